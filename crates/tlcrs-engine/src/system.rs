@@ -1,0 +1,165 @@
+//! The one interface between a language and the search.
+
+/// The identity of a state: two states are the same exactly when their fingerprints are.
+/// Its bits are uniformly distributed, and every value may occur.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint(pub u64);
+
+/// A transition system. A stored state is a run of words that only the system can read; it stays
+/// valid, for every worker and wherever it is moved, as long as the system lives.
+pub trait System: Sync {
+    /// A violated property or an evaluation error.
+    type Fault: Send;
+    /// One thread's scratch space.
+    type Worker<'s>: Worker<Fault = Self::Fault>
+    where
+        Self: 's;
+
+    /// Makes a worker. That is cheap, but its caches start cold.
+    fn worker(&self) -> Self::Worker<'_>;
+
+    /// Whether successors depend on the course of the search and not on the state alone. Such a
+    /// system is searched by one worker, a state at a time, and its steps cannot be replayed.
+    fn observes_search(&self) -> bool;
+
+    /// Whether the search can go on after this fault when the user asks for that.
+    fn is_violation(&self, fault: &Self::Fault) -> bool;
+}
+
+/// Generates successors and holds them, unbuilt, until the search knows which are new.
+pub trait Worker: Send {
+    /// See [`System::Fault`].
+    type Fault;
+
+    /// Generates the initial states in order. The worker appends to `out` and calls `drain` from
+    /// time to time, and a last time before it returns. `drain` admits what it wants, empties `out`
+    /// and says whether to go on; the successors' handles are void after it.
+    fn initial(&mut self, out: &mut Expansion<Self::Fault>, drain: &mut Drain<'_, Self::Fault>);
+
+    /// Appends the successors of `state` to `out`, in a fixed order.
+    fn expand(&mut self, state: &[u64], at: &Position, out: &mut Expansion<Self::Fault>);
+
+    /// Appends the successors of `state` by one action, chosen by `seed` among those that have any.
+    /// No labels are made.
+    fn expand_one(
+        &mut self,
+        state: &[u64],
+        at: &Position,
+        seed: u64,
+        out: &mut Expansion<Self::Fault>,
+    );
+
+    /// Builds a pending successor, appends its stored form to `state` and checks its invariants.
+    /// The stored form is appended even if that check fails.
+    fn admit(&mut self, handle: Handle, state: &mut Vec<u64>) -> Result<(), Self::Fault>;
+
+    /// Builds a pending successor and appends its stored form to `state`, without any check.
+    fn store(&mut self, handle: Handle, state: &mut Vec<u64>);
+
+    /// Drops all pending successors. Their memory grows until this is called.
+    fn clear(&mut self);
+
+    /// Marks what follows as a repetition, which prints nothing and counts in no statistic.
+    fn set_replaying(&mut self, replaying: bool);
+}
+
+/// The part of a worker that is usable while it generates initial states.
+pub trait Admit<F> {
+    /// See [`Worker::admit`].
+    fn admit(&mut self, handle: Handle, state: &mut Vec<u64>) -> Result<(), F>;
+    /// See [`Worker::store`].
+    fn store(&mut self, handle: Handle, state: &mut Vec<u64>);
+}
+
+/// See [`Worker::initial`].
+pub type Drain<'d, F> = dyn FnMut(&mut dyn Admit<F>, &mut Expansion<F>) -> bool + 'd;
+
+/// Names a pending successor to the worker that generated it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle(pub u32);
+
+/// A generated state.
+#[derive(Clone, Copy, Debug)]
+pub struct Successor {
+    /// Its identity. Meaningless unless it is in the model.
+    pub fingerprint: Fingerprint,
+    /// Its name for the worker.
+    pub handle: Handle,
+    /// False if a constraint rejects it or it is incomplete. It then counts as generated and
+    /// prevents a deadlock, but is not searched, and the worker has checked its invariants.
+    pub in_model: bool,
+}
+
+/// A fault met while generating successors.
+#[derive(Debug)]
+pub struct Raised<F> {
+    /// The length of [`Expansion::successors`] at the time. The fault comes after whatever
+    /// admitting those successors raises.
+    pub after: usize,
+    /// Whether the trace to the fault ends with the last of those successors, and not with the
+    /// expanded state.
+    pub on_successor: bool,
+    /// What happened. After one that is no violation, the state's expansion has stopped.
+    pub fault: F,
+}
+
+/// What workers append to. The labels stay empty unless there is a liveness question.
+#[derive(Debug)]
+pub struct Expansion<F> {
+    /// The successors, duplicates included.
+    pub successors: Vec<Successor>,
+    /// The faults, in order.
+    pub faults: Vec<Raised<F>>,
+    /// For each expanded state: a bit for each state predicate, in whole words, then a bit for each
+    /// action predicate on the step that stutters there, in whole words. Bit `i` is
+    /// `words[i / 64] >> (i % 64) & 1`.
+    pub state_labels: Vec<u64>,
+    /// For each successor of an expanded state, in the model or not: a bit for each action
+    /// predicate, in whole words.
+    pub step_labels: Vec<u64>,
+}
+
+impl<F> Default for Expansion<F> {
+    fn default() -> Self {
+        Self {
+            successors: Vec::new(),
+            faults: Vec::new(),
+            state_labels: Vec::new(),
+            step_labels: Vec::new(),
+        }
+    }
+}
+
+impl<F> Expansion<F> {
+    /// Empties it and keeps its memory.
+    pub fn clear(&mut self) {
+        self.successors.clear();
+        self.faults.clear();
+        self.state_labels.clear();
+        self.step_labels.clear();
+    }
+}
+
+/// Where the search stands when it expands a state.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Position {
+    /// The state's level; initial states are at 1.
+    pub level: u32,
+    /// The totals so far. They are exact only for a system that observes the search.
+    pub counts: Counts,
+}
+
+/// The totals of a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// States generated, duplicates and rejected ones included.
+    pub generated: u64,
+    /// Distinct states found.
+    pub distinct: u64,
+    /// Distinct initial states.
+    pub initial: u64,
+    /// States found and not yet expanded.
+    pub queued: u64,
+    /// The number of states on the longest breadth-first path.
+    pub depth: u32,
+}

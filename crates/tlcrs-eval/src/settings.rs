@@ -1,0 +1,42 @@
+//! How a model is to be evaluated.
+
+use std::path::PathBuf;
+
+/// The options of one run that bear on evaluation.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Whether to use the optimisations. They change no result.
+    pub optimise: bool,
+    /// The size of the largest set that may be built.
+    pub max_set_size: usize,
+    /// The seed of the random operators.
+    pub seed: u64,
+    /// Whether the run is a simulation.
+    pub simulation: bool,
+    /// Whether deadlock is checked, for `TLCGet("config")`.
+    pub check_deadlock: bool,
+    /// The number of workers, for `TLCGet("config")`.
+    pub workers: usize,
+    /// The folder against which the spec's relative file names are resolved.
+    pub folder: PathBuf,
+    /// Whether the spec may run programs.
+    pub allow_exec: bool,
+    /// Whether the spec may write files.
+    pub allow_write: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            optimise: true,
+            max_set_size: 1_000_000,
+            seed: 0,
+            simulation: false,
+            check_deadlock: true,
+            workers: 1,
+            folder: PathBuf::new(),
+            allow_exec: false,
+            allow_write: false,
+        }
+    }
+}

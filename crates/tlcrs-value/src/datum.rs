@@ -1,0 +1,102 @@
+//! Values as plain owned trees, for reports that outlive a run.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+/// A value that owns its memory. Elements and keys are in TLC's order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Datum {
+    /// `TRUE` or `FALSE`.
+    Bool(bool),
+    /// An integer.
+    Int(i64),
+    /// A string.
+    Str(String),
+    /// A model value, by name.
+    ModelValue(String),
+    /// A finite set.
+    Set(Vec<Datum>),
+    /// A function on `1..n`, the empty function included.
+    Tuple(Vec<Datum>),
+    /// Any other function, records included.
+    Function(Vec<(Datum, Datum)>),
+    /// A value that cannot be listed, such as `Nat`, as text.
+    Symbolic(String),
+}
+
+impl Datum {
+    /// The fields, if this is a function whose keys can all be written as field names.
+    pub fn fields(&self) -> Option<Vec<(&str, &Datum)>> {
+        let Datum::Function(entries) = self else {
+            return None;
+        };
+        entries
+            .iter()
+            .map(|(key, value)| match key {
+                Datum::Str(name) if is_field_name(name) => Some((name.as_str(), value)),
+                _ => None,
+            })
+            .collect()
+    }
+}
+
+fn is_field_name(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && name.chars().any(|c| c.is_ascii_alphabetic())
+        && !name.starts_with("WF_")
+        && !name.starts_with("SF_")
+}
+
+/// Prints TLA+ on one line.
+impl Display for Datum {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        stacker::maybe_grow(64 << 10, 1 << 20, || match self {
+            Datum::Bool(truth) => f.write_str(if *truth { "TRUE" } else { "FALSE" }),
+            Datum::Int(n) => write!(f, "{n}"),
+            Datum::Str(text) => quoted(f, text),
+            Datum::ModelValue(text) | Datum::Symbolic(text) => f.write_str(text),
+            Datum::Set(items) => list(f, ["{", ", ", "}"], items, |f, item| item.fmt(f)),
+            Datum::Tuple(items) => list(f, ["<<", ", ", ">>"], items, |f, item| item.fmt(f)),
+            Datum::Function(entries) => match self.fields() {
+                Some(fields) => list(f, ["[", ", ", "]"], &fields, |f, (name, value)| {
+                    write!(f, "{name} |-> {value}")
+                }),
+                None => list(f, ["(", " @@ ", ")"], entries, |f, (key, value)| {
+                    write!(f, "{key} :> {value}")
+                }),
+            },
+        })
+    }
+}
+
+fn list<T>(
+    f: &mut Formatter<'_>,
+    [open, separator, close]: [&str; 3],
+    items: &[T],
+    show: impl Fn(&mut Formatter<'_>, &T) -> fmt::Result,
+) -> fmt::Result {
+    f.write_str(open)?;
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            f.write_str(separator)?;
+        }
+        show(f, item)?;
+    }
+    f.write_str(close)
+}
+
+fn quoted(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
+    f.write_char('"')?;
+    for c in text.chars() {
+        match c {
+            '"' => f.write_str("\\\"")?,
+            '\\' => f.write_str("\\\\")?,
+            '\n' => f.write_str("\\n")?,
+            '\t' => f.write_str("\\t")?,
+            '\r' => f.write_str("\\r")?,
+            '\x0c' => f.write_str("\\f")?,
+            _ => f.write_char(c)?,
+        }
+    }
+    f.write_char('"')
+}
