@@ -1,0 +1,93 @@
+//! What a run tells its caller on the way. All of it arrives on the caller's thread.
+
+use crate::{Behaviours, Counts, Fingerprint, Trace};
+
+/// The ears of a caller. The default hears nothing.
+pub struct Listener<'a, F> {
+    /// Hears the milestones of the run.
+    pub events: Option<&'a mut dyn FnMut(Event<F>)>,
+    /// Sees the whole graph of a search, at the cost of a serial pass over it.
+    pub observer: Option<&'a mut dyn Observer>,
+    /// Gets each finished behaviour of a simulation, with its number, in order.
+    pub behaviours: Option<&'a mut OnBehaviour<'a>>,
+}
+
+/// See [`Listener::behaviours`].
+pub type OnBehaviour<'a> = dyn FnMut(u64, &Trace) + 'a;
+
+impl<F> Default for Listener<'_, F> {
+    fn default() -> Self {
+        Self {
+            events: None,
+            observer: None,
+            behaviours: None,
+        }
+    }
+}
+
+impl<F> Listener<'_, F> {
+    pub(crate) fn tell(&mut self, event: Event<F>) {
+        if let Some(events) = &mut self.events {
+            events(event);
+        }
+    }
+}
+
+/// A milestone of a run. All but `Progress` are the same for any number of workers.
+#[derive(Debug)]
+pub enum Event<F> {
+    /// This many initial states, a power of two from 2 up, have been generated, and there are more.
+    InitialProgress(u64),
+    /// The initial states are complete.
+    InitialDone(Counts),
+    /// Some time has passed.
+    Progress {
+        /// The totals so far.
+        counts: Counts,
+        /// The behaviours so far, in a simulation.
+        behaviours: Behaviours,
+    },
+    /// The search for fair cycles begins.
+    LivenessStart {
+        /// The totals so far.
+        counts: Counts,
+        /// Whether the graph is complete.
+        complete: bool,
+    },
+    /// The search for fair cycles has ended.
+    LivenessEnd,
+    /// A violation after which the search goes on. The fields are those of
+    /// [`Stop::Fault`](crate::Stop::Fault).
+    Violation {
+        /// What the system raised.
+        fault: F,
+        /// The way there.
+        trace: Trace,
+        /// Whether it came before the initial states were complete.
+        initial: bool,
+    },
+}
+
+/// Sees the graph in the order in which one worker would find it: each step, and right after it the
+/// state that it leads to, if that is new.
+pub trait Observer {
+    /// A distinct state, at its level. Initial states are at 1.
+    fn state(&mut self, fingerprint: Fingerprint, state: &[u64], level: u32);
+    /// A generated step, to a new, seen or rejected state. A state's steps come together.
+    fn edge(&mut self, edge: &Edge<'_>);
+}
+
+/// A generated step.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge<'a> {
+    /// The state that was expanded.
+    pub from: Fingerprint,
+    /// Its stored form.
+    pub from_state: &'a [u64],
+    /// The step's index among that state's successors.
+    pub ordinal: u32,
+    /// The successor, unless it is outside the model.
+    pub to: Option<Fingerprint>,
+    /// Whether this step found it.
+    pub new: bool,
+}

@@ -1,0 +1,85 @@
+//! What a caller asks of a run.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::{Limit, Stop};
+
+/// The options of a search or a simulation.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How many threads may work, the caller's included. It changes no result.
+    pub workers: usize,
+    /// The stack of each thread that the engine starts, in bytes. The caller's thread runs the
+    /// system too, and should have as much.
+    pub stack_size: usize,
+    /// Whether a state without successors ends the run.
+    pub check_deadlock: bool,
+    /// Whether the search goes on after a violation, which is then an
+    /// [`Event::Violation`](crate::Event::Violation). A simulation never does.
+    pub keep_going: bool,
+    /// When to give up.
+    pub limits: Limits,
+    /// The least time between two [`Event::Progress`](crate::Event::Progress).
+    pub progress_interval: Duration,
+    /// Whether liveness is checked on the complete graph only.
+    pub liveness_at_end_only: bool,
+    /// Whether to fill in [`Outcome::fair_behaviour_exists`](crate::Outcome::fair_behaviour_exists).
+    pub check_fairness: bool,
+    /// Whether to fill in [`Outcome::edge_digest`](crate::Outcome::edge_digest).
+    pub digest_edges: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            workers: 1,
+            stack_size: 256 << 20,
+            check_deadlock: true,
+            keep_going: false,
+            limits: Limits::default(),
+            progress_interval: Duration::from_secs(60),
+            liveness_at_end_only: false,
+            check_fairness: false,
+            digest_edges: false,
+        }
+    }
+}
+
+/// When to give up. A search that fits within its limits is complete.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// A search stops at the first distinct state beyond this many. A simulation starts no
+    /// behaviour once it has generated this many.
+    pub max_states: Option<u64>,
+    /// A search stops when it has found, and checked, a level deeper than this.
+    pub max_depth: Option<u32>,
+    /// The run stops soon after this time.
+    pub deadline: Option<Instant>,
+    /// The run stops soon after this is set.
+    pub interrupt: Option<Arc<AtomicBool>>,
+}
+
+impl Limits {
+    /// Whether the user or the clock has ended the run.
+    pub(crate) fn expired<F>(&self) -> Option<Stop<F>> {
+        let interrupt = self.interrupt.as_deref();
+        if interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Some(Stop::Interrupted);
+        }
+        let late = self.deadline.is_some_and(|end| Instant::now() >= end);
+        late.then_some(Stop::Limit(Limit::Time))
+    }
+}
+
+/// The options that only a simulation has.
+#[derive(Clone, Copy, Debug)]
+pub struct Simulation {
+    /// How many behaviours to make, over all workers. `None` sets no end.
+    pub behaviours: Option<u64>,
+    /// The most steps in a behaviour, which has one state more.
+    pub depth: u32,
+    /// Decides every random choice.
+    pub seed: u64,
+}

@@ -1,0 +1,171 @@
+//! What a run found.
+
+use crate::Counts;
+
+/// The result of a run. Unless the clock or an interrupt ended it, it is the same for any number
+/// of workers.
+#[derive(Debug)]
+pub struct Outcome<F> {
+    /// Why it ended.
+    pub stop: Stop<F>,
+    /// The totals at that point. A simulation has no `distinct` or `queued`, and its `depth` is
+    /// the length of its longest behaviour.
+    pub counts: Counts,
+    /// How many violations were passed over under [`keep_going`](crate::Options::keep_going).
+    /// Unless that is none, even [`Stop::Exhausted`] is no pass.
+    pub violations: u64,
+    /// How many new states each expanded state had.
+    pub out_degree: OutDegree,
+    /// Whether a constraint rejected any generated state.
+    pub constrained: bool,
+    /// A digest of the set of states found, whatever their order. It is meaningful once the
+    /// search is exhausted.
+    pub state_digest: u64,
+    /// On request, the same for the initial states and the set of edges, self-loops aside.
+    pub edge_digest: Option<u64>,
+    /// On request, whether any behaviour satisfies the fairness and the assumptions. It is known
+    /// once a search with a liveness question is exhausted.
+    pub fair_behaviour_exists: Option<bool>,
+    /// The behaviours that a simulation finished.
+    pub behaviours: Behaviours,
+}
+
+/// Why a run ended.
+#[derive(Debug)]
+pub enum Stop<F> {
+    /// Every reachable state was searched and the liveness properties hold.
+    Exhausted,
+    /// The system raised a fault.
+    Fault {
+        /// What it raised.
+        fault: F,
+        /// The way there. It has one state if the fault is in an initial state, and none if it
+        /// came while making one.
+        trace: Trace,
+        /// Whether it came before the initial states were complete.
+        initial: bool,
+    },
+    /// The trace's last state has no successor.
+    Deadlock(Trace),
+    /// A fair behaviour violates a liveness property.
+    Liveness {
+        /// The behaviour.
+        lasso: Lasso,
+        /// Every property that it violates, in order, as indices into
+        /// [`Liveness::properties`](crate::Liveness::properties).
+        properties: Vec<usize>,
+    },
+    /// The run is incomplete. A simulation that finds nothing ends so.
+    Limit(Limit),
+    /// The run is incomplete because its interrupt flag was set.
+    Interrupted,
+    /// The engine could not give a verdict.
+    Failed(Error),
+}
+
+/// The limit that a run reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// [`Limits::max_states`](crate::Limits::max_states)
+    States,
+    /// [`Limits::max_depth`](crate::Limits::max_depth)
+    Depth,
+    /// [`Limits::deadline`](crate::Limits::deadline)
+    Time,
+    /// [`Simulation::behaviours`](crate::Simulation::behaviours)
+    Behaviours,
+}
+
+/// Why the engine could not give a verdict.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The automaton of a property, with the assumptions, is too large to build.
+    #[error(
+        "the temporal formula is too complex to check; split the property into several, or \
+         write the spec's fairness with WF and SF"
+    )]
+    FormulaTooComplex {
+        /// The property's index.
+        property: usize,
+    },
+    /// The graph has more nodes than 32 bits can number.
+    #[error("there are too many states to check liveness; make the model smaller")]
+    GraphTooLarge,
+    /// Repeating the steps to a state led somewhere else.
+    #[error(
+        "an error was found, but its trace could not be rebuilt: the same state had different \
+         successors the second time"
+    )]
+    Unrepeatable,
+    /// The independent check of a lasso failed, which is a bug in the engine.
+    #[error("internal error: the liveness counterexample that was found is not one")]
+    BadLasso,
+    /// A simulation has nowhere to start.
+    #[error("there is no initial state to start a behaviour from")]
+    NoInitialState,
+}
+
+/// A path from an initial state.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trace {
+    /// The stored states. The last may be a rejected or incomplete successor.
+    pub states: Vec<Vec<u64>>,
+    /// `steps[i]` leads from `states[i]` to `states[i + 1]`.
+    pub steps: Vec<Step>,
+}
+
+/// Names one successor of a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// Its index among the state's successors, duplicates and rejected ones included.
+    pub ordinal: u32,
+    /// In a simulation, the seed with which [`expand_one`](crate::Worker::expand_one) makes those
+    /// successors. Without one, [`expand`](crate::Worker::expand) makes them.
+    pub seed: Option<u64>,
+}
+
+/// An infinite behaviour.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lasso {
+    /// Its states, up to the end of the first turn of its cycle.
+    pub trace: Trace,
+    /// The step from the last state back to the state with this index. `None` means that the last
+    /// state stutters for ever.
+    pub back: Option<(usize, Step)>,
+}
+
+/// Statistics of the number of new states that an expanded state had.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct OutDegree {
+    /// The mean, rounded.
+    pub average: u64,
+    /// The least.
+    pub minimum: u64,
+    /// The greatest.
+    pub maximum: u64,
+    /// The 95th percentile.
+    pub percentile_95: u64,
+}
+
+/// The lengths, in states, of a simulation's behaviours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Behaviours {
+    /// How many there are.
+    pub count: u64,
+    /// The sum of their lengths.
+    pub states: u64,
+    /// The sum of the squares of their lengths.
+    pub squares: u128,
+}
+
+impl Behaviours {
+    /// The mean length.
+    pub fn mean(&self) -> f64 {
+        self.states as f64 / self.count.max(1) as f64
+    }
+
+    /// The variance of the length.
+    pub fn variance(&self) -> f64 {
+        (self.squares as f64 / self.count.max(1) as f64 - self.mean().powi(2)).max(0.0)
+    }
+}
