@@ -1,6 +1,6 @@
 //! The resolved model: flat tables of definitions and variables, and what the config asks for.
 
-use crate::{Expr, Span};
+use crate::{Diagnostic, Expr, Location, SourceMap, Span};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
@@ -47,6 +47,19 @@ pub struct Model {
     pub assumptions: Vec<Expr>,
     /// What the config asks for.
     pub config: Config,
+    /// The name of the root module.
+    pub root: String,
+    /// The texts that its spans point into.
+    pub sources: SourceMap,
+    /// What loading and binding warned of.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Model {
+    /// The module, lines and columns of a span.
+    pub fn locate(&self, span: Span) -> Location {
+        self.sources.locate(span)
+    }
 }
 
 /// What a config names. Each definition is top-level and has no parameters.

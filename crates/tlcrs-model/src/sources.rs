@@ -1,0 +1,57 @@
+//! Where texts come from: memory first, then files.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+/// The places in which modules and configs are sought. A clone is cheap, and shares the parsed
+/// built-in modules with the original.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    library: Vec<PathBuf>,
+    overlay: HashMap<PathBuf, Arc<str>>,
+    memory_only: bool,
+}
+
+impl Sources {
+    /// Sources that read files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sources that never read a file.
+    pub fn in_memory() -> Self {
+        Self {
+            memory_only: true,
+            ..Self::default()
+        }
+    }
+
+    /// Adds a directory to search after the spec's own.
+    pub fn with_library(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.library.push(directory.into());
+        self
+    }
+
+    /// Makes `path` hold `text`, whether or not there is such a file.
+    pub fn with_text(mut self, path: impl AsRef<Path>, text: impl Into<Arc<str>>) -> Self {
+        self.overlay.insert(tidy(path.as_ref()), text.into());
+        self
+    }
+
+    /// The text at `path`.
+    pub fn read(&self, path: &Path) -> io::Result<Arc<str>> {
+        match self.overlay.get(&tidy(path)) {
+            Some(text) => Ok(text.clone()),
+            None if self.memory_only => Err(io::ErrorKind::NotFound.into()),
+            None => std::fs::read_to_string(path).map(Arc::from),
+        }
+    }
+}
+
+/// `./A.tla` and `A.tla` are the same key.
+fn tidy(path: &Path) -> PathBuf {
+    let parts = path.components();
+    parts.filter(|part| *part != Component::CurDir).collect()
+}
