@@ -5,17 +5,29 @@
 //! - An operator has one name whatever its spelling: see [`ast::Ident`].
 //! - No tree is deeper than [`MAX_NESTING`]: chains of one operator are flat.
 //!
+//! Text goes through `grammar`, where pest reads each expression as a flat run, and then through
+//! `build`, which applies bullet columns and precedence ranges.
+//!
 //! This crate knows nothing of files, of what names mean, or of values.
 
 pub mod ast;
+mod blocks;
+mod build;
 pub mod config;
 mod error;
+mod grammar;
 mod lines;
+mod operators;
 mod span;
 
 pub use error::SyntaxError;
 pub use lines::{LineIndex, Position};
 pub use span::{FileId, Span};
+
+use ast::{Ident, Module, ParsedExpr, SourceFile, TrailingModule};
+use build::{Builder, vocabulary};
+use config::Config;
+use grammar::{Rule, Source, next};
 
 /// The longest text that is parsed, in bytes.
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
@@ -32,38 +44,88 @@ pub struct Token {
     pub span: Span,
 }
 
-fn unbuilt<T>(_text: &str, file: FileId) -> Result<T, SyntaxError> {
-    Err(SyntaxError::new(
-        Span::new(file, 0, 0),
-        "the parser is not built yet",
-    ))
+/// Parses a .tla file. Text before, between and after its modules is ignored.
+pub fn parse_file(text: &str, file: FileId) -> Result<SourceFile, SyntaxError> {
+    let source = Source::new(text, file)?;
+    let header_from = |offset: u32| blocks::headers(text, offset as usize, "MODULE").next();
+    let first = header_from(0).ok_or_else(|| {
+        SyntaxError::new(Span::new(file, 0, 0), "this file has no module header")
+            .with_hint("a module starts with a line such as `---- MODULE Name ----`")
+    })?;
+    let main = parse_module(source, first.start)?;
+    let mut others = Vec::new();
+    let mut offset = main.span.end;
+    while let Some(header) = header_from(offset) {
+        let span = Span::new(file, header.name.start, header.name.end);
+        let module = parse_module(source, header.start);
+        offset = module
+            .as_ref()
+            .map_or_else(|error| error.span.start, |module| module.span.end);
+        offset = offset.max(span.end);
+        others.push(TrailingModule {
+            name: Ident {
+                text: text[header.name].to_owned(),
+                span,
+            },
+            module,
+        });
+    }
+    Ok(SourceFile { main, others })
 }
 
-/// Parses a .tla file. Text before, between and after its modules is ignored.
-pub fn parse_file(text: &str, file: FileId) -> Result<ast::SourceFile, SyntaxError> {
-    unbuilt(text, file)
+fn parse_module(source: Source, start: usize) -> Result<Module, SyntaxError> {
+    let source = source.part(start, source.text.len());
+    source.parse(Rule::module_file, |whole| {
+        let module = Builder::new(source).module(next(&mut whole.clone().into_inner()))?;
+        Ok(Module {
+            vocabulary: vocabulary(source, whole)?,
+            ..module
+        })
+    })
 }
 
 /// Parses a text that is one expression.
-pub fn parse_expression(text: &str, file: FileId) -> Result<ast::ParsedExpr, SyntaxError> {
-    unbuilt(text, file)
+pub fn parse_expression(text: &str, file: FileId) -> Result<ParsedExpr, SyntaxError> {
+    let source = Source::new(text, file)?;
+    source.parse(Rule::lone_expression, |whole| {
+        let expr = Builder::new(source).expression(next(&mut whole.clone().into_inner()))?;
+        Ok(ParsedExpr {
+            expr,
+            vocabulary: vocabulary(source, whole)?,
+        })
+    })
 }
 
 /// Parses a .cfg file.
-pub fn parse_config(text: &str, file: FileId) -> Result<config::Config, SyntaxError> {
-    unbuilt(text, file)
+pub fn parse_config(text: &str, file: FileId) -> Result<Config, SyntaxError> {
+    config_in(Source::new(text, file)?)
 }
 
 /// Parses the block `---- CONFIG name ----` of a .tla file, if it has one.
 pub fn parse_embedded_config(
     text: &str,
     file: FileId,
-    _name: &str,
-) -> Result<Option<config::Config>, SyntaxError> {
-    unbuilt(text, file)
+    name: &str,
+) -> Result<Option<Config>, SyntaxError> {
+    let source = Source::new(text, file)?;
+    let block = blocks::config_block(text, name);
+    block
+        .map(|block| config_in(source.part(block.start, block.end)))
+        .transpose()
 }
 
-/// Splits any fragment of TLA+ into tokens, skipping comments.
+fn config_in(source: Source) -> Result<Config, SyntaxError> {
+    source.parse(Rule::config_file, |whole| config::build(source, whole))
+}
+
+/// Splits any fragment of TLA+ into tokens, skipping comments. A string keeps its quotes, and
+/// minus is `-` whether unary or binary. Only an unclosed comment or string is an error.
 pub fn tokens(text: &str, file: FileId) -> Result<Vec<Token>, SyntaxError> {
-    unbuilt(text, file)
+    let source = Source::new(text, file)?;
+    source.parse(Rule::token_stream, |whole| {
+        let tokens = whole.into_inner().map(|token| source.ident(&token));
+        Ok(tokens
+            .map(|Ident { text, span }| Token { text, span })
+            .collect())
+    })
 }

@@ -150,6 +150,16 @@ pub enum JunctionKind {
     Or,
 }
 
+impl JunctionKind {
+    /// The canonical name of the operator.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::And => "/\\",
+            Self::Or => "\\/",
+        }
+    }
+}
+
 /// The symbol of an [`ExprKind::Quantified`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantifier {

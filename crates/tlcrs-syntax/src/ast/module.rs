@@ -23,7 +23,7 @@ pub struct Module {
 pub struct Unit {
     /// What it is.
     pub kind: UnitKind,
-    /// All of it, with its LOCAL and its proof.
+    /// All of it, with its LOCAL but without its proof.
     pub span: Span,
 }
 
