@@ -31,7 +31,7 @@ pub(super) fn unescape(token: &str, span: Span) -> Result<String> {
         } else {
             None
         };
-        text.push(match escaped {
+        let meant = match escaped {
             None => character,
             Some('n') => '\n',
             Some('t') => '\t',
@@ -49,7 +49,8 @@ pub(super) fn unescape(token: &str, span: Span) -> Result<String> {
                     SyntaxError::new(span, message).with_hint("a backslash is written `\\\\`")
                 );
             }
-        });
+        };
+        text.push(meant);
     }
     Ok(text)
 }
