@@ -35,6 +35,9 @@ pub const MAX_SOURCE_BYTES: usize = 64 << 20;
 /// How deep brackets, expressions, modules and proofs may nest.
 pub const MAX_NESTING: usize = 2000;
 
+/// How many modules may follow one another in a file.
+pub const MAX_MODULES_PER_FILE: usize = 256;
+
 /// One token of TLA+.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -57,6 +60,11 @@ pub fn parse_file(text: &str, file: FileId) -> Result<SourceFile, SyntaxError> {
     let mut offset = main.span.end;
     while let Some(header) = header_from(offset) {
         let span = Span::new(file, header.name.start, header.name.end);
+        if others.len() + 1 == MAX_MODULES_PER_FILE {
+            let message =
+                format!("this file has more than the limit of {MAX_MODULES_PER_FILE} modules");
+            return Err(SyntaxError::new(span, message));
+        }
         let module = parse_module(source, header.start);
         offset = module
             .as_ref()

@@ -160,6 +160,7 @@ impl Fault<'_> {
     }
 
     fn hint(&self) -> Option<String> {
+        let before = &self.source.text[..self.found.start as usize];
         let hint = match (self.rule, self.found_text()) {
             (Rule::no_section, ",") => "a config separates names and entries by spaces, not commas",
             (Rule::no_binding, "==") => "a config gives a constant its value with `=`",
@@ -167,6 +168,7 @@ impl Fault<'_> {
                 "a config holds only names and plain values: define a formula in the module, \
                  and name it here"
             }
+            _ if before.trim_end().ends_with("!=") => "inequality is written `#` or `/=`",
             (Rule::no_else, _) => "every IF needs an ELSE",
             (Rule::no_unit, "EXTENDS") => "a module has one EXTENDS, right after its header",
             (Rule::no_unit | Rule::no_end_of_text | Rule::no_then, "==") => {
