@@ -1,37 +1,37 @@
 //! Internal to tlcrs: parallel search, liveness and simulation.
+//!
+//! [`search`] and [`simulate`] take a [`System`] and return an [`Outcome`]. The crate knows nothing
+//! of TLA+: a state is a run of words with a fingerprint, and a predicate is a numbered bit. It
+//! prints nothing.
+//!
+//! Invariants:
+//! - The number of workers changes no verdict, count, trace or event. Every result is the one that
+//!   a single worker with a first-in, first-out queue would give.
+//! - Only [`Stop::Exhausted`] can be a pass.
+//! - A replayed trace is checked by fingerprint, and a lasso against its formula, before either is
+//!   returned.
+//! - `unsafe` is confined to `crew` and `pages`.
 
+mod crew;
 mod formula;
+mod initial;
 mod listener;
+mod liveness;
 mod options;
 mod outcome;
+mod pages;
+mod queue;
+mod random;
+mod search;
+mod seen;
+mod simulation;
 mod system;
+mod trail;
 
 pub use formula::*;
 pub use listener::*;
 pub use options::*;
 pub use outcome::*;
+pub use search::search;
+pub use simulation::simulate;
 pub use system::*;
-
-/// Searches all reachable states, breadth first. With a liveness question, the system's workers
-/// must label what they expand.
-pub fn search<S: System>(
-    _system: &S,
-    _liveness: Option<&Liveness>,
-    options: &Options,
-    mut listener: Listener<'_, S::Fault>,
-) -> Outcome<S::Fault> {
-    listener.tell(Event::LivenessEnd);
-    options.limits.expired::<()>();
-    unimplemented!("the search")
-}
-
-/// Checks random behaviours.
-pub fn simulate<S: System>(
-    _system: &S,
-    _liveness: Option<&Liveness>,
-    _simulation: &Simulation,
-    _options: &Options,
-    _listener: Listener<'_, S::Fault>,
-) -> Outcome<S::Fault> {
-    unimplemented!("simulation")
-}

@@ -1,6 +1,6 @@
 //! What a run tells its caller on the way. All of it arrives on the caller's thread.
 
-use crate::{Behaviours, Counts, Fingerprint, Trace};
+use crate::{Behaviours, Counts, Fingerprint, Stop, Trace};
 
 /// The ears of a caller. The default hears nothing.
 pub struct Listener<'a, F> {
@@ -30,6 +30,29 @@ impl<F> Listener<'_, F> {
         if let Some(events) = &mut self.events {
             events(event);
         }
+    }
+
+    /// Makes a fault an event if it is passed over, and else the end of the run.
+    pub(crate) fn fault(
+        &mut self,
+        fault: F,
+        trace: Trace,
+        initial: bool,
+        passed_over: bool,
+    ) -> Result<(), Stop<F>> {
+        if !passed_over {
+            return Err(Stop::Fault {
+                fault,
+                trace,
+                initial,
+            });
+        }
+        self.tell(Event::Violation {
+            fault,
+            trace,
+            initial,
+        });
+        Ok(())
     }
 }
 

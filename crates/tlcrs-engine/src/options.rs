@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{Limit, Stop};
+use crate::{Limit, Stop, System};
 
 /// The options of a search or a simulation.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// How many threads may work, the caller's included. It changes no result.
     pub workers: usize,
+    /// Whether to use every worker even where that cannot pay, so that small tests do.
+    pub always_parallel: bool,
     /// The stack of each thread that the engine starts, in bytes. The caller's thread runs the
     /// system too, and should have as much.
     pub stack_size: usize,
@@ -35,6 +37,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             workers: 1,
+            always_parallel: false,
             stack_size: 256 << 20,
             check_deadlock: true,
             keep_going: false,
@@ -44,6 +47,16 @@ impl Default for Options {
             check_fairness: false,
             digest_edges: false,
         }
+    }
+}
+
+impl Options {
+    pub(crate) fn workers_for(&self, system: &impl System) -> usize {
+        const MOST: usize = 4096;
+        if system.observes_search() {
+            return 1;
+        }
+        self.workers.clamp(1, MOST)
     }
 }
 

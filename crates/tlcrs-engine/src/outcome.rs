@@ -14,12 +14,12 @@ pub struct Outcome<F> {
     /// How many violations were passed over under [`keep_going`](crate::Options::keep_going).
     /// Unless that is none, even [`Stop::Exhausted`] is no pass.
     pub violations: u64,
-    /// How many new states each expanded state had.
+    /// How many new states each state had. It is zero unless the search is exhausted.
     pub out_degree: OutDegree,
     /// Whether a constraint rejected any generated state.
     pub constrained: bool,
-    /// A digest of the set of states found, whatever their order. It is meaningful once the
-    /// search is exhausted.
+    /// A digest of the set of states found, whatever their order. It is zero unless the search is
+    /// exhausted.
     pub state_digest: u64,
     /// On request, the same for the initial states and the set of edges, self-loops aside.
     pub edge_digest: Option<u64>,
@@ -28,6 +28,22 @@ pub struct Outcome<F> {
     pub fair_behaviour_exists: Option<bool>,
     /// The behaviours that a simulation finished.
     pub behaviours: Behaviours,
+}
+
+impl<F> Outcome<F> {
+    pub(crate) fn new(stop: Stop<F>, counts: Counts) -> Self {
+        Self {
+            stop,
+            counts,
+            violations: 0,
+            out_degree: OutDegree::default(),
+            constrained: false,
+            state_digest: 0,
+            edge_digest: None,
+            fair_behaviour_exists: None,
+            behaviours: Behaviours::default(),
+        }
+    }
 }
 
 /// Why a run ended.
@@ -114,6 +130,20 @@ pub struct Trace {
     pub steps: Vec<Step>,
 }
 
+impl Trace {
+    pub(crate) fn starting_at(state: Vec<u64>) -> Self {
+        Self {
+            states: vec![state],
+            steps: Vec::new(),
+        }
+    }
+
+    pub(crate) fn push(&mut self, step: Step, state: Vec<u64>) {
+        self.steps.push(step);
+        self.states.push(state);
+    }
+}
+
 /// Names one successor of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
@@ -122,6 +152,20 @@ pub struct Step {
     /// In a simulation, the seed with which [`expand_one`](crate::Worker::expand_one) makes those
     /// successors. Without one, [`expand`](crate::Worker::expand) makes them.
     pub seed: Option<u64>,
+}
+
+impl Step {
+    /// A step of a lasso that stutters and cannot be left out. Only a formula that can tell
+    /// whether a behaviour stutters, which no formula of TLA can, ever needs one.
+    pub const STUTTER: Self = Self::nth(u32::MAX);
+
+    /// The successor with this index among those that [`expand`](crate::Worker::expand) makes.
+    pub const fn nth(ordinal: u32) -> Self {
+        Self {
+            ordinal,
+            seed: None,
+        }
+    }
 }
 
 /// An infinite behaviour.
@@ -134,7 +178,8 @@ pub struct Lasso {
     pub back: Option<(usize, Step)>,
 }
 
-/// Statistics of the number of new states that an expanded state had.
+/// Statistics of the number of new states that an expanded state had. As in TLC, more than 31
+/// count as 31.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct OutDegree {
     /// The mean, rounded.

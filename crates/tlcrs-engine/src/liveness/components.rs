@@ -1,0 +1,201 @@
+//! Finding the parts of a product in which a behaviour can stay for ever.
+//!
+//! This is the path-based search for strongly connected components, with the marks of each
+//! component's arrows gathered on the way. A component that has a trigger and not its response is
+//! searched again without the arrows that have that trigger.
+
+use super::marks::{Bits, Marks};
+use super::product::{Arrow, Cursor, Pair, PairMap, Product};
+use super::{GiveUp, Halt};
+
+// A pair's status is `UNSEEN`, its place in `open` counted from 1, `FAIR + i` if it is in fair
+// component `i`, or `UNFAIR`.
+const UNSEEN: u32 = 0;
+const FAIR: u32 = 1 << 31;
+const UNFAIR: u32 = u32::MAX;
+
+/// The limits are looked at once in this many pairs.
+const POLL: u32 = 1 << 12;
+
+/// The first pair of a component that is still open.
+struct Root<const N: usize> {
+    place: u32,
+    /// The marks of the arrow that led to it.
+    entry: Marks<N>,
+    /// The marks of the arrows within the component.
+    inner: Marks<N>,
+}
+
+pub(super) struct Components<'a, const N: usize> {
+    pub product: Product<'a, N>,
+    status: PairMap,
+    /// For each fair component, the triggers that a cycle in it must avoid.
+    fair: Vec<Bits<N>>,
+    /// Whether the first fair cycle is enough. Its component is then not labelled.
+    any_will_do: bool,
+    path: Vec<Cursor>,
+    roots: Vec<Root<N>>,
+    open: Vec<Pair>,
+    entered: u32,
+    give_up: &'a GiveUp<'a>,
+}
+
+impl<'a, const N: usize> Components<'a, N> {
+    pub fn new(product: Product<'a, N>, any_will_do: bool, give_up: &'a GiveUp<'a>) -> Self {
+        Self {
+            status: PairMap::new(product.graph),
+            product,
+            fair: Vec::new(),
+            any_will_do,
+            path: Vec::new(),
+            roots: Vec::new(),
+            open: Vec::new(),
+            entered: 0,
+            give_up,
+        }
+    }
+
+    /// Whether a fair cycle can be reached from `starts`.
+    pub fn search(&mut self, starts: impl Iterator<Item = Pair>) -> Result<bool, Halt> {
+        self.search_all(starts, Bits::NONE)?;
+        self.poll()?;
+        Ok(!self.fair.is_empty())
+    }
+
+    /// The fair component that a pair is in.
+    pub fn component(&self, pair: Pair) -> Option<u32> {
+        let status = self.status.get(pair);
+        (FAIR..UNFAIR).contains(&status).then(|| status - FAIR)
+    }
+
+    /// Whether a cycle in `component` may use an arrow from it.
+    pub fn allows(&self, component: u32, arrow: &Arrow<N>) -> bool {
+        self.component(arrow.to) == Some(component)
+            && !arrow.marks.owed.meets(self.fair[component as usize])
+    }
+
+    pub fn poll(&self) -> Result<(), Halt> {
+        let most = (FAIR - 2 * POLL) as usize;
+        if self.product.exploded || self.status.is_overgrown() {
+            Err(Halt::Exploded)
+        } else if self.open.len().max(self.fair.len()) > most {
+            Err(Halt::TooLarge)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.any_will_do && !self.fair.is_empty()
+    }
+
+    fn search_all(
+        &mut self,
+        starts: impl Iterator<Item = Pair>,
+        avoided: Bits<N>,
+    ) -> Result<(), Halt> {
+        for start in starts {
+            if self.is_done() {
+                break;
+            }
+            if self.status.get(start) == UNSEEN {
+                self.descend(start, avoided)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn descend(&mut self, start: Pair, avoided: Bits<N>) -> Result<(), Halt> {
+        let base = self.path.len();
+        let mut cursor = self.enter(start, Marks::NONE)?;
+        while !self.is_done() {
+            if let Some(arrow) = self.advance(&mut cursor, avoided) {
+                self.path.push(cursor);
+                cursor = self.enter(arrow.to, arrow.marks)?;
+                continue;
+            }
+            let open = &self.open;
+            let first = |root: &mut Root<N>| open[root.place as usize - 1] == cursor.from;
+            if let Some(root) = self.roots.pop_if(first) {
+                self.close(root, avoided)?;
+            }
+            if self.path.len() == base {
+                break;
+            }
+            cursor = self.path.pop().expect("the path is longer than its base");
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn enter(&mut self, pair: Pair, entry: Marks<N>) -> Result<Cursor, Halt> {
+        self.entered = self.entered.wrapping_add(1);
+        if self.entered.is_multiple_of(POLL) {
+            self.poll()?;
+            if (self.give_up)() {
+                return Err(Halt::GaveUp);
+            }
+        }
+        self.open.push(pair);
+        let place = self.open.len() as u32;
+        self.status.set(pair, place);
+        self.roots.push(Root {
+            place,
+            entry,
+            inner: Marks::NONE,
+        });
+        Ok(Cursor::new(pair))
+    }
+
+    /// Follows arrows until one leads to an unseen pair. One to an open pair closes a cycle.
+    #[inline]
+    fn advance(&mut self, cursor: &mut Cursor, avoided: Bits<N>) -> Option<Arrow<N>> {
+        let (status, roots) = (&self.status, &mut self.roots);
+        let next = self.product.find(cursor, |arrow| {
+            let place = status.get(arrow.to);
+            if place >= FAIR || arrow.marks.owed.meets(avoided) {
+                return false;
+            }
+            if place == UNSEEN {
+                return true;
+            }
+            let mut marks = arrow.marks;
+            while let Some(root) = roots.pop_if(|root| root.place > place) {
+                marks = marks | root.entry | root.inner;
+            }
+            let root = roots.last_mut().expect("an open pair has a root");
+            root.inner = root.inner | marks;
+            false
+        });
+        let accepted = |root: &Root<N>| root.inner.unmet(self.product.required).is_empty();
+        if self.any_will_do && self.roots.last().is_some_and(accepted) {
+            self.fair.push(avoided);
+        }
+        next
+    }
+
+    fn close(&mut self, root: Root<N>, avoided: Bits<N>) -> Result<(), Halt> {
+        let required = self.product.required;
+        let unmet = root.inner.unmet(required);
+        let status = if unmet.is_empty() {
+            self.fair.push(avoided);
+            FAIR + (self.fair.len() - 1) as u32
+        } else if unmet.meets(required) {
+            UNFAIR
+        } else {
+            UNSEEN
+        };
+        let first = root.place as usize - 1;
+        for &pair in &self.open[first..] {
+            self.status.set(pair, status);
+        }
+        if status != UNSEEN {
+            self.open.truncate(first);
+            return Ok(());
+        }
+        // Every arrow out of the component leads to a closed pair, so this search stays within it.
+        // It recurses at most once for each condition.
+        let members = smallvec::SmallVec::<[_; 2]>::from_iter(self.open.drain(first..));
+        self.search_all(members.iter().copied(), avoided | unmet)
+    }
+}

@@ -1,0 +1,215 @@
+//! The state graph, with the truth of every predicate on its nodes and edges.
+//!
+//! Few different labels occur, so each is stored once and named by a number. Which number a label
+//! gets depends on a race, and nothing else depends on that.
+
+use std::ops::Range;
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use indexmap::IndexSet;
+
+use crate::{Expansion, Liveness};
+
+/// The target of a link that leads nowhere.
+const NOWHERE: u32 = u32::MAX;
+pub(crate) const MOST_NODES: u64 = NOWHERE as u64;
+
+/// An edge. A node's link 0 stutters, and link `i + 1` is the step to its successor `i`.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub target: u32,
+    pub label: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    label: u32,
+    /// Its links are `blocks[block][start..end]`.
+    block: u32,
+    start: u32,
+    end: u32,
+}
+
+/// The expanded states. Each can be reached from an initial one through earlier ones. A link to a
+/// state that has not been expanded is ignored.
+pub(crate) struct Graph {
+    nodes: Vec<Node>,
+    blocks: Vec<Box<[Link]>>,
+    initial: u64,
+    pub(super) link_count: usize,
+    pub(super) state_labels: Labels,
+    pub(super) step_labels: Labels,
+}
+
+/// Consecutive nodes that are not yet in the graph.
+#[derive(Default)]
+pub(crate) struct Fragment {
+    nodes: Vec<Node>,
+    links: Vec<Link>,
+}
+
+impl Graph {
+    pub fn new(question: &Liveness, initial: u64) -> Self {
+        Self {
+            nodes: Vec::new(),
+            blocks: Vec::new(),
+            initial,
+            link_count: 0,
+            state_labels: Labels::new(question.state_predicates),
+            step_labels: Labels::new(question.step_predicates),
+        }
+    }
+
+    /// Adds the first `nodes` nodes of a fragment.
+    pub fn append(&mut self, fragment: Fragment, nodes: usize) {
+        let block = self.blocks.len() as u32;
+        let labelled = fragment.nodes.get(..nodes);
+        let placed = labelled.expect("the worker labels what it expands").iter();
+        self.nodes
+            .extend(placed.map(|&node| Node { block, ..node }));
+        self.link_count += fragment.links.len();
+        self.blocks.push(fragment.links.into());
+    }
+
+    pub(super) fn len(&self) -> u32 {
+        self.nodes.len() as u32
+    }
+
+    pub(super) fn initial_nodes(&self) -> Range<u32> {
+        0..self.initial.min(self.len().into()) as u32
+    }
+
+    /// A node's label and links.
+    #[inline]
+    pub(super) fn node(&self, node: u32) -> (u32, &[Link]) {
+        let node = self.nodes[node as usize];
+        let links = &self.blocks[node.block as usize];
+        (node.label, &links[node.start as usize..node.end as usize])
+    }
+}
+
+pub(super) type LabelSet = IndexSet<Box<[u64]>, ahash::RandomState>;
+
+/// The different labels of one kind.
+pub(super) struct Labels {
+    words: usize,
+    all: RwLock<LabelSet>,
+}
+
+impl Labels {
+    fn new(predicates: u32) -> Self {
+        Self {
+            words: predicates.div_ceil(u64::BITS) as usize,
+            all: RwLock::default(),
+        }
+    }
+
+    pub fn all(&self) -> RwLockReadGuard<'_, LabelSet> {
+        self.all.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[cold]
+    fn number(&self, label: &[u64]) -> u32 {
+        let known = self.all().get_index_of(label);
+        known.unwrap_or_else(|| {
+            let mut all = self.all.write().unwrap_or_else(PoisonError::into_inner);
+            all.insert_full(label.into()).0
+        }) as u32
+    }
+}
+
+/// A worker's recent labels, which keep it off the shared set's lock.
+#[derive(Default)]
+struct Recent {
+    /// An entry is a label's number plus one, and then the label.
+    entries: Vec<u64>,
+}
+
+impl Recent {
+    const BITS: u32 = 10;
+
+    #[inline]
+    fn number(&mut self, labels: &Labels, label: &[u64]) -> u32 {
+        let width = label.len() + 1;
+        if self.entries.is_empty() {
+            self.entries = vec![0; width << Self::BITS];
+        }
+        let scatter = |hash: u64, word: &u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let slot = (label.iter().fold(0, scatter) >> (u64::BITS - Self::BITS)) as usize;
+        let entry = &mut self.entries[slot * width..][..width];
+        if entry[0] == 0
+            || entry[1..]
+                .iter()
+                .zip(label)
+                .any(|(held, word)| held != word)
+        {
+            entry[0] = u64::from(labels.number(label)) + 1;
+            entry[1..].copy_from_slice(label);
+        }
+        (entry[0] - 1) as u32
+    }
+}
+
+/// Turns expansions into fragments of one graph.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    states: Recent,
+    steps: Recent,
+}
+
+impl Recorder {
+    /// Records `parents`, which are indices among the states expanded into `out` and get numbers
+    /// from `first` on. Parent `i` has the successors `starts[i]..starts[i + 1]`, and `target` gives
+    /// a successor's node.
+    pub fn record<F>(
+        &mut self,
+        graph: &Graph,
+        first: u32,
+        parents: Range<usize>,
+        starts: &[usize],
+        out: &Expansion<F>,
+        target: impl Fn(usize) -> Option<u32>,
+    ) -> Fragment {
+        let (state_words, step_words) = (graph.state_labels.words, graph.step_labels.words);
+        let width = state_words + step_words;
+        let mut nodes = Vec::with_capacity(parents.len());
+        let mut links =
+            Vec::with_capacity(parents.len() + starts[parents.end] - starts[parents.start]);
+        for (node, parent) in (first..).zip(parents) {
+            let successors = starts[parent]..starts[parent + 1];
+            // A fatal fault can leave a state without all its labels. The search ends there.
+            let (Some(labels), true) = (
+                out.state_labels.get(parent * width..(parent + 1) * width),
+                out.step_labels.len() >= successors.end * step_words,
+            ) else {
+                break;
+            };
+            let start = links.len() as u32;
+            let stutter = self
+                .steps
+                .number(&graph.step_labels, &labels[state_words..]);
+            links.push(Link {
+                target: node,
+                label: stutter,
+            });
+            for index in successors {
+                let label = &out.step_labels[index * step_words..][..step_words];
+                let label = self.steps.number(&graph.step_labels, label);
+                let target = target(index).filter(|&target| {
+                    out.successors[index].in_model && (target, label) != (node, stutter)
+                });
+                let target = target.unwrap_or(NOWHERE);
+                links.push(Link { target, label });
+            }
+            nodes.push(Node {
+                label: self
+                    .states
+                    .number(&graph.state_labels, &labels[..state_words]),
+                block: 0,
+                start,
+                end: links.len() as u32,
+            });
+        }
+        Fragment { nodes, links }
+    }
+}

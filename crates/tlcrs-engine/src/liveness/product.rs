@@ -1,0 +1,260 @@
+//! The product of the graph and a tableau, which is never stored.
+
+use std::ops::Range;
+
+use ahash::{AHashMap, RandomState};
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+
+use super::case::{Condition, Occasion};
+use super::graph::{Graph, Labels};
+use super::marks::{Bits, Marks};
+use super::normal::holds;
+use super::tableau::{Atoms, Letter, Tableau};
+use crate::Formula;
+
+/// A node of the product.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Pair {
+    pub node: u32,
+    pub state: u32,
+}
+
+/// An edge of the product.
+#[derive(Clone, Copy)]
+pub(super) struct Arrow<const N: usize> {
+    pub from: Pair,
+    /// The index among the links of `from.node`.
+    pub link: u32,
+    pub to: Pair,
+    pub marks: Marks<N>,
+}
+
+/// How far the arrows from a pair have been gone through.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    pub from: Pair,
+    link: u32,
+    choice: u32,
+}
+
+impl Cursor {
+    pub fn new(from: Pair) -> Self {
+        Self {
+            from,
+            link: 0,
+            choice: 0,
+        }
+    }
+}
+
+/// What the labels of one kind mean for a case.
+struct Meanings<const N: usize> {
+    /// For each label, its index in `letters` and its marks.
+    labels: Vec<(u32, Marks<N>)>,
+    letters: IndexSet<FixedBitSet, RandomState>,
+}
+
+impl<const N: usize> Meanings<N> {
+    fn new(
+        labels: &Labels,
+        atoms: &Atoms,
+        conditions: &[&Condition],
+        part: fn(&Occasion) -> &Formula,
+    ) -> Self {
+        let mut letters = IndexSet::default();
+        let meaning = |label: &[u64]| {
+            let occurs = |occasion| holds(part(occasion), label);
+            let mut marks = Marks::NONE;
+            for (bit, condition) in conditions.iter().enumerate() {
+                (marks.owed).set(bit, condition.trigger.as_ref().is_some_and(occurs));
+                marks.met.set(bit, occurs(&condition.response));
+            }
+            (letters.insert_full(atoms.truth(label)).0 as u32, marks)
+        };
+        let labels = labels
+            .all()
+            .iter()
+            .map(AsRef::as_ref)
+            .map(meaning)
+            .collect();
+        Self { labels, letters }
+    }
+}
+
+/// The marks have a bit for each condition, then one for each `<>` formula of the tableau, and then
+/// one that every arrow meets, so that an accepted cycle is never empty.
+pub(super) struct Product<'a, const N: usize> {
+    pub graph: &'a Graph,
+    /// The conditions that need no trigger.
+    pub required: Bits<N>,
+    /// Once this is set, arrows are missing and no answer can be trusted.
+    pub exploded: bool,
+    tableau: Tableau,
+    conditions: usize,
+    /// The bits after the conditions'.
+    tableau_bits: Bits<N>,
+    states: Meanings<N>,
+    steps: Meanings<N>,
+    /// Where in `moves` those of a tableau state, a state letter and a step letter are.
+    known: AHashMap<(u32, u32, u32), Range<u32>>,
+    moves: Vec<(u32, Bits<N>)>,
+}
+
+impl<'a, const N: usize> Product<'a, N> {
+    pub fn new(graph: &'a Graph, tableau: Tableau, conditions: &[&Condition]) -> Self {
+        let mut tableau_bits = Bits::NONE;
+        (0..=tableau.promises()).for_each(|bit| tableau_bits.set(conditions.len() + bit, true));
+        let mut required = tableau_bits;
+        for (bit, condition) in conditions.iter().enumerate() {
+            required.set(bit, condition.trigger.is_none());
+        }
+        let (states, steps) = (&tableau.state_atoms, &tableau.step_atoms);
+        Self {
+            graph,
+            required,
+            exploded: false,
+            conditions: conditions.len(),
+            tableau_bits,
+            states: Meanings::new(&graph.state_labels, states, conditions, |when| &when.state),
+            steps: Meanings::new(&graph.step_labels, steps, conditions, |when| &when.step),
+            tableau,
+            known: AHashMap::new(),
+            moves: Vec::new(),
+        }
+    }
+
+    /// Goes on through a pair's arrows, the stuttering ones first, and returns the next that is
+    /// `wanted`.
+    #[inline]
+    pub fn find(
+        &mut self,
+        cursor: &mut Cursor,
+        mut wanted: impl FnMut(&Arrow<N>) -> bool,
+    ) -> Option<Arrow<N>> {
+        let from = cursor.from;
+        let (label, links) = self.graph.node(from.node);
+        let (state_letter, state_marks) = self.states.labels[label as usize];
+        let nodes = self.graph.len();
+        let (mut letter, mut moves) = (u32::MAX, 0..0);
+        let mut skipped = cursor.choice;
+        for (index, link) in (cursor.link..).zip(&links[cursor.link as usize..]) {
+            if link.target >= nodes {
+                continue;
+            }
+            let (step_letter, step_marks) = self.steps.labels[link.label as usize];
+            if step_letter != letter {
+                letter = step_letter;
+                moves = self.moves_on((from.state, state_letter, step_letter));
+                if moves.is_empty() && self.steps.letters.len() == 1 {
+                    return None;
+                }
+            }
+            for choice in moves.start + std::mem::take(&mut skipped)..moves.end {
+                let (state, met) = self.moves[choice as usize];
+                let mut marks = state_marks | step_marks;
+                marks.met = marks.met | met;
+                let node = link.target;
+                let arrow = Arrow {
+                    from,
+                    link: index,
+                    to: Pair { node, state },
+                    marks,
+                };
+                if wanted(&arrow) {
+                    (cursor.link, cursor.choice) = (index, choice + 1 - moves.start);
+                    return Some(arrow);
+                }
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn moves_on(&mut self, key: (u32, u32, u32)) -> Range<u32> {
+        match self.known.get(&key) {
+            Some(moves) => moves.clone(),
+            None => self.learn(key),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, key: (u32, u32, u32)) -> Range<u32> {
+        let letter = Letter {
+            state: &self.states.letters[key.1 as usize],
+            step: &self.steps.letters[key.2 as usize],
+        };
+        let moves = self.tableau.moves(key.0, letter);
+        self.exploded |= moves.is_err();
+        let start = self.moves.len() as u32;
+        for found in moves.unwrap_or_default() {
+            let mut postponed = Bits::NONE;
+            for promise in found.postponed {
+                postponed.set(self.conditions + promise, true);
+            }
+            (self.moves).push((found.target, self.tableau_bits.without(postponed)));
+        }
+        let moves = start..self.moves.len() as u32;
+        self.known.insert(key, moves.clone());
+        moves
+    }
+
+    /// Whether stuttering for ever from a pair is accepted.
+    pub fn accepts_stuttering(&self, pair: Pair) -> bool {
+        let (label, links) = self.graph.node(pair.node);
+        let (state_letter, state_marks) = self.states.labels[label as usize];
+        let (step_letter, step_marks) = self.steps.labels[links[0].label as usize];
+        let letter = Letter {
+            state: &self.states.letters[state_letter as usize],
+            step: &self.steps.letters[step_letter as usize],
+        };
+        let required = self.required.without(self.tableau_bits);
+        (state_marks | step_marks).unmet(required).is_empty()
+            && self.tableau.accepts_constant(pair.state, letter)
+    }
+}
+
+/// A number for each pair, zero at first.
+pub(super) struct PairMap {
+    nodes: usize,
+    /// For each of the first few tableau states, an array that is made when it is first written.
+    dense: [Vec<u32>; 8],
+    sparse: AHashMap<Pair, u32>,
+}
+
+impl PairMap {
+    pub fn new(graph: &Graph) -> Self {
+        Self {
+            nodes: graph.len() as usize,
+            dense: Default::default(),
+            sparse: AHashMap::new(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, pair: Pair) -> u32 {
+        let number = match self.dense.get(pair.state as usize) {
+            Some(numbers) => numbers.get(pair.node as usize),
+            None => self.sparse.get(&pair),
+        };
+        number.copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn set(&mut self, pair: Pair, number: u32) {
+        match self.dense.get_mut(pair.state as usize) {
+            Some(numbers) => {
+                if numbers.is_empty() {
+                    *numbers = vec![0; self.nodes];
+                }
+                numbers[pair.node as usize] = number;
+            }
+            None => drop(self.sparse.insert(pair, number)),
+        }
+    }
+
+    /// Whether the tableau has multiplied the graph beyond reason.
+    pub fn is_overgrown(&self) -> bool {
+        self.sparse.len() > (1 << 23) + 32 * self.nodes
+    }
+}

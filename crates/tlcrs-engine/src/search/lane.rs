@@ -1,0 +1,277 @@
+//! One worker's part of a round.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use fixedbitset::FixedBitSet;
+
+use super::admission::{Admission, Incident, is_fatal};
+use super::exchange::{Candidate, Outbox, Routes};
+use super::tally::Tally;
+use crate::liveness::{Fragment, Graph, Recorder};
+use crate::queue::{Block, Queue};
+use crate::seen::Seen;
+use crate::trail::Links;
+use crate::{Expansion, Options, Position, System, Worker};
+
+/// How many successors lie between a bucket's prefetch and its use.
+const LAG: usize = 16;
+/// The clock and the interrupt flag are read once in this many parents.
+const POLL: usize = 16;
+
+/// What the lanes share while they expand.
+pub(super) struct Round<'a> {
+    pub options: &'a Options,
+    pub queue: &'a Queue,
+    pub seen: &'a Seen,
+    pub routes: Routes,
+    pub position: Position,
+    /// Chunk `i` is the states numbered `bounds[i]..bounds[i + 1]`.
+    pub bounds: &'a [u64],
+    pub next_chunk: AtomicUsize,
+    /// Set when time ran out. The round then leaves no mark.
+    pub abandoned: AtomicBool,
+}
+
+/// What became of a chunk.
+pub(super) struct Piece<F> {
+    pub chunk: usize,
+    /// The number of its first parent.
+    pub first: u64,
+    /// Its parents, as indices in the lane.
+    pub parents: Range<usize>,
+    /// Its part of the lane's winners.
+    pub winners: Range<usize>,
+    pub states: Block,
+    pub links: Links,
+    pub incidents: Vec<Incident<F>>,
+    pub fragment: Fragment,
+}
+
+/// A lane stops at its first fatal incident, since nothing after that can matter.
+#[repr(align(128))]
+pub(super) struct Lane<'s, S: System + 's> {
+    system: &'s S,
+    /// Made on the thread that uses it, away from the others' memory.
+    worker: Option<S::Worker<'s>>,
+    pub out: Expansion<S::Fault>,
+    /// Parent `i` has the successors `starts[i]..starts[i + 1]`.
+    pub starts: Vec<usize>,
+    /// The parent of each of `out.faults`.
+    faulty: Vec<usize>,
+    /// The indices of the successors that are new states, in order.
+    pub winners: Vec<usize>,
+    pub pieces: Vec<Piece<S::Fault>>,
+    pub busy: Duration,
+    pub tally: Tally,
+    /// The number of the first state with a rejected successor.
+    pub first_constrained: u64,
+    won: FixedBitSet,
+    scratch: Block,
+    recorder: Recorder,
+}
+
+impl<'s, S: System> Lane<'s, S> {
+    pub fn new(system: &'s S, worker: Option<S::Worker<'s>>) -> Self {
+        Self {
+            system,
+            worker,
+            out: Expansion::default(),
+            starts: Vec::new(),
+            faulty: Vec::new(),
+            winners: Vec::new(),
+            pieces: Vec::new(),
+            busy: Duration::ZERO,
+            tally: Tally::default(),
+            first_constrained: u64::MAX,
+            won: FixedBitSet::new(),
+            scratch: Block::default(),
+            recorder: Recorder::default(),
+        }
+    }
+
+    /// Expands the chunk numbered `lane`, and then others as long as there are any.
+    pub fn expand(&mut self, lane: usize, round: &Round<'_>, outbox: &mut Outbox<Candidate>) {
+        let start = Instant::now();
+        outbox.reset(round.routes.owners());
+        self.out.clear();
+        self.faulty.clear();
+        self.pieces.clear();
+        self.starts.clear();
+        self.starts.push(0);
+        let mut chunk = lane;
+        while chunk + 1 < round.bounds.len() && self.expand_chunk(chunk, round, outbox) {
+            chunk = round.next_chunk.fetch_add(1, Ordering::Relaxed);
+        }
+        self.busy = start.elapsed();
+    }
+
+    /// Says whether to go on.
+    fn expand_chunk(
+        &mut self,
+        chunk: usize,
+        round: &Round<'_>,
+        outbox: &mut Outbox<Candidate>,
+    ) -> bool {
+        let numbers = round.bounds[chunk]..round.bounds[chunk + 1];
+        let first_parent = self.starts.len() - 1;
+        let mut routed = self.out.successors.len();
+        let mut go_on = true;
+        for (number, (fingerprint, state)) in numbers.clone().zip(round.queue.range(numbers)) {
+            if self.starts.len() % POLL == 1 && round.options.limits.expired::<()>().is_some() {
+                round.abandoned.store(true, Ordering::Relaxed);
+                return false;
+            }
+            let start = self.out.successors.len();
+            go_on = self.expand_state(state, round);
+            let successors = &self.out.successors[start..];
+            for successor in successors {
+                if successor.in_model {
+                    let shard = round.seen.shard(successor.fingerprint);
+                    shard.prefetch(successor.fingerprint);
+                } else {
+                    self.first_constrained = self.first_constrained.min(number);
+                }
+            }
+            if round.options.digest_edges {
+                self.tally.steps(fingerprint, successors);
+            }
+            let ripe = start.saturating_sub(LAG).max(routed);
+            self.route(routed..ripe, chunk, round, outbox);
+            routed = ripe;
+            if !go_on {
+                break;
+            }
+        }
+        self.route(routed..self.out.successors.len(), chunk, round, outbox);
+        self.pieces.push(Piece {
+            chunk,
+            first: round.bounds[chunk],
+            parents: first_parent..self.starts.len() - 1,
+            winners: 0..0,
+            states: Block::default(),
+            links: Links::default(),
+            incidents: Vec::new(),
+            fragment: Fragment::default(),
+        });
+        go_on
+    }
+
+    /// Says whether to go on.
+    #[inline]
+    fn expand_state(&mut self, state: &[u64], round: &Round<'_>) -> bool {
+        let worker = self.worker.get_or_insert_with(|| self.system.worker());
+        let (parent, start) = (self.starts.len() - 1, self.out.successors.len());
+        worker.expand(state, &round.position, &mut self.out);
+        self.starts.push(self.out.successors.len());
+        let mut go_on = self.out.successors.len() > start || !round.options.check_deadlock;
+        for raised in &self.out.faults[self.faulty.len()..] {
+            self.faulty.push(parent);
+            go_on &= !is_fatal(self.system, round.options, &raised.fault);
+        }
+        go_on
+    }
+
+    /// Sends on those of the successors that were not seen in earlier rounds.
+    #[inline]
+    fn route(
+        &self,
+        indices: Range<usize>,
+        chunk: usize,
+        round: &Round<'_>,
+        outbox: &mut Outbox<Candidate>,
+    ) {
+        for (index, successor) in (indices.start..).zip(&self.out.successors[indices]) {
+            let fingerprint = successor.fingerprint;
+            if successor.in_model && !round.seen.shard(fingerprint).contains(fingerprint) {
+                outbox.0[round.routes.owner(fingerprint)].push(Candidate {
+                    fingerprint,
+                    chunk: chunk as u32,
+                    index: index as u32,
+                });
+            }
+        }
+    }
+
+    /// Builds and checks the successors that the owners found new.
+    pub fn admit(&mut self, lane: usize, verdicts: &[Outbox<u32>], options: &Options) {
+        let start = Instant::now();
+        self.collect_winners(lane, verdicts);
+        let worker = self.worker.as_mut().expect("the lane has expanded a state");
+        let mut admission = Admission {
+            system: self.system,
+            options,
+            worker,
+            successors: &self.out.successors,
+            starts: &self.starts,
+            winners: &self.winners,
+            faults: self
+                .faulty
+                .drain(..)
+                .zip(self.out.faults.drain(..))
+                .peekable(),
+            tally: &mut self.tally,
+            states: &mut self.scratch,
+        };
+        for piece in &mut self.pieces {
+            let go_on = admission.piece(piece).is_some();
+            piece.states = admission.states.take();
+            if !go_on {
+                break;
+            }
+        }
+        admission.worker.clear();
+        self.busy += start.elapsed();
+    }
+
+    fn collect_winners(&mut self, lane: usize, verdicts: &[Outbox<u32>]) {
+        self.winners.clear();
+        let indices = verdicts.iter().flat_map(|outbox| &outbox.0[lane]);
+        let indices = indices.map(|&index| index as usize);
+        if verdicts.len() == 1 {
+            self.winners.extend(indices);
+        } else {
+            self.won.clear();
+            self.won.grow(self.out.successors.len());
+            indices.for_each(|index| self.won.insert(index));
+            self.winners.extend(self.won.ones());
+        }
+        let before = |parent| (self.winners).partition_point(|&index| index < self.starts[parent]);
+        for piece in &mut self.pieces {
+            piece.winners = before(piece.parents.start)..before(piece.parents.end);
+        }
+    }
+
+    /// Numbers the winners in the seen-set, given the number of each chunk's first.
+    pub fn number(&self, firsts: &[u64], seen: &Seen) {
+        for piece in &self.pieces {
+            for (number, &index) in
+                (firsts[piece.chunk]..).zip(&self.winners[piece.winners.clone()])
+            {
+                let fingerprint = self.out.successors[index].fingerprint;
+                let shard = seen.shard(fingerprint);
+                shard.set_number(fingerprint, number as u32);
+            }
+        }
+    }
+
+    /// Makes each piece's part of the graph, once all the round's states have their numbers.
+    pub fn record(&mut self, graph: &Graph, seen: &Seen) {
+        let successors = &self.out.successors;
+        let target = |index: usize| {
+            if let Some(next) = successors.get(index + LAG) {
+                let shard = seen.shard(next.fingerprint);
+                shard.prefetch(next.fingerprint);
+                shard.prefetch_number(next.fingerprint);
+            }
+            let fingerprint = successors[index].fingerprint;
+            seen.shard(fingerprint).number(fingerprint)
+        };
+        for piece in &mut self.pieces {
+            let (first, parents) = (piece.first as u32, piece.parents.clone());
+            piece.fragment =
+                (self.recorder).record(graph, first, parents, &self.starts, &self.out, target);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Statistics that each worker sums by itself, in any order.
+
+use crate::random::mix_pair;
+use crate::{Fingerprint, OutDegree, Successor};
+
+const DEGREES: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    /// How many states had each number of new successors.
+    degrees: [u64; DEGREES],
+    pub states: u64,
+    pub edges: u64,
+    targets: Vec<Fingerprint>,
+}
+
+impl Tally {
+    #[inline]
+    pub fn degree(&mut self, degree: usize) {
+        self.degrees[degree.min(DEGREES - 1)] += 1;
+    }
+
+    /// Fingerprints may be sums themselves, so they are mixed before they are added.
+    #[inline]
+    pub fn state(&mut self, fingerprint: Fingerprint) {
+        self.states = self.states.wrapping_add(mix_pair(0, fingerprint.0));
+    }
+
+    pub fn initial_state(&mut self, fingerprint: Fingerprint) {
+        self.state(fingerprint);
+        // An initial state counts as the one edge that is otherwise left out.
+        self.edges = (self.edges).wrapping_add(mix_pair(fingerprint.0, fingerprint.0));
+    }
+
+    pub fn steps(&mut self, from: Fingerprint, successors: &[Successor]) {
+        let moves = successors
+            .iter()
+            .filter(|to| to.in_model && to.fingerprint != from);
+        self.targets.extend(moves.map(|to| to.fingerprint));
+        self.targets.sort_unstable();
+        self.targets.dedup();
+        for to in self.targets.drain(..) {
+            self.edges = self.edges.wrapping_add(mix_pair(from.0, to.0));
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for (sum, count) in self.degrees.iter_mut().zip(other.degrees) {
+            *sum += count;
+        }
+        self.states = self.states.wrapping_add(other.states);
+        self.edges = self.edges.wrapping_add(other.edges);
+    }
+
+    pub fn out_degree(&self) -> OutDegree {
+        let states: u64 = self.degrees.iter().sum();
+        if states == 0 {
+            return OutDegree::default();
+        }
+        let total: u64 = (0..).zip(self.degrees).map(|(degree, n)| degree * n).sum();
+        let of_rank = |rank| {
+            let mut below = 0;
+            let reached = self.degrees.iter().take_while(|&count| {
+                below += count;
+                below <= rank
+            });
+            reached.count() as u64
+        };
+        OutDegree {
+            average: (2 * total + states) / (2 * states),
+            minimum: of_rank(0),
+            maximum: of_rank(states - 1),
+            percentile_95: of_rank(states * 95 / 100),
+        }
+    }
+}

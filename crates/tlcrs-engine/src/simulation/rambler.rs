@@ -1,0 +1,270 @@
+//! Making and checking one random behaviour.
+
+use ahash::AHashMap;
+
+use crate::crew::Crew;
+use crate::liveness::{Checker, Graph, Recorder, Unanswered};
+use crate::queue::Block;
+use crate::random::{Random, mix_pair};
+use crate::{
+    Counts, Expansion, Liveness, Options, Position, Simulation, Step, Stop, System, Trace, Worker,
+};
+
+/// The clock and the interrupt flag are read once in this many steps.
+const POLL: usize = 16;
+
+/// What all behaviours share.
+pub(super) struct Course<'a, S> {
+    pub system: &'a S,
+    pub options: &'a Options,
+    pub simulation: &'a Simulation,
+    pub initial: &'a Block,
+    pub liveness: Option<(&'a Liveness, &'a Checker<'a>)>,
+    pub keep_traces: bool,
+}
+
+/// What came of a behaviour.
+pub(super) struct Ramble<F> {
+    pub number: u64,
+    pub generated: u64,
+    /// In states.
+    pub length: u32,
+    pub constrained: bool,
+    /// Its trace, if that is wanted, or why the run ends with it.
+    pub end: Result<Option<Box<Trace>>, Box<Stop<F>>>,
+}
+
+#[repr(align(128))]
+pub(super) struct Rambler<'s, S: System + 's> {
+    pub done: Vec<Ramble<S::Fault>>,
+    worker: S::Worker<'s>,
+    out: Expansion<S::Fault>,
+    states: Block,
+    steps: Vec<Step>,
+    /// The successors that are in the model, and their ordinals.
+    choices: Block,
+    ordinals: Vec<u32>,
+    counts: Counts,
+    constrained: bool,
+}
+
+impl<'s, S: System> Rambler<'s, S> {
+    pub fn new(worker: S::Worker<'s>) -> Self {
+        Self {
+            done: Vec::new(),
+            worker,
+            out: Expansion::default(),
+            states: Block::default(),
+            steps: Vec::new(),
+            choices: Block::default(),
+            ordinals: Vec::new(),
+            counts: Counts::default(),
+            constrained: false,
+        }
+    }
+
+    /// Adds the behaviour with this number to `done`, and says whether the run goes on after it.
+    pub fn ramble(&mut self, course: &Course<'_, S>, number: u64, counts: Counts) -> bool {
+        (self.counts, self.constrained) = (counts, false);
+        let mut random = Random(mix_pair(course.simulation.seed, number));
+        let end = self
+            .wander(course, &mut random)
+            .and_then(|()| self.check_liveness(course));
+        let go_on = end.is_ok();
+        let trace = || Box::new(self.trace(self.states.len()));
+        let end = end
+            .map(|()| course.keep_traces.then(trace))
+            .map_err(Box::new);
+        self.done.push(Ramble {
+            number,
+            generated: self.counts.generated - counts.generated,
+            length: self.states.len() as u32,
+            constrained: self.constrained,
+            end,
+        });
+        go_on
+    }
+
+    fn wander(
+        &mut self,
+        course: &Course<'_, S>,
+        random: &mut Random,
+    ) -> Result<(), Stop<S::Fault>> {
+        self.states.clear();
+        self.steps.clear();
+        let start = random.below(course.initial.len());
+        self.states.push(course.initial.get(start));
+        loop {
+            if self.steps.len().is_multiple_of(POLL)
+                && let Some(stop) = course.options.limits.expired()
+            {
+                return Err(stop);
+            }
+            if self.steps.len() >= course.simulation.depth as usize {
+                return Ok(());
+            }
+            let mut seed = Some(random.word());
+            self.generate(seed)?;
+            if self.ordinals.is_empty() && !self.out.successors.is_empty() {
+                // A constraint rejects all that this action does, but perhaps not another's steps.
+                seed = None;
+                self.generate(seed)?;
+            }
+            if self.ordinals.is_empty() {
+                return match course.options.check_deadlock {
+                    true => Err(Stop::Deadlock(self.trace(self.states.len()))),
+                    false => Ok(()),
+                };
+            }
+            let choice = random.below(self.ordinals.len());
+            let ordinal = self.ordinals[choice];
+            self.steps.push(Step { ordinal, seed });
+            self.states.push(self.choices.get(choice));
+        }
+    }
+
+    fn position(&self, index: usize) -> Position {
+        let level = index as u32 + 1;
+        let depth = self.counts.depth.max(level);
+        let counts = Counts {
+            depth,
+            ..self.counts
+        };
+        Position { level, counts }
+    }
+
+    /// Makes and checks the last state's successors by the action that `seed` picks, or by all.
+    fn generate(&mut self, seed: Option<u64>) -> Result<(), Stop<S::Fault>> {
+        let last = self.states.len() - 1;
+        let (state, at) = (self.states.get(last).1, self.position(last));
+        self.worker.clear();
+        self.out.clear();
+        self.choices.clear();
+        self.ordinals.clear();
+        match seed {
+            Some(seed) => self.worker.expand_one(state, &at, seed, &mut self.out),
+            None => self.worker.expand(state, &at, &mut self.out),
+        }
+        let sound =
+            (self.out.faults.first()).map_or(self.out.successors.len(), |first| first.after);
+        for index in 0..sound {
+            let successor = self.out.successors[index];
+            self.counts.generated += 1;
+            self.constrained |= !successor.in_model;
+            if successor.in_model {
+                let checked = self.worker.admit(successor.handle, &mut self.choices.words);
+                checked.map_err(|fault| self.fault(fault, last, Some((index, 0)), seed))?;
+                self.choices.seal(successor.fingerprint);
+                self.ordinals.push(index as u32);
+            }
+        }
+        self.raise(last, 0, seed)
+    }
+
+    /// Fails with the first fault in `out`, if there is one. It came from the behaviour's state at
+    /// `index`, whose successors begin at `start`.
+    fn raise(
+        &mut self,
+        index: usize,
+        start: usize,
+        seed: Option<u64>,
+    ) -> Result<(), Stop<S::Fault>> {
+        if self.out.faults.is_empty() {
+            return Ok(());
+        }
+        let raised = self.out.faults.swap_remove(0);
+        let last = (raised.on_successor && raised.after > start).then(|| (raised.after - 1, start));
+        Err(self.fault(raised.fault, index, last, seed))
+    }
+
+    /// `last` is a successor that ends the trace, and the first of its siblings.
+    fn fault(
+        &mut self,
+        fault: S::Fault,
+        index: usize,
+        last: Option<(usize, usize)>,
+        seed: Option<u64>,
+    ) -> Stop<S::Fault> {
+        let mut trace = self.trace(index + 1);
+        if let Some((last, start)) = last {
+            let mut state = Vec::new();
+            self.worker
+                .store(self.out.successors[last].handle, &mut state);
+            let ordinal = (last - start) as u32;
+            trace.push(Step { ordinal, seed }, state);
+        }
+        Stop::Fault {
+            fault,
+            trace,
+            initial: false,
+        }
+    }
+
+    fn trace(&self, length: usize) -> Trace {
+        let state = |index| self.states.get(index).1.to_vec();
+        Trace {
+            states: (0..length).map(state).collect(),
+            steps: self.steps[..length - 1].to_vec(),
+        }
+    }
+
+    /// Checks the graph of all the steps between the behaviour's states.
+    fn check_liveness(&mut self, course: &Course<'_, S>) -> Result<(), Stop<S::Fault>> {
+        let Some((question, checker)) = course.liveness else {
+            return Ok(());
+        };
+        self.worker.set_replaying(true);
+        let graph = self.graph(question);
+        self.worker.set_replaying(false);
+        let (graph, places) = graph?;
+        let limits = &course.options.limits;
+        let give_up = || limits.expired::<()>().is_some();
+        let (alone, crew) = (Options::default(), &mut Crew::new(0));
+        match checker
+            .check(&graph, false, crew, &alone, &give_up)
+            .violation
+        {
+            Ok(None) => Ok(()),
+            Ok(Some(violation)) => {
+                Err(violation.into_stop(|node| Ok(self.states.get(places[node as usize]).1.into())))
+            }
+            Err(Unanswered::GaveUp) => Err(limits.expired().unwrap_or(Stop::Interrupted)),
+            Err(Unanswered::Failed(error)) => Err(Stop::Failed(error)),
+        }
+    }
+
+    /// That graph, and where in the behaviour each of its nodes first occurs.
+    fn graph(&mut self, question: &Liveness) -> Result<(Graph, Vec<usize>), Stop<S::Fault>> {
+        let mut unreached = AHashMap::new();
+        for place in (0..self.states.len()).rev() {
+            unreached.insert(self.states.get(place).0, place);
+        }
+        let first = self.states.get(0).0;
+        unreached.remove(&first);
+        let (mut nodes, mut places, mut starts) = (AHashMap::from([(first, 0)]), vec![0], vec![0]);
+        self.out.clear();
+        while let Some(&place) = places.get(starts.len() - 1) {
+            let (start, at) = (self.out.successors.len(), self.position(place));
+            self.worker.clear();
+            self.worker
+                .expand(self.states.get(place).1, &at, &mut self.out);
+            self.raise(place, start, None)?;
+            starts.push(self.out.successors.len());
+            for successor in self.out.successors[start..]
+                .iter()
+                .filter(|next| next.in_model)
+            {
+                if let Some(place) = unreached.remove(&successor.fingerprint) {
+                    nodes.insert(successor.fingerprint, places.len() as u32);
+                    places.push(place);
+                }
+            }
+        }
+        let mut graph = Graph::new(question, 1);
+        let target = |index: usize| nodes.get(&self.out.successors[index].fingerprint).copied();
+        let all = 0..places.len();
+        let fragment = Recorder::default().record(&graph, 0, all, &starts, &self.out, target);
+        graph.append(fragment, places.len());
+        Ok((graph, places))
+    }
+}
