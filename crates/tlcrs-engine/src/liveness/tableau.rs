@@ -121,7 +121,8 @@ impl Tableau {
         };
         let choices = unfolding.all(self.states[state as usize].iter().map(|debt| debt / 2))?;
         let moves = choices.into_iter().map(|debts| {
-            let (next, postponed): (Debts, Debts) = debts.into_iter().partition(|debt| debt % 2 == 0);
+            let (next, postponed): (Debts, Debts) =
+                debts.into_iter().partition(|debt| debt % 2 == 0);
             let index = |debt: &u32| self.promises.get_index_of(&(debt / 2));
             Move {
                 target: self.states.insert_full(next).0 as u32,

@@ -105,7 +105,13 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
                 true => arrow.to == home,
                 false => arrow.marks.met.meets(unmet),
             };
-            let way = self.shortest(&[at], component, usize::MAX, goal)?;
+            // Of the goals that are one step away, prefer one that also leads home.
+            let homeward =
+                |all: &Components<N>, arrow: &Arrow<N>| goal(all, arrow) && arrow.to == home;
+            let way = match self.shortest(&[at], component, 0, homeward)? {
+                None => self.shortest(&[at], component, usize::MAX, goal)?,
+                found => found,
+            };
             let (way, last) = way.ok_or(Halt::Lost)?;
             for arrow in way.into_iter().chain([last]) {
                 marks = marks | arrow.marks;
