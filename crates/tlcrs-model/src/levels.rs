@@ -1,5 +1,6 @@
 //! The levels of a bound model's expressions.
 
+use crate::term::TEMPORAL_QUANTIFIER;
 use crate::{
     Body, Builtin, Closing, DefId, Expr, ExprKind, Level, LocalId, Model, Operator, Pattern, deep,
 };
@@ -141,6 +142,7 @@ fn fixed_level(kind: &ExprKind) -> Option<Level> {
         ExprKind::Variable(_) => Some(Level::State),
         ExprKind::Builtin(builtin, _) => builtin.fixed_level(),
         ExprKind::Closed(closing, ..) => Some(closing.level()),
+        ExprKind::Unsupported(what) if what == TEMPORAL_QUANTIFIER => Some(Level::Temporal),
         _ => None,
     }
 }

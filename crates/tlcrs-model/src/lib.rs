@@ -1,12 +1,33 @@
 //! Internal to tlcrs: modules and a config, resolved into one model.
+//!
+//! [`Spec::load`] resolves each module once, in terms of its own constants and variables, and checks
+//! its names, arities and levels. [`Spec::bind`] applies a config, and copies what is reached into
+//! the flat tables of a [`Model`], once for each instance that changes it.
+//!
+//! Invariants of a model:
+//! - Every call has as many arguments as its operator has parameters.
+//! - Every local has one binder. Only a nested definition mentions a local that it does not bind,
+//!   and it is used only inside the LET that lists it, or as its LAMBDA.
+//! - Every string, model value and field name is in [`Model::names`].
+//!
+//! This crate evaluates nothing, and knows nothing of values or of the search.
 
+mod bind;
 mod diagnostic;
 mod expr;
+mod instantiate;
+mod level_check;
 mod levels;
+mod library;
+mod loader;
 mod model;
+mod order;
+mod program;
+mod resolve;
 mod source_map;
 mod sources;
 mod spec;
+mod term;
 
 pub use diagnostic::{Class, Diagnostic, Failure};
 pub use expr::*;

@@ -16,6 +16,7 @@ macro_rules! ids {
         }
     )*};
 }
+pub(crate) use ids;
 
 ids! {
     /// An entry of [`Model::defs`].

@@ -72,7 +72,7 @@ impl SourceMap {
         &self.texts[&file]
     }
 
-    /// Every text, in the order read.
+    /// Every text, with modules in the order in which TLC reads them.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceText)> {
         self.texts.iter().map(|(&file, text)| (file, &**text))
     }
@@ -103,6 +103,16 @@ impl SourceMap {
     /// An id that no text has, and that no built-in module will have.
     pub(crate) fn next_id(&self) -> FileId {
         FileId(self.texts.len() as u32)
+    }
+
+    /// Puts these files first, in this order.
+    pub(crate) fn reorder(&mut self, files: impl IntoIterator<Item = FileId>) {
+        let mut rest = std::mem::take(&mut self.texts);
+        let first = files
+            .into_iter()
+            .filter_map(|file| rest.swap_remove_entry(&file));
+        self.texts.extend(first);
+        self.texts.extend(rest);
     }
 
     pub(crate) fn insert(&mut self, file: FileId, text: SourceText) {

@@ -1,5 +1,6 @@
 //! Where texts come from: memory first, then files.
 
+use crate::library::Library;
 use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -9,7 +10,8 @@ use std::sync::Arc;
 /// built-in modules with the original.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    library: Vec<PathBuf>,
+    pub(crate) library: Vec<PathBuf>,
+    pub(crate) built_in: Library,
     overlay: HashMap<PathBuf, Arc<str>>,
     memory_only: bool,
 }
@@ -47,6 +49,11 @@ impl Sources {
             None if self.memory_only => Err(io::ErrorKind::NotFound.into()),
             None => std::fs::read_to_string(path).map(Arc::from),
         }
+    }
+
+    /// Whether there is a text at `path`. One that cannot be read counts.
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        self.overlay.contains_key(&tidy(path)) || (!self.memory_only && path.is_file())
     }
 }
 

@@ -1,6 +1,12 @@
 //! The entry points: load a spec, read its config, and bind the two.
 
-use crate::{Class, ConfigFile, DefId, Diagnostic, Failure, Model, SourceMap, Sources};
+use crate::bind::Binder;
+use crate::level_check::check_levels;
+use crate::library::{MODULES, Role};
+use crate::loader::Loader;
+use crate::program::ModuleId;
+use crate::resolve::Resolver;
+use crate::{ConfigFile, DefId, Diagnostic, Failure, Model, SourceMap, Sources, order};
 use std::path::Path;
 
 /// What a caller adds to a config.
@@ -18,62 +24,84 @@ pub struct Extras {
 /// A root module and all that it uses, with every semantic check passed.
 #[derive(Clone, Debug)]
 pub struct Spec {
-    map: SourceMap,
-    warnings: Vec<Diagnostic>,
-}
-
-fn unbuilt<T>() -> Result<T, Failure> {
-    Err(Failure {
-        errors: vec![Diagnostic::new(
-            Class::Unsupported,
-            None,
-            "the loader is not built yet",
-        )],
-        warnings: Vec::new(),
-        sources: SourceMap::default(),
-    })
+    resolver: Resolver,
+    root: ModuleId,
 }
 
 impl Spec {
     /// Loads and checks the module at `path`, to which `.tla` is added if it is absent.
-    pub fn load(_sources: &Sources, _path: &Path) -> Result<Self, Failure> {
-        unbuilt()
+    pub fn load(sources: &Sources, path: &Path) -> Result<Self, Failure> {
+        let mut resolver = Resolver::new(Loader::new(sources, path));
+        let root = resolver.load_root();
+        resolver
+            .diagnostics
+            .extend(check_levels(&resolver.program, 0, 0));
+        if let Some(root) = root {
+            let (program, map) = (&resolver.program, &mut resolver.loader.map);
+            let (parsed, processed) = (
+                order::parsing(program, root),
+                order::processing(program, root),
+            );
+            map.reorder(parsed.iter().map(|&module| program[module].span.file));
+            map.processed
+                .extend(processed.iter().map(|&module| program[module].name.clone()));
+        }
+        resolver.finish()?;
+        let root = root.expect("a root that does not load is an error");
+        Ok(Self { resolver, root })
     }
 
     /// A spec that only extends the built-in modules, as a scope for lone expressions.
-    pub fn prelude(_sources: &Sources) -> Result<Self, Failure> {
-        unbuilt()
+    pub fn prelude(sources: &Sources) -> Result<Self, Failure> {
+        let modules = MODULES.iter().filter(|module| module.role == Role::Prelude);
+        let names: Vec<_> = modules.map(|module| module.name).collect();
+        let text = format!(
+            "---- MODULE Prelude ----\nEXTENDS {}\n====\n",
+            names.join(", ")
+        );
+        // Files in the working directory must not change what an expression means.
+        let mut own = Sources::in_memory().with_text("Prelude.tla", text);
+        own.built_in = sources.built_in.clone();
+        let mut spec = Self::load(&own, Path::new("Prelude.tla"))?;
+        // Where two modules define a name, the one that comes first in the library wins.
+        spec.resolver.diagnostics.clear();
+        spec.resolver.loader.sources = sources.clone();
+        Ok(spec)
     }
 
     /// The texts read so far.
     pub fn sources(&self) -> &SourceMap {
-        &self.map
+        &self.resolver.loader.map
     }
 
     /// The warnings so far.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        &self.resolver.diagnostics
     }
 
     /// Reads the config that `-config` names, or the spec's own. A `.tla` path names a config that
     /// is embedded in that file.
-    pub fn read_config(&mut self, _path: Option<&Path>) -> Result<ConfigFile, Failure> {
-        unbuilt()
+    pub fn read_config(&mut self, path: Option<&Path>) -> Result<ConfigFile, Failure> {
+        self.resolver.loader.config(path).map_err(|error| Failure {
+            errors: vec![*error],
+            warnings: self.warnings().to_vec(),
+            sources: self.sources().clone(),
+        })
     }
 
     /// Binds the spec to a config that [`Spec::read_config`] gave, edited or not, or an empty one.
-    pub fn bind(self, _config: &ConfigFile, _extras: &Extras) -> Result<Model, Failure> {
-        unbuilt()
+    pub fn bind(self, config: &ConfigFile, extras: &Extras) -> Result<Model, Failure> {
+        Binder::new(self.resolver, self.root).model(config, extras)
     }
 
     /// Resolves an expression in the root module's scope, as a definition without parameters. Only
     /// the config's constants count, and only those that the expression reaches need a value.
     pub fn bind_expression(
         self,
-        _config: &ConfigFile,
-        _extras: &Extras,
-        _expression: &str,
+        config: &ConfigFile,
+        extras: &Extras,
+        expression: &str,
     ) -> Result<(Model, DefId), Failure> {
-        unbuilt()
+        Binder::new(self.resolver, self.root).lone_model(config, extras, expression)
     }
 }

@@ -1,0 +1,6 @@
+---- MODULE FiniteSetTheorems ----
+\* Stands in for a library of theorems, which only proofs use.
+EXTENDS FiniteSets, Integers, Functions, WellFoundedInduction
+
+FiniteSubsetsOf(S) == {part \in SUBSET S : IsFiniteSet(part)}
+====

@@ -1,0 +1,4 @@
+---- MODULE FoldsTheorems ----
+\* Stands in for a library of theorems, which only proofs use.
+EXTENDS Folds, FiniteSets
+====

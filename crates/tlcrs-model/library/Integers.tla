@@ -1,0 +1,7 @@
+---- MODULE Integers ----
+\* Adds the negative numbers.
+EXTENDS Naturals
+
+Int == NATIVE
+-. a == NATIVE
+====

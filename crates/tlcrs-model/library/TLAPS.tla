@@ -1,0 +1,72 @@
+---- MODULE TLAPS ----
+\* The names by which proofs choose a prover. They mean nothing to a model checker.
+
+AllIsa == TRUE
+AllProvers == TRUE
+AllSMT == TRUE
+Auto == TRUE
+AutoBlast == TRUE
+AutoUSE == TRUE
+Blast == TRUE
+CVC3 == TRUE
+CVC4 == TRUE
+ENABLEDaxioms == TRUE
+ENABLEDrewrites == TRUE
+ENABLEDrules == TRUE
+ExpandCdot == TRUE
+ExpandENABLED == TRUE
+Force == TRUE
+Isa == TRUE
+IsaWithSetExtensionality == TRUE
+LS4 == TRUE
+Lambdify == TRUE
+LevelComparison == TRUE
+PTL == TRUE
+SMT == TRUE
+SimpleArithmetic == TRUE
+Simplification == TRUE
+SimplifyAndSolve == TRUE
+SlowAuto == TRUE
+SlowBlast == TRUE
+SlowForce == TRUE
+SlowSimplification == TRUE
+SlowSimplifyAndSolve == TRUE
+SlowZenon == TRUE
+SlowerAuto == TRUE
+SlowerBlast == TRUE
+SlowerForce == TRUE
+SlowerSimplification == TRUE
+SlowerSimplifyAndSolve == TRUE
+SlowerZenon == TRUE
+SlowestAuto == TRUE
+SlowestBlast == TRUE
+SlowestForce == TRUE
+SlowestSimplification == TRUE
+SlowestSimplifyAndSolve == TRUE
+SlowestZenon == TRUE
+Spass == TRUE
+Trivial == TRUE
+VerySlowZenon == TRUE
+Yices == TRUE
+Z3 == TRUE
+Zenon == TRUE
+Zipper == TRUE
+veriT == TRUE
+
+AllIsaT(seconds) == TRUE
+AllProversT(seconds) == TRUE
+AllSMTT(seconds) == TRUE
+CVC3T(seconds) == TRUE
+CVC4T(seconds) == TRUE
+IsaT(seconds) == TRUE
+LS4T(seconds) == TRUE
+SMTT(seconds) == TRUE
+SpassT(seconds) == TRUE
+YicesT(seconds) == TRUE
+Z3T(seconds) == TRUE
+ZenonT(seconds) == TRUE
+ZipperT(seconds) == TRUE
+veriTT(seconds) == TRUE
+IsaM(tactic) == TRUE
+IsaMT(tactic, seconds) == TRUE
+====

@@ -1,0 +1,273 @@
+//! Binds a checked spec to a config.
+
+mod goals;
+mod overrides;
+
+use crate::diagnostic::did_you_mean;
+use crate::instantiate::{Instantiator, Replacements};
+use crate::level_check::check_levels;
+use crate::loader::{Loaded, untranslated_algorithm};
+use crate::order::{self, Names};
+use crate::program::{ImportId, Kind, ModuleId, OpId, Program, Symbol};
+use crate::resolve::{Resolver, Unknown};
+use crate::term::Callee;
+use crate::{
+    Body, Class, ConfigFile, DefId, Diagnostic, Extras, Failure, Level, Levels, Model, Span,
+};
+use tlcrs_syntax::ast::Vocabulary;
+
+pub(crate) struct Binder {
+    resolver: Resolver,
+    root: ModuleId,
+    replacements: Replacements,
+    /// The strings and model values of the config, which rank first.
+    names: Names,
+    /// The words of the caller's expressions.
+    vocabularies: Vec<Vocabulary>,
+    /// The constants that a definition replaces, with where it does.
+    must_be_constant: Vec<(OpId, Span)>,
+}
+
+/// A top-level operator, and the instances that it is reached through.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Reference {
+    via: Vec<ImportId>,
+    op: OpId,
+}
+
+impl Reference {
+    fn direct(op: OpId) -> Self {
+        Self {
+            via: Vec::new(),
+            op,
+        }
+    }
+}
+
+fn misfit(span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Class::Config, span, message)
+}
+
+impl Binder {
+    pub fn new(mut resolver: Resolver, root: ModuleId) -> Self {
+        resolver.diagnostics.append(&mut resolver.obstacles);
+        Self {
+            resolver,
+            root,
+            replacements: Replacements::default(),
+            names: Names::default(),
+            vocabularies: Vec::new(),
+            must_be_constant: Vec::new(),
+        }
+    }
+
+    /// The model of the whole spec. It has every definition of the user's modules that the root
+    /// extends, since TLC evaluates the constant ones whether or not they are used.
+    pub fn model(mut self, config: &ConfigFile, extras: &Extras) -> Result<Model, Failure> {
+        let goals = self.goals(config, extras);
+        let (mut model, ()) = self.build(config, extras, |program, root, instantiator| {
+            for module in program.extension(root) {
+                let module = &program[module];
+                for &id in &module.ops {
+                    let op = &program[id];
+                    if op.kind != Kind::Variable && module.built_in.is_none() {
+                        instantiator.root_def(&[], id);
+                    }
+                }
+                for body in module
+                    .assumptions
+                    .iter()
+                    .filter_map(|&op| program[op].body())
+                {
+                    let assumption = instantiator.root_expr(body);
+                    instantiator.model.assumptions.push(assumption);
+                }
+            }
+            goals.into_iter().for_each(|goal| goal.add_to(instantiator));
+        })?;
+        model.config.check_deadlock = config.check_deadlock;
+        Ok(model)
+    }
+
+    /// The model of what one expression reaches.
+    pub fn lone_model(
+        mut self,
+        config: &ConfigFile,
+        extras: &Extras,
+        text: &str,
+    ) -> Result<(Model, DefId), Failure> {
+        let op = self.expression("expression", text, Unknown::Error);
+        let (model, def) = self.build(config, extras, |_, _, instantiator| {
+            op.map(|op| instantiator.root_def(&[], op))
+        })?;
+        Ok((
+            model,
+            def.expect("an expression that does not parse is an error"),
+        ))
+    }
+
+    /// Applies the constants, and makes a model of what `reach` asks for.
+    fn build<T>(
+        mut self,
+        config: &ConfigFile,
+        extras: &Extras,
+        reach: impl FnOnce(&Program, ModuleId, &mut Instantiator<'_>) -> T,
+    ) -> Result<(Model, T), Failure> {
+        self.apply_constants(config, extras);
+        self.resolver.finish()?;
+        let (program, sources) = (&self.resolver.program, &self.resolver.loader.map);
+        let variables = order::variables(program, self.root);
+        let text_length = sources.iter().map(|(_, source)| source.text.len()).sum();
+        let mut instantiator =
+            Instantiator::new(program, &self.replacements, &variables, text_length);
+        let reached = reach(program, self.root, &mut instantiator);
+        let replaced = self
+            .must_be_constant
+            .iter()
+            .map(|&(op, span)| Some((instantiator.copy_of(op)?, span)));
+        let replaced: Vec<_> = replaced.flatten().collect();
+        let Instantiator {
+            mut model, errors, ..
+        } = instantiator;
+        self.resolver
+            .diagnostics
+            .extend(errors.into_iter().chain(constant_errors(&model, &replaced)));
+        self.resolver.finish()?;
+        model.names = order::names(program, self.root, self.names, &self.vocabularies, &model);
+        model.root = program[self.root].name.clone();
+        model.sources = self.resolver.loader.map;
+        model.warnings = self.resolver.diagnostics;
+        Ok((model, reached))
+    }
+
+    fn apply_constants(&mut self, config: &ConfigFile, extras: &Extras) {
+        // The caller's values rank before the config's, as they would in an edited config.
+        let extra = extras
+            .constants
+            .iter()
+            .filter_map(|(name, text)| self.extra_change(name, text));
+        let extra: Vec<_> = extra.collect();
+        let mut changes = self.config_changes(config);
+        changes.extend(extra);
+        for (target, (change, span)) in changes {
+            self.apply(target, change, span);
+        }
+    }
+
+    fn program(&self) -> &Program {
+        &self.resolver.program
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.resolver.diagnostics.push(diagnostic);
+    }
+
+    fn keep<T>(&mut self, result: Loaded<T>) -> Option<T> {
+        result.map_err(|error| self.report(*error)).ok()
+    }
+
+    /// Parses, resolves and level-checks an expression from the caller.
+    fn expression(&mut self, name: &str, text: &str, unknown: Unknown) -> Option<OpId> {
+        let parsed = self.resolver.loader.expression(&format!("<{name}>"), text);
+        let parsed = self.keep(parsed)?;
+        let (ops, imports) = (self.program().ops.len(), self.program().imports.len());
+        let op = self
+            .resolver
+            .lone_expression(self.root, name, &parsed.expr, unknown);
+        let errors = check_levels(self.program(), ops, imports);
+        self.resolver.diagnostics.extend(errors);
+        self.vocabularies.push(parsed.vocabulary);
+        Some(op)
+    }
+
+    /// The user's module of this name, or else the built-in one.
+    fn module_named(&self, name: &str) -> Option<ModuleId> {
+        let modules = self.program().modules.iter().zip((0..).map(ModuleId));
+        let named = modules.filter(|(module, _)| module.name == name);
+        named
+            .min_by_key(|(module, _)| module.built_in.is_some())
+            .map(|(_, id)| id)
+    }
+
+    /// The constant or definition that `Name` or `I!Name` means in a module.
+    fn lookup(&self, module: ModuleId, name: &str, span: Option<Span>) -> Loaded<Reference> {
+        let program = self.program();
+        let mut path = name.split('!');
+        let first = path
+            .next()
+            .and_then(|first| program[module].symbols.get(first));
+        let step = |symbol: Symbol, member| match symbol {
+            Symbol::Instance(via, import) if program[import].params.is_empty() => {
+                program.member(&via, import, member)
+            }
+            _ => None,
+        };
+        let error = match first.and_then(|entry| path.try_fold(entry.symbol.clone(), step)) {
+            Some(Symbol::Callee(Callee::Op(via, op))) if program[op].kind != Kind::Variable => {
+                return Ok(Reference { via, op });
+            }
+            Some(Symbol::Callee(_)) => misfit(span, format!("`{name}` is a variable")),
+            Some(_) => misfit(span, format!("`{name}` is an instance")),
+            None => misfit(
+                span,
+                format!(
+                    "the module `{}` does not define `{name}`",
+                    program[module].name
+                ),
+            )
+            .hint(
+                self.resolver
+                    .wants_hint()
+                    .then(|| self.hint_for(module, name))
+                    .flatten(),
+            ),
+        };
+        Err(error.into())
+    }
+
+    fn hint_for(&self, module: ModuleId, name: &str) -> Option<String> {
+        let program = self.program();
+        let untranslated = |module: ModuleId| {
+            untranslated_algorithm(&self.resolver.loader.map.get(program[module].span.file).text)
+        };
+        let commas =
+            (name == ",").then(|| "a config separates names with spaces, not commas".to_owned());
+        commas
+            .or_else(|| program.extension(module).into_iter().find_map(untranslated))
+            .or_else(|| did_you_mean(name, program[module].symbols.keys().map(|key| &**key)))
+    }
+}
+
+/// The constants that have no value, and those among `replaced` whose value is not constant.
+fn constant_errors(model: &Model, replaced: &[(DefId, Span)]) -> Vec<Diagnostic> {
+    let unassigned = model
+        .defs
+        .iter()
+        .filter(|def| matches!(def.body, Body::Unassigned));
+    let mut errors = Vec::from_iter(unassigned.map(|def| {
+        let (name, entry) = (
+            &def.name,
+            if def.params.is_empty() {
+                "= value"
+            } else {
+                "<- Definition"
+            },
+        );
+        misfit(def.span, format!("the constant `{name}` has no value"))
+            .hint(format!("add `CONSTANT {name} {entry}` to the config"))
+    }));
+    if !replaced.is_empty() {
+        let levels = Levels::new(model);
+        let varying = replaced
+            .iter()
+            .filter(|(def, _)| levels.of_def(*def) > Level::Constant);
+        errors.extend(varying.map(|&(def, span)| {
+            let name = &model.defs[def.index()].name;
+            misfit(
+                span,
+                format!("this depends on variables, so it cannot replace the constant `{name}`"),
+            )
+        }));
+    }
+    errors
+}

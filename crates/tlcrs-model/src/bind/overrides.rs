@@ -1,0 +1,273 @@
+//! The entries under CONSTANTS, which give constants and definitions new meanings.
+
+use super::{Binder, Reference, misfit};
+use crate::diagnostic::arguments;
+use crate::order::Names;
+use crate::program::{BinderId, Kind, Meaning, ModuleId, Op, OpId};
+use crate::resolve::Unknown;
+use crate::term::{Callee, Form, Term};
+use crate::{Builtin, Class, ConfigFile, Diagnostic, Origin, Span};
+use ahash::AHashSet;
+use indexmap::IndexMap;
+use tlcrs_syntax::ast::Ident;
+use tlcrs_syntax::config::{Binding, Entry, Value, ValueKind};
+
+/// How many integers a range in a config may hold where the spec has no `..` to build it with.
+const MAX_LISTED_RANGE: i64 = 100_000;
+
+/// What is to become of one constant or definition.
+pub(super) enum Change<'c> {
+    Value(&'c Value),
+    /// `Op(1, 2) = 5` entries.
+    Table(Vec<(&'c [Value], &'c Value)>),
+    Call(Reference),
+}
+
+pub(super) type Changes<'c> = IndexMap<Reference, (Change<'c>, Span)>;
+
+impl Binder {
+    /// As in TLC, `<-` wins over `=`, and otherwise the last entry does.
+    pub(super) fn config_changes<'c>(&mut self, config: &'c ConfigFile) -> Changes<'c> {
+        let mut changes = Changes::new();
+        let mut calls = Vec::new();
+        for entry in &config.constants {
+            match &entry.binding {
+                Binding::Value(value) => _ = self.assign(entry, value, &mut changes),
+                Binding::Definition(name) => calls.push((entry, name)),
+            }
+        }
+        let unscoped = calls.iter().filter(|(entry, _)| entry.module.is_none());
+        let replaced: AHashSet<_> = unscoped.map(|(entry, _)| &entry.name.text).collect();
+        for (entry, name) in calls {
+            if replaced.contains(&name.text) {
+                self.report(misfit(
+                    name.span,
+                    format!("`{}` replaces something, but is itself replaced", name.text),
+                ));
+            } else {
+                changes.extend(self.redirect(entry, name));
+            }
+        }
+        changes
+    }
+
+    fn assign<'c>(
+        &mut self,
+        entry: &'c Entry,
+        value: &'c Value,
+        changes: &mut Changes<'c>,
+    ) -> Option<()> {
+        entry
+            .args
+            .iter()
+            .chain([value])
+            .for_each(|value| rank(value, &mut self.names));
+        let module = self.scope_of(entry)?;
+        let ignored = |mut error: Box<Diagnostic>| {
+            error.class = Class::Warning;
+            error.message += ", so this entry is ignored";
+            error
+        };
+        let found = self
+            .lookup(module, &entry.name.text, Some(entry.name.span))
+            .map_err(ignored);
+        // `a = a` makes a model value whether or not the spec declares it.
+        if found.is_err()
+            && matches!(&value.kind, ValueKind::ModelValue(name) if *name == entry.name.text)
+        {
+            return None;
+        }
+        let target = self.keep(found)?;
+        let arity = self.program()[target.op].params.len();
+        let row = (&entry.args[..], value);
+        match (entry.args.len(), changes.get_mut(&target)) {
+            (0, _) => _ = changes.insert(target, (Change::Value(value), entry.span)),
+            (given, _) if given != arity => {
+                let message = format!(
+                    "`{}` takes {}, but is given {given}",
+                    entry.name.text,
+                    arguments(arity)
+                );
+                self.report(misfit(entry.span, message));
+            }
+            (_, Some((Change::Table(rows), _))) => rows.push(row),
+            _ => _ = changes.insert(target, (Change::Table(vec![row]), entry.span)),
+        }
+        Some(())
+    }
+
+    fn redirect<'c>(
+        &mut self,
+        entry: &Entry,
+        name: &Ident,
+    ) -> Option<(Reference, (Change<'c>, Span))> {
+        let module = self.scope_of(entry)?;
+        let old = self.keep(self.lookup(module, &entry.name.text, Some(entry.name.span)));
+        let new = self.keep(self.lookup(self.root, &name.text, Some(name.span)));
+        let (old, new, program) = (old?, new?, self.program());
+        let [wanted, found] = [&old, &new].map(|side| program.arities(&program[side.op].params));
+        let (left, right) = (&entry.name.text, &name.text);
+        let message = if old == new {
+            format!("`{left}` cannot replace itself")
+        } else if wanted.len() != found.len() {
+            format!(
+                "`{left}` takes {}, but `{right}` takes {}",
+                arguments(wanted.len()),
+                arguments(found.len())
+            )
+        } else if wanted != found {
+            format!("`{left}` and `{right}` differ in the operators that they take")
+        } else {
+            return Some((old, (Change::Call(new), name.span)));
+        };
+        self.report(misfit(entry.span, message));
+        None
+    }
+
+    fn scope_of(&mut self, entry: &Entry) -> Option<ModuleId> {
+        let Some(name) = &entry.module else {
+            return Some(self.root);
+        };
+        let module = self.module_named(&name.text);
+        if module.is_none() {
+            self.report(misfit(
+                name.span,
+                format!("the spec uses no module `{}`", name.text),
+            ));
+        }
+        module
+    }
+
+    /// A constant from the caller. Unlike in a config, an unknown name is an error.
+    pub(super) fn extra_change<'c>(
+        &mut self,
+        name: &str,
+        text: &str,
+    ) -> Option<(Reference, (Change<'c>, Span))> {
+        let target = self.keep(self.lookup(self.root, name, None))?;
+        let value = self.expression(name, text, Unknown::ModelValue(name.to_owned()))?;
+        let span = self.program()[value].span;
+        if !self.program()[target.op].params.is_empty() {
+            self.report(misfit(
+                span,
+                format!("`{name}` takes arguments, so an expression cannot replace it"),
+            ));
+            return None;
+        }
+        let mut pending = Vec::from_iter(self.resolver.program[value].body());
+        while let Some(term) = pending.pop() {
+            if let Form::Str(word) | Form::ModelValue(word) = &term.form {
+                self.names.insert(word.clone());
+            }
+            pending.extend(term.args.iter().rev());
+        }
+        Some((target, (Change::Call(Reference::direct(value)), span)))
+    }
+
+    pub(super) fn apply(&mut self, target: Reference, change: Change<'_>, span: Span) {
+        let params = self.program()[target.op].params.clone();
+        let body = match change {
+            Change::Value(value) => self.literal(value),
+            Change::Table(rows) => self.table(&params, &rows, span),
+            Change::Call(Reference { via, op }) => {
+                if self.program()[target.op].kind == Kind::Constant && params.is_empty() {
+                    self.must_be_constant.push((target.op, span));
+                }
+                Term::new(
+                    Form::Call(Callee::Op(via, op)),
+                    self.program().forward(&params, span),
+                    span,
+                )
+            }
+        };
+        let program = &mut self.resolver.program;
+        let old = &program[target.op];
+        let new = Op {
+            name: old.name.clone(),
+            params,
+            meaning: Meaning::Term(body),
+            origin: Origin::Config,
+            ..*old
+        };
+        if target.via.is_empty() {
+            program[target.op] = new;
+        } else {
+            self.replacements
+                .entry(target.op)
+                .or_default()
+                .push((target.via, program.add_op(new)));
+        }
+    }
+
+    fn table(&mut self, params: &[BinderId], rows: &[(&[Value], &Value)], span: Span) -> Term {
+        let mut arms = Vec::new();
+        for (args, result) in rows {
+            let pairs = self.program().forward(params, span).into_iter().zip(*args);
+            let tests = pairs.map(|(param, arg)| {
+                Term::builtin(Builtin::Equal, vec![param, self.literal(arg)], arg.span)
+            });
+            arms.push(Term::builtin(Builtin::And, tests.collect(), span));
+            arms.push(self.literal(result));
+        }
+        Term::new(Form::Case, arms, span)
+    }
+
+    fn literal(&mut self, value: &Value) -> Term {
+        let (form, parts): (_, Vec<_>) = match &value.kind {
+            ValueKind::Boolean(truth) => (Form::Bool(*truth), Vec::new()),
+            ValueKind::Integer(number) => (Form::Int(*number), Vec::new()),
+            ValueKind::String(text) => (Form::Str(text.clone()), Vec::new()),
+            ValueKind::ModelValue(name) => (Form::ModelValue(name.clone()), Vec::new()),
+            ValueKind::Range(low, high) => return self.range(*low, *high, value.span),
+            ValueKind::Set(items) => (Form::Builtin(Builtin::Set), items.iter().collect()),
+            ValueKind::Tuple(items) => (Form::Builtin(Builtin::Tuple), items.iter().collect()),
+            ValueKind::Record(fields) => {
+                let (names, values) = fields
+                    .iter()
+                    .map(|(name, value)| (name.text.clone(), value))
+                    .unzip();
+                (Form::Record(names), values)
+            }
+        };
+        let parts = crate::deep(|| parts.into_iter().map(|part| self.literal(part)).collect());
+        Term::new(form, parts, value.span)
+    }
+
+    fn range(&mut self, low: i64, high: i64, span: Span) -> Term {
+        let integer = |number| Term::leaf(Form::Int(number), span);
+        if let Some(op) = self.native_range() {
+            return Term::new(
+                Form::Call(Callee::Op(Vec::new(), op)),
+                vec![integer(low), integer(high)],
+                span,
+            );
+        }
+        if high.saturating_sub(low) >= MAX_LISTED_RANGE {
+            self.report(misfit(
+                span,
+                "a range this large needs a spec that extends Naturals",
+            ));
+            return integer(0);
+        }
+        Term::builtin(Builtin::Set, (low..=high).map(integer).collect(), span)
+    }
+
+    fn native_range(&self) -> Option<OpId> {
+        let found = self
+            .lookup(self.module_named("Naturals")?, "..", None)
+            .ok()?;
+        matches!(self.program()[found.op].meaning, Meaning::Native).then_some(found.op)
+    }
+}
+
+/// Adds a value's names in the order written.
+fn rank(value: &Value, names: &mut Names) {
+    crate::deep(|| match &value.kind {
+        ValueKind::String(name) | ValueKind::ModelValue(name) => _ = names.insert(name.clone()),
+        ValueKind::Set(items) | ValueKind::Tuple(items) => {
+            items.iter().for_each(|item| rank(item, names))
+        }
+        ValueKind::Record(fields) => fields.iter().for_each(|(_, item)| rank(item, names)),
+        ValueKind::Boolean(_) | ValueKind::Integer(_) | ValueKind::Range(..) => {}
+    });
+}

@@ -1,0 +1,163 @@
+//! The modules that are built in. To add one, put its text in `library/` and a row in [`MODULES`].
+//!
+//! In these texts only, the body `NATIVE` marks an operator that the interpreter implements.
+
+use crate::FileId;
+use std::sync::{Arc, OnceLock};
+use tlcrs_syntax::ast::{self, DefinitionBody, ExprKind, UnitKind};
+use tlcrs_syntax::{SyntaxError, parse_file};
+
+/// One built-in module.
+#[derive(Debug)]
+pub(crate) struct BuiltIn {
+    pub name: &'static str,
+    pub text: &'static str,
+    pub role: Role,
+    /// The native operators that stay native in a user's own copy of the module.
+    pub overrides: Overrides,
+    /// The identifiers of TLC's text of the module, in order. They rank strings, so CHOOSE depends
+    /// on them. Where this is empty, those of our own text count.
+    pub identifiers: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// A lone expression can use it.
+    Prelude,
+    /// It must be asked for.
+    Optional,
+    /// It has only part of a proof library's names.
+    StandIn,
+}
+
+/// TLC replaces some operators by module and name, whatever text it finds for them.
+#[derive(Debug)]
+pub(crate) enum Overrides {
+    AllNatives,
+    Only(&'static [&'static str]),
+}
+
+macro_rules! module {
+    ($name:literal, $role:ident) => {
+        module!($name, $role, Overrides::Only(&[]), "")
+    };
+    ($name:literal, $role:ident, $overrides:expr, $identifiers:literal) => {
+        BuiltIn {
+            name: $name,
+            text: include_str!(concat!("../library/", $name, ".tla")),
+            role: Role::$role,
+            overrides: $overrides,
+            identifiers: $identifiers,
+        }
+    };
+}
+
+#[rustfmt::skip]
+pub(crate) const MODULES: &[BuiltIn] = &[
+    module!("Naturals", Prelude, Overrides::AllNatives, "Naturals Nat a b n"),
+    module!("Integers", Prelude, Overrides::AllNatives, "Integers Naturals Int a"),
+    module!("Reals", Optional, Overrides::AllNatives, "Reals Integers Real a b m Infinity i r"),
+    module!("Sequences", Prelude, Overrides::AllNatives,
+        "Sequences Naturals Seq S n Nat Len s t i Append e Head Tail SubSeq m SelectSeq Test F"),
+    module!("FiniteSets", Prelude, Overrides::AllNatives,
+        "FiniteSets Naturals Sequences IsFiniteSet S seq Seq s n Len Cardinality CS T x"),
+    module!("TLC", Prelude, Overrides::AllNatives,
+        "TLC Naturals Sequences FiniteSets Print out val PrintT Assert v JavaTime n Nat TLCGet i \
+         TLCSet d e x f g Permutations S w SortSeq s Op Perm p Len j RandomElement Any ToString a \
+         b STRING TLCEval"),
+    module!("Bags", Prelude, Overrides::AllNatives,
+        "Bags TLC Naturals IsABag B n Nat BagToSet SetToBag S e BagIn EmptyBag B1 B2 d Sum f DSum \
+         elt BagUnion SubBag RemoveFromDom x y Combine BagSet i Biggest Range r s BagOfAll F \
+         BagCardinality CopiesIn"),
+    module!("RealTime", Optional),
+    module!("TLAPS", StandIn),
+    module!("NaturalsInduction", StandIn),
+    module!("WellFoundedInduction", StandIn),
+    module!("FiniteSetTheorems", StandIn),
+    module!("FunctionTheorems", StandIn),
+    module!("SequenceTheorems", StandIn),
+    module!("BagsTheorems", StandIn),
+    module!("SequencesExtTheorems", StandIn),
+    module!("FiniteSetsExtTheorems", StandIn),
+    module!("FoldsTheorems", StandIn),
+    module!("GraphTheorems", StandIn),
+];
+
+type Parsed = Result<Arc<ast::Module>, SyntaxError>;
+
+/// The built-in modules, each parsed at most once.
+#[derive(Clone, Debug)]
+pub(crate) struct Library {
+    parsed: Arc<[OnceLock<Parsed>]>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self {
+            parsed: MODULES.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+}
+
+impl Library {
+    /// The row of the module with this name.
+    pub fn find(name: &str) -> Option<usize> {
+        MODULES.iter().position(|module| module.name == name)
+    }
+
+    /// The same in every load, so that parsed trees can be shared.
+    pub fn file(row: usize) -> FileId {
+        FileId(u32::MAX - row as u32)
+    }
+
+    pub fn parse(&self, row: usize) -> Parsed {
+        let parse = || {
+            Ok(Arc::new(
+                parse_file(MODULES[row].text, Self::file(row))?.main,
+            ))
+        };
+        self.parsed[row].get_or_init(parse).clone()
+    }
+
+    /// The first module that defines `name` for others to use.
+    pub fn home_of(&self, name: &str) -> Option<&'static str> {
+        let defines = |row: usize| {
+            let exported = |def: &ast::Definition| !def.local && def.name.text == name;
+            self.parse(row)
+                .is_ok_and(|module| definitions(&module).any(exported))
+        };
+        let row = (0..MODULES.len()).find(|&row| defines(row))?;
+        Some(MODULES[row].name)
+    }
+
+    /// Whether `def`, in a user's copy of the module in `row`, is replaced by a native operator.
+    pub fn overrides(&self, row: usize, def: &ast::Definition) -> bool {
+        let listed = match MODULES[row].overrides {
+            Overrides::AllNatives => true,
+            Overrides::Only(names) => names.contains(&def.name.text.as_str()),
+        };
+        let arities =
+            |def: &ast::Definition| -> Vec<_> { def.params.iter().map(|p| p.arity).collect() };
+        let same = |ours: &ast::Definition| {
+            ours.name.text == def.name.text && is_native(ours) && arities(ours) == arities(def)
+        };
+        listed
+            && self
+                .parse(row)
+                .is_ok_and(|module| definitions(&module).any(same))
+    }
+}
+
+fn definitions(module: &ast::Module) -> impl Iterator<Item = &ast::Definition> {
+    module.units.iter().filter_map(|unit| match &unit.kind {
+        UnitKind::Definition(definition) => Some(definition),
+        _ => None,
+    })
+}
+
+pub(crate) fn is_native(def: &ast::Definition) -> bool {
+    let DefinitionBody::Operator(body) = &def.body else {
+        return false;
+    };
+    matches!(&body.kind, ExprKind::Name(call) if call.name.text == "NATIVE")
+}

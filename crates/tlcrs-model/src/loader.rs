@@ -1,0 +1,234 @@
+//! Finds and parses the files of one spec.
+
+use crate::diagnostic::did_you_mean;
+use crate::library::{Library, MODULES};
+use crate::{
+    Class, ConfigFile, Diagnostic, FileId, SourceKind, SourceMap, SourceText, Sources, Span,
+};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tlcrs_syntax::ast::{self, Ident};
+use tlcrs_syntax::{parse_config, parse_embedded_config, parse_expression, parse_file};
+
+/// A diagnostic is large, and these results pass through deep recursions.
+pub(crate) type Loaded<T> = Result<T, Box<Diagnostic>>;
+
+/// Where a module is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Address {
+    File(PathBuf),
+    /// After the root module, in its file.
+    Trailing(usize),
+    /// A row of the library.
+    BuiltIn(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Loader {
+    pub sources: Sources,
+    pub map: SourceMap,
+    pub root: PathBuf,
+    directories: Vec<PathBuf>,
+    trailing: Vec<ast::TrailingModule>,
+}
+
+impl Loader {
+    pub fn new(sources: &Sources, spec: &Path) -> Self {
+        let root = with_suffix(spec, "tla");
+        let own = root.parent().unwrap_or(Path::new("")).to_owned();
+        // As in TLC, the working directory comes first unless the spec's path is absolute.
+        let mut directories = Vec::from_iter(root.is_relative().then(PathBuf::new));
+        directories.push(own);
+        directories.dedup();
+        directories.extend(sources.library.iter().cloned());
+        Self {
+            sources: sources.clone(),
+            map: SourceMap::default(),
+            root,
+            directories,
+            trailing: Vec::new(),
+        }
+    }
+
+    fn search(&self, file: &Path) -> Option<PathBuf> {
+        let mut paths = self
+            .directories
+            .iter()
+            .map(|directory| directory.join(file));
+        paths.find(|path| self.sources.holds(path))
+    }
+
+    /// Where the module with this name is. The user's modules shadow the built-in ones.
+    pub fn find(&self, name: &Ident) -> Loaded<Address> {
+        let file = PathBuf::from(format!("{}.tla", name.text));
+        if self.root.file_name() == Some(file.as_os_str()) {
+            return Ok(Address::File(self.root.clone()));
+        }
+        let trailing = || {
+            self.trailing
+                .iter()
+                .position(|module| module.name.text == name.text)
+        };
+        let found = (self.search(&file).map(Address::File))
+            .or_else(|| trailing().map(Address::Trailing))
+            .or_else(|| Library::find(&name.text).map(Address::BuiltIn));
+        found.ok_or_else(|| {
+            let message = format!("cannot find the module `{}`", name.text);
+            let hint = did_you_mean(&name.text, MODULES.iter().map(|module| module.name))
+                .unwrap_or_else(|| {
+                    format!(
+                        "put {} beside the spec, or in a library directory",
+                        file.display()
+                    )
+                });
+            Diagnostic::new(Class::Syntax, name.span, message)
+                .hint(hint)
+                .into()
+        })
+    }
+
+    /// Parses a module. `wanted` is where its name was asked for.
+    pub fn module(&mut self, address: &Address, wanted: Option<Span>) -> Loaded<Arc<ast::Module>> {
+        let parsed = match *address {
+            Address::File(ref path) => return self.module_file(path, wanted),
+            Address::Trailing(index) => self.trailing[index].module.clone().map(Arc::new),
+            Address::BuiltIn(row) => {
+                let path = PathBuf::from(format!("{}.tla", MODULES[row].name));
+                let text = SourceText::new(path, MODULES[row].text.into(), SourceKind::BuiltIn);
+                self.map.insert(Library::file(row), text);
+                self.sources.built_in.parse(row)
+            }
+        };
+        parsed.map_err(|error| Diagnostic::from_syntax(Class::Syntax, error).into())
+    }
+
+    fn module_file(&mut self, path: &Path, wanted: Option<Span>) -> Loaded<Arc<ast::Module>> {
+        let text = self.read(path, Class::Syntax, wanted)?;
+        let file = self.map.next_id();
+        let parsed = parse_file(&text, file);
+        let mut source = SourceText::new(path.to_owned(), text, SourceKind::Module);
+        let others = parsed.iter().flat_map(|parsed| &parsed.others);
+        source
+            .trailing
+            .extend(others.map(|other| (other.name.span.start, other.name.text.clone())));
+        self.map.insert(file, source);
+        let parsed = parsed.map_err(|error| Diagnostic::from_syntax(Class::Syntax, error))?;
+        let name = &parsed.main.name;
+        if path
+            .file_stem()
+            .is_none_or(|stem| stem != name.text.as_str())
+        {
+            let message = format!(
+                "the file {} holds the module `{}`",
+                path.display(),
+                name.text
+            );
+            let hint = "a module and its file must have the same name".to_owned();
+            return Err(Diagnostic::new(Class::Syntax, name.span, message)
+                .hint(hint)
+                .into());
+        }
+        if path == self.root {
+            self.trailing = parsed.others;
+        }
+        Ok(Arc::new(parsed.main))
+    }
+
+    fn read(&self, path: &Path, class: Class, wanted: Option<Span>) -> Loaded<Arc<str>> {
+        self.sources.read(path).map_err(|error| {
+            let path = path.display();
+            let message = match error.kind() {
+                ErrorKind::NotFound => format!("cannot find the file {path}"),
+                ErrorKind::InvalidData => format!("the file {path} is not saved as UTF-8"),
+                _ => format!("cannot read {path}: {error}"),
+            };
+            Diagnostic::new(class, wanted, message).into()
+        })
+    }
+
+    fn add(&mut self, path: PathBuf, text: &Arc<str>, kind: SourceKind) -> FileId {
+        let file = self.map.next_id();
+        self.map
+            .insert(file, SourceText::new(path, text.clone(), kind));
+        file
+    }
+
+    /// Reads the named config, or else the spec's own: its .cfg file, or failing that its block.
+    pub fn config(&mut self, named: Option<&Path>) -> Loaded<ConfigFile> {
+        let Some(named) = named else {
+            let path = self.root.with_extension("cfg");
+            if !self.sources.holds(&path)
+                && let Some(config) = self.embedded_config(self.root.clone())?
+            {
+                return Ok(config);
+            }
+            return self.config_file(path);
+        };
+        if named.extension().is_none_or(|extension| extension != "tla") {
+            let named = with_suffix(named, "cfg");
+            return self.config_file(self.search(&named).unwrap_or(named));
+        }
+        let path = self.search(named).unwrap_or(named.to_owned());
+        self.embedded_config(path)?.ok_or_else(|| {
+            let (path, name) = (
+                named.display(),
+                named.file_stem().unwrap_or_default().display(),
+            );
+            let message = format!("{path} has no block `---- CONFIG {name} ----`");
+            Diagnostic::new(Class::ConfigSyntax, None, message).into()
+        })
+    }
+
+    fn config_file(&mut self, path: PathBuf) -> Loaded<ConfigFile> {
+        let text = self.read(&path, Class::ConfigSyntax, None)?;
+        let file = self.add(path, &text, SourceKind::Config);
+        parse_config(&text, file)
+            .map_err(|error| Diagnostic::from_syntax(Class::ConfigSyntax, error).into())
+    }
+
+    fn embedded_config(&mut self, path: PathBuf) -> Loaded<Option<ConfigFile>> {
+        let text = self.read(&path, Class::ConfigSyntax, None)?;
+        let name = path.file_stem().unwrap_or_default().display().to_string();
+        let file = self.add(path, &text, SourceKind::Config);
+        parse_embedded_config(&text, file, &name)
+            .map_err(|error| Diagnostic::from_syntax(Class::ConfigSyntax, error).into())
+    }
+
+    /// Parses an expression from the caller. `label` stands for its file in diagnostics.
+    pub fn expression(&mut self, label: &str, text: &str) -> Loaded<ast::ParsedExpr> {
+        let file = self.add(label.into(), &text.into(), SourceKind::Expression);
+        parse_expression(text, file)
+            .map_err(|error| Diagnostic::from_syntax(Class::Syntax, error).into())
+    }
+
+    /// The Java file that TLC would take overrides of this module from, if there is one.
+    pub fn java_beside(&self, module: &Path) -> Option<PathBuf> {
+        let files = ["class", "java"].map(|extension| module.with_extension(extension));
+        files.into_iter().find(|file| self.sources.holds(file))
+    }
+}
+
+fn with_suffix(path: &Path, extension: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    if path.extension().is_none_or(|found| found != extension) {
+        name.push(format!(".{extension}"));
+    }
+    name.into()
+}
+
+/// A hint for a missing name, if the text has a PlusCal algorithm and no translation of it.
+pub(crate) fn untranslated_algorithm(text: &str) -> Option<String> {
+    let (_, rest) = text
+        .split_once("--algorithm")
+        .or_else(|| text.split_once("--fair"))?;
+    let translation = rest
+        .split_once("BEGIN TRANSLATION")
+        .map_or("", |(_, after)| after);
+    let translation = translation
+        .split_once("END TRANSLATION")
+        .map_or("", |(inside, _)| inside);
+    let hint =
+        "the module's PlusCal algorithm has no translation: run the PlusCal translator first";
+    (!translation.contains("==")).then(|| hint.to_owned())
+}

@@ -1,0 +1,130 @@
+//! Definitions of operators and functions, in modules and in LETs.
+
+use super::scope::{Block, Clash};
+use super::{Resolver, semantic};
+use crate::diagnostic::arguments;
+use crate::library::{Library, is_native};
+use crate::program::{BinderId, Kind, Meaning, OpId, Symbol};
+use crate::term::{Callee, Form, Quantifier, Term};
+use crate::{Binding, Span};
+use tlcrs_syntax::ast::{self, Definition, DefinitionBody};
+
+impl Resolver {
+    pub(super) fn definition(&mut self, definition: &Definition) {
+        match &definition.body {
+            DefinitionBody::Operator(body) => self.operator(definition, body),
+            DefinitionBody::Function(bounds, body) => self.function(definition, bounds, body),
+            DefinitionBody::Instance(instance) => self.named_instance(definition, instance),
+        }
+    }
+
+    pub(super) fn params(&mut self, params: &[ast::OpDecl]) -> Vec<BinderId> {
+        params
+            .iter()
+            .map(|param| self.bind(&param.name, param.arity, true))
+            .collect()
+    }
+
+    fn operator(&mut self, definition: &Definition, body: &ast::Expr) {
+        let declared = self.claim_declared(definition);
+        let (params, meaning) = self.with_own_labels(|this| {
+            let params = this.params(&definition.params);
+            match this.is_native(definition) {
+                true => (params, Meaning::Native),
+                false => (params, Meaning::Term(this.expr(body))),
+            }
+        });
+        let op = declared.unwrap_or_else(|| self.add_definition(definition));
+        self.program[op].params = params;
+        self.program[op].meaning = meaning;
+    }
+
+    fn is_native(&self, definition: &Definition) -> bool {
+        let module = &self.program[self.scope.module];
+        if module.built_in.is_some() {
+            return is_native(definition);
+        }
+        let overridden = |row| self.loader.sources.built_in.overrides(row, definition);
+        !self.scope.in_let()
+            && !module.is_inner
+            && Library::find(&module.name).is_some_and(overridden)
+    }
+
+    /// A function is in scope in its own body, but not in its domain.
+    fn function(&mut self, definition: &Definition, bounds: &[ast::Bound], body: &ast::Expr) {
+        let declared = self.claim_declared(definition);
+        let mut args = self.with_own_labels(|this| this.domains(bounds));
+        let op = declared.unwrap_or_else(|| self.add_definition(definition));
+        let groups = self.with_own_labels(|this| {
+            let groups = this.groups(bounds);
+            args.push(this.expr(body));
+            groups
+        });
+        let form = Form::Bind(Quantifier::Plain(Binding::Function), groups);
+        self.program[op].meaning = Meaning::Function(Term::new(form, args, definition.span));
+    }
+
+    fn add_definition(&mut self, definition: &Definition) -> OpId {
+        let name = &definition.name;
+        let op = self.new_op(&name.text, name.span, Kind::Definition, Meaning::None);
+        self.scope.block().ops.push(op);
+        self.define(name, Symbol::op(op), !definition.local, Clash::Error);
+        op
+    }
+
+    /// The RECURSIVE declaration that this definition fulfils, if there is one.
+    fn claim_declared(&mut self, definition: &Definition) -> Option<OpId> {
+        let name = &definition.name;
+        let Symbol::Callee(Callee::Op(_, op)) = self.lookup(&name.text)?.symbol else {
+            return None;
+        };
+        if !self.scope.block().awaited.remove(&op) {
+            return None;
+        }
+        let declared = self.program.arities(&self.program[op].params);
+        if !definition
+            .params
+            .iter()
+            .map(|param| param.arity)
+            .eq(declared.iter().copied())
+        {
+            let message = match declared.len() == definition.params.len() {
+                true => format!(
+                    "`{}` is recursive, so it cannot take an operator",
+                    name.text
+                ),
+                false => format!(
+                    "RECURSIVE declares `{}` with {}",
+                    name.text,
+                    arguments(declared.len())
+                ),
+            };
+            self.report(
+                semantic(name.span, message).related(self.program[op].span, "declared here"),
+            );
+            // Calls so far have the declared arity, so the declaration keeps it.
+            return Some(self.new_op(&name.text, name.span, Kind::Definition, Meaning::None));
+        }
+        self.program[op].span = name.span;
+        if let Some(entry) = self.program[self.scope.module]
+            .symbols
+            .get_mut(name.text.as_str())
+        {
+            entry.exported = !definition.local;
+        }
+        Some(op)
+    }
+
+    pub(super) fn let_in(&mut self, units: &[ast::Unit], body: &ast::Expr, span: Span) -> Term {
+        self.scoped(|this| {
+            this.scope.blocks.push(Block::default());
+            this.units(units);
+            let block = this.scope.blocks.pop().expect("it was just pushed");
+            Term::new(
+                Form::Let(block.ops, block.imports),
+                vec![this.expr(body)],
+                span,
+            )
+        })
+    }
+}

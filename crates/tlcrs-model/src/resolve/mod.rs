@@ -1,0 +1,134 @@
+//! From syntax trees to a [`Program`]: loads modules as they are named, and checks names and arities.
+//!
+//! An error does not stop it. What is in error becomes [`Form::Invalid`], which causes no others.
+
+mod call;
+mod definition;
+mod expr;
+mod instance;
+mod language;
+mod module;
+mod scope;
+mod select;
+
+use crate::loader::{Address, Loader};
+use crate::program::{Kind, Meaning, ModuleId, Op, OpId, Program};
+use crate::term::{Form, Term};
+use crate::{Class, Diagnostic, Failure, Origin, Span};
+use ahash::{AHashMap, AHashSet};
+use scope::Scope;
+use tlcrs_syntax::ast;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Resolver {
+    pub program: Program,
+    pub loader: Loader,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What parses and passes every check, but cannot be model-checked.
+    pub obstacles: Vec<Diagnostic>,
+    loaded: AHashMap<Address, Progress>,
+    scope: Scope,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Progress {
+    Started,
+    Failed,
+    Done(ModuleId),
+}
+
+/// What an identifier that has no definition means.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Unknown {
+    #[default]
+    Error,
+    /// It may be from a proof library.
+    InTheorem,
+    /// A model value, as is this name, which the expression is the value of.
+    ModelValue(String),
+}
+
+impl Resolver {
+    pub fn new(loader: Loader) -> Self {
+        Self {
+            program: Program::default(),
+            loader,
+            diagnostics: Vec::new(),
+            obstacles: Vec::new(),
+            loaded: AHashMap::new(),
+            scope: Scope::new(ModuleId(0)),
+        }
+    }
+
+    /// Resolves an expression at the end of `module`, as a definition without parameters.
+    pub fn lone_expression(
+        &mut self,
+        module: ModuleId,
+        name: &str,
+        expr: &ast::Expr,
+        unknown: Unknown,
+    ) -> OpId {
+        self.scope = Scope::new(module);
+        self.scope.unknown = unknown;
+        let body = self.expr(expr);
+        let op = self.new_op(name, expr.span, Kind::Definition, Meaning::Term(body));
+        self.program[op].origin = Origin::Config;
+        op
+    }
+
+    /// Fails if there has been an error.
+    pub fn finish(&self) -> Result<(), Failure> {
+        let mut seen = AHashSet::new();
+        let distinct = self
+            .diagnostics
+            .iter()
+            .filter(|d| seen.insert((d.span, &d.message)));
+        let (warnings, mut errors): (Vec<_>, Vec<_>) =
+            distinct.cloned().partition(|d| d.class == Class::Warning);
+        if errors.is_empty() {
+            return Ok(());
+        }
+        errors.sort_by_key(|error| (error.class != Class::Syntax, error.span));
+        Err(Failure {
+            errors,
+            warnings,
+            sources: self.loader.map.clone(),
+        })
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(semantic(span, message));
+    }
+
+    /// An operator of the current module or LET, as yet without parameters.
+    fn new_op(&mut self, name: &str, span: Span, kind: Kind, meaning: Meaning) -> OpId {
+        let module = self.scope.module;
+        let built_in = self.program[module].built_in.is_some();
+        self.program.add_op(Op {
+            name: name.to_owned(),
+            kind,
+            module,
+            span,
+            params: Vec::new(),
+            meaning,
+            origin: if built_in {
+                Origin::Library
+            } else {
+                Origin::User
+            },
+            nested: self.scope.in_let(),
+        })
+    }
+}
+
+fn semantic(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Class::Semantic, span, message)
+}
+
+fn invalid(span: Span) -> Term {
+    Term::leaf(Form::Invalid, span)
+}
