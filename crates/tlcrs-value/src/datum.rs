@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use crate::{Kind, Value, deeper, symbolic};
+
 /// A value that owns its memory. Elements and keys are in TLC's order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -25,6 +27,24 @@ pub enum Datum {
 }
 
 impl Datum {
+    #[doc(hidden)]
+    pub fn of(value: Value) -> Datum {
+        let items = || value.items().iter().copied().map(Datum::of).collect();
+        let text = || value.text().unwrap_or_default().to_owned();
+        deeper(|| match (value.kind(), value.form()) {
+            (_, Some(form)) => Datum::Symbolic(symbolic::describe(form, value.items())),
+            (Kind::Bool, _) => Datum::Bool(value == Value::TRUE),
+            (Kind::Str, _) => Datum::Str(text()),
+            (Kind::Model, _) => Datum::ModelValue(text()),
+            (Kind::Set, _) => Datum::Set(items()),
+            (Kind::Tuple, _) => Datum::Tuple(items()),
+            (Kind::Map, _) => {
+                Datum::Function(value.entries().map(|(k, v)| (Datum::of(k), Datum::of(v))).collect())
+            }
+            (Kind::Int | Kind::Symbolic, _) => Datum::Int(value.as_int().unwrap_or_default()),
+        })
+    }
+
     /// The fields, if this is a function whose keys can all be written as field names.
     pub fn fields(&self) -> Option<Vec<(&str, &Datum)>> {
         let Datum::Function(entries) = self else {
@@ -50,7 +70,7 @@ fn is_field_name(name: &str) -> bool {
 /// Prints TLA+ on one line.
 impl Display for Datum {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        stacker::maybe_grow(64 << 10, 1 << 20, || match self {
+        deeper(|| match self {
             Datum::Bool(truth) => f.write_str(if *truth { "TRUE" } else { "FALSE" }),
             Datum::Int(n) => write!(f, "{n}"),
             Datum::Str(text) => quoted(f, text),

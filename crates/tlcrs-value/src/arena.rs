@@ -1,0 +1,133 @@
+//! A worker's bump allocator for temporary values.
+#![allow(unsafe_code)]
+
+use std::ptr::{NonNull, copy_nonoverlapping};
+
+use crate::Value;
+use crate::value::Header;
+
+const FIRST_CHUNK: usize = 32 << 10;
+const LARGEST_CHUNK: usize = 4 << 20;
+
+/// Sixteen aligned bytes, so that an address leaves room for a value's tag.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(crate) struct Unit([u64; 2]);
+
+/// Memory that is handed out in order and taken back in bulk.
+#[derive(Default)]
+pub struct Arena {
+    top: usize,
+    end: usize,
+    /// Nothing below this address in the current chunk is released before a reset.
+    floor: usize,
+    chunks: Vec<Vec<Unit>>,
+    in_use: usize,
+    generation: u64,
+}
+
+/// A point in an arena's history.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
+
+impl Arena {
+    /// Uninitialised memory, aligned to 16.
+    #[inline]
+    pub fn allocate(&mut self, bytes: usize) -> NonNull<u8> {
+        let bytes = bytes.next_multiple_of(size_of::<Unit>());
+        if self.end - self.top <= bytes {
+            self.open_chunk(bytes);
+        }
+        let at = self.top;
+        self.top += bytes;
+        // SAFETY: `at` lies inside a chunk, and an allocation's address is not null.
+        unsafe { NonNull::new_unchecked(at as *mut u8) }
+    }
+
+    #[cold]
+    fn open_chunk(&mut self, bytes: usize) {
+        let units = bytes / size_of::<Unit>() + 1;
+        if self.chunks.get(self.in_use).is_none_or(|c| c.capacity() < units) {
+            let usual = (FIRST_CHUNK << self.in_use.min(16)).min(LARGEST_CHUNK) / size_of::<Unit>();
+            self.chunks.truncate(self.in_use);
+            self.chunks.push(Vec::with_capacity(units.max(usual)));
+        }
+        let chunk = &mut self.chunks[self.in_use];
+        self.in_use += 1;
+        self.top = chunk.as_mut_ptr() as usize;
+        self.floor = self.top;
+        self.end = self.top + chunk.capacity() * size_of::<Unit>();
+    }
+
+    /// The present point.
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark(self.top)
+    }
+
+    /// Protects all that is allocated so far from [`Arena::release`].
+    #[inline]
+    pub fn keep(&mut self) {
+        self.floor = self.top;
+    }
+
+    /// Takes back memory that was handed out since `mark` and not kept.
+    ///
+    /// # Safety
+    /// Nothing allocated since both `mark` and the last [`Arena::keep`] is used again.
+    #[inline]
+    pub unsafe fn release(&mut self, mark: Mark) {
+        let in_reach = (self.floor..=self.top).contains(&mark.0);
+        self.top = if in_reach { mark.0 } else { self.floor };
+    }
+
+    /// Takes back everything.
+    ///
+    /// # Safety
+    /// Nothing allocated so far is used again.
+    pub unsafe fn reset(&mut self) {
+        (self.top, self.end, self.floor, self.in_use) = (0, 0, 0, 0);
+        self.generation += 1;
+    }
+
+    /// How many times it has been reset. A kept value lives while this stays the same.
+    #[inline]
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// A node whose items are the given runs, end to end.
+    #[inline]
+    pub(crate) fn node<const N: usize>(
+        &mut self,
+        tag: u64,
+        hash: u64,
+        extra: u64,
+        runs: [&[Value]; N],
+    ) -> Value {
+        let count: usize = runs.iter().map(|run| run.len()).sum();
+        let len = u32::try_from(count).expect("a collection has fewer than 2^32 items");
+        let at = self.allocate(size_of::<Header>() + count * size_of::<Value>());
+        let header = Header { hash, len, permanent: false, extra };
+        // SAFETY: the allocation is fresh, aligned, and has room for the header and all the runs.
+        unsafe {
+            let node = Value::place(at.as_ptr(), tag, header);
+            let mut next = node.payload().cast::<Value>();
+            for run in runs {
+                copy_nonoverlapping(run.as_ptr(), next, run.len());
+                next = next.add(run.len());
+            }
+            node
+        }
+    }
+
+    /// A copy of `base` with another hash and one item replaced.
+    #[inline]
+    pub(crate) fn patched(&mut self, base: Value, hash: u64, at: usize, item: Value) -> Value {
+        assert!(at < base.items().len());
+        let copy = self.node(base.tag(), hash, base.header().extra, [base.items()]);
+        // SAFETY: `at` is within the copy, which nobody else has seen yet.
+        unsafe { copy.payload().cast::<Value>().add(at).write(item) };
+        copy
+    }
+}

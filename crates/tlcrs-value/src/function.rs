@@ -1,0 +1,169 @@
+//! Finite functions: tuples and maps.
+
+use crate::order::sort_by_value;
+use crate::set::Buffer;
+use crate::value::LOOSE;
+use crate::{Arena, Incomparable, Kind, Value, hash};
+
+impl Value {
+    /// Whether it is a tuple or a map.
+    #[inline]
+    pub fn is_function(self) -> bool {
+        matches!(self.kind(), Kind::Tuple | Kind::Map)
+    }
+
+    /// The key of a function's result at this position.
+    #[inline]
+    pub fn key(self, at: usize) -> Value {
+        self.map_domain().map_or(Value::count(at + 1), |domain| domain.items()[at])
+    }
+
+    /// A function's keys and results, in order.
+    pub fn entries(self) -> impl Iterator<Item = (Value, Value)> {
+        self.items().iter().enumerate().map(move |(at, &result)| (self.key(at), result))
+    }
+
+    /// The position of a key's result, if this is a function with that key.
+    #[inline]
+    pub fn slot(self, key: Value) -> Option<usize> {
+        if let Some(domain) = self.map_domain() {
+            return domain.position(key);
+        }
+        let at = (key.as_int()? - 1) as usize;
+        (self.kind() == Kind::Tuple && at < self.items().len()).then_some(at)
+    }
+
+    /// `self[key]`, if this is a function with that key.
+    #[inline]
+    pub fn get(self, key: Value) -> Option<Value> {
+        self.items().get(self.slot(key)?).copied()
+    }
+
+    /// The hash that this function would have with another result at one position.
+    #[inline]
+    pub(crate) fn hash_with(self, at: usize, result: Value) -> u64 {
+        let key = self.key(at).hash();
+        self.hash()
+            .wrapping_sub(hash::entry(key, self.items()[at].hash()))
+            .wrapping_add(hash::entry(key, result.hash()))
+    }
+
+    /// Whether this set is `1..n` for some n.
+    #[inline]
+    pub fn is_tuple_domain(self) -> bool {
+        match self.items() {
+            [] => true,
+            all @ [first, .., last] => *first == Value::count(1) && *last == Value::count(all.len()),
+            [only] => *only == Value::count(1),
+        }
+    }
+}
+
+#[inline]
+fn tuple_term(at: usize, item: Value) -> u64 {
+    hash::entry(Value::count(at + 1).hash(), item.hash())
+}
+
+impl Arena {
+    /// `<<items>>`
+    #[inline]
+    pub fn tuple(&mut self, items: &[Value]) -> Value {
+        let (mut sum, mut words) = (hash::FUNCTION_SEED, 0);
+        for (at, &item) in items.iter().enumerate() {
+            sum = sum.wrapping_add(tuple_term(at, item));
+            words |= item.bits();
+        }
+        self.node(Kind::Tuple as u64 | words & LOOSE, sum, 0, [items])
+    }
+
+    /// `tuple \o <<more>>`
+    #[inline]
+    pub fn extend(&mut self, tuple: Value, more: &[Value]) -> Value {
+        let (mut sum, mut words) = (tuple.hash(), 0);
+        for (at, &item) in (tuple.items().len()..).zip(more) {
+            sum = sum.wrapping_add(tuple_term(at, item));
+            words |= item.bits();
+        }
+        self.node(tuple.tag() | words & LOOSE, sum, 0, [tuple.items(), more])
+    }
+
+    /// The function on a finite set, with its results in that set's order.
+    #[inline]
+    pub fn function(&mut self, domain: Value, results: &[Value]) -> Value {
+        assert_eq!(domain.items().len(), results.len());
+        if domain.is_tuple_domain() {
+            return self.tuple(results);
+        }
+        let (mut sum, mut words) = (hash::FUNCTION_SEED, domain.bits());
+        for (key, result) in domain.items().iter().zip(results) {
+            sum = sum.wrapping_add(hash::entry(key.hash(), result.hash()));
+            words |= result.bits();
+        }
+        self.node(Kind::Map as u64 | words & LOOSE, sum, domain.bits(), [results])
+    }
+
+    /// The function with these keys and results, which it reorders. Of equal keys the first counts.
+    pub fn function_of(&mut self, entries: &mut [(Value, Value)]) -> Result<Value, Incomparable> {
+        sort_by_value(entries, |entry| entry.0)?;
+        let firsts = entries.chunk_by(|a, b| a.0.same(b.0)).map(|run| run[0]);
+        let (keys, results): (Buffer, Buffer) = firsts.unzip();
+        let domain = self.sorted_set(&keys);
+        Ok(self.function(domain, &results))
+    }
+
+    /// `DOMAIN function`
+    #[inline]
+    pub fn domain(&mut self, function: Value) -> Value {
+        function.map_domain().unwrap_or_else(|| self.interval(1, function.items().len() as i64))
+    }
+
+    /// The function with another result at one position.
+    #[inline]
+    pub fn update(&mut self, function: Value, at: usize, result: Value) -> Value {
+        if function.is_loose() || result.is_loose() {
+            return self.update_loose(function, at, result);
+        }
+        if function.items()[at].same(result) {
+            return function;
+        }
+        self.patched(function, function.hash_with(at, result), at, result)
+    }
+
+    #[cold]
+    fn update_loose(&mut self, function: Value, at: usize, result: Value) -> Value {
+        let mut results = function.items().to_vec();
+        results[at] = result;
+        let domain = self.domain(function);
+        self.function(domain, &results)
+    }
+
+    /// `left @@ right`
+    pub fn merge(&mut self, left: Value, right: Value) -> Result<Value, Incomparable> {
+        if let (Some(domain), &[result]) = (left.map_domain(), right.items()) {
+            return self.add_entry(left, domain, right.key(0), result);
+        }
+        let mut entries: Vec<_> = left.entries().chain(right.entries()).collect();
+        self.function_of(&mut entries)
+    }
+
+    fn add_entry(
+        &mut self,
+        map: Value,
+        domain: Value,
+        key: Value,
+        result: Value,
+    ) -> Result<Value, Incomparable> {
+        let Err(at) = domain.search(key)? else {
+            return Ok(map);
+        };
+        let domain = self.insert_at(domain, at, key);
+        let hash = map.hash().wrapping_add(hash::entry(key.hash(), result.hash()));
+        let loose = (map.bits() | key.bits() | result.bits()) & LOOSE;
+        let (kind, extra) = match domain.is_tuple_domain() {
+            true => (Kind::Tuple, 0),
+            false => (Kind::Map, domain.bits()),
+        };
+        let (before, after) = map.items().split_at(at);
+        Ok(self.node(kind as u64 | loose, hash, extra, [before, &[result], after]))
+    }
+}

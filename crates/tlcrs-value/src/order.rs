@@ -1,0 +1,155 @@
+//! TLC's order and equality, under which values of different kinds cannot be compared.
+
+use std::cmp::Ordering;
+
+use crate::{Form, Kind, Value, deeper};
+
+/// Two values, or two parts of values, that have no order and no equality.
+#[derive(Clone, Copy, Debug)]
+pub struct Incomparable(pub Value, pub Value);
+
+type Verdict = Result<Ordering, Incomparable>;
+
+impl Value {
+    /// Whether the two are equal.
+    #[inline]
+    pub fn equals(self, other: Value) -> Result<bool, Incomparable> {
+        match self.plainly_equals(other) {
+            Some(equal) => Ok(equal),
+            None => self.compare_unlike(other).map(Ordering::is_eq),
+        }
+    }
+
+    /// Whether the two are equal, if their words alone tell.
+    #[inline(always)]
+    pub fn plainly_equals(self, other: Value) -> Option<bool> {
+        let like_scalars = self.tag() == other.tag() && self.tag() <= Kind::Str as u64;
+        (self == other || like_scalars).then_some(self == other)
+    }
+
+    /// Their order. Comparison stops at the first difference.
+    #[inline]
+    pub fn compare(self, other: Value) -> Verdict {
+        if self == other {
+            return Ok(Ordering::Equal);
+        }
+        match (self.as_int(), other.as_int()) {
+            (Some(a), Some(b)) => Ok(a.cmp(&b)),
+            _ => self.compare_unlike(other),
+        }
+    }
+
+    fn compare_unlike(self, other: Value) -> Verdict {
+        use Kind::*;
+        match (self.kind(), other.kind()) {
+            (Int, Int) | (Bool, Bool) => Ok((self.bits() as i64).cmp(&(other.bits() as i64))),
+            (Str, Str) => Ok(self.compare_symbols(other)),
+            (Model, Model) => match (self.model_type(), other.model_type()) {
+                (Some(a), Some(b)) if a != b => Err(Incomparable(self, other)),
+                _ => Ok(self.compare_symbols(other)),
+            },
+            (Model, _) if self.model_type().is_none() => Ok(Ordering::Less),
+            (_, Model) if other.model_type().is_none() => Ok(Ordering::Greater),
+            (Set, Set) | (Tuple | Map, Tuple | Map) => self.compare_collections(other),
+            (Symbolic, Symbolic) => self.compare_symbolic(other),
+            _ => Err(Incomparable(self, other)),
+        }
+    }
+
+    #[inline]
+    fn compare_symbols(self, other: Value) -> Ordering {
+        let ranks = self.header().extra.cmp(&other.header().extra);
+        ranks.then_with(|| self.text().cmp(&other.text()))
+    }
+
+    /// The type of a model value: the first character of a name like `a_1`.
+    #[inline]
+    pub fn model_type(self) -> Option<u8> {
+        match self.text()?.as_bytes() {
+            [first, b'_', _, ..] if self.kind() == Kind::Model => Some(*first),
+            _ => None,
+        }
+    }
+
+    /// By size, then by all the keys, then by all the items.
+    #[inline]
+    fn compare_collections(self, other: Value) -> Verdict {
+        let (ours, theirs) = (self.items(), other.items());
+        if ours.len() != theirs.len() || self.hash() == other.hash() {
+            return Ok(ours.len().cmp(&theirs.len()));
+        }
+        let same_keys = match (self.map_domain(), other.map_domain()) {
+            (Some(a), Some(b)) => a.same(b),
+            (a, b) => a == b,
+        };
+        if !same_keys {
+            let keys = first_difference((0..ours.len()).map(|i| (self.key(i), other.key(i))))?;
+            if keys.is_ne() {
+                return Ok(keys);
+            }
+        }
+        first_difference(ours.iter().copied().zip(theirs.iter().copied()))
+    }
+
+    /// Descriptions can be compared only where different ones describe different sets.
+    fn compare_symbolic(self, other: Value) -> Verdict {
+        use Form::*;
+        if self.same(other) {
+            return Ok(Ordering::Equal);
+        }
+        match (self.form(), other.form()) {
+            (Some(a @ (Nat | Int | Real)), Some(b @ (Nat | Int | Real))) => Ok(a.cmp(&b)),
+            (Some(a @ (Interval | PowerSet | Sequences)), Some(b)) if a == b => {
+                first_difference(self.items().iter().copied().zip(other.items().iter().copied()))
+            }
+            _ => Err(Incomparable(self, other)),
+        }
+    }
+}
+
+#[inline]
+fn first_difference(pairs: impl Iterator<Item = (Value, Value)>) -> Verdict {
+    for (a, b) in pairs.filter(|(a, b)| a != b) {
+        let order = if a.is_scalar() { a.compare(b)? } else { deeper(|| a.compare_unlike(b))? };
+        if order.is_ne() {
+            return Ok(order);
+        }
+    }
+    Ok(Ordering::Equal)
+}
+
+/// Sorts by a key. The standard sorts may panic on an order that is not total, as this one is not.
+pub(crate) fn sort_by_value<T: Copy>(
+    items: &mut [T],
+    key: impl Fn(&T) -> Value + Copy,
+) -> Result<(), Incomparable> {
+    if items.len() <= 12 {
+        for end in 1..items.len() {
+            let mut at = end;
+            while at > 0 && key(&items[at]).compare(key(&items[at - 1]))?.is_lt() {
+                items.swap(at, at - 1);
+                at -= 1;
+            }
+        }
+        return Ok(());
+    }
+    let middle = items.len() / 2;
+    sort_by_value(&mut items[..middle], key)?;
+    sort_by_value(&mut items[middle..], key)?;
+    if key(&items[middle - 1]).compare(key(&items[middle]))?.is_le() {
+        return Ok(());
+    }
+    let left = items[..middle].to_vec();
+    let (mut taken, mut right) = (0, middle);
+    while taken < left.len() {
+        let out = taken + right - middle;
+        if right < items.len() && key(&items[right]).compare(key(&left[taken]))?.is_lt() {
+            items[out] = items[right];
+            right += 1;
+        } else {
+            items[out] = left[taken];
+            taken += 1;
+        }
+    }
+    Ok(())
+}
