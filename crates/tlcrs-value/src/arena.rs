@@ -98,13 +98,7 @@ impl Arena {
 
     /// A node whose items are the given runs, end to end.
     #[inline]
-    pub(crate) fn node<const N: usize>(
-        &mut self,
-        tag: u64,
-        hash: u64,
-        extra: u64,
-        runs: [&[Value]; N],
-    ) -> Value {
+    pub(crate) fn node<const N: usize>(&mut self, tag: u64, hash: u64, extra: u64, runs: [&[Value]; N]) -> Value {
         let count: usize = runs.iter().map(|run| run.len()).sum();
         let len = u32::try_from(count).expect("a collection has fewer than 2^32 items");
         let at = self.allocate(size_of::<Header>() + count * size_of::<Value>());

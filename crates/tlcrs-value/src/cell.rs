@@ -16,7 +16,7 @@ struct Delta {
     /// The set to add to or the function to update.
     base: Value,
     item: Value,
-    /// The position to update.
+    /// The position to insert at or to update.
     at: usize,
 }
 
@@ -73,11 +73,12 @@ impl Arena {
     /// [`Arena::insert`], put off. Neither operand is loose.
     #[inline]
     pub fn defer_insert(&mut self, set: Value, element: Value) -> Result<Cell, Incomparable> {
-        if set.has(element)? {
+        if set.position(element).is_some() {
             return Ok(set.into());
         }
+        let (Ok(at) | Err(at)) = set.search(element)?;
         let hash = set.hash().wrapping_add(hash::element(element.hash()));
-        Ok(self.defer(Delta { hash, base: set, item: element, at: 0 }))
+        Ok(self.defer(Delta { hash, base: set, item: element, at }))
     }
 
     /// [`Arena::update`], put off. Neither operand is loose.
@@ -92,13 +93,13 @@ impl Arena {
 
     /// The value that a cell stands for, if it is not empty.
     #[inline]
-    pub fn build(&mut self, cell: Cell) -> Result<Option<Value>, Incomparable> {
-        match cell.delta() {
-            None => Ok(cell.value()),
-            Some(Delta { hash, base, item, at }) if base.is_function() => {
-                Ok(Some(self.patched(base, hash, at, item)))
-            }
-            Some(Delta { base, item, .. }) => self.insert(base, item).map(Some),
+    pub fn build(&mut self, cell: Cell) -> Option<Value> {
+        let Some(Delta { hash, base, item, at }) = cell.delta() else {
+            return cell.value();
+        };
+        if base.is_function() {
+            return Some(self.patched(base, hash, at, item));
         }
+        Some(self.insert_at(base, at, item))
     }
 }

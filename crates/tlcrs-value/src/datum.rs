@@ -38,9 +38,7 @@ impl Datum {
             (Kind::Model, _) => Datum::ModelValue(text()),
             (Kind::Set, _) => Datum::Set(items()),
             (Kind::Tuple, _) => Datum::Tuple(items()),
-            (Kind::Map, _) => {
-                Datum::Function(value.entries().map(|(k, v)| (Datum::of(k), Datum::of(v))).collect())
-            }
+            (Kind::Map, _) => Datum::Function(value.entries().map(|(k, v)| (Datum::of(k), Datum::of(v))).collect()),
             (Kind::Int | Kind::Symbolic, _) => Datum::Int(value.as_int().unwrap_or_default()),
         })
     }
@@ -78,12 +76,8 @@ impl Display for Datum {
             Datum::Set(items) => list(f, ["{", ", ", "}"], items, |f, item| item.fmt(f)),
             Datum::Tuple(items) => list(f, ["<<", ", ", ">>"], items, |f, item| item.fmt(f)),
             Datum::Function(entries) => match self.fields() {
-                Some(fields) => list(f, ["[", ", ", "]"], &fields, |f, (name, value)| {
-                    write!(f, "{name} |-> {value}")
-                }),
-                None => list(f, ["(", " @@ ", ")"], entries, |f, (key, value)| {
-                    write!(f, "{key} :> {value}")
-                }),
+                Some(fields) => list(f, ["[", ", ", "]"], &fields, |f, (name, value)| write!(f, "{name} |-> {value}")),
+                None => list(f, ["(", " @@ ", ")"], entries, |f, (key, value)| write!(f, "{key} :> {value}")),
             },
         })
     }

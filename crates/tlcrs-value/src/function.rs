@@ -146,13 +146,7 @@ impl Arena {
         self.function_of(&mut entries)
     }
 
-    fn add_entry(
-        &mut self,
-        map: Value,
-        domain: Value,
-        key: Value,
-        result: Value,
-    ) -> Result<Value, Incomparable> {
+    fn add_entry(&mut self, map: Value, domain: Value, key: Value, result: Value) -> Result<Value, Incomparable> {
         let Err(at) = domain.search(key)? else {
             return Ok(map);
         };

@@ -101,8 +101,7 @@ impl Heap {
 }
 
 fn layout(payload_bytes: usize) -> Layout {
-    Layout::from_size_align(size_of::<Header>() + payload_bytes, align_of::<Unit>())
-        .expect("a node fits in memory")
+    Layout::from_size_align(size_of::<Header>() + payload_bytes, align_of::<Unit>()).expect("a node fits in memory")
 }
 
 impl Drop for Heap {

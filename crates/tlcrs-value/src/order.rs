@@ -119,10 +119,7 @@ fn first_difference(pairs: impl Iterator<Item = (Value, Value)>) -> Verdict {
 }
 
 /// Sorts by a key. The standard sorts may panic on an order that is not total, as this one is not.
-pub(crate) fn sort_by_value<T: Copy>(
-    items: &mut [T],
-    key: impl Fn(&T) -> Value + Copy,
-) -> Result<(), Incomparable> {
+pub(crate) fn sort_by_value<T: Copy>(items: &mut [T], key: impl Fn(&T) -> Value + Copy) -> Result<(), Incomparable> {
     if items.len() <= 12 {
         for end in 1..items.len() {
             let mut at = end;

@@ -38,7 +38,7 @@ impl Value {
     }
 
     /// Where `wanted` is among this set's elements, or else where it belongs.
-    pub(crate) fn search(self, wanted: Value) -> Result<Result<usize, usize>, Incomparable> {
+    pub fn search(self, wanted: Value) -> Result<Result<usize, usize>, Incomparable> {
         let elements = self.items();
         // In a run of integers, the distance from the first is the position.
         if let (Some(n), Some(first)) = (wanted.as_int(), elements.first().and_then(|e| e.as_int()))

@@ -47,8 +47,24 @@ pub enum Form {
 const FORMS: [Form; 18] = {
     use Form::*;
     [
-        Nat, Int, Real, Strings, Any, Interval, PowerSet, Sequences, Functions, Product, Listed,
-        Union, Intersection, Difference, Filter, Lambda, Patched, Closure,
+        Nat,
+        Int,
+        Real,
+        Strings,
+        Any,
+        Interval,
+        PowerSet,
+        Sequences,
+        Functions,
+        Product,
+        Listed,
+        Union,
+        Intersection,
+        Difference,
+        Filter,
+        Lambda,
+        Patched,
+        Closure,
     ]
 };
 

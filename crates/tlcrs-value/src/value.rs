@@ -71,11 +71,7 @@ impl Value {
     /// An integer, unless it needs more than 60 bits.
     #[inline]
     pub const fn int(n: i64) -> Option<Value> {
-        if (n << TAG_BITS) >> TAG_BITS == n {
-            Some(Value::scalar(n as u64, Kind::Int))
-        } else {
-            None
-        }
+        if (n << TAG_BITS) >> TAG_BITS == n { Some(Value::scalar(n as u64, Kind::Int)) } else { None }
     }
 
     /// A length or a position, which always fits.
@@ -188,11 +184,7 @@ impl Value {
     /// A hash of its content.
     #[inline]
     pub fn hash(self) -> u64 {
-        if self.tag() <= Kind::Bool as u64 {
-            self.bits()
-        } else {
-            self.header().hash
-        }
+        if self.tag() <= Kind::Bool as u64 { self.bits() } else { self.header().hash }
     }
 
     /// Whether the two have the same content. Unlike [`Value::equals`] it never fails, and it takes

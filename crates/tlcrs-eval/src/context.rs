@@ -1,0 +1,87 @@
+//! What all the workers of a run share.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU32;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use ahash::{AHashMap, AHashSet};
+use bumpalo_herd::Herd;
+use tlcrs_model::{DefId, Levels, Model, Span};
+use tlcrs_value::{Heap, Value};
+
+use crate::{Notice, Settings};
+
+/// Owns the memory of one run: its code and its permanent values.
+#[derive(Default)]
+pub struct Store {
+    pub(crate) heap: Heap,
+    pub(crate) code: Herd,
+}
+
+/// Receives each line that a spec prints.
+pub type Printer<'p> = &'p (dyn Fn(&str) + Sync);
+
+pub(crate) struct Context<'p> {
+    pub model: &'p Model,
+    pub levels: Levels,
+    pub settings: Settings,
+    pub store: &'p Store,
+    pub print: Printer<'p>,
+    pub started: Instant,
+    /// The values of constant definitions, or nothing for one that must be evaluated at each use.
+    pub constants: Locked<AHashMap<DefId, Option<Value>>>,
+    /// The registers of TLCSet, by the hash of their key, with that key.
+    pub registers: Locked<BTreeMap<u64, (Value, Value)>>,
+    pub memos: AtomicU32,
+    notices: Locked<Notices>,
+}
+
+#[derive(Default)]
+struct Notices {
+    given: AHashSet<Span>,
+    waiting: Vec<Notice>,
+}
+
+impl<'p> Context<'p> {
+    pub fn new(model: &'p Model, settings: &Settings, store: &'p Store, print: Printer<'p>) -> Self {
+        store.heap.rank(model.names.iter().map(String::as_str));
+        Self {
+            model,
+            levels: Levels::new(model),
+            settings: settings.clone(),
+            store,
+            print,
+            started: Instant::now(),
+            constants: Locked::default(),
+            registers: Locked::default(),
+            memos: AtomicU32::new(0),
+            notices: Locked::default(),
+        }
+    }
+
+    /// Records a notice, unless that place has had one.
+    pub fn notify(&self, span: Span, message: impl FnOnce() -> String) {
+        let mut notices = self.notices.lock();
+        if notices.given.insert(span) {
+            notices.waiting.push(Notice { message: message(), span });
+        }
+    }
+
+    /// The notices that nobody has taken yet, in the order of the text.
+    pub fn take_notices(&self) -> Vec<Notice> {
+        let mut notices = std::mem::take(&mut self.notices.lock().waiting);
+        notices.sort_by_key(|notice| notice.span);
+        notices
+    }
+}
+
+/// A mutex whose data stays usable after a panic, which ends the run anyway.
+#[derive(Default)]
+pub(crate) struct Locked<T>(Mutex<T>);
+
+impl<T> Locked<T> {
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

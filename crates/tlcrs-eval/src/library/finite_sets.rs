@@ -1,0 +1,61 @@
+//! FiniteSets.
+
+use tlcrs_value::{Form, Value};
+
+use super::Native;
+use crate::ErrorKind;
+use crate::machine::{Machine, Res, shown, size_bound};
+
+pub(super) const NATIVES: &[Native] = &[
+    Native::strict("Cardinality", 1, cardinality),
+    Native::strict("IsFiniteSet", 1, |machine, args| is_finite(machine, args[0]).map(Value::bool)),
+];
+
+fn cardinality(machine: &mut Machine, args: &[Value]) -> Res<Value> {
+    let size = i64::try_from(machine.cardinality(args[0])?).ok().and_then(Value::int);
+    size.ok_or_else(|| {
+        machine.raise(ErrorKind::Argument, format!("Overflow when computing the size of {}", shown(args[0])))
+    })
+}
+
+fn is_finite(machine: &mut Machine, set: Value) -> Res<bool> {
+    if !set.is_set() {
+        return Err(machine.bad_argument("a set", set));
+    }
+    if size_bound(set).is_finite() {
+        return Ok(true);
+    }
+    if is_surely_infinite(machine, set)? {
+        return Ok(false);
+    }
+    Err(machine.fail(format!("There is no telling whether {} is finite.", shown(set))))
+}
+
+fn is_surely_infinite(machine: &mut Machine, set: Value) -> Res<bool> {
+    let mut at_least = |set: Value, size: u64| -> Res<bool> {
+        if size_bound(set).is_finite() {
+            Ok(machine.cardinality(set)? >= size)
+        } else {
+            is_surely_infinite(machine, set)
+        }
+    };
+    Ok(match (set.form(), set.items()) {
+        (Some(Form::Nat | Form::Int | Form::Real | Form::Strings | Form::Any), _) => true,
+        (Some(Form::Sequences), &[base]) => at_least(base, 1)?,
+        (Some(Form::PowerSet), &[base]) => at_least(base, u64::MAX)?,
+        (Some(Form::Difference), &[a, b]) => size_bound(b).is_finite() && at_least(a, u64::MAX)?,
+        (Some(Form::Functions), &[from, to]) if size_bound(from).is_finite() => {
+            at_least(from, 1)? && at_least(to, u64::MAX)?
+        }
+        (Some(Form::Functions), &[from, to]) => at_least(from, u64::MAX)? && at_least(to, 2)?,
+        (Some(form @ (Form::Product | Form::Union)), [parts]) => {
+            let (mut inhabited, mut infinite) = (true, false);
+            for &part in parts.items() {
+                inhabited &= form == Form::Union || at_least(part, 1)?;
+                infinite |= !size_bound(part).is_finite() && at_least(part, u64::MAX)?;
+            }
+            inhabited && infinite
+        }
+        _ => false,
+    })
+}

@@ -1,0 +1,142 @@
+//! Evaluation errors. One waits in the machine while `Err(Fail)` unwinds, and gathers its location.
+
+use tlcrs_model::Span;
+use tlcrs_value::{Incomparable, Value};
+
+use super::Machine;
+use crate::code::Code;
+use crate::{Call, ErrorKind, EvalError, Fault, Subject};
+
+const LONGEST_VALUE: usize = 600;
+const MOST_CALLS: usize = 40;
+
+/// Says that the machine holds a failure. It has no size, so a result fits a register.
+pub(crate) struct Fail(());
+
+pub(crate) type Res<T> = Result<T, Fail>;
+
+pub(super) struct Failure {
+    /// Nothing if the spec asked to stop.
+    kind: Option<ErrorKind>,
+    message: String,
+    span: Option<Span>,
+    /// Innermost first.
+    calls: Vec<Call>,
+}
+
+/// A value for a message, cut short if it is long.
+pub(crate) fn shown(value: Value) -> String {
+    let mut text = value.to_string();
+    if let Some((end, _)) = text.char_indices().nth(LONGEST_VALUE) {
+        text.replace_range(end.., " ...");
+    }
+    text
+}
+
+impl<'p> Machine<'p> {
+    #[cold]
+    pub fn raise(&mut self, kind: ErrorKind, message: impl Into<String>) -> Fail {
+        self.hold(Some(kind), message.into())
+    }
+
+    #[cold]
+    pub fn fail(&mut self, message: impl Into<String>) -> Fail {
+        self.raise(ErrorKind::Ordinary, message)
+    }
+
+    /// Ends the run at the spec's request.
+    pub fn exit(&mut self) -> Fail {
+        self.hold(None, String::new())
+    }
+
+    fn hold(&mut self, kind: Option<ErrorKind>, message: String) -> Fail {
+        self.failure = Some(Box::new(Failure { kind, message, span: None, calls: Vec::new() }));
+        Fail(())
+    }
+
+    #[cold]
+    pub fn unexpected(&mut self, wanted: &str, found: Value) -> Fail {
+        self.fail(format!("Expected {wanted}, but the value is {}.", shown(found)))
+    }
+
+    /// The failure of a standard operator that is given the wrong thing.
+    #[cold]
+    pub fn bad_argument(&mut self, wanted: &str, found: Value) -> Fail {
+        let message = format!("This operator needs {wanted}, but it is given {}.", shown(found));
+        self.raise(ErrorKind::Argument, message)
+    }
+
+    #[cold]
+    pub fn unexpected_at(&mut self, code: Code<'p>, wanted: &str, found: Value) -> Fail {
+        let fail = self.unexpected(wanted, found);
+        self.locate(code);
+        fail
+    }
+
+    /// Turns the result of a value operation into one of the machine's.
+    #[inline(always)]
+    pub fn compared<T>(&mut self, result: Result<T, Incomparable>) -> Res<T> {
+        result.map_err(|pair| self.incomparable(pair))
+    }
+
+    #[cold]
+    fn incomparable(&mut self, Incomparable(a, b): Incomparable) -> Fail {
+        self.fail(format!("Attempted to compare {} with {}.", shown(a), shown(b)))
+    }
+
+    /// Places the failure at this node, unless an inner one has claimed it.
+    #[cold]
+    pub fn locate(&mut self, code: Code<'p>) {
+        if let Some(failure) = self.failure.as_mut().filter(|failure| failure.span.is_none()) {
+            failure.span = Some(code.facts.span);
+            self.add_inlined_calls(code);
+        }
+    }
+
+    /// Notes that the failure came through a call.
+    #[cold]
+    pub(super) fn add_call(&mut self, name: &str, site: Code<'p>) {
+        self.push_call(name, site.facts.span);
+        self.add_inlined_calls(site);
+    }
+
+    fn add_inlined_calls(&mut self, code: Code<'p>) {
+        let model = self.context.model;
+        for caller in code.facts.callers() {
+            self.push_call(&model.defs[caller.def.index()].name, caller.span);
+        }
+    }
+
+    fn push_call(&mut self, name: &str, span: Span) {
+        if let Some(Failure { calls, .. }) = self.failure.as_deref_mut() {
+            if calls.len() == MOST_CALLS {
+                // The two ends of a long chain say the most.
+                calls.remove(MOST_CALLS / 2);
+            }
+            calls.push(Call { name: name.to_owned(), span });
+        }
+    }
+
+    /// Whether the failure is one that evaluating less might avoid.
+    pub fn failure_is_local(&self) -> bool {
+        let kind = self.failure.as_ref().and_then(|failure| failure.kind.as_ref());
+        matches!(kind, Some(ErrorKind::Ordinary | ErrorKind::Argument | ErrorKind::Assert(_)))
+    }
+
+    /// Takes the failure's message, and forgets the failure.
+    pub fn take_message(&mut self, _: Fail) -> String {
+        self.failure.take().map(|failure| failure.message).unwrap_or_default()
+    }
+
+    /// Takes the failure, as one of evaluating this subject.
+    #[cold]
+    pub fn fault(&mut self, _: Fail, subject: &Subject) -> Fault {
+        let failure = self.failure.take().expect("a `Fail` comes with a failure");
+        let Failure { kind: Some(kind), message, span, mut calls } = *failure else {
+            return Fault::Exit;
+        };
+        calls.reverse();
+        let span = span.unwrap_or(subject.span);
+        Fault::Error(Box::new(EvalError { kind, message, span, calls, subject: subject.clone() }))
+    }
+}

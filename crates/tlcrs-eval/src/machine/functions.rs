@@ -1,0 +1,205 @@
+//! Making, applying and updating functions.
+
+use tlcrs_model::Binding;
+use tlcrs_value::{Cell, Form, Value, deeper};
+
+use super::sets::Buffer;
+use super::{Fail, Frame, Machine, Res, shown};
+use crate::code::{Code, Op, Update};
+
+impl<'p> Machine<'p> {
+    /// A tuple, or a record with these fields.
+    #[inline]
+    pub(super) fn function_literal(&mut self, fields: Option<Value>, items: &[Code<'p>], frame: Frame) -> Res<Value> {
+        let mut results = Buffer::new();
+        for item in items {
+            results.push(self.eval_settled(item, frame)?);
+        }
+        Ok(match fields {
+            Some(fields) => self.arena.function(fields, &results),
+            None => self.arena.tuple(&results),
+        })
+    }
+
+    pub fn domain(&mut self, function: Value) -> Res<Value> {
+        match (function.form(), function.items()) {
+            (None, results) if function.is_function() => {
+                Ok(function.map_domain().unwrap_or_else(|| self.interval(1, results.len() as i64)))
+            }
+            (Some(Form::Lambda), &[_, domain]) => Ok(domain),
+            (Some(Form::Patched), &[base, ..]) => deeper(|| self.domain(base)),
+            _ => Err(self.unexpected("a function", function)),
+        }
+    }
+
+    /// A function, in listed form.
+    #[inline]
+    pub fn finite_function(&mut self, function: Value) -> Res<Value> {
+        match self.settle(function)? {
+            listed if listed.is_function() => Ok(listed),
+            other => Err(self.unexpected("a function with a finite domain", other)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&mut self, function: Code<'p>, key: Code<'p>, frame: Frame) -> Res<Value> {
+        match self.eval(function, frame) {
+            Ok(function) => {
+                let key = self.eval(key, frame)?;
+                self.apply(function, key)
+            }
+            Err(fail) => self.index_one_point(fail, function, key, frame),
+        }
+    }
+
+    /// A function that is applied on the spot need not be defined at its other points.
+    #[cold]
+    fn index_one_point(&mut self, fail: Fail, function: Code<'p>, key: Code<'p>, frame: Frame) -> Res<Value> {
+        if self.failure_is_local()
+            && let (code, home) = self.look_through(function, frame)?
+            && let Op::Bind(binder) = code.op
+            && binder.form == Binding::Function
+        {
+            let key = self.eval_settled(key, frame)?;
+            return self.apply_at(binder, key, home);
+        }
+        Err(fail)
+    }
+
+    /// `function[key]`
+    #[inline(always)]
+    pub fn apply(&mut self, function: Value, key: Value) -> Res<Value> {
+        function.get(key).map_or_else(|| self.apply_slowly(function, key), Ok)
+    }
+
+    #[inline(never)]
+    fn apply_slowly(&mut self, function: Value, key: Value) -> Res<Value> {
+        self.lookup(function, key)?.ok_or_else(|| {
+            self.fail(match (key.as_str(), function.map_domain()) {
+                (Some(field), Some(_)) => format!("{} has no field \"{field}\".", shown(function)),
+                _ => format!("{} is not in the domain of {}.", shown(key), shown(function)),
+            })
+        })
+    }
+
+    /// `function[key]`, or nothing if the key is outside its domain.
+    pub fn lookup(&mut self, function: Value, key: Value) -> Res<Option<Value>> {
+        let key = self.settle(key)?;
+        match (function.form(), function.items()) {
+            (None, results) if function.is_function() => Ok(self.find_slot(function, key)?.map(|at| results[at])),
+            (Some(Form::Lambda), &[closure, domain]) => match self.contains(domain, key)? {
+                true => self.resume_binder(closure, key).map(Some),
+                false => Ok(None),
+            },
+            (Some(Form::Patched), &[base, patched, result]) => match self.equal(key, patched)? {
+                true => Ok(Some(result)),
+                false => deeper(|| self.lookup(base, key)),
+            },
+            _ => Err(self.fail(format!(
+                "Attempted to apply {}, which is no function, to {}.",
+                shown(function),
+                shown(key)
+            ))),
+        }
+    }
+
+    fn find_slot(&mut self, function: Value, key: Value) -> Res<Option<usize>> {
+        match function.map_domain() {
+            Some(domain) if domain.is_loose() || key.is_loose() => Ok(self.compared(domain.search(key))?.ok()),
+            _ => Ok(function.slot(key)),
+        }
+    }
+
+    pub(super) fn except(&mut self, function: Code<'p>, updates: &[Update<'p>], frame: Frame) -> Res<Value> {
+        let mut function = self.eval(function, frame)?;
+        for update in updates {
+            function = self.update(function, update.path, update, frame)?;
+        }
+        Ok(function)
+    }
+
+    /// An EXCEPT whose last copy is put off.
+    #[inline]
+    pub(super) fn except_later(&mut self, function: Code<'p>, updates: &[Update<'p>], frame: Frame) -> Res<Cell> {
+        let Some((last @ Update { path: [first, rest @ ..], .. }, earlier)) = updates.split_last() else {
+            unreachable!("an EXCEPT has an update, and an update has an index");
+        };
+        let function =
+            if earlier.is_empty() { self.eval(function, frame)? } else { self.except(function, earlier, frame)? };
+        let key = self.eval_settled(first, frame)?;
+        let updated = match function.slot(key) {
+            Some(at) => {
+                let result = self.update(function.items()[at], rest, last, frame)?;
+                if !function.is_loose() && !result.is_loose() {
+                    return Ok(self.arena.defer_update(function, at, result));
+                }
+                self.arena.update(function, at, result)
+            }
+            None => self.update_slowly(function, key, rest, last, frame)?,
+        };
+        self.storable(updated).map(Cell::from)
+    }
+
+    /// `old` with the part at `path` replaced.
+    #[inline(always)]
+    fn update(&mut self, old: Value, path: &[Code<'p>], update: &Update<'p>, frame: Frame) -> Res<Value> {
+        match path {
+            [] => {
+                frame.set(update.old, old);
+                self.eval_settled(update.value, frame)
+            }
+            [first, rest @ ..] => self.update_entry(old, first, rest, update, frame),
+        }
+    }
+
+    fn update_entry(
+        &mut self,
+        function: Value,
+        key: Code<'p>,
+        rest: &[Code<'p>],
+        update: &Update<'p>,
+        frame: Frame,
+    ) -> Res<Value> {
+        let key = self.eval_settled(key, frame)?;
+        let Some(at) = function.slot(key) else {
+            return self.update_slowly(function, key, rest, update, frame);
+        };
+        let result = self.update(function.items()[at], rest, update, frame)?;
+        Ok(self.arena.update(function, at, result))
+    }
+
+    #[cold]
+    fn update_slowly(
+        &mut self,
+        function: Value,
+        key: Value,
+        rest: &[Code<'p>],
+        update: &Update<'p>,
+        frame: Frame,
+    ) -> Res<Value> {
+        if !function.is_function() && !function.form().is_some_and(Form::is_function) {
+            return Err(self.unexpected("a function for EXCEPT to change", function));
+        }
+        let Some(old) = self.lookup(function, key)? else {
+            self.warn_of_missing_key(update)?;
+            return Ok(function);
+        };
+        let result = self.update(old, rest, update, frame)?;
+        Ok(match self.find_slot(function, key)? {
+            Some(at) => self.arena.update(function, at, result),
+            None => self.arena.symbolic(Form::Patched, &[function, key, result]),
+        })
+    }
+
+    fn warn_of_missing_key(&mut self, update: &Update<'p>) -> Res<()> {
+        self.refuse_ahead_of_time()?;
+        let (context, span) = (&self.context, update.value.facts.span);
+        if self.scratch.warned.insert(span) {
+            context.notify(span, || {
+                let place = context.model.locate(span);
+                format!("The EXCEPT was applied to non-existing fields of the value at\n{place}")
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! Membership, which lists no described set.
+
+use tlcrs_value::{Form, Kind, Value, deeper};
+
+use super::enumerate::size_bound;
+use super::{Frame, Machine, Res, shown};
+use crate::code::Code;
+
+impl<'p> Machine<'p> {
+    #[inline]
+    pub fn contains(&mut self, set: Value, element: Value) -> Res<bool> {
+        if set.kind() == Kind::Set {
+            let element = self.settle(element)?;
+            return self.compared(set.has(element));
+        }
+        self.contains_described(set, element)
+    }
+
+    #[inline(never)]
+    fn contains_described(&mut self, set: Value, element: Value) -> Res<bool> {
+        if element.is_scalar() && set.form() != Some(Form::Union) {
+            return self.fits(set, element);
+        }
+        // A value that many states share is asked about again and again.
+        if self.optimise && element.is_permanent() && set.is_permanent() {
+            return self.recall_membership(set, element, |machine| deeper(|| machine.fits(set, element)));
+        }
+        deeper(|| self.fits(set, element))
+    }
+
+    fn fits(&mut self, set: Value, element: Value) -> Res<bool> {
+        let Some(form) = set.form().filter(|_| set.is_set()) else {
+            return Err(self.unexpected("a set", set));
+        };
+        let is_function = element.is_function() || element.form().is_some_and(Form::is_function);
+        match (form, set.items(), element.as_int()) {
+            (Form::Any, ..) | (Form::Int | Form::Real, _, Some(_)) => Ok(true),
+            (Form::Nat, _, Some(n)) => Ok(n >= 0),
+            (Form::Interval, [low, high], n @ Some(_)) => Ok(low.as_int() <= n && n <= high.as_int()),
+            (Form::Strings, ..) if element.kind() == Kind::Str => Ok(true),
+            (Form::PowerSet, &[base], _) if element.is_set() => self.is_subset(element, base),
+            (Form::Sequences | Form::Functions | Form::Product, parts, _) if is_function => {
+                self.function_fits(form, parts, element)
+            }
+            (Form::Listed, items, _) => self.any(items, |machine, item| machine.equal(element, item)),
+            (Form::Union, [sets], _) => self.any(sets.items(), |machine, set| machine.contains(set, element)),
+            (Form::Intersection, &[a, b], _) => Ok(self.contains(a, element)? && self.contains(b, element)?),
+            (Form::Difference, &[a, b], _) => Ok(self.contains(a, element)? && !self.contains(b, element)?),
+            (Form::Filter, &[test, base], _) => {
+                let element = self.settle(element)?;
+                Ok(self.contains(base, element)? && self.accepts(test, element)?)
+            }
+            _ => self.stranger(element, || shown(set)),
+        }
+    }
+
+    /// The answer for an element of another kind than the set's.
+    fn stranger(&mut self, element: Value, set: impl FnOnce() -> String) -> Res<bool> {
+        if element.kind() == Kind::Model && element.model_type().is_none() {
+            return Ok(false);
+        }
+        Err(self.fail(format!("Attempted to check whether {} is an element of {}.", shown(element), set())))
+    }
+
+    fn function_fits(&mut self, form: Form, parts: &[Value], function: Value) -> Res<bool> {
+        let function = self.finite_function(function)?;
+        let results = function.items();
+        match (form, parts) {
+            (Form::Sequences, &[range]) => Ok(function.kind() == Kind::Tuple && self.all_in(results, range)?),
+            (Form::Functions, &[domain, range]) => {
+                Ok(self.has_domain(function, domain)? && self.all_in(results, range)?)
+            }
+            (_, [factors]) if results.len() == factors.items().len() => {
+                let same_keys = match (function.map_domain(), factors.map_domain()) {
+                    (Some(ours), Some(theirs)) => ours.same(theirs),
+                    (ours, theirs) => ours == theirs,
+                };
+                if !same_keys {
+                    return Ok(false);
+                }
+                for (&result, &factor) in results.iter().zip(factors.items()) {
+                    if !self.contains(factor, result)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn has_domain(&mut self, function: Value, domain: Value) -> Res<bool> {
+        if matches!(domain.form(), Some(Form::Nat | Form::Int | Form::Real | Form::Strings)) {
+            return Ok(false);
+        }
+        let domain = self.listed(domain)?;
+        match function.map_domain() {
+            Some(own) if own.is_loose() => self.equal(own, domain),
+            Some(own) => Ok(own.same(domain)),
+            None => Ok(domain.is_tuple_domain() && domain.items().len() == function.items().len()),
+        }
+    }
+
+    #[inline]
+    fn all_in(&mut self, elements: &[Value], set: Value) -> Res<bool> {
+        Ok(!self.any(elements, |machine, element| Ok(!machine.contains(set, element)?))?)
+    }
+
+    #[inline]
+    fn any(&mut self, items: &[Value], mut test: impl FnMut(&mut Self, Value) -> Res<bool>) -> Res<bool> {
+        for &item in items {
+            if test(self, item)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a deferred filter takes an element of its base.
+    pub(super) fn accepts(&mut self, test: Value, element: Value) -> Res<bool> {
+        let verdict = self.resume_binder(test, element)?;
+        self.truth(verdict)
+    }
+
+    pub fn is_subset(&mut self, a: Value, b: Value) -> Res<bool> {
+        use Form::{Int, Interval, Nat, PowerSet, Real};
+        if !b.is_set() {
+            return Err(self.unexpected("a set", b));
+        }
+        match (a.form(), b.form()) {
+            (None, None) if a.kind() == Kind::Set => self.compared(a.is_subset(b)),
+            (None, _) if a.kind() == Kind::Set => self.all_in(a.items(), b),
+            (Some(Interval), Some(Interval | Nat | Int | Real)) => self.all_in(a.items(), b),
+            (Some(PowerSet), Some(PowerSet)) => self.is_subset(a.items()[0], b.items()[0]),
+            _ if a.same(b) && size_bound(a).is_finite() => Ok(true),
+            _ => self.each(a, &mut |machine, element| machine.contains(b, element)),
+        }
+    }
+
+    /// `element \in low..high`
+    pub(super) fn between(&mut self, element: Code<'p>, low: Code<'p>, high: Code<'p>, frame: Frame) -> Res<Value> {
+        let element = self.eval(element, frame)?;
+        let (low, high) = (self.eval(low, frame)?, self.eval(high, frame)?);
+        let (low, high) = (self.integer(low)?, self.integer(high)?);
+        let inside = match element.as_int() {
+            Some(n) => (low..=high).contains(&n),
+            None => low <= high && self.stranger(element, || format!("{low}..{high}"))?,
+        };
+        Ok(Value::bool(inside))
+    }
+
+    /// `element \in DOMAIN function`
+    pub(super) fn in_domain(&mut self, element: Code<'p>, function: Code<'p>, frame: Frame) -> Res<Value> {
+        self.binary(element, function, frame, |machine, element, function| {
+            if function.kind() == Kind::Tuple && element.kind() == Kind::Int {
+                return Ok(Value::bool(function.slot(element).is_some()));
+            }
+            let domain = machine.domain(function)?;
+            machine.contains(domain, element).map(Value::bool)
+        })
+    }
+}

@@ -1,0 +1,226 @@
+//! The interpreter: one worker's registers, and the evaluation of code on them.
+
+mod binders;
+mod calls;
+mod dispatch;
+mod enumerate;
+mod failure;
+mod frame;
+mod functions;
+mod logic;
+mod member;
+mod memo;
+mod memory;
+mod sets;
+mod step;
+mod walk;
+
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use tlcrs_engine::Position;
+use tlcrs_value::{Arena, Cell, Heap, Value};
+
+pub(crate) use dispatch::runner;
+pub(crate) use enumerate::{exact_size, size_bound};
+pub(crate) use failure::{Fail, Res, shown};
+pub(crate) use frame::Frame;
+
+use crate::code::{Code, Op, Root};
+use crate::context::Context;
+use crate::library::Scratch;
+use failure::Failure;
+use memo::Memos;
+use step::Step;
+
+/// The stamp of a cached value that reads no state.
+const TIMELESS: u64 = u64::MAX;
+
+pub(crate) struct Machine<'p> {
+    pub context: Arc<Context<'p>>,
+    pub heap: &'p Heap,
+    pub arena: Arena,
+    pub optimise: bool,
+    /// Where the search stands, for TLCGet.
+    pub position: Position,
+    /// What the standard modules keep between calls.
+    pub scratch: Scratch,
+    /// How much more work may be done. It is unlimited except while constants are folded.
+    pub fuel: u64,
+    /// The next state, as far as it is known.
+    pub step: Step,
+
+    /// The cells that an unprimed variable reads: the current state's, or under a prime all empty
+    /// ones, which send the read to the next state. The variables of instances come last.
+    visible: Vec<Cell>,
+    /// Whichever of the two is not visible.
+    hidden: Vec<Cell>,
+    primed: bool,
+    spare_steps: Vec<Step>,
+
+    /// The source of stamps, each of which is even and given once.
+    clock: u64,
+    /// The stamp of values that hold while the current state stays.
+    state_stamp: u64,
+    /// The stamp that a value which does not read the next state gets now.
+    steady_stamp: u64,
+    /// The stamp of values that hold until the next state changes. One more under a prime.
+    step_stamp: u64,
+    /// Names the innermost stretch of work whose memory is released when it ends.
+    scope: u64,
+    /// Counts reads of the next state, to tell which stamp a value gets.
+    next_reads: u64,
+
+    depth: u32,
+    failure: Option<Box<Failure>>,
+    memos: Memos,
+    /// The listed forms of permanent symbolic values.
+    listings: AHashMap<Value, Value>,
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(context: &Arc<Context<'p>>) -> Self {
+        let variables = context.model.variables.len();
+        let width = variables + context.model.mapped.len();
+        Self {
+            context: Arc::clone(context),
+            heap: &context.store.heap,
+            arena: Arena::default(),
+            optimise: context.settings.optimise,
+            position: Position::default(),
+            scratch: Scratch::new(context.settings.seed),
+            fuel: u64::MAX,
+            step: Step::new(width, variables),
+            visible: vec![Cell::EMPTY; width],
+            hidden: vec![Cell::EMPTY; width],
+            primed: false,
+            spare_steps: Vec::new(),
+            clock: 6,
+            state_stamp: 2,
+            steady_stamp: 2,
+            step_stamp: 4,
+            scope: 6,
+            next_reads: 0,
+            depth: 0,
+            failure: None,
+            memos: Memos::default(),
+            listings: AHashMap::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn eval(&mut self, code: Code<'p>, frame: Frame) -> Res<Value> {
+        match code.op {
+            Op::Const(value) => return Ok(value),
+            Op::Local(slot) => return Ok(frame.get(slot)),
+            Op::Var(variable) => {
+                if let Some(value) = self.visible[variable as usize].value() {
+                    return Ok(value);
+                }
+            }
+            _ => {}
+        }
+        (code.run)(self, code, frame)
+    }
+
+    #[inline(always)]
+    pub fn test(&mut self, code: Code<'p>, frame: Frame) -> Res<bool> {
+        match (code.run)(self, code, frame)? {
+            Value::TRUE => Ok(true),
+            Value::FALSE => Ok(false),
+            other => Err(self.unexpected_at(code, "TRUE or FALSE", other)),
+        }
+    }
+
+    /// Evaluates an operand that goes into a collection or is compared, so in listed form if it has
+    /// one.
+    #[inline(always)]
+    pub fn eval_settled(&mut self, code: Code<'p>, frame: Frame) -> Res<Value> {
+        let value = self.eval(code, frame)?;
+        self.settle(value)
+    }
+
+    pub fn eval_root(&mut self, root: Root<'p>) -> Res<Value> {
+        let frame = Frame::new(&mut self.arena, None, root.slots, 0);
+        self.eval(root.code, frame)
+    }
+
+    #[inline]
+    pub fn test_root(&mut self, root: Root<'p>) -> Res<bool> {
+        self.transient(|machine| {
+            let frame = Frame::new(&mut machine.arena, None, root.slots, 0);
+            machine.test(root.code, frame)
+        })
+    }
+
+    /// The current state.
+    #[inline]
+    pub fn state(&self) -> &[Cell] {
+        if self.primed { &self.hidden } else { &self.visible }
+    }
+
+    /// The current state, to be replaced between evaluations.
+    #[inline]
+    pub fn state_mut(&mut self) -> &mut [Cell] {
+        if self.primed { &mut self.hidden } else { &mut self.visible }
+    }
+
+    /// Runs `work` with `cells`, which are as many as [`Machine::state`] has, as the current state.
+    pub fn in_state<T>(&mut self, cells: &mut Vec<Cell>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, fresh) = (self.state_stamp, self.tick());
+        self.with_prime(false, |machine| {
+            std::mem::swap(&mut machine.visible, cells);
+            (machine.state_stamp, machine.steady_stamp) = (fresh, fresh);
+            let result = work(machine);
+            std::mem::swap(&mut machine.visible, cells);
+            (machine.state_stamp, machine.steady_stamp) = (outer, outer);
+            result
+        })
+    }
+
+    /// Runs `work` with variables reading the next state, or the current one.
+    #[inline]
+    pub fn with_prime<T>(&mut self, primed: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.primed;
+        self.set_primed(primed);
+        let result = work(self);
+        self.set_primed(outer);
+        result
+    }
+
+    #[inline]
+    fn set_primed(&mut self, primed: bool) {
+        if primed != self.primed {
+            std::mem::swap(&mut self.visible, &mut self.hidden);
+            self.primed = primed;
+            self.steady_stamp = if primed { TIMELESS } else { self.state_stamp };
+        }
+    }
+
+    #[inline]
+    fn tick(&mut self) -> u64 {
+        self.clock += 2;
+        self.clock
+    }
+
+    /// Fails while constants are being folded, since the search may never get here.
+    fn refuse_ahead_of_time(&mut self) -> Res<()> {
+        let unlimited = self.fuel > u64::MAX / 2;
+        if unlimited { Ok(()) } else { self.spend(usize::MAX) }
+    }
+
+    /// Whether variables now read the next state.
+    pub fn is_primed(&self) -> bool {
+        self.primed
+    }
+
+    /// Accounts for work whose amount depends on values.
+    #[inline]
+    pub fn spend(&mut self, amount: usize) -> Res<()> {
+        let Some(left) = self.fuel.checked_sub(amount as u64) else {
+            return Err(self.fail("This is too much work to do ahead of time."));
+        };
+        self.fuel = left;
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! Making sets. An operation on listed sets lists its result; one on a described set describes it.
+
+use smallvec::SmallVec;
+use tlcrs_value::{Form, Kind, Value};
+
+use super::enumerate::size_bound;
+use super::{Frame, Machine, Res};
+use crate::code::Code;
+
+pub(super) type Buffer = SmallVec<[Value; 16]>;
+
+/// Intervals up to this size are listed when they are made.
+const SHORT_INTERVAL: i64 = 16;
+/// Intervals and differences up to this size are listed before a set operation, so that a recursion
+/// which takes a set apart does not pile up descriptions.
+const CHEAP_TO_LIST: f64 = 65_536.0;
+
+impl<'p> Machine<'p> {
+    pub fn interval(&mut self, low: i64, high: i64) -> Value {
+        match (Value::int(low), Value::int(high)) {
+            (Some(from), Some(to)) if high - low >= SHORT_INTERVAL => self.arena.symbolic(Form::Interval, &[from, to]),
+            _ => self.arena.interval(low, high),
+        }
+    }
+
+    pub(super) fn set_literal(&mut self, items: &[Code<'p>], frame: Frame) -> Res<Value> {
+        let mut elements = Buffer::with_capacity(items.len());
+        for item in items {
+            elements.push(self.eval(item, frame)?);
+        }
+        self.set_of(&mut elements)
+    }
+
+    /// The set of these elements, in any order. One with described elements, or with elements that
+    /// have no order, can still answer membership.
+    pub fn set_of(&mut self, elements: &mut [Value]) -> Res<Value> {
+        if elements.iter().all(|element| element.kind() != Kind::Symbolic) {
+            let mut sorted = Buffer::from_slice(elements);
+            if let Ok(set) = self.arena.set(&mut sorted) {
+                return Ok(set);
+            }
+        }
+        self.spend(elements.len())?;
+        Ok(self.arena.symbolic(Form::Listed, elements))
+    }
+
+    fn sets(&mut self, parts: &[Code<'p>], frame: Frame) -> Res<Buffer> {
+        let set = |&part| match self.eval(part, frame)? {
+            set if set.is_set() => Ok(set),
+            other => Err(self.unexpected_at(part, "a set", other)),
+        };
+        parts.iter().map(set).collect()
+    }
+
+    pub(super) fn describe(&mut self, form: Form, parts: &[Code<'p>], frame: Frame) -> Res<Value> {
+        let parts = self.sets(parts, frame)?;
+        Ok(self.arena.symbolic(form, &parts))
+    }
+
+    pub(super) fn product(&mut self, fields: Option<Value>, parts: &[Code<'p>], frame: Frame) -> Res<Value> {
+        let factors = self.sets(parts, frame)?;
+        Ok(self.product_of(fields, &factors))
+    }
+
+    pub fn product_of(&mut self, fields: Option<Value>, factors: &[Value]) -> Value {
+        let factors = match fields {
+            Some(fields) => self.arena.function(fields, factors),
+            None => self.arena.tuple(factors),
+        };
+        self.arena.symbolic(Form::Product, &[factors])
+    }
+
+    /// An operand of a set operation, listed if that is cheap.
+    #[inline]
+    fn operand(&mut self, set: Value) -> Res<Value> {
+        match set.form() {
+            None if set.kind() == Kind::Set => Ok(set),
+            Some(Form::Interval | Form::Difference) if size_bound(set) <= CHEAP_TO_LIST => self.settle(set),
+            _ if set.is_set() => Ok(set),
+            _ => Err(self.unexpected("a set", set)),
+        }
+    }
+
+    pub fn union(&mut self, a: Value, b: Value) -> Res<Value> {
+        let (a, b) = (self.operand(a)?, self.operand(b)?);
+        match (a.kind(), b.kind()) {
+            (Kind::Set, Kind::Set) => {
+                let union = self.arena.union(a, b);
+                self.compared(union)
+            }
+            (Kind::Set, _) if a.items().is_empty() => Ok(b),
+            (_, Kind::Set) if b.items().is_empty() => Ok(a),
+            _ => {
+                let flat = |set: Value| match set.form() {
+                    Some(Form::Union) => Buffer::from_slice(set.items()[0].items()),
+                    _ => Buffer::from_slice(&[set]),
+                };
+                let mut sets = flat(a);
+                sets.extend(flat(b));
+                let sets = self.arena.symbolic(Form::Listed, &sets);
+                Ok(self.arena.symbolic(Form::Union, &[sets]))
+            }
+        }
+    }
+
+    pub fn intersection(&mut self, a: Value, b: Value) -> Res<Value> {
+        let (a, b) = (self.operand(a)?, self.operand(b)?);
+        match (a.kind(), b.kind()) {
+            (Kind::Set, _) => self.select(a, b, true),
+            (_, Kind::Set) => self.select(b, a, true),
+            _ => Ok(self.arena.symbolic(Form::Intersection, &[a, b])),
+        }
+    }
+
+    pub fn difference(&mut self, a: Value, b: Value) -> Res<Value> {
+        let a = self.operand(a)?;
+        match a.kind() {
+            _ if !b.is_set() => Err(self.unexpected("a set", b)),
+            Kind::Set => self.select(a, b, false),
+            _ => Ok(self.arena.symbolic(Form::Difference, &[a, b])),
+        }
+    }
+
+    /// The elements of the listed set `a` that are in `b`, or those that are not.
+    fn select(&mut self, a: Value, b: Value, shared: bool) -> Res<Value> {
+        let mut kept = Buffer::new();
+        for &element in a.items() {
+            if self.contains(b, element)? == shared {
+                kept.push(element);
+            }
+        }
+        Ok(self.arena.part_of(a, &kept))
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, set: Value, element: Value) -> Res<Value> {
+        if set.kind() == Kind::Set && element.kind() != Kind::Symbolic {
+            let grown = self.arena.insert(set, element);
+            return self.compared(grown);
+        }
+        let single = self.set_of(&mut [element])?;
+        self.union(set, single)
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, set: Value, element: Value) -> Res<Value> {
+        if set.kind() == Kind::Set && element.kind() != Kind::Symbolic {
+            let shrunk = self.arena.remove(set, element);
+            return self.compared(shrunk);
+        }
+        let single = self.set_of(&mut [element])?;
+        self.difference(set, single)
+    }
+
+    /// `UNION sets`
+    pub fn big_union(&mut self, sets: Value) -> Res<Value> {
+        let sets = if sets.form() == Some(Form::Listed) { sets } else { self.listed(sets)? };
+        if let Some(&other) = sets.items().iter().find(|set| !set.is_set()) {
+            return Err(self.unexpected("each element of the operand of UNION to be a set", other));
+        }
+        if sets.items().iter().all(|set| set.kind() == Kind::Set) {
+            return self.union_of_listed(sets.items());
+        }
+        Ok(self.arena.symbolic(Form::Union, &[sets]))
+    }
+
+    pub(super) fn union_of_listed(&mut self, sets: &[Value]) -> Res<Value> {
+        let mut elements: Vec<Value> = sets.iter().flat_map(|set| set.items()).copied().collect();
+        self.spend(elements.len())?;
+        let union = self.arena.set(&mut elements);
+        self.compared(union)
+    }
+}

@@ -1,0 +1,118 @@
+//! Splits a next-state relation into its actions, and labels them as TLC does.
+
+use tlcrs_model::{Binding, Builtin, ExprKind, Span};
+use tlcrs_value::{Datum, Value, deeper, hash};
+
+use crate::code::Root;
+use crate::lower::Compiler;
+use crate::lower::scope::{Env, Meaning, Name, Piece, Position};
+use crate::{ActionLabel, Role, Subject};
+
+/// Past this many actions, quantifiers are left whole and walked at run time.
+const MOST_ACTIONS: usize = 4_096;
+
+pub(crate) struct Action<'p> {
+    pub root: Root<'p>,
+    pub label: Label<'p>,
+    /// The same for two actions that are the same text with the same values.
+    pub identity: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Label<'p> {
+    prefix: &'p str,
+    name: &'p str,
+    arguments: Vec<(&'p str, Value)>,
+    span: Span,
+    /// Whether it stays as it is, however the action is split further.
+    fixed: bool,
+}
+
+impl Label<'_> {
+    pub fn owned(&self) -> ActionLabel {
+        let argument = |&(name, value): &(&str, Value)| (name.to_owned(), Datum::of(value));
+        let arguments = self.arguments.iter().map(argument).collect();
+        ActionLabel { name: format!("{}{}", self.prefix, self.name), arguments, span: self.span }
+    }
+
+    pub fn subject(&self) -> Subject {
+        Subject { role: Role::Next, name: Some(self.owned().name), listed_as: None, span: self.span }
+    }
+}
+
+impl<'p> Compiler<'p> {
+    pub(super) fn actions(&mut self, next: &Piece<'p>, name: &'p str) -> Vec<Action<'p>> {
+        let parts = self.disjuncts(next, name);
+        let action =
+            |(piece, label)| Action { root: self.root(&piece, Position::Action), label, identity: identity(&piece) };
+        parts.into_iter().map(action).collect()
+    }
+
+    pub(super) fn disjuncts(&mut self, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, Label<'p>)> {
+        let label = Label { prefix: "", name, arguments: Vec::new(), span: action.expr.span, fixed: false };
+        let mut parts = Vec::new();
+        self.split(action, &label, &mut parts);
+        parts
+    }
+
+    fn split(&mut self, piece: &Piece<'p>, label: &Label<'p>, out: &mut Vec<(Piece<'p>, Label<'p>)>) {
+        let room = MOST_ACTIONS.saturating_sub(out.len());
+        let mut label = label.clone();
+        let parts = match &piece.expr.kind {
+            ExprKind::Builtin(Builtin::Or, items) => Some(items.iter().map(|item| piece.part(item)).collect()),
+            ExprKind::Bind(Binding::Exists, bounds, body) => self.instances(piece, bounds, body, room).ok().flatten(),
+            ExprKind::Let(..) => self.unfolded(piece).map(|inner| vec![inner]),
+            ExprKind::Apply(..) if room > 0 => self.unfolded(piece).and_then(|inner| {
+                let caller = inner.caller?;
+                let again =
+                    std::iter::successors(caller.outer, |outer| outer.outer).any(|outer| outer.def == caller.def);
+                if !label.fixed {
+                    label = self.label_of(&inner, piece.expr.span)?;
+                }
+                (!again).then_some(vec![inner])
+            }),
+            _ => None,
+        };
+        match parts {
+            Some(parts) => parts.iter().for_each(|part| deeper(|| self.split(part, &label, out))),
+            None if label.fixed => out.push((piece.clone(), label)),
+            None => out.push((piece.clone(), Label { span: piece.expr.span, ..label })),
+        }
+    }
+
+    /// The label for the body of an operator that was just unfolded.
+    fn label_of(&self, body: &Piece<'p>, call: Span) -> Option<Label<'p>> {
+        let model = self.model;
+        let def = &model.defs[body.caller?.def.index()];
+        let argument = |(name, meaning): &(Name, Meaning)| match (name, meaning) {
+            (Name::Local(local), Meaning::Const(value)) => Some((model.locals[local.index()].name.as_str(), *value)),
+            _ => None,
+        };
+        let arguments: Option<Vec<_>> = body.env.as_ref()?.entries.iter().map(argument).collect();
+        let stop = if arguments.is_some() { def.instance } else { Some(call) };
+        Some(Label {
+            prefix: &def.prefix,
+            name: &def.name,
+            arguments: arguments.unwrap_or_default(),
+            span: stop.unwrap_or(call),
+            fixed: stop.is_some(),
+        })
+    }
+}
+
+pub(super) fn identity(piece: &Piece) -> u64 {
+    hash::entry(std::ptr::from_ref(piece.expr) as u64, env_identity(&piece.env))
+}
+
+fn env_identity(env: &Env) -> u64 {
+    let scopes = std::iter::successors(env.as_ref(), |scope| scope.parent.as_ref());
+    scopes.flat_map(|scope| &scope.entries).fold(0, |sum, (_, meaning)| {
+        let own = match meaning {
+            Meaning::Const(value) => value.hash(),
+            Meaning::Argument(argument, _) => deeper(|| identity(argument)),
+            Meaning::Operator(def, env) => hash::entry(u64::from(def.0), deeper(|| env_identity(env))),
+            Meaning::Definition(..) | Meaning::Slot(_) | Meaning::Param(_) => 0,
+        };
+        hash::entry(sum, own)
+    })
+}

@@ -1,0 +1,303 @@
+//! Turns temporal conjuncts into the engine's formulas, over numbered predicates.
+
+use ahash::AHashMap;
+use tlcrs_engine::{Fairness, Formula, Liveness};
+use tlcrs_model::{Binding, Builtin, Closing, Expr, ExprKind, InstanceId, Level};
+use tlcrs_value::deeper;
+
+use super::actions::{Action, identity};
+use super::{Check, operands, refusal};
+use crate::code::{Op, Root};
+use crate::lower::Compiler;
+use crate::lower::scope::{Piece, Position, Site};
+use crate::{ErrorKind, Fault, Subject};
+
+/// A liveness question, and how to evaluate its predicates.
+#[derive(Default)]
+pub(crate) struct Labelling<'p> {
+    pub question: Liveness,
+    /// What each of the question's properties is.
+    pub subjects: Vec<Subject>,
+    pub states: Vec<Source<'p>>,
+    pub steps: Vec<Source<'p>>,
+    /// For each action, the fairness conditions that its steps count for.
+    pub fair_by_action: Vec<Vec<Shared<'p>>>,
+}
+
+/// Where a predicate's truth comes from.
+pub(crate) enum Source<'p> {
+    Evaluated(Check<'p>),
+    /// It is under no temporal operator, so only initial states are asked.
+    Initially(Check<'p>),
+    /// It follows from the successors that the search makes anyway.
+    Successors,
+}
+
+/// A fairness condition whose action is made of actions of the next-state relation.
+#[derive(Clone)]
+pub(crate) struct Shared<'p> {
+    pub fairness: Fairness,
+    /// Whether a step changes its subscript.
+    pub changes: Check<'p>,
+}
+
+pub(super) struct Builder<'c, 'p> {
+    compiler: &'c mut Compiler<'p>,
+    labelling: Labelling<'p>,
+    /// The actions whose steps can stand in for those of a fairness condition, by identity.
+    actions: AHashMap<u64, usize>,
+    subject: Subject,
+}
+
+impl<'c, 'p> Builder<'c, 'p> {
+    pub fn new(compiler: &'c mut Compiler<'p>, actions: &[Action<'p>], subject: Subject) -> Self {
+        let labelling = Labelling { fair_by_action: vec![Vec::new(); actions.len()], ..Labelling::default() };
+        // Under a VIEW, equal fingerprints do not mean equal successors.
+        let shares = compiler.context.settings.optimise && compiler.model.config.view.is_none();
+        let usable = actions.iter().enumerate().filter(|(_, action)| shares && !action.root.code.facts.has_effects());
+        let actions = usable.map(|(index, action)| (action.identity, index)).collect();
+        Self { compiler, labelling, actions, subject }
+    }
+
+    pub fn assume(&mut self, piece: &Piece<'p>, subject: Subject) -> Result<(), Fault> {
+        self.subject = subject;
+        if let Some(fairness) = self.fairness(piece) {
+            self.labelling.question.fairness.push(fairness);
+        } else {
+            let formula = self.formula(piece, true)?;
+            self.labelling.question.assumptions.push(formula);
+        }
+        Ok(())
+    }
+
+    pub fn require(&mut self, piece: &Piece<'p>, subject: Subject) -> Result<(), Fault> {
+        self.subject = subject.clone();
+        let formula = self.formula(piece, true)?;
+        self.labelling.question.properties.push(formula);
+        self.labelling.subjects.push(subject);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Labelling<'p> {
+        self.labelling.question.state_predicates = self.labelling.states.len() as u32;
+        self.labelling.question.step_predicates = self.labelling.steps.len() as u32;
+        self.labelling
+    }
+
+    /// `initially` says that no temporal operator is above the piece.
+    fn formula(&mut self, piece: &Piece<'p>, initially: bool) -> Result<Formula, Fault> {
+        let stuttering =
+            matches!(piece.expr.kind, ExprKind::Builtin(Builtin::StepOrStutter | Builtin::ChangingStep, _));
+        match self.compiler.level(piece) {
+            Level::Temporal => deeper(|| self.temporal(piece, initially)),
+            Level::Constant | Level::State if !stuttering => self.state(piece, initially),
+            _ => Ok(self.step(piece)),
+        }
+    }
+
+    fn all(&mut self, pieces: impl IntoIterator<Item = Piece<'p>>, initially: bool) -> Result<Vec<Formula>, Fault> {
+        pieces.into_iter().map(|piece| self.formula(&piece, initially)).collect()
+    }
+
+    fn temporal(&mut self, piece: &Piece<'p>, initially: bool) -> Result<Formula, Fault> {
+        use Formula::{And, Or};
+        if let Some(inner) = self.compiler.unfolded(piece) {
+            return self.formula(&inner, initially);
+        }
+        if let Some(Fairness { strong, enabled, taken }) = self.fairness(piece) {
+            let disabled = not(Formula::State(enabled));
+            let excused = if strong { eventually(always(disabled)) } else { always(eventually(disabled)) };
+            return Ok(Or(vec![excused, always(eventually(Formula::Step(taken)))]));
+        }
+        match &piece.expr.kind {
+            ExprKind::Builtin(Builtin::If, args) => self.cases(piece, &[(&args[0], &args[1])], &args[2], initially),
+            ExprKind::Case(arms, Some(other)) => {
+                let arms: Vec<_> = arms.iter().map(|(guard, result)| (guard, result)).collect();
+                self.cases(piece, &arms, other, initially)
+            }
+            ExprKind::Builtin(builtin, args) => {
+                let initially =
+                    initially && !matches!(builtin, Builtin::Always | Builtin::Eventually | Builtin::LeadsTo);
+                let operands = self.all(args.iter().map(|arg| piece.part(arg)), initially)?;
+                connect(*builtin, operands).ok_or_else(|| self.unsupported(piece))
+            }
+            ExprKind::Bind(form @ (Binding::ForAll | Binding::Exists), bounds, body) => {
+                let most = self.compiler.context.settings.max_set_size;
+                let instances = self.compiler.instances(piece, bounds, body, most).map_err(|fail| self.fault(fail))?;
+                let formulas = self.all(instances.ok_or_else(|| self.unsupported(piece))?, initially)?;
+                Ok(if *form == Binding::ForAll { And(formulas) } else { Or(formulas) })
+            }
+            _ => Err(self.unsupported(piece)),
+        }
+    }
+
+    fn cases(
+        &mut self,
+        piece: &Piece<'p>,
+        arms: &[(&'p Expr, &'p Expr)],
+        other: &'p Expr,
+        initially: bool,
+    ) -> Result<Formula, Fault> {
+        let [(guard, result), rest @ ..] = arms else {
+            return self.formula(&piece.part(other), initially);
+        };
+        match self.formula(&piece.part(guard), initially)? {
+            Formula::Constant(true) => self.formula(&piece.part(result), initially),
+            Formula::Constant(false) => self.cases(piece, rest, other, initially),
+            guard => {
+                let then = Formula::And(vec![guard.clone(), self.formula(&piece.part(result), initially)?]);
+                let otherwise = Formula::And(vec![not(guard), self.cases(piece, rest, other, initially)?]);
+                Ok(Formula::Or(vec![then, otherwise]))
+            }
+        }
+    }
+
+    fn state(&mut self, piece: &Piece<'p>, initially: bool) -> Result<Formula, Fault> {
+        let constant = self.compiler.constant(piece).map_err(|fail| self.fault(fail))?;
+        if let Some(truth) = constant.and_then(|value| value.as_bool()) {
+            return Ok(Formula::Constant(truth));
+        }
+        let root = self.compiler.root(piece, Position::Value);
+        let source = if initially { Source::Initially } else { Source::Evaluated };
+        let source = source(self.check(root));
+        Ok(Formula::State(push(&mut self.labelling.states, source)))
+    }
+
+    /// The subscript of `[A]_v` or `<<A>>_v` is asked first, so A is never asked of a stuttering step.
+    fn step(&mut self, piece: &Piece<'p>) -> Formula {
+        let step = self.compiler.revealed(piece);
+        let root = if let Some([action, subscript]) = operands(&step, Builtin::ChangingStep) {
+            self.changing(&step, action, subscript)
+        } else if let Some([action, subscript]) = operands(&step, Builtin::StepOrStutter) {
+            self.within(&step, Position::Value, |compiler, site| {
+                let op = Op::Implies(compiler.changed(subscript, site), compiler.lower(action, site));
+                compiler.node(op, step.expr.span, site)
+            })
+        } else {
+            self.compiler.root(piece, Position::Value)
+        };
+        let source = Source::Evaluated(self.check(root));
+        Formula::Step(push(&mut self.labelling.steps, source))
+    }
+
+    fn changing(&mut self, piece: &Piece<'p>, action: &'p Expr, subscript: &'p Expr) -> Root<'p> {
+        self.within(piece, Position::Value, |compiler, site| {
+            let items = vec![compiler.changed(subscript, site), compiler.lower(action, site)];
+            compiler.junction(true, items, piece.expr.span, site)
+        })
+    }
+
+    fn fairness(&mut self, piece: &Piece<'p>) -> Option<Fairness> {
+        let ExprKind::Closed(closing @ (Closing::WeakFairness | Closing::StrongFairness), instance, args) =
+            &piece.expr.kind
+        else {
+            return None;
+        };
+        let (action, subscript) = (&args[0], &args[1]);
+        let fairness = Fairness {
+            strong: *closing == Closing::StrongFairness,
+            enabled: self.labelling.states.len() as u32,
+            taken: self.labelling.steps.len() as u32,
+        };
+        let (enabled, taken) = match instance.is_none().then(|| self.actions_of(&piece.part(action))).flatten() {
+            Some(actions) => {
+                let changes = self.within(piece, Position::Value, |compiler, site| compiler.changed(subscript, site));
+                let shared = Shared { fairness, changes: self.check(changes) };
+                actions.iter().for_each(|&index| self.labelling.fair_by_action[index].push(shared.clone()));
+                (Source::Successors, Source::Successors)
+            }
+            None => {
+                let enabled = self.enabled(piece, *instance, action, subscript);
+                let taken = self.changing(piece, action, subscript);
+                (Source::Evaluated(self.check(enabled)), Source::Evaluated(self.check(taken)))
+            }
+        };
+        self.labelling.states.push(enabled);
+        self.labelling.steps.push(taken);
+        Some(fairness)
+    }
+
+    /// The actions of the next-state relation that together are this action, if there are such.
+    fn actions_of(&mut self, action: &Piece<'p>) -> Option<Vec<usize>> {
+        let parts = (!self.actions.is_empty()).then(|| self.compiler.disjuncts(action, ""))?;
+        parts.iter().map(|(part, _)| self.actions.get(&identity(part)).copied()).collect()
+    }
+
+    fn enabled(
+        &mut self,
+        piece: &Piece<'p>,
+        instance: Option<InstanceId>,
+        action: &'p Expr,
+        subscript: &'p Expr,
+    ) -> Root<'p> {
+        let span = piece.expr.span;
+        self.within(piece, Position::Action, |compiler, site| {
+            let items = vec![compiler.lower(action, site), compiler.changed(subscript, site)];
+            let step = compiler.junction(true, items, span, site);
+            compiler.node(Op::Enabled(instance, step), span, &site.operand())
+        })
+    }
+
+    /// A root that is built from parts of a piece.
+    fn within(
+        &mut self,
+        piece: &Piece<'p>,
+        position: Position,
+        build: impl Fn(&mut Compiler<'p>, &Site<'p>) -> crate::code::Code<'p>,
+    ) -> Root<'p> {
+        self.compiler.root_with(position, |compiler, site| {
+            build(compiler, &Site { env: piece.env.clone(), caller: piece.caller, ..site.clone() })
+        })
+    }
+
+    fn check(&self, root: Root<'p>) -> Check<'p> {
+        Check { root, subject: self.subject.clone() }
+    }
+
+    fn fault(&mut self, fail: crate::machine::Fail) -> Fault {
+        self.compiler.machine.fault(fail, &self.subject)
+    }
+
+    fn unsupported(&self, piece: &Piece<'p>) -> Fault {
+        let span = piece.expr.span;
+        let message = format!(
+            "tlcrs cannot handle the temporal formula {}. It takes [], <>, ~>, WF, SF, Boolean operators, \
+             IF, CASE with OTHER, and quantifiers over constant sets.",
+            self.compiler.model.locate(span)
+        );
+        refusal(ErrorKind::Unsupported, message, span, &self.subject)
+    }
+}
+
+fn connect(builtin: Builtin, operands: Vec<Formula>) -> Option<Formula> {
+    use Formula::{And, Or};
+    let implies = |a: &Formula, b: Formula| Or(vec![not(a.clone()), b]);
+    Some(match (builtin, &operands[..]) {
+        (Builtin::And, _) => And(operands),
+        (Builtin::Or, _) => Or(operands),
+        (Builtin::Not, [a]) => not(a.clone()),
+        (Builtin::Implies, [a, b]) => implies(a, b.clone()),
+        (Builtin::Equivalent, [a, b]) => And(vec![implies(a, b.clone()), implies(b, a.clone())]),
+        (Builtin::Always, [a]) => always(a.clone()),
+        (Builtin::Eventually, [a]) => eventually(a.clone()),
+        (Builtin::LeadsTo, [a, b]) => always(implies(a, eventually(b.clone()))),
+        _ => return None,
+    })
+}
+
+fn not(formula: Formula) -> Formula {
+    Formula::Not(Box::new(formula))
+}
+
+fn always(formula: Formula) -> Formula {
+    Formula::Always(Box::new(formula))
+}
+
+fn eventually(formula: Formula) -> Formula {
+    Formula::Eventually(Box::new(formula))
+}
+
+fn push<T>(list: &mut Vec<T>, item: T) -> u32 {
+    list.push(item);
+    list.len() as u32 - 1
+}

@@ -1,0 +1,300 @@
+//! All the code of one run, sorted by what it is for.
+
+use tlcrs_model::{Builtin, Level, Named};
+use tlcrs_value::Value;
+
+use super::liveness::{Builder, Labelling, Source};
+use super::temporal::{Conjunct, Shape};
+use super::{Action, operands, refusal};
+use crate::code::{Op, Root};
+use crate::facts::Traits;
+use crate::lower::Compiler;
+use crate::lower::scope::{Piece, Position};
+use crate::symmetry::Symmetry;
+use crate::{ErrorKind, Fault, Role, Subject};
+
+#[derive(Default)]
+pub(crate) struct Program<'p> {
+    pub init: Option<Check<'p>>,
+    pub actions: Vec<Action<'p>>,
+    pub constraints: Vec<Invariant<'p>>,
+    pub action_constraints: Vec<Check<'p>>,
+    pub invariants: Vec<Invariant<'p>>,
+    pub initial_properties: Vec<Check<'p>>,
+    pub action_properties: Vec<Check<'p>>,
+    pub liveness: Option<Labelling<'p>>,
+    pub view: Option<Check<'p>>,
+    pub symmetry: Option<Symmetry>,
+    pub alias: Option<Check<'p>>,
+    pub postconditions: Vec<Check<'p>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Check<'p> {
+    pub root: Root<'p>,
+    pub subject: Subject,
+}
+
+/// A state predicate that held in the state before.
+pub(crate) struct Invariant<'p> {
+    pub subject: Subject,
+    /// Its conjuncts, each with the variables that it reads, if it depends on nothing else.
+    pub conjuncts: Vec<(Root<'p>, Option<u64>)>,
+}
+
+/// A temporal conjunct that waits for the actions.
+type Waiting<'p> = Vec<(Piece<'p>, Subject)>;
+
+impl<'p> Program<'p> {
+    pub fn new(compiler: &mut Compiler<'p>) -> Result<Self, Fault> {
+        let config = &compiler.model.config;
+        let mut program = Program::default();
+        let assumed = program.add_behaviour(compiler)?;
+        for named in &config.invariants {
+            let (piece, subject) = compiler.named(named, Role::Invariant);
+            program.add_invariant(compiler, &piece, subject)?;
+        }
+        let mut required = Vec::new();
+        for named in &config.properties {
+            program.add_property(compiler, named, &mut required)?;
+        }
+        for named in &config.constraints {
+            let (piece, subject) = compiler.named(named, Role::Constraint);
+            program.constraints.push(invariant(compiler, &piece, subject));
+        }
+        let mut checks =
+            |names: &[Named], role| -> Vec<_> { names.iter().map(|named| check(compiler, named, role)).collect() };
+        program.action_constraints = checks(&config.action_constraints, Role::Constraint);
+        program.postconditions = checks(&config.postconditions, Role::Postcondition);
+        program.view = checks(config.view.as_slice(), Role::View).pop();
+        program.alias = checks(config.alias.as_slice(), Role::Setup).pop();
+        program.add_liveness(compiler, assumed, required)?;
+        program.add_symmetry(compiler)?;
+        Ok(program)
+    }
+
+    /// The traits of all that runs during the search.
+    pub fn traits(&self) -> Traits {
+        let sources = self.liveness.iter().flat_map(|labelling| labelling.states.iter().chain(&labelling.steps));
+        let predicates = sources.filter_map(|source| match source {
+            Source::Evaluated(check) | Source::Initially(check) => Some(check),
+            Source::Successors => None,
+        });
+        let checks =
+            [&self.action_constraints, &self.initial_properties, &self.action_properties].into_iter().flatten();
+        let checks = checks.chain(&self.init).chain(&self.view).chain(predicates).map(|check| check.root);
+        let conjuncts = self.invariants.iter().chain(&self.constraints).flat_map(|invariant| &invariant.conjuncts);
+        let roots =
+            checks.chain(conjuncts.map(|conjunct| conjunct.0)).chain(self.actions.iter().map(|action| action.root));
+        roots.map(|root| root.code.facts.traits).collect()
+    }
+
+    /// Adds Init and the actions, and returns the spec's other conjuncts.
+    fn add_behaviour(&mut self, compiler: &mut Compiler<'p>) -> Result<Waiting<'p>, Fault> {
+        let config = &compiler.model.config;
+        if let Some(named) = &config.specification {
+            return self.add_specification(compiler, named);
+        }
+        if let Some(named) = &config.next {
+            let (next, subject) = compiler.named(named, Role::Next);
+            if compiler.level(&next) == Level::Constant {
+                let message =
+                    format!("The next-state action {} is a constant, and says nothing of any variable.", named.name);
+                return Err(refusal(ErrorKind::Misfit, message, subject.span, &subject));
+            }
+            self.actions = compiler.actions(&next, &named.name);
+        }
+        match (&config.init, &config.next) {
+            (Some(named), next) => {
+                let (init, subject) = compiler.named(named, Role::Init);
+                if next.is_none() {
+                    let message = "The config has an INIT but no NEXT.".to_owned();
+                    return Err(refusal(ErrorKind::Ordinary, message, named.span, &subject));
+                }
+                self.init = Some(Check { root: compiler.root(&init, Position::Any), subject });
+            }
+            (None, Some(named)) => {
+                let (_, subject) = compiler.named(named, Role::Setup);
+                return Err(refusal(
+                    ErrorKind::Misfit,
+                    "The config has a NEXT but no INIT.".into(),
+                    named.span,
+                    &subject,
+                ));
+            }
+            (None, None) => {}
+        }
+        Ok(Vec::new())
+    }
+
+    fn add_specification(&mut self, compiler: &mut Compiler<'p>, named: &Named) -> Result<Waiting<'p>, Fault> {
+        let (spec, subject) = compiler.named(named, Role::Setup);
+        let refuse = |kind, piece: &Piece, what: &str| {
+            Err(refusal(kind, format!("The specification {} {what}", named.name), piece.expr.span, &subject))
+        };
+        let (mut init, mut next, mut rest) = (Vec::new(), None, Vec::new());
+        for Conjunct { shape, piece, .. } in flatten(compiler, &spec, &subject)? {
+            match shape {
+                Shape::State => init.push(piece),
+                Shape::Steps(_) if next.is_some() => {
+                    return refuse(ErrorKind::Misfit, &piece, "has more than one conjunct of the form [][Next]_v.");
+                }
+                Shape::Steps(step) => next = operands(&step, Builtin::StepOrStutter).map(|args| step.part(&args[0])),
+                Shape::Action => {
+                    return refuse(ErrorKind::Misfit, &piece, "has an action as a conjunct. Write [][A]_v.");
+                }
+                Shape::Always(_) => {
+                    return refuse(
+                        ErrorKind::Unsupported,
+                        &piece,
+                        "has a conjunct []P, which no search can honour. Use a CONSTRAINT.",
+                    );
+                }
+                Shape::Other => {
+                    let span = piece.expr.span;
+                    rest.push((piece, Subject { role: Role::Liveness, span, ..subject.clone() }));
+                }
+            }
+        }
+        let (Some(first), Some(next)) = (init.first(), next) else {
+            return refuse(ErrorKind::Misfit, &spec, "is not of the form Init /\\ [][Next]_v /\\ Fairness.");
+        };
+        let span = first.expr.span;
+        let root = compiler.root_with(Position::Any, |compiler, site| {
+            let items = init.iter().map(|piece| compiler.piece(piece, site)).collect();
+            compiler.junction(true, items, span, site)
+        });
+        let name = compiler.name_of(first);
+        self.init = Some(Check { root, subject: Subject { role: Role::Init, name, span, ..subject } });
+        self.actions = compiler.actions(&next, "Action");
+        Ok(rest)
+    }
+
+    fn add_invariant(&mut self, compiler: &mut Compiler<'p>, piece: &Piece<'p>, subject: Subject) -> Result<(), Fault> {
+        let name = subject.name.as_deref().unwrap_or_default();
+        if compiler.level(piece) > Level::State {
+            let message =
+                format!("The invariant {name} is not a state predicate: it has a prime or a temporal operator.");
+            return Err(refusal(ErrorKind::Ordinary, message, subject.span, &subject));
+        }
+        if let Ok(Some(Value::FALSE)) = compiler.constant(piece) {
+            return Err(refusal(
+                ErrorKind::Misfit,
+                format!("The invariant {name} is equal to FALSE."),
+                subject.span,
+                &subject,
+            ));
+        }
+        self.invariants.push(invariant(compiler, piece, subject));
+        Ok(())
+    }
+
+    fn add_property(
+        &mut self,
+        compiler: &mut Compiler<'p>,
+        named: &Named,
+        required: &mut Waiting<'p>,
+    ) -> Result<(), Fault> {
+        let (property, whole) = compiler.named(named, Role::Liveness);
+        for Conjunct { shape, piece, name } in flatten(compiler, &property, &whole)? {
+            let subject = |role, name, span| Subject { role, name, span, listed_as: whole.listed_as.clone() };
+            let span = piece.expr.span;
+            match shape {
+                Shape::State => {
+                    let subject = subject(Role::InitialProperty, whole.name.clone(), span);
+                    self.initial_properties.push(Check { root: compiler.assertion(&piece), subject });
+                }
+                Shape::Always(predicate) => {
+                    let bare = matches!(&predicate.expr.kind, tlcrs_model::ExprKind::Apply(_, args) if args.is_empty());
+                    let name = compiler.name_of(&predicate).filter(|_| bare).or(name);
+                    self.invariants.push(invariant(
+                        compiler,
+                        &predicate,
+                        subject(Role::Invariant, name, predicate.expr.span),
+                    ));
+                }
+                Shape::Steps(step) => {
+                    let subject = subject(Role::ActionProperty, name, span);
+                    self.action_properties.push(Check { root: compiler.assertion(&step), subject });
+                }
+                Shape::Action => {
+                    let message =
+                        format!("The property {} is an action, or has one as a conjunct. Write [][A]_v.", named.name);
+                    return Err(refusal(ErrorKind::Misfit, message, span, &whole));
+                }
+                Shape::Other => required.push((piece, subject(Role::Liveness, whole.name.clone(), span))),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_liveness(
+        &mut self,
+        compiler: &mut Compiler<'p>,
+        assumed: Waiting<'p>,
+        required: Waiting<'p>,
+    ) -> Result<(), Fault> {
+        let Some((_, first)) = required.first() else {
+            return Ok(());
+        };
+        let mut builder = Builder::new(compiler, &self.actions, first.clone());
+        assumed.into_iter().try_for_each(|(piece, subject)| builder.assume(&piece, subject))?;
+        required.into_iter().try_for_each(|(piece, subject)| builder.require(&piece, subject))?;
+        self.liveness = Some(builder.finish());
+        if let Some(view) = &compiler.model.config.view {
+            let message =
+                "Liveness is checked on the graph of the VIEW, where a violation can be missed or be spurious.";
+            compiler.context.notify(view.span, || message.to_owned());
+        }
+        Ok(())
+    }
+
+    fn add_symmetry(&mut self, compiler: &mut Compiler<'p>) -> Result<(), Fault> {
+        let Some(named) = &compiler.model.config.symmetry else {
+            return Ok(());
+        };
+        if self.liveness.is_some() {
+            let message = "SYMMETRY is ignored, since with it a violation of a liveness property can be missed.";
+            compiler.context.notify(named.span, || message.to_owned());
+            return Ok(());
+        }
+        let Check { root, subject } = check(compiler, named, Role::Setup);
+        let machine = &mut compiler.machine;
+        let symmetry = machine.eval_root(root).and_then(|generators| Symmetry::new(machine, generators));
+        self.symmetry = symmetry.map_err(|fail| machine.fault(fail, &subject))?;
+        Ok(())
+    }
+}
+
+fn flatten<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, subject: &Subject) -> Result<Vec<Conjunct<'p>>, Fault> {
+    let mut conjuncts = Vec::new();
+    let done = compiler.conjuncts(piece, subject.name.clone(), &mut conjuncts);
+    done.map(|()| conjuncts).map_err(|fail| compiler.machine.fault(fail, subject))
+}
+
+fn check<'p>(compiler: &mut Compiler<'p>, named: &Named, role: Role) -> Check<'p> {
+    let (piece, subject) = compiler.named(named, role);
+    Check { root: compiler.assertion(&piece), subject }
+}
+
+fn invariant<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, subject: Subject) -> Invariant<'p> {
+    let root = compiler.assertion(piece);
+    if !compiler.context.settings.optimise {
+        return Invariant { subject, conjuncts: vec![(root, None)] };
+    }
+    let mut conjuncts = Vec::new();
+    watch(root, &mut conjuncts);
+    Invariant { subject, conjuncts }
+}
+
+/// Splits a conjunction as long as its parts read different variables.
+fn watch<'p>(root: Root<'p>, out: &mut Vec<(Root<'p>, Option<u64>)>) {
+    let watched = root.code.facts.watched_variables();
+    let body = if let Op::Memo(memo) = root.code.op { memo.body } else { root.code };
+    match body.op {
+        Op::And(items) if items.iter().any(|item| item.facts.watched_variables() != watched) => {
+            items.iter().for_each(|&code| watch(Root { code, ..root }, out));
+        }
+        _ => out.push((root, watched)),
+    }
+}

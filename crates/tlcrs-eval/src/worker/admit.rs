@@ -1,0 +1,210 @@
+//! Successors that wait to prove new, and what is done with those that do.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use ahash::AHashMap;
+use tlcrs_engine::Handle;
+use tlcrs_value::{Cell, Encoder, Value};
+
+use crate::facts::{Traits, variable_bit};
+use crate::machine::Machine;
+use crate::split::{Check, Invariant};
+use crate::{Checker, Fault};
+
+pub(super) struct Keeper<'s, 'p> {
+    checker: &'s Checker<'p>,
+    encoder: Encoder<'p>,
+    variables: usize,
+    parents: Vec<Parent>,
+    /// The cells of each parent, end to end.
+    parent_cells: Vec<Cell>,
+    pending: Vec<Pending>,
+    /// The variables that each pending successor changes, end to end.
+    writes: Vec<(u32, Cell)>,
+    spare: Vec<Cell>,
+    /// For a spec that reads its own trace: each state as a record, with its parent's fingerprint.
+    ancestry: Option<AHashMap<u64, Option<u64>>>,
+    records: AHashMap<u64, Value>,
+}
+
+#[derive(Clone, Copy)]
+struct Parent {
+    level: u32,
+    fingerprint: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Pending {
+    parent: u32,
+    first_write: u32,
+}
+
+impl<'s, 'p> Keeper<'s, 'p> {
+    pub fn new(checker: &'s Checker<'p>) -> Self {
+        let context = &checker.context;
+        let variables = context.model.variables.len();
+        Self {
+            checker,
+            encoder: Encoder::new(&context.store.heap, variables, context.settings.optimise),
+            variables,
+            parents: Vec::new(),
+            parent_cells: Vec::new(),
+            pending: Vec::new(),
+            writes: Vec::new(),
+            spare: Vec::new(),
+            ancestry: checker.traits.contains(Traits::HISTORY).then(AHashMap::new),
+            records: AHashMap::new(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.parents.clear();
+        self.parent_cells.clear();
+        self.pending.clear();
+        self.writes.clear();
+    }
+
+    /// Starts on the successors of the machine's current state.
+    #[inline]
+    pub fn begin(&mut self, machine: &mut Machine<'p>, fingerprint: u64) {
+        self.parents.push(Parent { level: machine.position.level, fingerprint });
+        self.parent_cells.extend_from_slice(&machine.state()[..self.variables]);
+        if self.ancestry.is_some() {
+            self.recall_path(machine, fingerprint);
+        }
+    }
+
+    #[cold]
+    fn recall_path(&mut self, machine: &mut Machine<'p>, fingerprint: u64) {
+        let record = machine.state_record();
+        self.records.insert(fingerprint, record);
+        let path = &mut machine.scratch.path;
+        if machine.context.settings.simulation {
+            path.truncate(machine.position.level as usize - 1);
+            path.push(record);
+        } else if let Some(ancestry) = &mut self.ancestry {
+            ancestry.entry(fingerprint).or_default();
+            let line = std::iter::successors(Some(fingerprint), |state| *ancestry.get(state)?);
+            *path = line.map(|state| self.records[&state]).collect();
+            path.reverse();
+        }
+    }
+
+    /// Holds the machine's step. Returns its handle and the variables that it changes.
+    #[inline]
+    pub fn hold(&mut self, machine: &mut Machine<'p>) -> (Handle, Option<u64>) {
+        let handle = Handle(self.pending.len() as u32);
+        self.pending.push(Pending { parent: self.parents.len() as u32 - 1, first_write: self.writes.len() as u32 });
+        let mut changed = 0;
+        for (variable, cell) in machine.step.writes() {
+            if cell.hash() != machine.state()[variable as usize].hash() {
+                self.writes.push((variable, cell));
+                changed |= variable_bit(variable);
+            }
+        }
+        machine.arena.keep();
+        (handle, Some(changed))
+    }
+
+    #[inline]
+    pub fn last_writes(&self) -> &[(u32, Cell)] {
+        &self.writes[self.pending.last().map_or(0, |last| last.first_write as usize)..]
+    }
+
+    /// Makes the last successor show which variables it left without a value.
+    pub fn mark_unassigned(&mut self, machine: &Machine<'p>) {
+        let missing = (0..self.variables as u32).filter(|&variable| !machine.step.is_assigned(variable));
+        self.writes.extend(missing.map(|variable| (variable, Cell::EMPTY)));
+    }
+
+    pub fn admit(&mut self, machine: &mut Machine<'p>, handle: Handle, out: &mut Vec<u64>) -> Result<(), Fault> {
+        let changed = self.store(machine, handle, out);
+        machine.as_successor(|machine| self.check_invariants(machine, Some(changed)))
+    }
+
+    /// Makes a pending successor the current state and appends its stored form. Returns the
+    /// variables that it changes.
+    #[inline]
+    pub fn store(&mut self, machine: &mut Machine<'p>, handle: Handle, out: &mut Vec<u64>) -> u64 {
+        let Pending { parent, first_write } = self.pending[handle.0 as usize];
+        let end = self.pending.get(handle.0 as usize + 1).map_or(self.writes.len(), |next| next.first_write as usize);
+        let cells = &self.parent_cells[parent as usize * self.variables..][..self.variables];
+        machine.state_mut()[..self.variables].copy_from_slice(cells);
+        let mut changed = 0;
+        for &(variable, cell) in &self.writes[first_write as usize..end] {
+            let known = cell.value().or_else(|| self.encoder.recall(variable as usize, cell.hash()));
+            machine.state_mut()[variable as usize] =
+                known.or_else(|| machine.arena.build(cell)).map_or(Cell::EMPTY, Cell::from);
+            changed |= variable_bit(variable);
+        }
+        self.encode(machine, out);
+        let Parent { level, fingerprint } = self.parents[parent as usize];
+        machine.position.level = level;
+        machine.scratch.reseed(fingerprint ^ changed);
+        if let Some(ancestry) = &mut self.ancestry {
+            ancestry.entry(super::identify::plain(&machine.state()[..self.variables])).or_insert(Some(fingerprint));
+        }
+        changed
+    }
+
+    /// Appends the current state's stored form.
+    #[inline]
+    pub fn encode(&mut self, machine: &mut Machine<'p>, out: &mut Vec<u64>) {
+        for (variable, cell) in machine.state_mut()[..self.variables].iter_mut().enumerate() {
+            match cell.value() {
+                Some(value) => *cell = self.encoder.encode(variable, value, out).into(),
+                None => out.push(0),
+            }
+        }
+    }
+
+    /// Checks the invariants in the next state, which a constraint has rejected.
+    pub fn check_rejected(&mut self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<(), Fault> {
+        let Some(first) = self.checker.program.invariants.first() else {
+            return Ok(());
+        };
+        let mut cells = std::mem::take(&mut self.spare);
+        machine.next_state(&mut cells).map_err(|fail| machine.fault(fail, &first.subject))?;
+        let result = machine.in_state(&mut cells, |m| m.as_successor(|m| self.check_invariants(m, changed)));
+        self.spare = cells;
+        result
+    }
+
+    #[inline]
+    pub fn check_invariants(&self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<(), Fault> {
+        // Once the search has gone on past a violation, a parent is no longer known to be good.
+        let changed = changed.filter(|_| !self.checker.violated.load(Relaxed));
+        for invariant in &self.checker.program.invariants {
+            if !holds(machine, invariant, changed)? {
+                self.checker.violated.store(true, Relaxed);
+                return Err(Fault::Violation(invariant.subject.clone()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a predicate holds. With `changed`, it held before a step that changed those variables.
+#[inline]
+pub(super) fn holds<'p>(
+    machine: &mut Machine<'p>,
+    predicate: &Invariant<'p>,
+    changed: Option<u64>,
+) -> Result<bool, Fault> {
+    for &(conjunct, watched) in &predicate.conjuncts {
+        let still_holds = changed.zip(watched).is_some_and(|(changed, watched)| changed & watched == 0);
+        if !still_holds && !machine.test_root(conjunct).map_err(|fail| machine.fault(fail, &predicate.subject))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+#[inline]
+pub(crate) fn require<'p>(machine: &mut Machine<'p>, check: &Check<'p>) -> Result<(), Fault> {
+    match machine.test_root(check.root) {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(Fault::Violation(check.subject.clone())),
+        Err(fail) => Err(machine.fault(fail, &check.subject)),
+    }
+}

@@ -1,0 +1,116 @@
+//! What happens to each successor as it is generated, in TLC's order.
+
+use tlcrs_engine::{Expansion, Fingerprint, Position, Raised, Successor};
+
+use super::Generator;
+use super::admit::{holds, require};
+use crate::machine::Machine;
+use crate::{ErrorKind, Fault, Subject};
+
+pub(super) fn raise(out: &mut Expansion<Fault>, on_successor: bool, fault: Fault) {
+    out.faults.push(Raised { after: out.successors.len(), on_successor, fault });
+}
+
+/// The error of a step, or of an initial state, that leaves variables without a value.
+pub(super) fn incomplete(machine: &mut Machine, subject: &Subject) -> Fault {
+    let variables = (0..).zip(&machine.context.model.variables);
+    let missing = variables.filter(|&(variable, _)| !machine.step.is_assigned(variable));
+    let names: Vec<_> = missing.map(|(_, variable)| variable.name.clone()).collect();
+    let formula = subject.name.as_deref().unwrap_or("This formula");
+    let message = format!("{formula} gives no value to {}.", names.join(", "));
+    let fail = machine.raise(ErrorKind::Unassigned(names), message);
+    machine.fault(fail, subject)
+}
+
+impl<'p> Generator<'_, 'p> {
+    /// Makes a stored state the one to expand. Without a seed, the random operators are seeded by
+    /// the state, so that a step can be made again.
+    #[inline]
+    pub(super) fn begin(&mut self, machine: &mut Machine<'p>, state: &[u64], at: &Position, seed: Option<u64>) {
+        machine.load(state);
+        machine.position = *at;
+        let fingerprint = self.identifier.begin(machine);
+        machine.scratch.reseed(seed.unwrap_or(fingerprint));
+        self.keeper.begin(machine, fingerprint);
+    }
+
+    /// Generates one action's successors, and says whether the expansion can go on.
+    #[inline]
+    pub(super) fn run_action(
+        &mut self,
+        machine: &mut Machine<'p>,
+        index: usize,
+        label: bool,
+        out: &mut Expansion<Fault>,
+    ) -> bool {
+        let action = &self.checker.program.actions[index];
+        let walked = machine.walk_root(action.root, &mut |machine| {
+            let taken = self.take_step(machine, index, label, out);
+            Ok(taken.map_err(|fault| raise(out, true, fault)).is_ok())
+        });
+        walked.unwrap_or_else(|fail| {
+            raise(out, false, machine.fault(fail, &action.label.subject()));
+            false
+        })
+    }
+
+    /// Records the step that the machine holds. Violations go to `out`; an error is returned.
+    #[inline]
+    fn take_step(
+        &mut self,
+        machine: &mut Machine<'p>,
+        action: usize,
+        label: bool,
+        out: &mut Expansion<Fault>,
+    ) -> Result<(), Fault> {
+        let program = &self.checker.program;
+        let (handle, changed) = self.keeper.hold(machine);
+        let at = out.successors.len();
+        out.successors.push(Successor { fingerprint: Fingerprint(0), handle, in_model: false });
+        if !machine.step.is_complete() {
+            self.keeper.mark_unassigned(machine);
+            return Err(incomplete(machine, &program.actions[action].label.subject()));
+        }
+        let in_model = self.is_in_model(machine, changed)?;
+        if in_model {
+            let fingerprint = self.identifier.of_step(machine, self.keeper.last_writes())?;
+            out.successors[at] = Successor { fingerprint, handle, in_model };
+        } else {
+            report(self.keeper.check_rejected(machine, changed), out)?;
+        }
+        for property in &program.action_properties {
+            report(require(machine, property), out)?;
+        }
+        match &program.liveness {
+            Some(labelling) if label => self.labeller.step(labelling, machine, action, in_model, out),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_in_model(&mut self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<bool, Fault> {
+        let program = &self.checker.program;
+        for constraint in &program.constraints {
+            if !machine.as_successor(|machine| machine.with_prime(true, |m| holds(m, constraint, changed)))? {
+                return Ok(false);
+            }
+        }
+        for constraint in program.action_constraints.iter().filter(|_| changed.is_some()) {
+            if !machine.test_root(constraint.root).map_err(|fail| machine.fault(fail, &constraint.subject))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Sends a violation to `out`, since the search may go on after it, and passes an error on.
+pub(super) fn report(result: Result<(), Fault>, out: &mut Expansion<Fault>) -> Result<(), Fault> {
+    match result {
+        Err(violation @ Fault::Violation(_)) => {
+            raise(out, true, violation);
+            Ok(())
+        }
+        other => other,
+    }
+}

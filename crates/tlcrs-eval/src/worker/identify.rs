@@ -1,0 +1,94 @@
+//! The fingerprint of a successor: of the state itself, of its VIEW, or of its orbit.
+
+use tlcrs_engine::Fingerprint;
+use tlcrs_value::{Cell, hash};
+
+use crate::machine::{Machine, Res};
+use crate::split::{Check, Program};
+use crate::symmetry::Orbits;
+use crate::{Checker, Fault};
+
+pub(super) struct Identifier<'s, 'p> {
+    program: &'s Program<'p>,
+    orbits: Option<Orbits<'s>>,
+    /// Each variable's term in the parent's fingerprint, and their sum.
+    terms: Vec<u64>,
+    parent: u64,
+}
+
+#[inline]
+fn term(variable: usize, cell: Cell) -> u64 {
+    hash::entry(variable as u64 + 1, cell.hash())
+}
+
+/// The fingerprint of a state, with no VIEW or SYMMETRY.
+pub(super) fn plain(state: &[Cell]) -> u64 {
+    state.iter().enumerate().fold(0, |sum, (variable, &cell)| sum.wrapping_add(term(variable, cell)))
+}
+
+impl<'s, 'p> Identifier<'s, 'p> {
+    pub fn new(checker: &'s Checker<'p>) -> Self {
+        let (program, context) = (&checker.program, &checker.context);
+        let orbits = program.symmetry.as_ref().map(|symmetry| Orbits::new(symmetry, context.settings.optimise));
+        Self { program, orbits, terms: vec![0; context.model.variables.len()], parent: 0 }
+    }
+
+    /// Starts on the successors of the machine's current state, and returns its plain fingerprint.
+    #[inline]
+    pub fn begin(&mut self, machine: &Machine<'p>) -> u64 {
+        self.parent = 0;
+        for (variable, (own, &cell)) in self.terms.iter_mut().zip(machine.state()).enumerate() {
+            *own = term(variable, cell);
+            self.parent = self.parent.wrapping_add(*own);
+        }
+        self.parent
+    }
+
+    /// The fingerprint of the machine's next state, which differs from the current one by `writes`.
+    #[inline]
+    pub fn of_step(&mut self, machine: &mut Machine<'p>, writes: &[(u32, Cell)]) -> Result<Fingerprint, Fault> {
+        if !machine.optimise || self.program.view.is_some() || self.orbits.is_some() {
+            return self.of_next_state(machine);
+        }
+        Ok(Fingerprint(writes.iter().fold(self.parent, |sum, &(variable, cell)| {
+            let variable = variable as usize;
+            sum.wrapping_sub(self.terms[variable]).wrapping_add(term(variable, cell))
+        })))
+    }
+
+    pub fn of_next_state(&mut self, machine: &mut Machine<'p>) -> Result<Fingerprint, Fault> {
+        let program = self.program;
+        let variables = self.terms.len() as u32;
+        let fingerprint = match (&program.view, &mut self.orbits) {
+            (Some(view), _) => self.of_view(machine, view),
+            (None, Some(orbits)) => orbits.fingerprint(machine, variables),
+            (None, None) => {
+                let terms = (0..variables).map(|variable| term(variable as usize, machine.next_cell(variable)));
+                Ok(terms.fold(0, u64::wrapping_add))
+            }
+        };
+        fingerprint.map(Fingerprint).map_err(|fail| {
+            let blamed = program.view.as_ref().or(program.init.as_ref()).expect("a search has an Init");
+            machine.fault(fail, &blamed.subject)
+        })
+    }
+
+    fn of_view(&mut self, machine: &mut Machine<'p>, view: &Check<'p>) -> Res<u64> {
+        let mut hash = 0;
+        let mut evaluate = |machine: &mut Machine<'p>| {
+            let value = machine.eval_root(view.root)?;
+            hash = hash::mix(machine.storable(value)?.hash());
+            Ok(true)
+        };
+        machine.transient(|machine| match &self.program.symmetry {
+            None => machine.as_successor(|machine| machine.with_prime(true, evaluate)),
+            Some(symmetry) => {
+                let mut state = Vec::new();
+                machine.next_state(&mut state)?;
+                symmetry.least_image(machine, &mut state)?;
+                machine.in_state(&mut state, |machine| machine.as_successor(&mut evaluate))
+            }
+        })?;
+        Ok(hash)
+    }
+}

@@ -1,0 +1,106 @@
+//! One thread of the search: it generates successors, holds them as deltas, and stores new states.
+
+mod admit;
+mod expand;
+mod identify;
+mod initial;
+mod labels;
+
+use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position};
+use tlcrs_value::hash;
+
+use crate::machine::Machine;
+use crate::{Checker, Fault};
+use admit::Keeper;
+pub(crate) use admit::require;
+use identify::Identifier;
+use labels::Labeller;
+
+/// A worker of the search. See [`tlcrs_engine::Worker`].
+pub struct Worker<'s, 'p> {
+    machine: Machine<'p>,
+    generator: Generator<'s, 'p>,
+}
+
+/// All of a worker but its machine, so that the walker can borrow that.
+struct Generator<'s, 'p> {
+    checker: &'s Checker<'p>,
+    keeper: Keeper<'s, 'p>,
+    identifier: Identifier<'s, 'p>,
+    labeller: Labeller,
+}
+
+impl<'s, 'p> Worker<'s, 'p> {
+    pub(crate) fn new(checker: &'s Checker<'p>) -> Self {
+        let generator = Generator {
+            checker,
+            keeper: Keeper::new(checker),
+            identifier: Identifier::new(checker),
+            labeller: Labeller::default(),
+        };
+        Self { machine: Machine::new(&checker.context), generator }
+    }
+
+    /// The action that makes the successor with this ordinal.
+    pub(crate) fn action_of(&mut self, state: &[u64], at: &Position, ordinal: usize) -> Option<usize> {
+        let mut out = Expansion::default();
+        self.generator.begin(&mut self.machine, state, at, None);
+        (0..self.generator.checker.program.actions.len()).find(|&action| {
+            self.generator.run_action(&mut self.machine, action, false, &mut out);
+            out.successors.len() > ordinal
+        })
+    }
+}
+
+impl engine::Worker for Worker<'_, '_> {
+    type Fault = Fault;
+
+    fn initial(&mut self, out: &mut Expansion<Fault>, drain: &mut Drain<'_, Fault>) {
+        self.clear();
+        self.generator.initial(&mut self.machine, out, drain);
+    }
+
+    fn expand(&mut self, state: &[u64], at: &Position, out: &mut Expansion<Fault>) {
+        let (machine, generator) = (&mut self.machine, &mut self.generator);
+        let program = &generator.checker.program;
+        generator.begin(machine, state, at, None);
+        let first = out.successors.len();
+        let labelled = program.liveness.as_ref().map(|labelling| generator.labeller.begin(labelling, machine, out));
+        if labelled != Some(false) {
+            (0..program.actions.len()).all(|action| generator.run_action(machine, action, labelled.is_some(), out));
+        }
+        if let Some(labelling) = &program.liveness {
+            generator.labeller.finish(labelling, first, out);
+        }
+    }
+
+    fn expand_one(&mut self, state: &[u64], at: &Position, seed: u64, out: &mut Expansion<Fault>) {
+        let (machine, generator) = (&mut self.machine, &mut self.generator);
+        generator.begin(machine, state, at, Some(seed));
+        let first = out.successors.len();
+        let mut untried: Vec<usize> = (0..generator.checker.program.actions.len()).collect();
+        while !untried.is_empty() && out.successors.len() == first {
+            let pick = hash::entry(untried.len() as u64, seed) % untried.len() as u64;
+            if !generator.run_action(machine, untried.swap_remove(pick as usize), false, out) {
+                break;
+            }
+        }
+    }
+
+    fn admit(&mut self, handle: Handle, state: &mut Vec<u64>) -> Result<(), Fault> {
+        self.generator.keeper.admit(&mut self.machine, handle, state)
+    }
+
+    fn store(&mut self, handle: Handle, state: &mut Vec<u64>) {
+        self.generator.keeper.store(&mut self.machine, handle, state);
+    }
+
+    fn clear(&mut self) {
+        self.generator.keeper.clear();
+        self.machine.reset();
+    }
+
+    fn set_replaying(&mut self, replaying: bool) {
+        self.machine.scratch.quiet = replaying;
+    }
+}
