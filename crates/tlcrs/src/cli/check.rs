@@ -1,0 +1,164 @@
+//! `tlcrs check`
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tlcrs_eval::Store;
+use tlcrs_model::Model;
+
+use super::console::{self, Console};
+use super::dump::{self, Files};
+use super::text::Report;
+use super::{flags, stop};
+use crate::run::{self, Event, Hooks};
+use crate::{Failure, Options, Outcome, Simulation, Spec};
+
+/// Check a spec against a config (the default command)
+#[derive(clap::Args)]
+#[command(after_help = "\
+A flag takes one dash or two. Those that only tune TLC's storage or the JVM, such as -metadir, \
+-cleanup, -fp and -Xmx, are accepted and ignored.
+
+Exit codes: 0 no error, 10 assumption, 11 deadlock, 12 invariant, 13 property, 14 Assert, \
+30 incomplete, 75 and 76 evaluation error, 150 bad module, 151 bad config, 255 other error.")]
+pub struct Args {
+    /// The root module, with or without .tla
+    spec: PathBuf,
+    #[command(flatten)]
+    model: flags::Model,
+    /// Check this expression as one more invariant
+    #[arg(long, value_name = "EXPR")]
+    inv: Vec<String>,
+    /// Check this definition as one more postcondition
+    #[arg(long = "postCondition", value_name = "MODULE!NAME")]
+    post_condition: Vec<String>,
+    #[command(flatten)]
+    search: flags::Search,
+    /// Report every violation and search on; the exit code is the first one's
+    #[arg(long = "continue")]
+    keep_going: bool,
+    /// Check random behaviours: N of them, each written to a file F_0_<n>
+    #[arg(long, value_name = "num=N,file=F", value_parser = sample, conflicts_with = "dump")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    simulate: Option<Sample>,
+    /// The most steps in a simulated behaviour
+    #[arg(long, value_name = "N", default_value_t = Simulation::default().depth)]
+    depth: u32,
+    #[command(flatten)]
+    evaluation: flags::Evaluation,
+    #[command(flatten)]
+    style: console::Style,
+    /// Leave unchanged variables out of a trace
+    #[arg(long)]
+    difftrace: bool,
+    /// Show the config's VIEW in place of each state
+    #[arg(long)]
+    view: bool,
+    #[command(flatten)]
+    pub dumps: dump::Args,
+}
+
+/// The options of `-simulate`.
+#[derive(Clone, Default)]
+struct Sample {
+    count: Option<u64>,
+    file: Option<PathBuf>,
+}
+
+fn sample(text: &str) -> Result<Sample, String> {
+    let mut sample = Sample::default();
+    for option in text.split(',').filter(|option| !option.is_empty()) {
+        match option.split_once('=') {
+            Some(("num", count)) => {
+                sample.count = Some(count.parse().map_err(|error| format!("num: {error}"))?);
+            }
+            Some(("file", file)) => sample.file = Some(file.into()),
+            _ => {
+                return Err(format!(
+                    "`{option}` is not supported; the options are num and file"
+                ));
+            }
+        }
+    }
+    if sample.file.is_some() && sample.count.is_none() {
+        return Err("file needs num, or the files would fill the disk".into());
+    }
+    Ok(sample)
+}
+
+impl Args {
+    fn spec(&self) -> Spec {
+        let mut spec = self.model.spec(&self.spec);
+        spec.extras.invariants = self.inv.clone();
+        spec.extras.postconditions = self.post_condition.clone();
+        spec
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options {
+            keep_going: self.keep_going,
+            simulation: self.simulate.as_ref().map(|sample| Simulation {
+                behaviours: sample.count,
+                depth: self.depth,
+            }),
+            ..Options::default()
+        };
+        self.search.apply(&mut options);
+        self.evaluation.apply(&mut options);
+        options
+    }
+}
+
+pub fn run(args: &Args) -> u8 {
+    let mut options = args.options();
+    let report = Arc::new(Report::new(
+        Console::new(&args.style),
+        &options,
+        args.difftrace,
+    ));
+    options.interrupt = Some(stop::watch(&report, options.max_time));
+    report.banner();
+    let outcome = check(args, &options, &report).unwrap_or_else(|failure| {
+        report.failure(&failure);
+        Outcome::failed(failure)
+    });
+    report.summary(&outcome);
+    outcome.exit_code()
+}
+
+/// What the run finds is reported as it comes. An error is one that kept it from starting, or from
+/// writing its files.
+fn check(args: &Args, options: &Options, report: &Report) -> Result<Outcome, Failure> {
+    let spec = args.spec();
+    let modules = report.parsing(|| run::parse(&spec))?;
+    // The process is about to end, which frees memory faster than dropping does.
+    let model: ManuallyDrop<Model> = ManuallyDrop::new(run::configure(modules, &spec)?);
+    let store = ManuallyDrop::new(Store::default());
+
+    let behaviours = args
+        .simulate
+        .as_ref()
+        .and_then(|sample| sample.file.as_deref());
+    let files = Files::create(&args.dumps, behaviours)?;
+    let mut graph = args.dumps.graph()?;
+    let write_behaviour = |number, trace: &_| files.behaviour(number, trace);
+    let hooks = Hooks {
+        print: &|line| files.print(line).unwrap_or_else(|| report.print(line)),
+        event: &|event: Event<'_>| report.event(event),
+        progress_interval: Report::PROGRESS_INTERVAL,
+        show_view: args.view,
+        graph: graph.as_mut().map(|graph| graph as _),
+        behaviour: behaviours.map(|_| &write_behaviour as _),
+    };
+    let outcome = run::check(&model, options, &store, hooks);
+
+    graph.map_or(Ok(()), dump::GraphFile::finish)?;
+    files.finish()?;
+    if let Some(trace) = &outcome.trace {
+        for path in args.dumps.write_trace(trace)? {
+            report.print(&format!("\"CounterExample written: {}\"", path.display()));
+        }
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,190 @@
+//! The one way to stdout. Every message has TLC's code, so that `-tool` is only a framing.
+
+use std::io::{self, ErrorKind, Write};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::progress::Progress;
+use crate::run::lock;
+
+/// How messages are written.
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Output")]
+pub struct Style {
+    /// Frame each message with its code, for editors
+    #[arg(long)]
+    tool: bool,
+    /// Hide warnings
+    #[arg(long)]
+    nowarning: bool,
+    /// Hide the messages that have these codes
+    #[arg(long = "suppressMessages", value_name = "CODES", value_delimiter = ',')]
+    suppress: Vec<u16>,
+}
+
+/// TLC's numbers for its messages. Editors look them up in a table, so none may be invented.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Code {
+    General = 1000,
+    InitialStateError = 2102,
+    NestedExpressions = 2103,
+    AssumptionFalse = 2104,
+    AssumptionError = 2105,
+    InvariantViolatedInitially = 2107,
+    PropertyViolatedInitially = 2108,
+    IncompleteStep = 2109,
+    InvariantViolated = 2110,
+    InvariantError = 2111,
+    ActionPropertyViolated = 2112,
+    ActionPropertyError = 2113,
+    Deadlock = 2114,
+    LivenessViolated = 2116,
+    BehaviourSoFar = 2121,
+    BackToState = 2122,
+    AssertFailed = 2132,
+    Starting = 2185,
+    Finished = 2186,
+    SearchMode = 2187,
+    SimulationMode = 2188,
+    InitialStart = 2189,
+    InitialDone = 2190,
+    InitialDoneWithDuplicates = 2191,
+    LivenessStart = 2192,
+    Success = 2193,
+    Depth = 2194,
+    Counts = 2199,
+    Progress = 2200,
+    SimulationProgress = 2209,
+    SimulationCounts = 2210,
+    LivenessBranches = 2212,
+    State = 2217,
+    Stuttering = 2218,
+    ParsingEnd = 2219,
+    ParsingStart = 2220,
+    Version = 2262,
+    CounterExample = 2264,
+    LivenessEnd = 2267,
+    OutDegree = 2268,
+    InitialProgress = 2269,
+    Postcondition = 2404,
+    ParsingFailed = 3002,
+    ConfigSyntax = 5002,
+}
+
+/// The digit that follows a code in a frame.
+#[derive(Clone, Copy)]
+enum Severity {
+    Info = 0,
+    Error = 1,
+    Warning = 3,
+    State = 4,
+}
+
+/// What a shell reports for a process that a closed pipe ended.
+const CLOSED_PIPE: i32 = 141;
+
+/// Stdout and stderr, and the progress line that must make way for both.
+#[derive(Default)]
+pub struct Console {
+    style: Style,
+    warned: AtomicBool,
+    /// The lines that wait for the end of [`Console::together`].
+    held: Mutex<Option<String>>,
+    pub progress: Progress,
+}
+
+impl Console {
+    pub fn new(style: &Style) -> Self {
+        Self {
+            style: style.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether a program reads the output, by its frames.
+    pub fn is_framed(&self) -> bool {
+        self.style.tool
+    }
+
+    pub fn info(&self, code: Code, text: &str) {
+        self.message(code, Severity::Info, "", text);
+    }
+
+    pub fn error(&self, code: Code, text: &str) {
+        self.message(code, Severity::Error, "Error: ", text);
+    }
+
+    pub fn state(&self, code: Code, text: &str) {
+        let prefix = if code == Code::BackToState {
+            ""
+        } else {
+            "State "
+        };
+        self.message(code, Severity::State, prefix, text);
+    }
+
+    pub fn warning(&self, code: Code, text: &str) {
+        if self.style.nowarning {
+            return;
+        }
+        let advice = match self.warned.swap(true, Ordering::Relaxed) || self.is_framed() {
+            true => "",
+            false => "\n(Use the -nowarning option to disable this warning.)",
+        };
+        self.message(
+            code,
+            Severity::Warning,
+            "Warning: ",
+            &format!("{text}{advice}"),
+        );
+    }
+
+    fn message(&self, code: Code, severity: Severity, prefix: &str, text: &str) {
+        let (code, severity) = (code as u16, severity as u8);
+        if self.style.suppress.contains(&code) {
+            return;
+        }
+        self.line(&match self.is_framed() {
+            true => {
+                format!("@!@!@STARTMSG {code}:{severity} @!@!@\n{text}\n@!@!@ENDMSG {code} @!@!@")
+            }
+            false => format!("{prefix}{text}"),
+        });
+    }
+
+    /// Writes text that has no code: the parser's, and the spec's own.
+    pub fn line(&self, text: &str) {
+        match &mut *lock(&self.held) {
+            Some(held) => held.extend([text, "\n"]),
+            None => self.write(&format!("{text}\n")),
+        }
+    }
+
+    /// Sends all that `say` says to stdout in one write.
+    pub fn together(&self, say: impl FnOnce()) {
+        *lock(&self.held) = Some(String::new());
+        say();
+        let held = lock(&self.held).take();
+        self.write(&held.unwrap_or_default());
+    }
+
+    /// If nobody can read the text, the process ends, and not with success.
+    fn write(&self, text: &str) {
+        let write = || io::stdout().lock().write_all(text.as_bytes());
+        match self.progress.suspend(write) {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(CLOSED_PIPE),
+            Err(error) => {
+                self.stderr(&format!("error: cannot write to stdout: {error}"));
+                std::process::exit(255);
+            }
+        }
+    }
+
+    pub fn stderr(&self, text: &str) {
+        // There is nowhere left to report a failure to.
+        let _ = self
+            .progress
+            .suspend(|| io::stderr().write_all(format!("{text}\n").as_bytes()));
+    }
+}

@@ -1,0 +1,152 @@
+//! The files that a check writes when asked to.
+
+mod counterexample;
+mod graph;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::text;
+use crate::run::lock;
+use crate::{Failure, Trace};
+pub use graph::GraphFile;
+
+#[derive(clap::Args)]
+#[group(id = "files")]
+#[command(next_help_heading = "Files")]
+pub struct Args {
+    /// Write every state to FILE.dump. `-dump dot[,actionlabels][,colorize] FILE` writes the graph
+    #[arg(long, value_name = "FILE")]
+    dump: Option<PathBuf>,
+    /// The word between -dump and its file.
+    #[arg(long, hide = true, requires = "dump", value_parser = graph::Dot::parse)]
+    dump_format: Option<graph::Dot>,
+    /// Write the counterexample, as `json` or `tla`
+    #[arg(long = "dumpTrace", num_args = 2, value_names = ["FORMAT", "FILE"])]
+    dump_trace: Vec<PathBuf>,
+    /// Write what Print and PrintT print here, not to stdout
+    #[arg(long = "userFile", value_name = "FILE")]
+    user_file: Option<PathBuf>,
+}
+
+impl Args {
+    /// Refuses, before the run, a format that could not be written after it.
+    pub fn validate(&self) -> Result<(), String> {
+        self.traces().try_for_each(|(format, _)| format.map(drop))
+    }
+
+    fn traces(&self) -> impl Iterator<Item = (Result<counterexample::Format, String>, &Path)> {
+        let pairs = self.dump_trace.chunks_exact(2);
+        pairs.map(|pair| (pair[0].to_string_lossy().parse(), pair[1].as_path()))
+    }
+
+    pub fn graph(&self) -> Result<Option<GraphFile>, Failure> {
+        let create = |path| GraphFile::create(path, self.dump_format);
+        self.dump.as_deref().map(create).transpose()
+    }
+
+    /// Writes the counterexample wherever it is wanted, and returns those places.
+    pub fn write_trace(&self, trace: &Trace) -> Result<Vec<&Path>, Failure> {
+        let write = |(format, path): (Result<counterexample::Format, _>, _)| {
+            let mut file = Output::create(path)?;
+            file.write(&format.map_err(Failure::other)?.text(trace));
+            file.finish().map(|()| path)
+        };
+        self.traces().map(write).collect()
+    }
+}
+
+/// The files that are written to while the spec runs.
+pub struct Files<'a> {
+    printed: Option<Mutex<Output>>,
+    /// The beginning of the name of each simulated behaviour's file.
+    behaviours: Option<&'a Path>,
+    failure: Mutex<Option<Failure>>,
+}
+
+impl<'a> Files<'a> {
+    pub fn create(args: &Args, behaviours: Option<&'a Path>) -> Result<Self, Failure> {
+        let printed = args.user_file.as_deref().map(Output::create).transpose()?;
+        Ok(Self {
+            printed: printed.map(Mutex::new),
+            behaviours,
+            failure: Mutex::new(None),
+        })
+    }
+
+    /// Takes a line that the spec prints, if there is a file for it.
+    pub fn print(&self, line: &str) -> Option<()> {
+        lock(self.printed.as_ref()?).write(&format!("{line}\n"));
+        Some(())
+    }
+
+    /// Writes a simulated behaviour as a module with a definition for each state.
+    pub fn behaviour(&self, number: u64, trace: &Trace) {
+        let Some(stem) = self.behaviours else { return };
+        let mut path = stem.as_os_str().to_owned();
+        path.push(format!("_0_{number}"));
+        let path = Path::new(&path);
+        let name = path.file_name().unwrap_or_default().display();
+        let mut module = format!("---------------- MODULE {name} -----------------\n");
+        for (index, state) in trace.states.iter().enumerate() {
+            if let Some(action) = &state.action {
+                module += &format!("\\* <{} {}>\n", text::action_name(action), action.location);
+            }
+            module += &format!("STATE_{} ==\n{}\n", index + 1, text::variables(state, None));
+        }
+        module += "=================================================\n";
+        if let Err(failure) = Output::create(path).and_then(|mut file| {
+            file.write(&module);
+            file.finish()
+        }) {
+            lock(&self.failure).get_or_insert(failure);
+        }
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        if let Some(printed) = &self.printed {
+            lock(printed).finish()?;
+        }
+        lock(&self.failure).take().map_or(Ok(()), Err)
+    }
+}
+
+/// A file that keeps its first error for [`Output::finish`], since the search that feeds it cannot
+/// take one.
+struct Output {
+    path: PathBuf,
+    file: BufWriter<File>,
+    result: io::Result<()>,
+}
+
+impl Output {
+    /// Makes the file's folder too.
+    fn create(path: &Path) -> Result<Self, Failure> {
+        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let file = folder.and_then(|()| File::create(path));
+        Ok(Self {
+            path: path.to_owned(),
+            file: BufWriter::new(file.map_err(|error| unwritable(path, &error))?),
+            result: Ok(()),
+        })
+    }
+
+    fn write(&mut self, text: &str) {
+        if self.result.is_ok() {
+            self.result = self.file.write_all(text.as_bytes());
+        }
+    }
+
+    fn finish(&mut self) -> Result<(), Failure> {
+        let result = std::mem::replace(&mut self.result, Ok(()));
+        result
+            .and_then(|()| self.file.flush())
+            .map_err(|error| unwritable(&self.path, &error))
+    }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    Failure::other(format!("cannot write {}: {error}", path.display()))
+}

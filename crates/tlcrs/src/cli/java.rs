@@ -1,0 +1,128 @@
+//! Takes the JVM's part off a command line, so that tlcrs can stand in for `java`.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::path::Path;
+
+/// The packages of the TLA+ tools, by which a main class is told from a spec's name.
+const TOOL_PACKAGES: [&str; 4] = ["tlc2.", "tla2sany.", "pcal.", "tla2tex."];
+
+/// JVM options that change no result and whose value is the next word.
+const TUNING_WITH_VALUE: [&str; 4] = [
+    "--add-opens",
+    "--add-exports",
+    "--add-modules",
+    "--module-path",
+];
+
+/// The beginnings of the other such options.
+const TUNING: [&str; 12] = [
+    "-X",
+    "-D",
+    "-ea:",
+    "-da:",
+    "-verbose",
+    "-javaagent:",
+    "-agentlib:",
+    "--add-",
+    "--enable-",
+    "--illegal-access",
+    "-enableassertions",
+    "-disableassertions",
+];
+
+/// Rewrites `JVM-OPTIONS CLASS ARGS` and `JVM-OPTIONS -jar FILE ARGS` as a command of ours. Any
+/// other command line comes back as it is.
+pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, String> {
+    let mut rest = VecDeque::from(words);
+    let mut is_java = program.file_stem().is_some_and(|name| name == "java");
+    // The options that bear on the run, and the folders of the class path, which come last.
+    let (mut kept, mut class_path) = (Vec::new(), Vec::new());
+    let command = loop {
+        let Some(word) = rest.pop_front() else {
+            break None;
+        };
+        match &*word.to_string_lossy() {
+            "-version" => return Ok(vec!["--version".into()]),
+            "-cp" | "-classpath" | "--class-path" => {
+                is_java = true;
+                class_path = folders(&rest.pop_front().ok_or("the class path is missing")?);
+            }
+            "-jar" => {
+                break Some(of_jar(
+                    rest.pop_front().ok_or("the jar is missing")?.as_ref(),
+                )?);
+            }
+            option if TUNING_WITH_VALUE.contains(&option) => drop(rest.pop_front()),
+            option if option.starts_with("-D") => kept.push(word.clone()),
+            option if is_tuning(option) => {}
+            class if is_main_class(class, is_java) => break Some(of_class(class)?),
+            _ => {
+                rest.push_front(word.clone());
+                break None;
+            }
+        }
+    };
+    // Our own options go behind a subcommand, and ahead of a `--`.
+    let first = match command {
+        Some(command) => Some(command.into()),
+        None => rest
+            .front()
+            .is_some_and(|word| !word.to_string_lossy().starts_with('-'))
+            .then(|| rest.pop_front())
+            .flatten(),
+    };
+    Ok(first
+        .into_iter()
+        .chain(kept)
+        .chain(class_path)
+        .chain(rest)
+        .collect())
+}
+
+/// Whether this is an option of the JVM's.
+pub fn is_tuning(option: &str) -> bool {
+    matches!(option, "-ea" | "-da" | "-server" | "-client")
+        || TUNING.iter().any(|start| option.starts_with(start))
+}
+
+fn is_main_class(word: &str, is_java: bool) -> bool {
+    let in_tools = TOOL_PACKAGES
+        .iter()
+        .any(|package| word.starts_with(package));
+    (is_java && !word.starts_with('-')) || (in_tools && !word.ends_with(".tla"))
+}
+
+fn of_class(class: &str) -> Result<&'static str, String> {
+    match class {
+        "tlc2.TLC" => Ok("check"),
+        "tla2sany.SANY" => Ok("parse"),
+        _ => Err(format!(
+            "tlcrs cannot run the Java class {class}: it stands in for tlc2.TLC and tla2sany.SANY only"
+        )),
+    }
+}
+
+/// The jar is never opened, so it need not exist, and only its name says what it is.
+fn of_jar(jar: &Path) -> Result<&'static str, String> {
+    let name = jar
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    if name.contains("tla") || name.contains("tlc") {
+        return Ok("check");
+    }
+    Err(format!(
+        "tlcrs cannot run {}: it stands in for tla2tools.jar only",
+        jar.display()
+    ))
+}
+
+/// TLC looks for modules in the folders of the class path too.
+fn folders(class_path: &OsString) -> Vec<OsString> {
+    let folders = std::env::split_paths(class_path).filter(|entry| entry.is_dir());
+    folders
+        .flat_map(|folder| ["--library".into(), folder.into()])
+        .collect()
+}

@@ -1,0 +1,100 @@
+//! The `tlcrs` program. It is no part of the library's API, and the only code that prints.
+//!
+//! A command line passes through `java` and `words`, which rewrite what TLC accepts into what clap
+//! parses. Each subcommand has a file, whose `run` returns the exit code.
+
+mod check;
+mod console;
+mod dump;
+mod eval;
+mod flags;
+mod java;
+mod parse;
+mod progress;
+mod render;
+mod stop;
+mod text;
+mod words;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use console::Console;
+
+const ABOUT: &str = "\
+A model checker for TLA+ that takes TLC's specs, configs and flags.
+
+Examples:
+  tlcrs Spec.tla                              check it against Spec.cfg
+  tlcrs Spec.tla -config Small.cfg -deadlock  another config, and no deadlock check
+  tlcrs Spec.tla -c N=5 --max-time 10m        another size, for ten minutes at most
+  tlcrs Spec.tla -simulate num=1000           random behaviours
+  tlcrs parse Spec.tla                        syntax, names and levels only
+  tlcrs eval 'SUBSET {1, 2}'                  the value of an expression
+  tlcrs -jar tla2tools.jar Spec.tla           a Java command line, as it is";
+
+const NOTES: &str = "\
+`check` is the default command; `tlcrs check --help` lists its flags. A flag takes one dash or two.";
+
+#[derive(Parser)]
+#[command(name = "tlcrs", bin_name = "tlcrs", version, about = ABOUT, after_help = NOTES)]
+#[command(args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(Box<check::Args>),
+    Parse(parse::Args),
+    Eval(eval::Args),
+    /// Print the script that completes tlcrs's commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// TLC's exit code for a bad command line.
+const BAD_USAGE: u8 = 1;
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    ExitCode::from(crate::run::on_large_stack(|| match command() {
+        Ok(Command::Check(args)) => check::run(&args),
+        Ok(Command::Parse(args)) => parse::run(&args),
+        Ok(Command::Eval(args)) => eval::run(&args),
+        Ok(Command::Completions { shell }) => completions(shell),
+        Err(error) => {
+            let printed = error.print();
+            if error.use_stderr() || printed.is_err() {
+                BAD_USAGE
+            } else {
+                0
+            }
+        }
+    }))
+}
+
+fn command() -> Result<Command, clap::Error> {
+    let mut line = std::env::args_os();
+    let program = line.next().unwrap_or_default();
+    let refuse = |reason: String| clap::Error::raw(ErrorKind::InvalidValue, reason + "\n");
+    let words = java::unwrap(program.as_ref(), line.collect())
+        .and_then(|words| words::normalise(&Cli::command(), words))
+        .map_err(refuse)?;
+    let command = Cli::try_parse_from(std::iter::once(program).chain(words))?.command;
+    if let Command::Check(args) = &command {
+        args.dumps.validate().map_err(refuse)?;
+    }
+    Ok(command)
+}
+
+fn completions(shell: clap_complete::Shell) -> u8 {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tlcrs", &mut script);
+    Console::default().line(String::from_utf8_lossy(&script).trim_end());
+    0
+}

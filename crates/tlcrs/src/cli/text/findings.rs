@@ -1,0 +1,233 @@
+//! The words for violations, errors and warnings.
+
+use tlcrs_eval::{ErrorKind, Role};
+use tlcrs_model::Class;
+
+use super::{states, wrapped};
+use crate::cli::console::{Code, Console};
+use crate::cli::render;
+use crate::failure::{Cause, Evaluation, Stage};
+use crate::run::Finding;
+use crate::{Diagnostic, Failure, Location, Trace, Verdict, Violation, ViolationKind};
+
+/// The most calls listed for an evaluation error, as a runaway recursion has thousands.
+const MOST_CALLS: usize = 50;
+
+/// A trace, and whether to leave out the variables that a step does not change.
+pub type Shown<'a> = (&'a Trace, bool);
+
+pub fn finding(console: &Console, finding: &Finding, only_changes: bool) {
+    let shown = finding.trace.as_ref().map(|trace| (trace, only_changes));
+    match &finding.verdict {
+        Verdict::Error(failed) => failure(console, failed, shown),
+        Verdict::Violated(violated) => violation(console, violated, finding.stage, shown),
+        _ => {
+            console.error(Code::Deadlock, "Deadlock reached.");
+            states::trace(console, shown);
+        }
+    }
+}
+
+pub fn warning(console: &Console, warning: &Diagnostic) {
+    console.warning(Code::General, &warning.to_string());
+}
+
+fn violation(console: &Console, violation: &Violation, stage: Stage, shown: Option<Shown<'_>>) {
+    let location = &violation.location;
+    let name = name_or_location(&violation.name, location);
+    let initially = |code, what: &str| {
+        let state = shown.and_then(|(trace, _)| trace.states.first());
+        let state = state
+            .map(|state| states::variables(state, None))
+            .unwrap_or_default();
+        console.error(
+            code,
+            &format!("{what} {name} is violated by the initial state:\n{state}"),
+        );
+    };
+    let is_false = |code, text: String, what: &str| {
+        console.error(code, &text);
+        let error = Diagnostic::new(format!("this {what} is false"), Some(location.clone()));
+        console.stderr(&render::error(&error));
+    };
+    let with_trace = |code, text: String| {
+        console.error(code, &text);
+        states::trace(console, shown);
+    };
+    match violation.kind {
+        ViolationKind::Assumption => {
+            is_false(
+                Code::AssumptionFalse,
+                format!("Assumption {location} is false."),
+                "assumption",
+            );
+        }
+        ViolationKind::Postcondition => {
+            let text = format!("Postcondition {name} at {location} is false.");
+            is_false(Code::Postcondition, text, "postcondition");
+        }
+        ViolationKind::InitialProperty => initially(Code::PropertyViolatedInitially, "Property"),
+        ViolationKind::Invariant if stage == Stage::InitialStates => {
+            initially(Code::InvariantViolatedInitially, "Invariant");
+        }
+        ViolationKind::Invariant => {
+            with_trace(
+                Code::InvariantViolated,
+                format!("Invariant {name} is violated."),
+            );
+        }
+        ViolationKind::ActionProperty => {
+            with_trace(
+                Code::ActionPropertyViolated,
+                format!("Action property {name} is violated."),
+            );
+        }
+        ViolationKind::Liveness => {
+            // Old and new versions of TLC word this differently, and scripts look for either.
+            let prefix = if console.is_framed() { "" } else { "Error: " };
+            let named = temporal_properties(&violation.properties, &name);
+            let text = format!("Temporal properties were violated.\n{prefix}{named}\n");
+            with_trace(Code::LivenessViolated, text);
+        }
+    }
+}
+
+fn temporal_properties(names: &[String], fallback: &str) -> String {
+    match names {
+        [] => format!("Temporal property {fallback} was violated."),
+        [name] => format!("Temporal property {name} was violated."),
+        [first @ .., last] => {
+            format!(
+                "Temporal properties {} and {last} were violated.",
+                first.join(", ")
+            )
+        }
+    }
+}
+
+fn name_or_location(name: &Option<String>, location: &Location) -> String {
+    name.clone().unwrap_or_else(|| location.to_string())
+}
+
+/// The errors in modules, laid out as editors expect them from SANY. [`failure`] follows.
+pub fn parser_errors(console: &Console, failure: &Failure) {
+    let errors = failure.errors();
+    match failure.cause {
+        Cause::Load(Class::Syntax) => {
+            for error in errors {
+                console.line(&format!("***Parse Error***\n{error}\n"));
+            }
+        }
+        Cause::Load(Class::Semantic) => {
+            console.line(&format!(
+                "Semantic errors:\n\n*** Errors: {}\n",
+                errors.len()
+            ));
+            for error in errors {
+                let place = error.location.as_ref().map(Location::to_string);
+                let place = place.unwrap_or_else(|| "Unknown location".into());
+                console.line(&format!("{place}\n\n{}\n", error.message));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// TLC's lines on stdout, then each error with its source on stderr.
+pub fn failure(console: &Console, failure: &Failure, shown: Option<Shown<'_>>) {
+    let errors = failure.errors();
+    let each = |code| {
+        errors
+            .iter()
+            .for_each(|error| console.error(code, &error.to_string()))
+    };
+    match &failure.cause {
+        Cause::Load(Class::Syntax | Class::Semantic) => {
+            console.error(Code::ParsingFailed, "Parsing or semantic analysis failed.");
+        }
+        Cause::Load(Class::ConfigSyntax) => each(Code::ConfigSyntax),
+        Cause::Load(_) | Cause::Other => each(Code::General),
+        Cause::Evaluation(evaluation) => {
+            let (code, text) = evaluation_error(evaluation, &errors[0]);
+            console.error(code, &text);
+            states::trace(console, shown);
+            if !matches!(
+                evaluation.kind,
+                ErrorKind::Unassigned(_) | ErrorKind::Misfit
+            ) {
+                console.error(Code::NestedExpressions, &nesting(&errors[0]));
+            }
+        }
+    }
+    for error in errors {
+        console.stderr(&render::error(error));
+    }
+}
+
+fn evaluation_error(evaluation: &Evaluation, error: &Diagnostic) -> (Code, String) {
+    let location = &evaluation.location;
+    let name = name_or_location(&evaluation.name, location);
+    let reason = match &evaluation.kind {
+        ErrorKind::Misfit => return (Code::General, error.to_string()),
+        ErrorKind::Assert(value) => format!(
+            "The first argument of Assert evaluated to FALSE; the second argument was:\n{}",
+            wrapped(value)
+        ),
+        _ => error.message.clone(),
+    };
+    let failed = |code, what: String| (code, format!("Evaluating {what} failed.\n{reason}"));
+    match (evaluation.role, &evaluation.kind) {
+        (Role::Assumption, _) => failed(Code::AssumptionError, format!("assumption {location}")),
+        (Role::Postcondition, _) => failed(
+            Code::Postcondition,
+            format!("postcondition {name} at {location}"),
+        ),
+        (Role::Invariant, _) => failed(Code::InvariantError, format!("invariant {name}")),
+        (Role::ActionProperty, _) => {
+            failed(Code::ActionPropertyError, format!("action property {name}"))
+        }
+        (Role::Next, ErrorKind::Unassigned(variables)) => {
+            (Code::IncompleteStep, incomplete(variables))
+        }
+        (_, ErrorKind::Assert(_)) => (Code::AssertFailed, reason),
+        (Role::Init, _) => failed(Code::InitialStateError, "the initial predicate".into()),
+        _ => (
+            Code::General,
+            format!("TLC threw an unexpected exception.\n{reason}"),
+        ),
+    }
+}
+
+fn incomplete(variables: &[String]) -> String {
+    let subject = if variables.len() == 1 {
+        "variable is"
+    } else {
+        "variables are"
+    };
+    format!(
+        "Successor state is not completely specified by the next-state action. \
+         The following {subject} not assigned: {}.\n",
+        variables.join(", ")
+    )
+}
+
+fn nesting(error: &Diagnostic) -> String {
+    let mut text = String::from(
+        "The error occurred when TLC was evaluating the nested\n\
+         expressions at the following positions:\n",
+    );
+    let calls = error
+        .calls
+        .iter()
+        .map(|call| &call.location)
+        .take(MOST_CALLS);
+    for (index, location) in calls.chain(&error.location).enumerate() {
+        let ((line, column), (last_line, last_column)) = (location.start(), location.end());
+        let file = location.file().display().to_string();
+        text += &format!(
+            "{index}. Line {line}, column {column} to line {last_line}, column {last_column} in {}\n",
+            location.module().unwrap_or(&file)
+        );
+    }
+    text
+}

@@ -1,0 +1,26 @@
+//! What a run says on stdout, in TLC's words, since scripts and editors read them.
+
+mod figures;
+mod findings;
+mod report;
+mod states;
+mod values;
+
+pub use findings::{failure, parser_errors, warning};
+pub use report::Report;
+pub use states::{action_name, variables};
+pub use values::wrapped;
+
+use tlcrs_model::SourceMap;
+
+use super::console::Console;
+
+/// Lists the modules that were read.
+pub fn modules(console: &Console, sources: &SourceMap) {
+    for text in sources.parsed() {
+        console.line(&format!("Parsing file {}", text.path.display()));
+    }
+    for name in &sources.processed {
+        console.line(&format!("Semantic processing of module {name}"));
+    }
+}

@@ -1,0 +1,327 @@
+//! Follows one check from its banner to its last line.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tlcrs_engine::Behaviours;
+use tlcrs_model::Spec as Modules;
+
+use super::figures::{self, now, plural};
+use super::findings;
+use crate::cli::console::{Code, Console};
+use crate::cli::progress::Progress;
+use crate::run::{Event, lock};
+use crate::{Counts, Failure, Limit, Options, Outcome, Verdict};
+
+/// The time between two Progress lines in a log. The first comes sooner.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+const FIRST_LOG: Duration = Duration::from_secs(3);
+
+pub struct Report {
+    console: Console,
+    options: Options,
+    only_changes: bool,
+    started: Instant,
+    course: Mutex<Course>,
+}
+
+/// What the report remembers of the run so far.
+#[derive(Default)]
+struct Course {
+    searching: bool,
+    /// Whether the summary has begun.
+    ended: bool,
+    /// The counts and the time of the last Progress line.
+    logged: Option<(Counts, Duration)>,
+    /// When the latest search for cycles began.
+    liveness_started: Duration,
+    /// The line that ends that search, which must follow the violation that it found.
+    liveness_ended: Option<String>,
+}
+
+impl Report {
+    /// How often the report wants to hear of progress.
+    pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+
+    pub fn new(console: Console, options: &Options, only_changes: bool) -> Self {
+        Self {
+            console,
+            options: options.clone(),
+            only_changes,
+            started: Instant::now(),
+            course: Mutex::default(),
+        }
+    }
+
+    fn simulating(&self) -> bool {
+        self.options.simulation.is_some()
+    }
+
+    pub fn banner(&self) {
+        let version = env!("CARGO_PKG_VERSION");
+        self.console
+            .info(Code::Version, &format!("tlcrs Version {version}"));
+        let (code, mode) = match self.simulating() {
+            true => (Code::SimulationMode, "Random Simulation"),
+            false => (Code::SearchMode, "breadth-first search Model-Checking"),
+        };
+        let seed = self.options.seed.cast_signed();
+        let workers = plural(self.options.worker_count() as u64, "worker");
+        self.console.info(
+            code,
+            &format!("Running {mode} with seed {seed} with {workers}."),
+        );
+    }
+
+    /// Surrounds the reading of the modules with its messages.
+    pub fn parsing(
+        &self,
+        parse: impl FnOnce() -> Result<Modules, Failure>,
+    ) -> Result<Modules, Failure> {
+        self.for_tools(Code::ParsingStart, "Starting SANY...");
+        let parsed = parse();
+        match &parsed {
+            Ok(modules) => super::modules(&self.console, modules.sources()),
+            Err(failure) => findings::parser_errors(&self.console, failure),
+        }
+        self.for_tools(Code::ParsingEnd, "SANY finished.");
+        parsed
+    }
+
+    fn for_tools(&self, code: Code, text: &str) {
+        if self.console.is_framed() {
+            self.console.info(code, text);
+        }
+    }
+
+    /// A line of the spec's own.
+    pub fn print(&self, line: &str) {
+        self.console.line(line);
+    }
+
+    /// A failure that no event has told of.
+    pub fn failure(&self, failure: &Failure) {
+        findings::failure(&self.console, failure, None);
+    }
+
+    pub fn event(&self, event: Event<'_>) {
+        let mut course = lock(&self.course);
+        if !matches!(event, Event::Finding(_) | Event::Warning(_)) {
+            self.end_liveness(&mut course);
+        }
+        match event {
+            Event::Starting => self
+                .console
+                .info(Code::Starting, &format!("Starting... ({})", now())),
+            Event::Warning(warning) => findings::warning(&self.console, warning),
+            Event::InitialStart { liveness_formulas } => {
+                course.searching = true;
+                self.initial_start(liveness_formulas);
+            }
+            Event::InitialProgress(count) => self.initial_progress(count),
+            Event::InitialDone(counts) => self.initial_done(counts),
+            Event::Progress(counts, behaviours) => self.progress(&mut course, counts, behaviours),
+            Event::LivenessStart { counts, complete } => {
+                course.liveness_started = self.started.elapsed();
+                self.liveness_start(counts, complete);
+            }
+            Event::LivenessEnd => {
+                let time = figures::duration(self.started.elapsed() - course.liveness_started);
+                let line = format!(
+                    "Finished checking temporal properties in {time} at {}",
+                    now()
+                );
+                course.liveness_ended = Some(line);
+            }
+            Event::Finding(finding) => findings::finding(&self.console, finding, self.only_changes),
+        }
+    }
+
+    fn initial_start(&self, liveness_formulas: usize) {
+        if liveness_formulas > 0 {
+            let text = format!(
+                "Implied-temporal checking--satisfiability problem has {liveness_formulas} branches."
+            );
+            self.console.info(Code::LivenessBranches, &text);
+        }
+        if !self.simulating() {
+            self.console
+                .info(Code::InitialStart, "Computing initial states...");
+        }
+    }
+
+    fn initial_progress(&self, count: u64) {
+        self.console.info(
+            Code::InitialProgress,
+            &format!("Computed {count} initial states..."),
+        );
+    }
+
+    fn initial_done(
+        &self,
+        Counts {
+            generated,
+            distinct,
+            ..
+        }: Counts,
+    ) {
+        if self.simulating() {
+            return self.initial_progress(generated);
+        }
+        let (code, found) = match generated == distinct {
+            true => (
+                Code::InitialDone,
+                format!("{} generated", plural(distinct, "distinct state")),
+            ),
+            false => (
+                Code::InitialDoneWithDuplicates,
+                format!(
+                    "{} generated, with {distinct} of them distinct",
+                    plural(generated, "state")
+                ),
+            ),
+        };
+        self.console.info(
+            code,
+            &format!("Finished computing initial states: {found} at {}.", now()),
+        );
+    }
+
+    fn progress(&self, course: &mut Course, counts: Counts, behaviours: Behaviours) {
+        let elapsed = self.started.elapsed();
+        if Progress::is_wanted() && !self.console.is_framed() {
+            let text = figures::live(counts, self.simulating().then_some(behaviours), elapsed);
+            self.console.progress.show(&text, elapsed);
+        } else if elapsed
+            >= course
+                .logged
+                .map_or(FIRST_LOG, |(_, time)| time + LOG_INTERVAL)
+        {
+            let (earlier, time) = course.logged.replace((counts, elapsed)).unwrap_or_default();
+            self.log_progress(counts, behaviours, (earlier, elapsed - time));
+        }
+    }
+
+    fn log_progress(&self, counts: Counts, behaviours: Behaviours, since: (Counts, Duration)) {
+        let (code, text) = match self.simulating() {
+            true => (
+                Code::SimulationProgress,
+                figures::simulation_progress(counts, behaviours),
+            ),
+            false => (Code::Progress, figures::progress(counts, Some(since))),
+        };
+        self.console.info(code, &text);
+    }
+
+    fn liveness_start(&self, counts: Counts, complete: bool) {
+        self.console
+            .info(Code::Progress, &figures::progress(counts, None));
+        let text = format!(
+            "Checking temporal properties for the {} state space with {} total distinct states at ({})",
+            if complete { "complete" } else { "current" },
+            counts.distinct,
+            now()
+        );
+        self.console.info(Code::LivenessStart, &text);
+    }
+
+    fn end_liveness(&self, course: &mut Course) {
+        if let Some(line) = course.liveness_ended.take() {
+            self.console.info(Code::LivenessEnd, &line);
+        }
+    }
+
+    /// The last lines. They leave in one write, so that a reader that stops at the verdict, as
+    /// `grep -q` does, does not close the pipe on the rest.
+    pub fn summary(&self, outcome: &Outcome) {
+        let mut course = lock(&self.course);
+        course.ended = true;
+        self.console.progress.finish();
+        self.console.together(|| {
+            self.end_liveness(&mut course);
+            match outcome.verdict {
+                Verdict::Ok | Verdict::Exited if !self.simulating() => {
+                    self.console.info(Code::Success, &figures::success(outcome.counts));
+                }
+                Verdict::Sampled => self.console.info(
+                    Code::General,
+                    "The simulation met no violation. It checked a sample of the behaviours, not all.",
+                ),
+                Verdict::Incomplete(limit) => self.incomplete(limit),
+                _ => {}
+            }
+            if outcome.statistics.searched {
+                self.totals(outcome);
+            }
+            self.finished();
+        });
+    }
+
+    fn totals(&self, outcome: &Outcome) {
+        let (counts, statistics) = (outcome.counts, outcome.statistics);
+        if self.simulating() || self.console.is_framed() {
+            let whole_run = (Counts::default(), self.started.elapsed());
+            self.log_progress(counts, statistics.behaviours, whole_run);
+        }
+        if self.simulating() {
+            let (states, seed) = (counts.generated, self.options.seed.cast_signed());
+            let text = format!(
+                "The number of states generated: {states}\nSimulation using seed {seed} and aril 0"
+            );
+            return self.console.info(Code::SimulationCounts, &text);
+        }
+        self.console.info(Code::Counts, &figures::totals(counts));
+        if matches!(outcome.verdict, Verdict::Incomplete(_)) {
+            let text = format!("The search reached depth {}.", counts.depth);
+            return self.console.info(Code::General, &text);
+        }
+        let depth = format!(
+            "The depth of the complete state graph search is {}.",
+            counts.depth
+        );
+        self.console.info(Code::Depth, &depth);
+        if counts.distinct > counts.queued {
+            self.console
+                .info(Code::OutDegree, &figures::out_degree(statistics.out_degree));
+        }
+    }
+
+    fn incomplete(&self, limit: Limit) {
+        let reason = match limit {
+            Limit::Time => "it reached --max-time",
+            Limit::States => "it reached --max-states",
+            Limit::Depth => "it reached --max-depth",
+            Limit::Interrupt => "it was interrupted",
+        };
+        let text =
+            format!("The check is incomplete: {reason}. The remaining states are unchecked.");
+        self.console.error(Code::General, &text);
+    }
+
+    fn finished(&self) {
+        let time = match self.console.is_framed() {
+            true => format!("{}ms", self.started.elapsed().as_millis()),
+            false => figures::duration(self.started.elapsed()),
+        };
+        self.console.info(
+            Code::Finished,
+            &format!("Finished in {time} at ({})", now()),
+        );
+    }
+
+    /// Whether the run has come to the part that stops by itself when asked to.
+    pub fn is_searching(&self) -> bool {
+        lock(&self.course).searching
+    }
+
+    /// Ends the process as incomplete, from another thread, unless the summary has begun.
+    pub fn abandon(&self, limit: Limit) {
+        let course = lock(&self.course);
+        if !course.ended {
+            self.console.progress.finish();
+            self.incomplete(limit);
+            self.finished();
+            std::process::exit(Limit::EXIT_CODE.into());
+        }
+    }
+}

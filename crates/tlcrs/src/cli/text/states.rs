@@ -1,0 +1,83 @@
+//! States and traces.
+
+use super::findings::Shown;
+use super::wrapped;
+use crate::cli::console::{Code, Console};
+use crate::{Action, Cycle, State};
+
+pub fn trace(console: &Console, shown: Option<Shown<'_>>) {
+    let Some((trace, only_changes)) = shown else {
+        return;
+    };
+    match trace.cycle {
+        None => console.error(Code::BehaviourSoFar, "The behavior up to this point is:"),
+        Some(_) => console.error(
+            Code::CounterExample,
+            "The following behavior constitutes a counter-example:\n",
+        ),
+    }
+    let mut previous = None;
+    for (index, state) in trace.states.iter().enumerate() {
+        let label = match index {
+            0 => "<Initial predicate>".to_owned(),
+            _ => label(state.action.as_ref()),
+        };
+        let values = variables(state, previous.filter(|_| only_changes));
+        console.state(Code::State, &format!("{}: {label}\n{values}", index + 1));
+        previous = Some(state);
+    }
+    match &trace.cycle {
+        None => {}
+        Some(Cycle::Stuttering) => {
+            console.state(
+                Code::Stuttering,
+                &format!("{}: Stuttering", trace.states.len() + 1),
+            );
+        }
+        Some(Cycle::Back { to, action }) => {
+            let (number, label) = (to + 1, label(action.as_ref()));
+            let text = match console.is_framed() {
+                true => format!("{number}: Back to state: {label}\n"),
+                false => format!("Back to state {number}: {label}\n"),
+            };
+            console.state(Code::BackToState, &text);
+        }
+    }
+}
+
+fn label(action: Option<&Action>) -> String {
+    match action {
+        Some(action) => format!("<{} {}>", action_name(action), action.location),
+        None => "<Action>".to_owned(),
+    }
+}
+
+/// `Send(p1,"ack")`
+pub fn action_name(action: &Action) -> String {
+    let values: Vec<String> = action
+        .arguments
+        .iter()
+        .map(|(_, value)| value.to_string())
+        .collect();
+    match values.is_empty() {
+        true => action.name.clone(),
+        false => format!("{}({})", action.name, values.join(",")),
+    }
+}
+
+/// A line for each variable, except those that are the same in `unless_as_in`.
+pub fn variables(state: &State, unless_as_in: Option<&State>) -> String {
+    let bullet = if state.variables.len() > 1 {
+        "/\\ "
+    } else {
+        ""
+    };
+    let mut text = String::new();
+    for (index, variable @ (name, value)) in state.variables.iter().enumerate() {
+        if unless_as_in.is_none_or(|other| other.variables.get(index) != Some(variable)) {
+            let value = value.as_ref().map_or_else(|| "null".to_owned(), wrapped);
+            text.extend([bullet, name, " = ", &value, "\n"]);
+        }
+    }
+    text
+}

@@ -1,0 +1,199 @@
+//! Rewrites TLC's way of writing flags as clap's, and deals with the flags that we do not have.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+
+use clap::Command;
+
+use super::java;
+
+/// Flags that change no result, with the number of values that each takes. They tune TLC's storage,
+/// or turn off what tlcrs does not do.
+const IGNORED: [(&str, usize); 16] = [
+    ("checkpoint", 1),
+    ("cleanup", 0),
+    ("debug", 0),
+    ("error-codes", 0),
+    ("fp", 1),
+    ("fpbits", 1),
+    ("fpmem", 1),
+    ("gzip", 0),
+    ("metadir", 1),
+    ("modelcheck", 0),
+    ("noGenerateSpecTE", 0),
+    ("noGenerateSpecTEBin", 0),
+    ("noTE", 0),
+    ("noTEBin", 0),
+    ("teSpecOutDir", 1),
+    ("terse", 0),
+];
+
+/// Flags that would change a run in a way that tlcrs does not offer, with the reason.
+const REFUSED: [(&str, &str); 10] = [
+    ("aril", "-seed alone reproduces a simulation"),
+    ("coverage", "tlcrs does not count evaluations yet"),
+    ("debugger", "tlcrs has no debug adapter"),
+    (
+        "dfid",
+        "tlcrs searches breadth first only; --max-depth bounds that search",
+    ),
+    (
+        "generate",
+        "tlcrs does not choose at random inside an action; use -simulate",
+    ),
+    (
+        "generateSpecTE",
+        "tlcrs writes no trace-exploration spec; use an ALIAS, or -dumpTrace",
+    ),
+    (
+        "invlevel",
+        "use -inv 'TLCGet(\"level\") < N', or --max-depth",
+    ),
+    (
+        "loadTrace",
+        "tlcrs cannot restrict a search to a saved trace",
+    ),
+    (
+        "messagesAsErrors",
+        "tlcrs's warnings do not have TLC's codes",
+    ),
+    ("recover", "tlcrs cannot read TLC's checkpoints"),
+];
+
+/// Gives the command line a subcommand, and each of its flags two dashes and its value after `=`.
+pub fn normalise(cli: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, String> {
+    let mut rest = VecDeque::from(words);
+    let first = rest.front().map(|word| word.to_string_lossy().into_owned());
+    let name = match first.as_deref() {
+        None | Some("-help") => return Ok(vec!["--help".into()]),
+        Some("help" | "-h" | "--help" | "-V" | "--version") => return Ok(rest.into()),
+        Some(name) if cli.find_subcommand(name).is_some() => {
+            rest.pop_front();
+            name
+        }
+        Some(_) => "check",
+    };
+    let mut line = Line {
+        command: cli.find_subcommand(name).expect("the subcommand exists"),
+        done: vec![name.into()],
+        rest,
+    };
+    while let Some(word) = line.rest.pop_front() {
+        line.word(word)?;
+    }
+    Ok(line.done)
+}
+
+struct Line<'a> {
+    command: &'a Command,
+    done: Vec<OsString>,
+    rest: VecDeque<OsString>,
+}
+
+impl Line<'_> {
+    fn word(&mut self, word: OsString) -> Result<(), String> {
+        let text = word.to_string_lossy().into_owned();
+        if text == "--" {
+            self.done.push(word);
+            self.done.extend(self.rest.drain(..));
+        } else if let Some(property) = text.strip_prefix("-D") {
+            self.property(property)?;
+        } else if let Some(flag) = text.strip_prefix("--").or(text.strip_prefix('-')) {
+            if !java::is_tuning(&text) && !self.flag(flag)? {
+                self.done.push(self.unknown(word, flag));
+            }
+        } else {
+            self.done.push(word);
+        }
+        Ok(())
+    }
+
+    /// Handles a flag, given without its dashes, and says whether it is one that we know.
+    fn flag(&mut self, flag: &str) -> Result<bool, String> {
+        let (name, value) = flag
+            .split_once('=')
+            .map_or((flag, None), |(n, v)| (n, Some(v)));
+        let known = self
+            .command
+            .get_arguments()
+            .find(|arg| arg.get_long() == Some(name));
+        let values = if let Some(arg) = known {
+            usize::from(arg.get_action().takes_values())
+        } else if let Some((_, reason)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
+            return Err(format!("-{name} is not supported: {reason}"));
+        } else if let Some(&(_, values)) = IGNORED.iter().find(|(ignored, _)| *ignored == name) {
+            if values == 1 && value.is_none() {
+                self.rest
+                    .pop_front()
+                    .ok_or(format!("-{name} needs a value"))?;
+            }
+            return Ok(true);
+        } else {
+            return Ok(false);
+        };
+        if let Some(value) = value {
+            self.rest.push_front(value.into());
+        }
+        match name {
+            "simulate" if value.is_none() && !self.next_is(|word| word.contains('=')) => {
+                self.done.push("--simulate".into());
+            }
+            "dump" if self.next_is(|word| word == "dot" || word.starts_with("dot,")) => {
+                self.with_value("dump-format");
+                self.with_value("dump");
+            }
+            "dump" if self.next_is(|word| word.starts_with("class,")) => {
+                return Err("-dump class is not supported: tlcrs cannot run Java".into());
+            }
+            "dumpTrace" => self.done.push("--dumpTrace".into()),
+            _ if values == 1 || value.is_some() => self.with_value(name),
+            _ => self.done.push(format!("--{name}").into()),
+        }
+        Ok(true)
+    }
+
+    /// With two dashes, clap suggests the nearest flag, and does not see a run of short ones.
+    fn unknown(&self, word: OsString, flag: &str) -> OsString {
+        let is_name = flag.len() > 1 && flag.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
+        if is_name {
+            format!("--{flag}").into()
+        } else {
+            word
+        }
+    }
+
+    /// A Java system property. Most tune TLC, and change no result.
+    fn property(&mut self, property: &str) -> Result<(), String> {
+        match property.split_once('=').unwrap_or((property, "")) {
+            ("TLA-Library", folders) => {
+                for folder in std::env::split_paths(folders) {
+                    self.done.extend(["--library".into(), folder.into()]);
+                }
+            }
+            ("tlc2.TLC.stopAfter", seconds) => {
+                self.done.push(format!("--max-time={seconds}s").into())
+            }
+            (name @ "tlc2.tool.impl.Tool.probabilistic", "true") => {
+                return Err(format!(
+                    "-D{name} is not supported: use -simulate without it"
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn next_is(&self, test: impl Fn(&str) -> bool) -> bool {
+        let next = self.rest.front().and_then(|word| word.to_str());
+        next.is_some_and(|word| !word.starts_with('-') && test(word))
+    }
+
+    /// Joins a flag to the next word, which may then begin with a dash.
+    fn with_value(&mut self, name: &str) {
+        let mut flag = OsString::from(format!("--{name}"));
+        if let Some(value) = self.rest.pop_front() {
+            flag.extend(["=".into(), value]);
+        }
+        self.done.push(flag);
+    }
+}

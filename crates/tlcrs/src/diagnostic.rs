@@ -1,0 +1,185 @@
+//! Errors and warnings, with their places in the source.
+
+use std::fmt::{self, Display, Formatter};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tlcrs_eval::{EvalError, Notice};
+use tlcrs_model::{SourceKind, SourceMap, Span};
+use tlcrs_syntax::{LineIndex, Position, SyntaxError};
+
+/// An error or a warning.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What is wrong, with the offending values.
+    pub message: String,
+    /// Where.
+    pub location: Option<Location>,
+    /// Another place that bears on it, with a label.
+    pub related: Option<(Location, String)>,
+    /// The operator calls that led there, outermost first.
+    pub calls: Vec<Call>,
+    /// What would probably mend it.
+    pub hint: Option<String>,
+}
+
+/// One operator call.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Call {
+    /// The operator's name.
+    pub name: String,
+    /// Where it is called.
+    pub location: Location,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(message: impl Into<String>, location: Option<Location>) -> Self {
+        Self {
+            message: message.into(),
+            location,
+            related: None,
+            calls: Vec::new(),
+            hint: None,
+        }
+    }
+
+    pub(crate) fn from_load(found: &tlcrs_model::Diagnostic, sources: &SourceMap) -> Self {
+        let locate = |span| Location::new(sources, span);
+        Self {
+            related: found
+                .related
+                .clone()
+                .map(|(span, label)| (locate(span), label)),
+            hint: found.hint.clone(),
+            ..Self::new(&found.message, found.span.map(locate))
+        }
+    }
+
+    pub(crate) fn from_syntax(error: SyntaxError, file: &Path, source: Arc<str>) -> Self {
+        let (start, end) = LineIndex::new(&source).bounds(&source, error.span);
+        let location = Location(Arc::new(Place {
+            file: file.to_owned(),
+            module: file.file_stem().map(|stem| stem.display().to_string()),
+            start,
+            end,
+            source,
+            bytes: error.span.range(),
+        }));
+        Self {
+            hint: error.hint,
+            ..Self::new(error.message, Some(location))
+        }
+    }
+
+    pub(crate) fn from_eval(error: &EvalError, sources: &SourceMap) -> Self {
+        let call = |call: &tlcrs_eval::Call| Call {
+            name: call.name.clone(),
+            location: Location::new(sources, call.span),
+        };
+        Self {
+            calls: error.calls.iter().map(call).collect(),
+            ..Self::new(&error.message, Some(Location::new(sources, error.span)))
+        }
+    }
+
+    pub(crate) fn from_notice(notice: Notice, sources: &SourceMap) -> Self {
+        Self::new(notice.message, Some(Location::new(sources, notice.span)))
+    }
+}
+
+/// The message, then the location in brackets.
+impl Display for Diagnostic {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match &self.location {
+            Some(location) => write!(f, "{} ({location})", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+/// A stretch of source text. It displays as in TLC: `line 5, col 12 to line 5, col 54 of module M`.
+#[derive(Clone, PartialEq)]
+pub struct Location(Arc<Place>);
+
+#[derive(PartialEq)]
+struct Place {
+    file: PathBuf,
+    module: Option<String>,
+    start: Position,
+    end: Position,
+    source: Arc<str>,
+    bytes: Range<usize>,
+}
+
+impl Location {
+    pub(crate) fn new(sources: &SourceMap, span: Span) -> Self {
+        let text = sources.get(span.file);
+        let found = sources.locate(span);
+        let in_module = matches!(text.kind, SourceKind::Module | SourceKind::BuiltIn);
+        Self(Arc::new(Place {
+            file: text.path.clone(),
+            module: in_module.then_some(found.module),
+            start: found.start,
+            end: found.end,
+            source: text.text.clone(),
+            bytes: span.range(),
+        }))
+    }
+
+    /// The file, or a name for a text that is not one.
+    pub fn file(&self) -> &Path {
+        &self.0.file
+    }
+
+    /// The module. A config, or an expression from the caller, has none.
+    pub fn module(&self) -> Option<&str> {
+        self.0.module.as_deref()
+    }
+
+    /// The line and column of the first character, from 1. Columns count characters.
+    pub fn start(&self) -> (u32, u32) {
+        (self.0.start.line, self.0.start.column)
+    }
+
+    /// The line and column of the last character.
+    pub fn end(&self) -> (u32, u32) {
+        (self.0.end.line, self.0.end.column)
+    }
+
+    /// The text itself.
+    pub fn text(&self) -> &str {
+        &self.0.source[self.bytes()]
+    }
+
+    /// The whole file's text.
+    pub(crate) fn source(&self) -> &Arc<str> {
+        &self.0.source
+    }
+
+    pub(crate) fn bytes(&self) -> Range<usize> {
+        self.0.bytes.clone()
+    }
+}
+
+impl Display for Location {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ((line, column), (last_line, last_column)) = (self.start(), self.end());
+        write!(
+            f,
+            "line {line}, col {column} to line {last_line}, col {last_column} of "
+        )?;
+        match self.module() {
+            Some(module) => write!(f, "module {module}"),
+            None => self.file().display().fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,8 @@
+//! The `tlcrs` program.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    tlcrs::cli::main()
+}

@@ -1,0 +1,87 @@
+//! How to check.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// The options of a check. Start from the default, and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many threads search; by default one for each core. It changes no result.
+    pub workers: Option<NonZeroUsize>,
+    /// Whether a state without successors is a failure. The config can turn that off too.
+    pub check_deadlock: bool,
+    /// Whether to use the optimisations. They change no result.
+    pub optimise: bool,
+    /// Whether to search on after a violation. The verdict is still that violation.
+    pub keep_going: bool,
+    /// Whether to look for liveness violations only once the search is complete.
+    pub liveness_at_end_only: bool,
+    /// Checks random behaviours, and not every state.
+    pub simulation: Option<Simulation>,
+    /// Decides every random choice, those of the spec's own operators included.
+    pub seed: u64,
+    /// The size of the largest set that may be built.
+    pub max_set_size: usize,
+    /// The search gives up after this time.
+    pub max_time: Option<Duration>,
+    /// The search gives up when it finds more distinct states than this.
+    pub max_states: Option<u64>,
+    /// The search gives up when it finds a state deeper than this. Initial states are at depth 1.
+    pub max_depth: Option<u32>,
+    /// The search gives up soon after another thread sets this.
+    pub interrupt: Option<Arc<AtomicBool>>,
+    /// Whether the spec may run programs.
+    pub allow_exec: bool,
+    /// Whether the spec may write files.
+    pub allow_write: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            workers: None,
+            check_deadlock: true,
+            optimise: true,
+            keep_going: false,
+            liveness_at_end_only: false,
+            simulation: None,
+            seed: 0,
+            max_set_size: 1_000_000,
+            max_time: None,
+            max_states: None,
+            max_depth: None,
+            interrupt: None,
+            allow_exec: false,
+            allow_write: false,
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn worker_count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().ok();
+        self.workers.or_else(cores).map_or(1, NonZeroUsize::get)
+    }
+}
+
+/// The size of a simulation. Start from the default, and set fields.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Simulation {
+    /// How many behaviours to check, over all workers. By default there is no end.
+    pub behaviours: Option<u64>,
+    /// The most steps in one behaviour; 100 by default.
+    pub depth: u32,
+}
+
+impl Default for Simulation {
+    fn default() -> Self {
+        Self {
+            behaviours: None,
+            depth: 100,
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Gathers what a run finds, and makes the outcome of it.
+
+use tlcrs_eval::{Fault, Notice, Role, Subject};
+use tlcrs_model::{Model, Named};
+
+use super::Event;
+use crate::failure::Stage;
+use crate::outcome::Statistics;
+use crate::{
+    Counts, Diagnostic, Failure, Location, Outcome, Property, Status, Trace, Verdict, Violation,
+    ViolationKind,
+};
+
+/// A violation, a deadlock or an error.
+pub(crate) struct Finding {
+    pub verdict: Verdict,
+    pub trace: Option<Trace>,
+    pub stage: Stage,
+}
+
+pub(super) struct Findings<'a> {
+    pub model: &'a Model,
+    tell: &'a dyn Fn(Event<'_>),
+    /// The finding that is the verdict.
+    decisive: Option<Finding>,
+    /// The verdict if there is no finding.
+    ending: Option<Verdict>,
+    violated: Vec<String>,
+    warnings: Vec<Diagnostic>,
+    counts: Counts,
+    statistics: Statistics,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(model: &'a Model, tell: &'a dyn Fn(Event<'_>)) -> Self {
+        let mut findings = Self {
+            model,
+            tell,
+            decisive: None,
+            ending: None,
+            violated: Vec::new(),
+            warnings: Vec::new(),
+            counts: Counts::default(),
+            statistics: Statistics::default(),
+        };
+        for warning in &model.warnings {
+            findings.add_warning(Diagnostic::from_load(warning, &model.sources));
+        }
+        findings
+    }
+
+    pub fn warn(&mut self, notices: Vec<Notice>) {
+        for notice in notices {
+            self.add_warning(Diagnostic::from_notice(notice, &self.model.sources));
+        }
+    }
+
+    fn add_warning(&mut self, warning: Diagnostic) {
+        (self.tell)(Event::Warning(&warning));
+        self.warnings.push(warning);
+    }
+
+    pub fn fault(&mut self, fault: Fault, stage: Stage, trace: Option<Trace>) {
+        let verdict = match fault {
+            Fault::Exit => return self.end(Verdict::Exited),
+            Fault::Violation(subject) => self.violation(&[&subject]),
+            Fault::Error(error) => {
+                Verdict::Error(Failure::from_eval(&error, stage, &self.model.sources))
+            }
+        };
+        self.add(verdict, stage, trace);
+    }
+
+    /// The verdict on one behaviour that violates all of these, of which there is at least one.
+    pub fn violation(&self, subjects: &[&Subject]) -> Verdict {
+        let mut properties = Vec::new();
+        for name in subjects
+            .iter()
+            .filter_map(|subject| subject.listed_as.as_ref())
+        {
+            if !properties.contains(name) {
+                properties.push(name.clone());
+            }
+        }
+        let first = subjects[0];
+        Verdict::Violated(Violation {
+            kind: kind_of(first.role),
+            name: first.name.clone(),
+            properties,
+            location: Location::new(&self.model.sources, first.span),
+        })
+    }
+
+    /// The first finding is the verdict, unless a deadlock or an error later ends the search.
+    pub fn add(&mut self, verdict: Verdict, stage: Stage, trace: Option<Trace>) {
+        for name in verdict.violated() {
+            if !self.violated.contains(name) {
+                self.violated.push(name.clone());
+            }
+        }
+        let ends_search = stage != Stage::Outside && !matches!(verdict, Verdict::Violated(_));
+        let finding = Finding {
+            verdict,
+            trace,
+            stage,
+        };
+        (self.tell)(Event::Finding(&finding));
+        if self.decisive.is_none() || ends_search {
+            self.decisive = Some(finding);
+        }
+    }
+
+    /// Says how a run ended that no finding stopped.
+    pub fn end(&mut self, verdict: Verdict) {
+        self.ending.get_or_insert(verdict);
+    }
+
+    pub fn totals(&mut self, counts: Counts, statistics: Statistics) {
+        (self.counts, self.statistics) = (counts, statistics);
+    }
+
+    pub fn into_outcome(self) -> Outcome {
+        let config = &self.model.config;
+        let named = config.invariants.iter().chain(&config.properties);
+        let properties = named.map(|named| self.property(named)).collect();
+        let (verdict, trace) = match (self.decisive, self.ending) {
+            (Some(finding), _) => (finding.verdict, finding.trace),
+            (None, ending) => (ending.expect("a run ends with a finding or a reason"), None),
+        };
+        Outcome {
+            trace,
+            counts: self.counts,
+            properties,
+            warnings: self.warnings,
+            statistics: self.statistics,
+            ..Outcome::new(verdict)
+        }
+    }
+
+    fn property(&self, named: &Named) -> Property {
+        // A violation can hide another in the same state, so beside one nothing is known to hold.
+        let status = if self.violated.contains(&named.name) {
+            Status::Violated
+        } else if self.decisive.is_none() && matches!(self.ending, Some(Verdict::Ok)) {
+            Status::Holds
+        } else {
+            Status::Unknown
+        };
+        Property {
+            name: named.name.clone(),
+            location: Location::new(&self.model.sources, self.model.defs[named.def.index()].span),
+            status,
+        }
+    }
+}
+
+fn kind_of(role: Role) -> ViolationKind {
+    match role {
+        Role::Assumption => ViolationKind::Assumption,
+        Role::Invariant => ViolationKind::Invariant,
+        Role::InitialProperty => ViolationKind::InitialProperty,
+        Role::ActionProperty => ViolationKind::ActionProperty,
+        Role::Liveness => ViolationKind::Liveness,
+        Role::Postcondition => ViolationKind::Postcondition,
+        Role::Setup | Role::Init | Role::Next | Role::Constraint | Role::View => {
+            unreachable!("{role:?} is not checked, so it cannot be violated")
+        }
+    }
+}

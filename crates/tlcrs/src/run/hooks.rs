@@ -1,0 +1,68 @@
+//! What a run tells its caller on the way.
+
+use std::time::Duration;
+
+use tlcrs_engine::Behaviours;
+
+use super::Finding;
+use crate::{Action, Counts, Diagnostic, State, Trace};
+
+/// The caller's side of a run. All but `print` is called on the caller's thread.
+pub(crate) struct Hooks<'a> {
+    /// Gets each line of `Print` and `PrintT`.
+    pub print: &'a (dyn Fn(&str) + Sync),
+    pub event: &'a dyn Fn(Event<'_>),
+    /// The least time between two [`Event::Progress`].
+    pub progress_interval: Duration,
+    /// Whether traces show the VIEW in place of each state.
+    pub show_view: bool,
+    pub graph: Option<&'a mut dyn Graph>,
+    /// Gets each behaviour of a simulation, with its number.
+    pub behaviour: Option<&'a dyn Fn(u64, &Trace)>,
+}
+
+impl Hooks<'_> {
+    pub fn silent() -> Self {
+        Self {
+            print: &|_| {},
+            event: &|_| {},
+            progress_interval: Duration::from_secs(60),
+            show_view: false,
+            graph: None,
+            behaviour: None,
+        }
+    }
+}
+
+/// A milestone of a run.
+pub(crate) enum Event<'a> {
+    /// Evaluation begins, with the constants.
+    Starting,
+    Warning(&'a Diagnostic),
+    /// The search begins, with the initial states.
+    InitialStart {
+        /// How many formulas need the search for fair cycles.
+        liveness_formulas: usize,
+    },
+    InitialProgress(u64),
+    InitialDone(Counts),
+    Progress(Counts, Behaviours),
+    LivenessStart {
+        counts: Counts,
+        /// Whether the graph is complete.
+        complete: bool,
+    },
+    LivenessEnd,
+    /// A violation, a deadlock or an error, whether or not the run goes on.
+    Finding(&'a Finding),
+}
+
+/// Sees the state graph, in the order in which one worker would find it.
+pub(crate) trait Graph {
+    /// Whether edges should come with their actions, which takes time.
+    fn wants_actions(&self) -> bool;
+    /// A distinct state. Initial states are at level 1.
+    fn state(&mut self, id: u64, state: &State, level: u32);
+    /// A step. If it leads to a new state, that comes next.
+    fn edge(&mut self, from: u64, to: u64, action: Option<&Action>);
+}

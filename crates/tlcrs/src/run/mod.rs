@@ -1,0 +1,87 @@
+//! The pipeline of one check, in steps that can be called apart:
+//!
+//! ```text
+//! Spec ─parse→ modules ─configure→ Model ─check→ Outcome
+//! ```
+//!
+//! To check a variant, overlay a module's text on the `Spec` before [`parse`], or edit
+//! `Model::config` before [`check`]. Every step needs a stack of [`STACK_SIZE`].
+
+mod findings;
+mod hooks;
+mod load;
+mod search;
+mod states;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use tlcrs_eval::{Checker, Settings, Store};
+use tlcrs_model::Model;
+
+use crate::failure::Stage;
+use crate::{Options, Outcome};
+pub(crate) use findings::Finding;
+use findings::Findings;
+pub(crate) use hooks::{Event, Graph, Hooks};
+pub(crate) use load::{configure, evaluate, load, parse};
+
+/// The stack of each thread that evaluates. Only what recursion touches takes memory.
+pub(crate) const STACK_SIZE: usize = 256 << 20;
+
+/// Runs `work` on a thread with a stack of [`STACK_SIZE`].
+pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+        let running = thread
+            .spawn_scoped(scope, work)
+            .expect("a thread can be started");
+        running
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Locks data that stays sound when a holder panics.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Checks a model: constants, assumptions, the search and postconditions. `store` owns the run's
+/// memory, so a caller that is about to exit need not free it.
+pub(crate) fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) -> Outcome {
+    let started = Instant::now();
+    let settings = settings(model, options);
+    let mut findings = Findings::new(model, hooks.event);
+    (hooks.event)(Event::Starting);
+    match Checker::new(model, &settings, store, hooks.print) {
+        Ok(checker) => {
+            let assumed = checker.check_assumptions();
+            findings.warn(checker.notices());
+            match assumed {
+                Ok(()) => {
+                    let engine = search::engine_options(options, &settings, started, &hooks);
+                    search::run(&checker, options, &engine, hooks, &mut findings);
+                    findings.warn(checker.notices());
+                }
+                Err(fault) => findings.fault(fault, Stage::Outside, None),
+            }
+        }
+        Err(fault) => findings.fault(fault, Stage::Outside, None),
+    }
+    findings.into_outcome()
+}
+
+fn settings(model: &Model, options: &Options) -> Settings {
+    Settings {
+        optimise: options.optimise,
+        max_set_size: options.max_set_size,
+        seed: options.seed,
+        simulation: options.simulation.is_some(),
+        check_deadlock: options.check_deadlock && model.config.check_deadlock != Some(false),
+        workers: options.worker_count(),
+        allow_exec: options.allow_exec,
+        allow_write: options.allow_write,
+        ..Settings::default()
+    }
+}

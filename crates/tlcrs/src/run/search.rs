@@ -1,0 +1,214 @@
+//! Runs the engine on a checker, and translates what it says.
+
+use std::time::Instant;
+
+use tlcrs_engine::{self as engine, Listener, Stop};
+use tlcrs_eval::{Checker, Fault, Settings};
+
+use super::states::{GraphReader, Reader};
+use super::{Event, Findings, Hooks, STACK_SIZE};
+use crate::failure::Stage;
+use crate::outcome::Statistics;
+use crate::{Counts, Failure, Limit, Options, Verdict};
+
+pub(super) fn engine_options(
+    options: &Options,
+    settings: &Settings,
+    started: Instant,
+    hooks: &Hooks<'_>,
+) -> engine::Options {
+    engine::Options {
+        workers: settings.workers,
+        stack_size: STACK_SIZE,
+        check_deadlock: settings.check_deadlock,
+        keep_going: options.keep_going,
+        limits: engine::Limits {
+            max_states: options.max_states,
+            max_depth: options.max_depth,
+            deadline: options.max_time.and_then(|time| started.checked_add(time)),
+            interrupt: options.interrupt.clone(),
+        },
+        progress_interval: hooks.progress_interval,
+        liveness_at_end_only: options.liveness_at_end_only,
+        ..engine::Options::default()
+    }
+}
+
+/// Searches or simulates, then checks the postconditions.
+pub(super) fn run(
+    checker: &Checker<'_>,
+    options: &Options,
+    engine_options: &engine::Options,
+    hooks: Hooks<'_>,
+    findings: &mut Findings<'_>,
+) {
+    let liveness_formulas = checker
+        .liveness()
+        .map_or(0, |question| question.properties.len());
+    (hooks.event)(Event::InitialStart { liveness_formulas });
+    let mut search = Search {
+        reader: Reader::new(checker, findings.model, hooks.show_view),
+        findings,
+        tell: hooks.event,
+        stage: match options.simulation {
+            Some(_) => Stage::Simulation,
+            None => Stage::Search,
+        },
+    };
+    if checker.has_behaviour() {
+        let outcome = search.explore(options, engine_options, hooks);
+        search.conclude(outcome);
+    } else {
+        search.nothing_to_explore();
+    }
+}
+
+struct Search<'a, 'c, 'f> {
+    reader: Reader<'a, 'c>,
+    findings: &'a mut Findings<'f>,
+    tell: &'a dyn Fn(Event<'_>),
+    /// The stage that follows the initial states.
+    stage: Stage,
+}
+
+impl Search<'_, '_, '_> {
+    fn explore(
+        &mut self,
+        options: &Options,
+        engine_options: &engine::Options,
+        hooks: Hooks<'_>,
+    ) -> engine::Outcome<Fault> {
+        let reader = self.reader;
+        let mut events = |event| self.hear(event);
+        let mut graph = hooks.graph.map(|graph| GraphReader::new(reader, graph));
+        let mut behaviours = hooks.behaviour.map(|tell| {
+            move |number, trace: &engine::Trace| tell(number, &reader.behaviour(trace))
+        });
+        let listener = Listener {
+            events: Some(&mut events),
+            observer: graph.as_mut().map(|graph| graph as _),
+            behaviours: behaviours.as_mut().map(|tell| tell as _),
+        };
+        let (checker, liveness) = (reader.checker, reader.checker.liveness());
+        let Some(simulation) = options.simulation else {
+            return engine::search(checker, liveness, engine_options, listener);
+        };
+        let simulation = engine::Simulation {
+            behaviours: simulation.behaviours,
+            depth: simulation.depth,
+            seed: options.seed,
+        };
+        engine::simulate(checker, liveness, &simulation, engine_options, listener)
+    }
+
+    /// The config has no spec, so the assumptions were all that there was to check.
+    fn nothing_to_explore(&mut self) {
+        (self.tell)(Event::InitialDone(Counts::default()));
+        let statistics = Statistics {
+            searched: true,
+            ..Statistics::default()
+        };
+        self.findings.totals(Counts::default(), statistics);
+        self.findings.end(Verdict::Ok);
+        self.postconditions(&engine::Counts::default(), &engine::Trace::default());
+    }
+
+    fn hear(&mut self, event: engine::Event<Fault>) {
+        (self.tell)(match event {
+            engine::Event::InitialProgress(count) => Event::InitialProgress(count),
+            engine::Event::InitialDone(counts) => Event::InitialDone(Counts::new(counts)),
+            engine::Event::Progress { counts, behaviours } => {
+                self.findings.warn(self.reader.checker.notices());
+                Event::Progress(Counts::new(counts), behaviours)
+            }
+            engine::Event::LivenessStart { counts, complete } => Event::LivenessStart {
+                counts: Counts::new(counts),
+                complete,
+            },
+            engine::Event::LivenessEnd => Event::LivenessEnd,
+            engine::Event::Violation {
+                fault,
+                trace,
+                initial,
+            } => {
+                return self.fault(fault, &trace, initial);
+            }
+        });
+    }
+
+    fn conclude(&mut self, outcome: engine::Outcome<Fault>) {
+        let statistics = Statistics {
+            searched: !matches!(outcome.stop, Stop::Fault { initial: true, .. }),
+            out_degree: outcome.out_degree,
+            behaviours: outcome.behaviours,
+        };
+        self.findings
+            .totals(Counts::new(outcome.counts), statistics);
+        self.findings.warn(self.reader.checker.notices());
+        if let Some(counterexample) = self.stop(outcome.stop) {
+            self.postconditions(&outcome.counts, &counterexample);
+        }
+    }
+
+    /// Records why the search ended. If that is a verdict, the postconditions are due, and this
+    /// returns the counterexample that they see.
+    fn stop(&mut self, stop: Stop<Fault>) -> Option<engine::Trace> {
+        let ending = match stop {
+            Stop::Exhausted => Verdict::Ok,
+            Stop::Limit(engine::Limit::Behaviours) => Verdict::Sampled,
+            Stop::Limit(engine::Limit::Time) => Verdict::Incomplete(Limit::Time),
+            Stop::Limit(engine::Limit::States) => Verdict::Incomplete(Limit::States),
+            Stop::Limit(engine::Limit::Depth) => Verdict::Incomplete(Limit::Depth),
+            Stop::Interrupted => Verdict::Incomplete(Limit::Interrupt),
+            Stop::Fault {
+                fault: Fault::Exit, ..
+            } => Verdict::Exited,
+            Stop::Fault {
+                fault,
+                trace,
+                initial,
+            } => {
+                let is_verdict = matches!(fault, Fault::Violation(_));
+                self.fault(fault, &trace, initial);
+                return is_verdict.then_some(trace);
+            }
+            Stop::Deadlock(trace) => {
+                self.findings
+                    .add(Verdict::Deadlock, self.stage, self.reader.trace(&trace));
+                return Some(trace);
+            }
+            Stop::Liveness { lasso, properties } => {
+                let subject = |&index| self.reader.checker.liveness_subject(index);
+                let subjects: Vec<_> = properties.iter().map(subject).collect();
+                let verdict = self.findings.violation(&subjects);
+                self.findings
+                    .add(verdict, self.stage, self.reader.lasso(&lasso));
+                return Some(lasso.trace);
+            }
+            Stop::Failed(error) => {
+                let verdict = Verdict::Error(Failure::other(error.to_string()));
+                self.findings.add(verdict, self.stage, None);
+                return None;
+            }
+        };
+        let finished = !matches!(ending, Verdict::Incomplete(_));
+        self.findings.end(ending);
+        finished.then(engine::Trace::default)
+    }
+
+    fn fault(&mut self, fault: Fault, trace: &engine::Trace, initial: bool) {
+        let stage = if initial {
+            Stage::InitialStates
+        } else {
+            self.stage
+        };
+        self.findings.fault(fault, stage, self.reader.trace(trace));
+    }
+
+    fn postconditions(&mut self, counts: &engine::Counts, counterexample: &engine::Trace) {
+        let states: Vec<&[u64]> = counterexample.states.iter().map(Vec::as_slice).collect();
+        if let Err(fault) = self.reader.checker.check_postconditions(counts, &states) {
+            self.findings.fault(fault, Stage::Outside, None);
+        }
+    }
+}

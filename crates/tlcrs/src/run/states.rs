@@ -1,0 +1,172 @@
+//! Turns the engine's stored states into states that own their values.
+
+use std::collections::VecDeque;
+
+use tlcrs_engine::{self as engine, Expansion, Fingerprint, Position, System, Worker};
+use tlcrs_eval::Checker;
+use tlcrs_model::Model;
+
+use super::Graph;
+use crate::{Action, Cycle, Location, State, Trace, Value};
+
+type Variables = Vec<(String, Option<Value>)>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a, 'c> {
+    pub checker: &'a Checker<'c>,
+    model: &'a Model,
+    show_view: bool,
+}
+
+impl<'a, 'c> Reader<'a, 'c> {
+    pub fn new(checker: &'a Checker<'c>, model: &'a Model, show_view: bool) -> Self {
+        Self {
+            checker,
+            model,
+            show_view,
+        }
+    }
+
+    /// A counterexample as the user asked to see it, unless it has no states.
+    pub fn trace(&self, trace: &engine::Trace) -> Option<Trace> {
+        let stored: Vec<&[u64]> = trace.states.iter().map(Vec::as_slice).collect();
+        let shown = |index| {
+            let alias = self.checker.alias(&stored, index);
+            alias.unwrap_or_else(|| self.variables(stored[index]))
+        };
+        (!stored.is_empty()).then(|| self.path(trace, shown))
+    }
+
+    /// A behaviour with its states as they are.
+    pub fn behaviour(&self, trace: &engine::Trace) -> Trace {
+        self.path(trace, |index| self.checker.state(&trace.states[index]))
+    }
+
+    pub fn lasso(&self, lasso: &engine::Lasso) -> Option<Trace> {
+        let states = &lasso.trace.states;
+        let mut trace = self.trace(&lasso.trace)?;
+        trace.cycle = Some(match lasso.back {
+            None => Cycle::Stuttering,
+            Some((to, step)) => Cycle::Back {
+                to,
+                action: self.step(states, states.len() - 1, to, step),
+            },
+        });
+        Some(trace)
+    }
+
+    fn path(&self, trace: &engine::Trace, variables: impl Fn(usize) -> Variables) -> Trace {
+        let state = |index: usize| State {
+            action: index
+                .checked_sub(1)
+                .and_then(|from| self.step(&trace.states, from, index, trace.steps[from])),
+            variables: variables(index),
+        };
+        Trace {
+            states: (0..trace.states.len()).map(state).collect(),
+            cycle: None,
+        }
+    }
+
+    fn variables(&self, state: &[u64]) -> Variables {
+        match self.show_view.then(|| self.checker.view(state)).flatten() {
+            Some(view) => vec![("view".to_owned(), Some(view))],
+            None => self.checker.state(state),
+        }
+    }
+
+    /// The action of a step between two of `states`.
+    fn step(
+        &self,
+        states: &[Vec<u64>],
+        from: usize,
+        to: usize,
+        step: engine::Step,
+    ) -> Option<Action> {
+        let level = from as u32 + 1;
+        let ordinal = match step.seed {
+            None => step.ordinal as usize,
+            Some(_) => self.ordinal_among_all(&states[from], level, &states[to])?,
+        };
+        self.action(&states[from], level, ordinal)
+    }
+
+    /// A simulation numbers the successors of one action only, so this finds `child` among all.
+    fn ordinal_among_all(&self, parent: &[u64], level: u32, child: &[u64]) -> Option<usize> {
+        let (mut worker, mut all) = (self.checker.worker(), Expansion::default());
+        worker.set_replaying(true);
+        worker.expand(
+            parent,
+            &Position {
+                level,
+                ..Position::default()
+            },
+            &mut all,
+        );
+        let child = self.checker.state(child);
+        all.successors.iter().position(|successor| {
+            let mut stored = Vec::new();
+            worker.store(successor.handle, &mut stored);
+            self.checker.state(&stored) == child
+        })
+    }
+
+    fn action(&self, parent: &[u64], level: u32, ordinal: usize) -> Option<Action> {
+        let label = self.checker.action(parent, level, ordinal)?;
+        Some(Action {
+            name: label.name,
+            arguments: label.arguments,
+            location: Location::new(&self.model.sources, label.span),
+        })
+    }
+}
+
+/// Shows a [`Graph`] what the engine observes.
+pub(super) struct GraphReader<'a, 'c, 'g> {
+    reader: Reader<'a, 'c>,
+    graph: &'g mut dyn Graph,
+    /// The states whose edges may still come, with their levels, in that order.
+    queue: VecDeque<(Fingerprint, u32)>,
+}
+
+impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
+    pub fn new(reader: Reader<'a, 'c>, graph: &'g mut dyn Graph) -> Self {
+        Self {
+            reader,
+            graph,
+            queue: VecDeque::new(),
+        }
+    }
+
+    fn action(&mut self, edge: &engine::Edge<'_>) -> Option<Action> {
+        while self.queue.front()?.0 != edge.from {
+            self.queue.pop_front();
+        }
+        self.reader
+            .action(edge.from_state, self.queue[0].1, edge.ordinal as usize)
+    }
+}
+
+impl engine::Observer for GraphReader<'_, '_, '_> {
+    fn state(&mut self, fingerprint: Fingerprint, state: &[u64], level: u32) {
+        if self.graph.wants_actions() {
+            self.queue.push_back((fingerprint, level));
+        }
+        let variables = self.reader.variables(state);
+        self.graph.state(
+            fingerprint.0,
+            &State {
+                action: None,
+                variables,
+            },
+            level,
+        );
+    }
+
+    fn edge(&mut self, edge: &engine::Edge<'_>) {
+        if let Some(to) = edge.to {
+            let action = self.action(edge);
+            self.graph.edge(edge.from.0, to.0, action.as_ref());
+        }
+    }
+}

@@ -1,0 +1,6 @@
+---- MODULE OverlappingPrecedence ----
+ASSUME TRUE /\ FALSE \/ TRUE
+====
+--- expect
+verdict: error
+exit: 150
