@@ -9,7 +9,8 @@ ASSUME LET double(n) == n + n  four == double(2) IN double(four) = 8
 ASSUME Second(1 \div 0, 2) = 2 /\ LET unused == <<>>[1] IN TRUE
 \* The argument's i is not the one that Has binds.
 ASSUME \A i \in {7} : ~Has(i)
-ASSUME first:: 1 < 2
+Labelled == first:: 1 < 2
+ASSUME Labelled
 ====
 --- expect
 verdict: ok

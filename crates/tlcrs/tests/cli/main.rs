@@ -1,0 +1,107 @@
+//! The program, run as its users run it. `cargo insta review` accepts changed snapshots.
+
+mod drop_in;
+mod files;
+mod output;
+mod stopping;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tlcrs");
+const SUCCESS: &str = "Model checking completed. No error has been found.";
+
+/// A working folder that holds `Lamp.tla` and a config for it.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new(config: &str) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("Lamp.tla", include_str!("specs/Lamp.tla"));
+        folder.write("Lamp.cfg", format!("CONSTANT Top = 2\n{config}"));
+        folder
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    fn command(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .current_dir(self.path())
+            .env_remove("TLA_LIBRARY")
+            .env("NO_COLOR", "1");
+        command
+    }
+
+    /// Runs the program on the words of `line`.
+    fn run(&self, line: &str) -> Run {
+        Run::of(self.command(PROGRAM).args(line.split_whitespace()))
+    }
+}
+
+#[derive(Debug)]
+struct Run {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            code: output.status.code().expect("no signal ended it"),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    /// Asserts the exit code, and that stdout or stderr holds `text`.
+    #[track_caller]
+    fn ends(&self, code: i32, text: &str) -> &Self {
+        let says = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(
+            self.code == code && says,
+            "expected exit {code} and {text:?}\n{}",
+            self.transcript()
+        );
+        self
+    }
+
+    fn transcript(&self) -> String {
+        format!(
+            "exit {}\n--- stdout\n{}--- stderr\n{}",
+            self.code, self.stdout, self.stderr
+        )
+    }
+
+    /// Compares with a snapshot, less what depends on the clock, the machine and the release.
+    fn snapshot(&self, name: &str) {
+        let filters = vec![
+            (r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", "DATE"),
+            (r"in \d+m?s at", "in TIME at"),
+            (r"\([\d,]+ (d?s)/min\)", "(RATE $1/min)"),
+            (r"with \d+ workers?", "with N workers"),
+            (r"Version \S+", "Version X"),
+            (r"(?m)^(Parsing file|Semantic processing) .*\n", ""),
+        ];
+        insta::with_settings!({filters => filters, prepend_module_to_snapshot => false, omit_expression => true}, {
+            insta::assert_snapshot!(name, self.transcript());
+        });
+    }
+}
