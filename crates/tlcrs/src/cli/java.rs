@@ -63,15 +63,11 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
             }
         }
     };
-    // Our own options go behind a subcommand, and ahead of a `--`.
-    let first = match command {
-        Some(command) => Some(command.into()),
-        None => rest
-            .front()
-            .is_some_and(|word| !word.to_string_lossy().starts_with('-'))
-            .then(|| rest.pop_front())
-            .flatten(),
-    };
+    // Our own options must follow the subcommand, which may be the first word left.
+    let first = command.map(OsString::from).or_else(|| {
+        let is_flag = rest.front()?.to_string_lossy().starts_with('-');
+        if is_flag { None } else { rest.pop_front() }
+    });
     Ok(first
         .into_iter()
         .chain(kept)

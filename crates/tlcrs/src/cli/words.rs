@@ -65,8 +65,8 @@ pub fn normalise(cli: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, S
     let mut rest = VecDeque::from(words);
     let first = rest.front().map(|word| word.to_string_lossy().into_owned());
     let name = match first.as_deref() {
-        None | Some("-help") => return Ok(vec!["--help".into()]),
-        Some("help" | "-h" | "--help" | "-V" | "--version") => return Ok(rest.into()),
+        Some("-help") => return Ok(vec!["--help".into()]),
+        None | Some("help" | "-h" | "--help" | "-V" | "--version") => return Ok(rest.into()),
         Some(name) if cli.find_subcommand(name).is_some() => {
             rest.pop_front();
             name

@@ -162,6 +162,7 @@ fn the_view_can_stand_for_each_state() {
 fn help_opens_with_examples() {
     let folder = Folder::new("");
     folder.run("-help").ends(0, "Examples:");
+    folder.run("").ends(1, "Examples:");
     folder.run("check -h").ends(0, "--max-time");
     folder.run("completions bash").ends(0, "--workers");
 }
