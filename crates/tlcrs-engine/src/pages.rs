@@ -1,4 +1,4 @@
-//! Memory for large tables that are read at random.
+//! Memory for large tables that are read at random, and the processor's help in reading them.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, handle_alloc_error};
@@ -8,6 +8,8 @@ use std::ptr::NonNull;
 use memmap2::MmapMut;
 
 const HUGE_PAGE: usize = 2 << 20;
+/// The allocator would hold on to the memory of outgrown tables, so it gets only those below this.
+const LARGE: usize = 128 << 10;
 
 /// A slice of fixed length. A large one sits on huge pages where the system has them, which spares
 /// a page-table walk on every access, and goes back to the system as soon as it is dropped.
@@ -31,7 +33,7 @@ impl<T: Default> Pages<T> {
     pub fn new(len: usize) -> Self {
         const { assert!(!std::mem::needs_drop::<T>() && align_of::<T>() <= HUGE_PAGE) };
         let layout = Layout::array::<T>(len).expect("a table fits in the address space");
-        let (start, owner) = if layout.size() < HUGE_PAGE {
+        let (start, owner) = if layout.size() < LARGE {
             let mut heap = Vec::with_capacity(len);
             (heap.as_mut_ptr(), Owner::Heap(heap))
         } else {
@@ -92,9 +94,46 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     }
 }
 
+/// The index of the first of eight words that equals `key`, or 8 if none does. It has no branch,
+/// which for a random key would be mispredicted, and which a compiler would put into plain code.
+#[inline(always)]
+pub(crate) fn position(words: &[u64; 8], key: u64) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE2, and the four loads cover exactly the array.
+    unsafe {
+        use std::arch::x86_64::*;
+        let (key, pairs) = (
+            _mm_set1_epi64x(key as i64),
+            words.as_ptr().cast::<__m128i>(),
+        );
+        let equal = |pair| _mm_cmpeq_epi32(_mm_loadu_si128(pairs.add(pair)), key);
+        let low = _mm_packs_epi32(equal(0), equal(1));
+        let high = _mm_packs_epi32(equal(2), equal(3));
+        // A bit for each half of each word.
+        let halves = _mm_movemask_epi8(_mm_packs_epi16(low, high));
+        (halves & halves >> 1 & 0x5555 | 1 << 16).trailing_zeros() as usize / 2
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let bits = (0..8).map(|index| u32::from(words[index] == key) << index);
+        bits.fold(1 << 8, |all: u32, bit| all | bit)
+            .trailing_zeros() as usize
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_whole_word_matches() {
+        let word = |high: u64, low| high << 32 | low;
+        let words = [word(1, 9), word(9, 2), word(2, 1), 0, 7, 0, u64::MAX, 5];
+        for key in words.into_iter().chain([word(1, 2), word(2, 9), 1]) {
+            let expected = words.iter().position(|&word| word == key);
+            assert_eq!(position(&words, key), expected.unwrap_or(8));
+        }
+    }
 
     #[test]
     fn small_and_large_tables_start_blank_and_keep_what_is_written() {

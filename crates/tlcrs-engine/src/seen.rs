@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::Fingerprint;
-use crate::pages::{Pages, prefetch};
+use crate::pages::{Pages, position, prefetch};
 
 const SLOTS: usize = 8;
 const FIRST_BUCKETS: usize = 8;
@@ -65,7 +65,7 @@ impl Seen {
     /// How many buckets a shard should have when there are `total` states. Growing all shards by
     /// this one rule, and not each when it fills, lets all workers do it at the same time.
     pub fn buckets_for(&self, total: u64) -> usize {
-        const MEAN_FILL: u64 = 6;
+        const MEAN_FILL: u64 = 5;
         (total / (MEAN_FILL * self.shards.len() as u64) + 1).next_power_of_two() as usize
     }
 }
@@ -92,30 +92,32 @@ impl Shard {
         prefetch(&self.buckets, self.home(fingerprint));
     }
 
-    /// The bucket that holds a fingerprint, or else the one that would.
+    /// Also prefetches the bucket that it overflows into.
     #[inline]
-    fn find(&self, fingerprint: Fingerprint) -> Result<usize, usize> {
-        let key = fingerprint.0 ^ self.foreign;
-        let mut index = self.home(fingerprint);
+    pub fn prefetch_deep(&self, fingerprint: Fingerprint) {
+        self.prefetch(fingerprint);
+        prefetch(&self.buckets, self.home(fingerprint) + 1);
+    }
+
+    /// The bucket and slot that hold a fingerprint, or else the bucket that would.
+    #[inline]
+    fn find(&self, fingerprint: Fingerprint) -> Result<(usize, usize), usize> {
+        let mut bucket = self.home(fingerprint);
         loop {
-            let slots = &self.buckets[index].0;
-            // No early exit: the slot that matches is random, so a branch would be mispredicted.
-            if slots
-                .iter()
-                .fold(false, |found, &slot| found | (slot == key))
-            {
-                return Ok(index);
+            let slots = &self.buckets[bucket].0;
+            match position(slots, fingerprint.0 ^ self.foreign) {
+                SLOTS if slots[SLOTS - 1] == 0 => return Err(bucket),
+                SLOTS => bucket = (bucket + 1) & (self.buckets.len() - 1),
+                slot => return Ok((bucket, slot)),
             }
-            if slots[SLOTS - 1] == 0 {
-                return Err(index);
-            }
-            index = (index + 1) & (self.buckets.len() - 1);
         }
     }
 
+    /// Reads one cache line only, and so overlooks the few fingerprints that have overflowed.
     #[inline]
-    pub fn contains(&self, fingerprint: Fingerprint) -> bool {
-        self.find(fingerprint).is_ok()
+    pub fn surely_contains(&self, fingerprint: Fingerprint) -> bool {
+        let slots = &self.buckets[self.home(fingerprint)].0;
+        position(slots, fingerprint.0 ^ self.foreign) < SLOTS
     }
 
     /// Adds a fingerprint and says whether it is new.
@@ -128,8 +130,7 @@ impl Shard {
             return false;
         };
         let slots = &mut self.buckets[bucket].0;
-        let used = slots.iter().filter(|&&slot| slot != 0).count();
-        slots[used] = fingerprint.0 ^ self.foreign;
+        slots[position(slots, 0)] = fingerprint.0 ^ self.foreign;
         self.len += 1;
         true
     }
@@ -176,10 +177,7 @@ impl Shard {
 
     #[inline]
     fn number_slot(&self, fingerprint: Fingerprint) -> Option<&AtomicU32> {
-        let bucket = self.find(fingerprint).ok()?;
-        let key = fingerprint.0 ^ self.foreign;
-        let slots = self.buckets[bucket].0.iter().enumerate();
-        let slot: usize = slots.map(|(at, &held)| at * usize::from(held == key)).sum();
+        let (bucket, slot) = self.find(fingerprint).ok()?;
         Some(&self.numbers.as_ref()?[bucket][slot])
     }
 
@@ -208,7 +206,7 @@ mod tests {
         let all: Vec<_> = crowded.chain((1..5000).map(mix)).map(Fingerprint).collect();
         let mut seen = Seen::new(1, true);
         for (number, &fingerprint) in (0..).zip(&all) {
-            assert!(!seen.shard(fingerprint).contains(fingerprint));
+            assert!(!seen.shard(fingerprint).surely_contains(fingerprint));
             assert!(seen.insert(fingerprint));
             seen.shard(fingerprint).set_number(fingerprint, number);
         }

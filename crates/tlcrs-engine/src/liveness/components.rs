@@ -112,6 +112,7 @@ impl<'a, const N: usize> Components<'a, N> {
             if let Some(arrow) = self.advance(&mut cursor, avoided) {
                 self.path.push(cursor);
                 cursor = self.enter(arrow.to, arrow.marks)?;
+                self.prefetch_targets(arrow.to);
                 continue;
             }
             let open = &self.open;
@@ -123,8 +124,28 @@ impl<'a, const N: usize> Components<'a, N> {
                 break;
             }
             cursor = self.path.pop().expect("the path is longer than its base");
+            self.prefetch_way_back();
         }
         Ok(())
+    }
+
+    /// Most arrows stay in their tableau state.
+    #[inline]
+    fn prefetch_targets(&self, from: Pair) {
+        for link in self.product.graph.node(from.node).1 {
+            let node = link.target;
+            self.product.graph.prefetch_node(node);
+            self.status.prefetch(Pair { node, ..from });
+        }
+    }
+
+    /// The path can be as long as the graph is large, so its pairs have long left the cache.
+    #[inline]
+    fn prefetch_way_back(&self) {
+        if let [.., far, _, _, _, near, _, _] = &self.path[..] {
+            self.product.graph.prefetch_node(far.from.node);
+            self.product.graph.prefetch_links(near.from.node);
+        }
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use indexmap::IndexSet;
 
+use crate::pages::prefetch;
 use crate::{Expansion, Liveness};
 
 /// The target of a link that leads nowhere.
@@ -77,6 +78,19 @@ impl Graph {
 
     pub(super) fn initial_nodes(&self) -> Range<u32> {
         0..self.initial.min(self.len().into()) as u32
+    }
+
+    #[inline]
+    pub(super) fn prefetch_node(&self, node: u32) {
+        prefetch(&self.nodes, node as usize);
+    }
+
+    /// It reads the node, which should have been prefetched before.
+    #[inline]
+    pub(super) fn prefetch_links(&self, node: u32) {
+        let (_, links) = self.node(node);
+        prefetch(links, 0);
+        prefetch(links, links.len() - 1);
     }
 
     /// A node's label and links.

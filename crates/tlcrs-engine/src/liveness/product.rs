@@ -12,6 +12,7 @@ use super::marks::{Bits, Marks};
 use super::normal::holds;
 use super::tableau::{Atoms, Letter, Tableau};
 use crate::Formula;
+use crate::pages::prefetch;
 
 /// A node of the product.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -238,6 +239,13 @@ impl PairMap {
             None => self.sparse.get(&pair),
         };
         number.copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, pair: Pair) {
+        if let Some(numbers) = self.dense.get(pair.state as usize) {
+            prefetch(numbers, pair.node as usize);
+        }
     }
 
     #[inline]

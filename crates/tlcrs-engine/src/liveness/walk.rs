@@ -26,14 +26,14 @@ impl Walk {
 
     /// How many of its steps do not stutter.
     pub fn len(&self) -> usize {
-        self.hops().filter(|hop| hop.link != 0).count()
+        moving(&self.prefix).count() + moving(&self.cycle).count()
     }
 
     /// The same behaviour, stuttering only at its end if at all, and entering its cycle as early as
     /// possible.
     pub fn tidied(&self) -> Self {
-        let moving = |hops: &[Hop]| hops.iter().copied().filter(|hop| hop.link != 0).collect();
-        let (mut prefix, mut cycle): (Vec<_>, Vec<_>) = (moving(&self.prefix), moving(&self.cycle));
+        let mut prefix: Vec<_> = moving(&self.prefix).collect();
+        let mut cycle: Vec<_> = moving(&self.cycle).collect();
         if cycle.is_empty() {
             cycle.push(self.cycle[0]);
         }
@@ -44,6 +44,10 @@ impl Walk {
         cycle.rotate_right(turn);
         Self { prefix, cycle }
     }
+}
+
+fn moving(hops: &[Hop]) -> impl Iterator<Item = Hop> {
+    hops.iter().copied().filter(|hop| hop.link != 0)
 }
 
 /// A pair that a breadth-first search has reached.
@@ -75,8 +79,7 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
         let entered = |all: &Components<N>, arrow: &Arrow<N>| all.component(arrow.from).is_some();
         let way = self.shortest(starts, None, usize::MAX, entered)?;
         let (prefix, entry) = way.ok_or(Halt::Lost)?;
-        let cycle = self.cycle(entry.from)?;
-        let (prefix, cycle) = (hops(&prefix), hops(&cycle));
+        let (prefix, cycle) = (hops(&prefix), self.cycle(entry.from)?);
         let walk = Walk { prefix, cycle };
 
         let stays = |all: &Components<N>, arrow: &Arrow<N>| {
@@ -91,11 +94,26 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
         })
     }
 
-    /// Goes to the nearest arrow that meets an unmet condition until there is none, then home, and
-    /// starts again if the way home has triggered more.
-    fn cycle(&mut self, home: Pair) -> Result<Vec<Arrow<N>>, Halt> {
+    /// The shorter of two fair cycles, one of which begins with the shortest cycle of all.
+    fn cycle(&mut self, home: Pair) -> Result<Vec<Hop>, Halt> {
         let component = self.components.component(home);
-        let (mut cycle, mut marks, mut at) = (Vec::new(), Marks::NONE, home);
+        let returns = |_: &Components<N>, arrow: &Arrow<N>| arrow.to == home && arrow.link != 0;
+        let shortest = self.shortest(&[home], component, usize::MAX, returns)?;
+        let mut best = hops(&self.complete(home, Vec::new())?);
+        if let Some((mut way, last)) = shortest {
+            way.push(last);
+            let other = hops(&self.complete(home, way)?);
+            best = std::cmp::min_by_key(best, other, |cycle| moving(cycle).count());
+        }
+        Ok(best)
+    }
+
+    /// Makes a cycle fair. It goes to the nearest arrow that meets an unmet condition until there is
+    /// none, then home, and starts again if the way home has triggered more.
+    fn complete(&mut self, home: Pair, mut cycle: Vec<Arrow<N>>) -> Result<Vec<Arrow<N>>, Halt> {
+        let component = self.components.component(home);
+        let mut marks = (cycle.iter()).fold(Marks::NONE, |marks, arrow| marks | arrow.marks);
+        let mut at = home;
         loop {
             let unmet = marks.unmet(self.components.product.required);
             if unmet.is_empty() && at == home {
@@ -105,13 +123,7 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
                 true => arrow.to == home,
                 false => arrow.marks.met.meets(unmet),
             };
-            // Of the goals that are one step away, prefer one that also leads home.
-            let homeward =
-                |all: &Components<N>, arrow: &Arrow<N>| goal(all, arrow) && arrow.to == home;
-            let way = match self.shortest(&[at], component, 0, homeward)? {
-                None => self.shortest(&[at], component, usize::MAX, goal)?,
-                found => found,
-            };
+            let way = self.shortest(&[at], component, usize::MAX, goal)?;
             let (way, last) = way.ok_or(Halt::Lost)?;
             for arrow in way.into_iter().chain([last]) {
                 marks = marks | arrow.marks;

@@ -1,6 +1,6 @@
 //! Deciding which of a round's successors are new.
 //!
-//! A lane sends each successor that was unseen at the start of the round to the owner of its shard.
+//! A lane sends each successor that it did not find in the seen-set to the owner of its shard.
 //! The owner inserts them in the order of their parents, so the first of equal ones wins, whichever
 //! lane made it.
 
@@ -81,7 +81,7 @@ pub(super) fn insert(
     for &(lane, run) in &runs {
         for candidate in run {
             if let Some(next) = ahead.next() {
-                shards[local(next)].prefetch(next.fingerprint);
+                shards[local(next)].prefetch_deep(next.fingerprint);
             }
             if shards[local(candidate)].insert(candidate.fingerprint) {
                 winners.0[lane].push(candidate.index);

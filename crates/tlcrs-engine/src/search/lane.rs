@@ -17,6 +17,8 @@ use crate::{Expansion, Options, Position, System, Worker};
 
 /// How many successors lie between a bucket's prefetch and its use.
 const LAG: usize = 16;
+/// How many successors are looked up together.
+const BATCH: usize = 64;
 /// The clock and the interrupt flag are read once in this many parents.
 const POLL: usize = 16;
 
@@ -137,9 +139,11 @@ impl<'s, S: System> Lane<'s, S> {
             if round.options.digest_edges {
                 self.tally.steps(fingerprint, successors);
             }
-            let ripe = start.saturating_sub(LAG).max(routed);
-            self.route(routed..ripe, chunk, round, outbox);
-            routed = ripe;
+            let ripe = routed + start.saturating_sub(routed + LAG) / BATCH * BATCH;
+            if ripe > routed {
+                self.route(routed..ripe, chunk, round, outbox);
+                routed = ripe;
+            }
             if !go_on {
                 break;
             }
@@ -173,7 +177,7 @@ impl<'s, S: System> Lane<'s, S> {
         go_on
     }
 
-    /// Sends on those of the successors that were not seen in earlier rounds.
+    /// Sends on those of the successors that may not have been seen in earlier rounds.
     #[inline]
     fn route(
         &self,
@@ -182,13 +186,23 @@ impl<'s, S: System> Lane<'s, S> {
         round: &Round<'_>,
         outbox: &mut Outbox<Candidate>,
     ) {
-        for (index, successor) in (indices.start..).zip(&self.out.successors[indices]) {
-            let fingerprint = successor.fingerprint;
-            if successor.in_model && !round.seen.shard(fingerprint).contains(fingerprint) {
+        // Gathering the survivors as bits first spares a mispredicted branch for each of them.
+        let batches = self.out.successors[indices.clone()].chunks(BATCH);
+        for (first, batch) in indices.step_by(BATCH).zip(batches) {
+            let mut survivors = 0_u64;
+            for (bit, successor) in batch.iter().enumerate() {
+                let shard = round.seen.shard(successor.fingerprint);
+                let survives = successor.in_model & !shard.surely_contains(successor.fingerprint);
+                survivors |= u64::from(survives) << bit;
+            }
+            while survivors != 0 {
+                let bit = survivors.trailing_zeros() as usize;
+                survivors &= survivors - 1;
+                let fingerprint = batch[bit].fingerprint;
                 outbox.0[round.routes.owner(fingerprint)].push(Candidate {
                     fingerprint,
                     chunk: chunk as u32,
-                    index: index as u32,
+                    index: (first + bit) as u32,
                 });
             }
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 /// A worker's pending successors should stay in its cache.
 const SUCCESSORS_PER_LANE: u64 = 6000;
 /// With more workers than this, each gets more, to keep the exchange between them a fixed share.
-const LANES_PER_SHARE: usize = 16;
+const LANES_PER_SHARE: usize = 32;
 /// Progress is reported between rounds.
 const LONGEST_ROUND_NS: u64 = 50_000_000;
 /// Less work than this is not worth waking a thread for.
