@@ -216,6 +216,8 @@ impl<'p> Compiler<'p> {
         let mut entries: Vec<_> =
             (0..).zip(fields).map(|(at, (name, _))| (heap.string(name), Value::count(at))).collect();
         let positions = self.machine.arena.function_of(&mut entries).expect("strings are comparable");
+        // Lowering the fields may fold constants, which resets the arena.
+        let positions = self.permanent(positions);
         let names = self.machine.arena.domain(positions);
         let written_at = positions.items().iter().filter_map(|at| at.as_int());
         let codes: Vec<_> = written_at.map(|at| self.lower(&fields[at as usize].1, &site.operand())).collect();
