@@ -13,7 +13,7 @@ use crate::lower::Compiler;
 use crate::lower::scope::Piece;
 use crate::machine::Machine;
 use crate::split::{Check, Program};
-use crate::worker::{Worker, require};
+use crate::worker::{Totals, Worker, require};
 use crate::{ActionLabel, Fault, Notice, Role, Settings, Subject};
 
 /// A state's variables, or the fields of its ALIAS, by name. An unassigned variable has no value.
@@ -26,6 +26,7 @@ pub struct Checker<'p> {
     pub(crate) traits: Traits,
     /// Whether some state has been found to violate an invariant.
     pub(crate) violated: AtomicBool,
+    pub(crate) usage: Totals,
 }
 
 impl<'p> Checker<'p> {
@@ -35,7 +36,13 @@ impl<'p> Checker<'p> {
         let mut compiler = Compiler::new(&context);
         compiler.run_constant_effects();
         let program = Program::new(&mut compiler)?;
-        Ok(Self { context, traits: program.traits(), program, violated: AtomicBool::new(false) })
+        Ok(Self {
+            context,
+            traits: program.traits(),
+            program,
+            violated: AtomicBool::new(false),
+            usage: Totals::default(),
+        })
     }
 
     /// Evaluates each ASSUME, up to the first that is false.

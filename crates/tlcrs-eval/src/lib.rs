@@ -28,4 +28,4 @@ pub use checker::{Checker, Variables};
 pub use context::{Printer, Store};
 pub use fault::*;
 pub use settings::*;
-pub use worker::Worker;
+pub use worker::{Usage, Worker};

@@ -23,6 +23,8 @@ pub struct Settings {
     pub allow_exec: bool,
     /// Whether the spec may write files.
     pub allow_write: bool,
+    /// Whether to time each action and invariant, which slows the run.
+    pub profile: bool,
 }
 
 impl Default for Settings {
@@ -37,6 +39,7 @@ impl Default for Settings {
             folder: PathBuf::new(),
             allow_exec: false,
             allow_write: false,
+            profile: false,
         }
     }
 }

@@ -6,6 +6,7 @@ use ahash::AHashMap;
 use tlcrs_engine::Handle;
 use tlcrs_value::{Cell, Encoder, Value};
 
+use super::meter::Meter;
 use crate::facts::{Traits, variable_bit};
 use crate::machine::Machine;
 use crate::split::{Check, Invariant};
@@ -13,6 +14,7 @@ use crate::{Checker, Fault};
 
 pub(super) struct Keeper<'s, 'p> {
     checker: &'s Checker<'p>,
+    pub meter: Meter<'s>,
     encoder: Encoder<'p>,
     variables: usize,
     parents: Vec<Parent>,
@@ -45,6 +47,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
         let variables = context.model.variables.len();
         Self {
             checker,
+            meter: Meter::new(checker),
             encoder: Encoder::new(&context.store.heap, variables, context.settings.optimise),
             variables,
             parents: Vec::new(),
@@ -58,6 +61,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
     }
 
     pub fn clear(&mut self) {
+        self.meter.clear();
         self.parents.clear();
         self.parent_cells.clear();
         self.pending.clear();
@@ -118,7 +122,9 @@ impl<'s, 'p> Keeper<'s, 'p> {
     }
 
     pub fn admit(&mut self, machine: &mut Machine<'p>, handle: Handle, out: &mut Vec<u64>) -> Result<(), Fault> {
+        let start = out.len();
         let changed = self.store(machine, handle, out);
+        self.meter.admitted(handle, out.len() - start);
         machine.as_successor(|machine| self.check_invariants(machine, Some(changed)))
     }
 
@@ -171,11 +177,14 @@ impl<'s, 'p> Keeper<'s, 'p> {
     }
 
     #[inline]
-    pub fn check_invariants(&self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<(), Fault> {
+    pub fn check_invariants(&mut self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<(), Fault> {
         // Once the search has gone on past a violation, a parent is no longer known to be good.
         let changed = changed.filter(|_| !self.checker.violated.load(Relaxed));
-        for invariant in &self.checker.program.invariants {
-            if !holds(machine, invariant, changed)? {
+        for (index, invariant) in self.checker.program.invariants.iter().enumerate() {
+            let started = self.meter.start();
+            let held = holds(machine, invariant, changed)?;
+            self.meter.invariant_ran(index, started);
+            if !held {
                 self.checker.violated.store(true, Relaxed);
                 return Err(Fault::Violation(invariant.subject.clone()));
             }

@@ -44,10 +44,12 @@ impl<'p> Generator<'_, 'p> {
         out: &mut Expansion<Fault>,
     ) -> bool {
         let action = &self.checker.program.actions[index];
+        let started = self.keeper.meter.start();
         let walked = machine.walk_root(action.root, &mut |machine| {
             let taken = self.take_step(machine, index, label, out);
             Ok(taken.map_err(|fault| raise(out, true, fault)).is_ok())
         });
+        self.keeper.meter.action_ran(index, started);
         walked.unwrap_or_else(|fail| {
             raise(out, false, machine.fault(fail, &action.label.subject()));
             false
@@ -65,6 +67,7 @@ impl<'p> Generator<'_, 'p> {
     ) -> Result<(), Fault> {
         let program = &self.checker.program;
         let (handle, changed) = self.keeper.hold(machine);
+        self.keeper.meter.generated(action);
         let at = out.successors.len();
         out.successors.push(Successor { fingerprint: Fingerprint(0), handle, in_model: false });
         if !machine.step.is_complete() {

@@ -5,6 +5,7 @@ mod expand;
 mod identify;
 mod initial;
 mod labels;
+mod meter;
 
 use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position};
 use tlcrs_value::hash;
@@ -15,6 +16,8 @@ use admit::Keeper;
 pub(crate) use admit::require;
 use identify::Identifier;
 use labels::Labeller;
+pub(crate) use meter::Totals;
+pub use meter::Usage;
 
 /// A worker of the search. See [`tlcrs_engine::Worker`].
 pub struct Worker<'s, 'p> {
@@ -102,5 +105,6 @@ impl engine::Worker for Worker<'_, '_> {
 
     fn set_replaying(&mut self, replaying: bool) {
         self.machine.scratch.quiet = replaying;
+        self.generator.keeper.meter.set_replaying(replaying);
     }
 }
