@@ -9,6 +9,7 @@ use tlcrs_value::{Cell, Datum};
 
 use crate::context::{Context, Printer, Store};
 use crate::facts::Traits;
+use crate::library::Outline;
 use crate::lower::Compiler;
 use crate::lower::scope::Piece;
 use crate::machine::Machine;
@@ -36,6 +37,7 @@ impl<'p> Checker<'p> {
         let mut compiler = Compiler::new(&context);
         compiler.run_constant_effects();
         let program = Program::new(&mut compiler)?;
+        context.outline.get_or_init(|| Outline::of(&program));
         Ok(Self {
             context,
             traits: program.traits(),
@@ -98,6 +100,8 @@ impl<'p> Checker<'p> {
         let reads_trace = alias.root.code.facts.traits.contains(Traits::HISTORY);
         let mut machine = self.machine_at(&trace[if reads_trace { 0 } else { index }..=index]);
         machine.position.level = index as u32 + 1;
+        machine.scratch.in_trace = reads_trace;
+        machine.scratch.action = reads_trace.then(|| self.action_before(trace, index)).flatten();
         machine.load(trace.get(index + 1).unwrap_or(&trace[index]));
         let next: Vec<Cell> = machine.state().to_vec();
         machine.load(trace[index]);
@@ -126,7 +130,9 @@ impl<'p> Checker<'p> {
     /// Evaluates each POSTCONDITION, given the totals and the counterexample, which may be empty.
     pub fn check_postconditions(&self, counts: &Counts, trace: &[&[u64]]) -> Result<(), Fault> {
         let postconditions = &self.program.postconditions;
-        let mut machine = self.machine_at(if postconditions.is_empty() { &[] } else { trace });
+        let trace = if postconditions.is_empty() { &[] } else { trace };
+        let mut machine = self.machine_at(trace);
+        machine.scratch.counterexample = Some((1..trace.len()).map(|index| self.action_before(trace, index)).collect());
         machine.position = Position { level: counts.depth, counts: *counts };
         postconditions.iter().try_for_each(|check| require(&mut machine, check))
     }
@@ -134,6 +140,13 @@ impl<'p> Checker<'p> {
     /// The notices that have not been given yet.
     pub fn notices(&self) -> Vec<Notice> {
         self.context.take_notices()
+    }
+
+    /// The first action that makes a trace's state from the one before it.
+    fn action_before(&self, trace: &[&[u64]], index: usize) -> Option<usize> {
+        let mut worker = self.worker();
+        worker.set_replaying(true);
+        worker.action_to(trace[index.checked_sub(1)?], &Position { level: index as u32, ..Position::default() }, trace[index])
     }
 
     /// A machine in the last of these states, which knows them as its path.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU32;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use ahash::{AHashMap, AHashSet};
@@ -10,6 +10,7 @@ use bumpalo_herd::Herd;
 use tlcrs_model::{DefId, Levels, Model, Span};
 use tlcrs_value::{Heap, Value};
 
+use crate::library::Outline;
 use crate::{Notice, Settings};
 
 /// Owns the memory of one run: its code and its permanent values.
@@ -33,6 +34,9 @@ pub(crate) struct Context<'p> {
     pub constants: Locked<AHashMap<DefId, Option<Value>>>,
     /// The registers of TLCSet, by the hash of their key, with that key.
     pub registers: Locked<BTreeMap<u64, (Value, Value)>>,
+    /// The values of TLCCache, by its place and the hash of its key.
+    pub cached: Locked<AHashMap<(Span, u64), Value>>,
+    pub outline: OnceLock<Outline>,
     pub memos: AtomicU32,
     notices: Locked<Notices>,
 }
@@ -55,6 +59,8 @@ impl<'p> Context<'p> {
             started: Instant::now(),
             constants: Locked::default(),
             registers: Locked::default(),
+            cached: Locked::default(),
+            outline: OnceLock::new(),
             memos: AtomicU32::new(0),
             notices: Locked::default(),
         }

@@ -72,6 +72,11 @@ impl<'p> Facts<'p> {
         self.traits.intersects(Traits::IMPURE | Traits::VOLATILE)
     }
 
+    pub fn may_read_state(&self) -> bool {
+        self.traits.intersects(Traits::CONTEXTUAL | Traits::PARTIAL | Traits::HISTORY)
+            || self.inputs.iter().any(|input| !matches!(input, Input::Slot { .. }))
+    }
+
     /// The variables whose change can change its value, as a [`variable_bit`] each.
     pub fn watched_variables(&self) -> Option<u64> {
         let bit = |input: &Input| match *input {

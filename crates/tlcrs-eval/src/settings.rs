@@ -13,6 +13,10 @@ pub struct Settings {
     pub seed: u64,
     /// Whether the run is a simulation.
     pub simulation: bool,
+    /// The most steps in a simulated behaviour, for `TLCGet("config")`.
+    pub depth: u32,
+    /// How many behaviours are simulated, for `TLCGet("config")`.
+    pub behaviours: Option<u64>,
     /// Whether deadlock is checked, for `TLCGet("config")`.
     pub check_deadlock: bool,
     /// The number of workers, for `TLCGet("config")`.
@@ -34,6 +38,8 @@ impl Default for Settings {
             max_set_size: 1_000_000,
             seed: 0,
             simulation: false,
+            depth: 0,
+            behaviours: None,
             check_deadlock: true,
             workers: 1,
             folder: PathBuf::new(),

@@ -3,34 +3,19 @@
 EXTENDS TLC
 LOCAL INSTANCE Naturals
 
-\* The sum of count(e) over the elements of S.
-LOCAL Total(S, count(_)) ==
-    LET of[rest \in SUBSET S] ==
-            IF rest = {} THEN 0
-            ELSE LET e == CHOOSE e \in rest : TRUE IN count(e) + of[rest \ {e}]
-    IN of[S]
-
-\* The bag with count(e) copies of each element of S.
-LOCAL Counted(S, count(_)) == [e \in {e \in S : count(e) > 0} |-> count(e)]
-
-EmptyBag == <<>>
-IsABag(B) == \A e \in DOMAIN B : B[e] \in Nat \ {0}
-BagToSet(B) == DOMAIN B
-SetToBag(S) == [e \in S |-> 1]
-BagIn(e, B) == e \in DOMAIN B
-CopiesIn(e, B) == IF e \in DOMAIN B THEN B[e] ELSE 0
-BagCardinality(B) == Total(DOMAIN B, LAMBDA e : B[e])
-
-A (+) B == [e \in DOMAIN A \cup DOMAIN B |-> CopiesIn(e, A) + CopiesIn(e, B)]
-A (-) B == Counted(DOMAIN A, LAMBDA e : A[e] - CopiesIn(e, B))
-A \sqsubseteq B == \A e \in DOMAIN A : A[e] <= CopiesIn(e, B)
-
-BagUnion(S) == [e \in UNION {DOMAIN B : B \in S} |-> Total(S, LAMBDA B : CopiesIn(e, B))]
-
+EmptyBag == NATIVE
+IsABag(B) == NATIVE
+BagToSet(B) == NATIVE
+SetToBag(S) == NATIVE
+BagIn(e, B) == NATIVE
+CopiesIn(e, B) == NATIVE
+BagCardinality(B) == NATIVE
+A (+) B == NATIVE
+A (-) B == NATIVE
+A \sqsubseteq B == NATIVE
+BagUnion(S) == NATIVE
 \* The image of B under F, with the copies of elements that have the same image added up.
-BagOfAll(F(_), B) ==
-    [image \in {F(e) : e \in DOMAIN B} |->
-        Total({e \in DOMAIN B : F(e) = image}, LAMBDA e : B[e])]
+BagOfAll(F(_), B) == NATIVE
 
 \* Every bag that B contains.
 SubBag(B) ==

@@ -26,6 +26,9 @@ pub(crate) enum Role {
     Prelude,
     /// It must be asked for.
     Optional,
+    /// It must be asked for, and its releases export different names. So each of them gives way to
+    /// a user's own, which may have been written for a release without it.
+    Versioned,
     /// It has only part of a proof library's names.
     StandIn,
 }
@@ -70,6 +73,49 @@ pub(crate) const MODULES: &[BuiltIn] = &[
          elt BagUnion SubBag RemoveFromDom x y Combine BagSet i Biggest Range r s BagOfAll F \
          BagCardinality CopiesIn"),
     module!("RealTime", Optional),
+    module!("Randomization", Optional, Overrides::AllNatives,
+        "Randomization Naturals FiniteSets RandomSubset k S T Cardinality RandomSetOfSubsets n \
+         TestRandomSetOfSubsets i"),
+    module!("TLCExt", Versioned, Overrides::AllNatives,
+        "TLCExt TLC Integers AssertEq a b AssertError err exp e s key defaultVal Op val oldVal v \
+         Trace CounterExample CE str expression bool closure var i"),
+    module!("Json", Versioned, Overrides::AllNatives,
+        "Json Sequences FiniteSets TLC F D d value absoluteFilename val"),
+    module!("Toolbox", Optional, Overrides::Only(&[]), "Toolbox Naturals FiniteSets TLC f"),
+    module!("Folds", Versioned, Overrides::Only(&[]), "Folds op base f choose S iter s x"),
+    module!("Functions", Versioned,
+        Overrides::Only(&["IsInjective", "AntiFunction", "FoldFunction", "FoldFunctionOnSet"]),
+        "Functions Integers Folds Restrict f S x Test narrow wide Range g T e Inverse t s a b M op \
+         base fun indices i"),
+    module!("FiniteSetsExt", Versioned, Overrides::Only(&["Quantify", "kSubset", "FoldSet"]),
+        "FiniteSetsExt Integers FiniteSets Folds Functions op base set x s y acc S A B P k Max Min \
+         Choices Sets Ts f T"),
+    module!("SequencesExt", Versioned,
+        Overrides::Only(&[
+            "SetToSeq", "SetToSeqs", "Contains", "LongestCommonPrefix", "FoldSeq", "FoldLeft",
+            "FoldRight", "FoldLeftDomain", "FoldRightDomain", "ReplaceFirstSubSeq",
+            "ReplaceAllSubSeqs", "IsPrefix", "SelectInSeq", "SelectInSubSeq", "SelectLastInSeq",
+            "SelectLastInSubSeq", "RemoveFirst", "RemoveFirstMatch", "Suffixes", "AllSubSeqs",
+        ]),
+        "SequencesExt Sequences Naturals FiniteSets FiniteSetsExt Folds Functions Bags TLC s i x S f \
+         D j op set n m Contains e Reverse Remove t old new seq Test I from to v Cons elt Front Last \
+         l P prefix longest other a b base y seqs flatten Zip u last r suffix z match comp p q R T g"),
+    module!("BagsExt", Versioned, Overrides::Only(&["FoldBag"]),
+        "BagsExt Bags Integers Folds B x e op base f choose handle pow n S y"),
+    module!("Bitwise", Versioned, Overrides::AllNatives, "Bitwise Integers And x y n m exp Or Xor a Not pos"),
+    module!("Combinatorics", Versioned, Overrides::AllNatives, "Combinatorics Naturals factorial n choose k"),
+    module!("DyadicRationals", Versioned, Overrides::AllNatives,
+        "DyadicRationals p q d n m num den Reduce gcd r i Zero One Add Half"),
+    module!("Relation", Versioned, Overrides::Only(&[]), "Relation R S x op p y z N n"),
+    module!("Graphs", Versioned, Overrides::Only(&["SimplePath", "AreConnectedIn", "IsStronglyConnected"]),
+        "Graphs G node edge H e Path p i m n C N u r f U V S x y"),
+    module!("UndirectedGraphs", Versioned, Overrides::AllNatives,
+        "UndirectedGraphs G node edge e a b H Path p i base n choice E merge c m comp S s t"),
+    module!("CSV", Versioned, Overrides::AllNatives,
+        "CSV TLC Integers template val file record delim headers columns delimiter n"),
+    module!("IOUtils", Versioned, Overrides::AllNatives,
+        "IOUtils TLC Integers val compress compressed value dest options r exitValue stdout stderr \
+         src command env parameters str i n width s acc z"),
     module!("TLAPS", StandIn),
     module!("NaturalsInduction", StandIn),
     module!("WellFoundedInduction", StandIn),

@@ -123,6 +123,8 @@ pub(crate) struct Entry {
     /// Where it is defined.
     pub span: Span,
     pub exported: bool,
+    /// Whether it came through a module whose releases differ in their names, and so yields to a clash.
+    pub yields: bool,
 }
 
 /// What a name means.

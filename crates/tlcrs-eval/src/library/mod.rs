@@ -1,20 +1,35 @@
-//! The operators of the built-in modules that are written in Rust, one file for each module.
+//! The operators of the built-in modules that are written in Rust, in a file for each module or theme.
 
+mod bags;
+mod csv;
+mod files;
 mod finite_sets;
+mod finite_sets_ext;
+mod folds;
+mod functions;
+mod graphs;
 mod integers;
+mod io_utils;
+mod json;
+mod numbers;
+mod outline;
+mod randomization;
 mod registers;
 mod scratch;
 mod sequences;
+mod sequences_ext;
 mod tlc;
+mod tlc_ext;
 
-use tlcrs_model::{Body, Def, Origin};
+use tlcrs_model::{Body, Def};
 use tlcrs_value::Value;
 
 use crate::code::Code;
 use crate::facts::Traits;
-use crate::machine::{Frame, Machine, Res};
+use crate::machine::{Frame, Machine, Res, shown};
 
 pub(crate) use integers::{Arithmetic, Comparison};
+pub(crate) use outline::{Outline, Part};
 pub(crate) use scratch::Scratch;
 
 /// Takes its arguments as values, which may be symbolic. An operator argument is a closure, for
@@ -36,17 +51,19 @@ pub(crate) struct Native {
     arity: usize,
     pub implementation: Implementation,
     pub traits: Traits,
-    /// Whether it also replaces the definition in a user's own copy of the module, as TLC's does.
-    replaces_copies: bool,
 }
 
 impl Native {
     const fn new(name: &'static str, arity: usize, implementation: Implementation) -> Self {
-        Self { name, arity, implementation, traits: Traits::empty(), replaces_copies: true }
+        Self { name, arity, implementation, traits: Traits::empty() }
     }
 
     const fn strict(name: &'static str, arity: usize, function: Strict) -> Self {
         Self::new(name, arity, Implementation::Strict(function))
+    }
+
+    const fn lazy(name: &'static str, arity: usize, function: Lazy) -> Self {
+        Self::new(name, arity, Implementation::Lazy(function))
     }
 
     const fn with(self, traits: Traits) -> Self {
@@ -56,29 +73,57 @@ impl Native {
     /// Its traits, given its first argument if that is known.
     pub fn traits_given(&self, first: Option<Value>) -> Traits {
         match first {
-            Some(key) if self.name == "TLCGet" && !registers::is_running_total(key) => self.traits - Traits::OBSERVES,
+            Some(key) if self.name == "TLCGet" => registers::traits_of_reading(key),
             _ => self.traits,
         }
     }
 }
 
-/// The native operator that stands for a definition, if there is one.
+/// The native operator that stands for a definition, if there is one. The model has decided which
+/// definitions are native, in the built-in modules and in users' copies of them.
 pub(crate) fn find(def: &Def) -> Option<&'static Native> {
-    if def.nested {
+    if !matches!(def.body, Body::Native) {
         return None;
     }
-    let natives = match def.module.as_str() {
-        "Naturals" | "Integers" | "Reals" => integers::NATIVES,
-        "Sequences" => sequences::NATIVES,
-        "FiniteSets" => finite_sets::NATIVES,
-        "TLC" => tlc::NATIVES,
+    let tables: &[&[Native]] = match def.module.as_str() {
+        "Naturals" | "Integers" | "Reals" => &[integers::NATIVES],
+        "Sequences" => &[sequences::NATIVES],
+        "FiniteSets" => &[finite_sets::NATIVES],
+        "TLC" => &[tlc::NATIVES],
+        "TLCExt" => &[tlc_ext::NATIVES],
+        "Bags" | "BagsExt" => &[bags::NATIVES],
+        "Randomization" => &[randomization::NATIVES],
+        "Folds" => &[folds::NATIVES],
+        "Functions" => &[functions::NATIVES, folds::NATIVES],
+        "FiniteSetsExt" => &[finite_sets_ext::NATIVES, folds::NATIVES],
+        "SequencesExt" => &[sequences_ext::NATIVES, folds::NATIVES],
+        "Bitwise" | "Combinatorics" | "DyadicRationals" => &[numbers::NATIVES],
+        "Graphs" | "Relation" => &[graphs::DIRECTED],
+        "UndirectedGraphs" => &[graphs::UNDIRECTED],
+        "Json" => &[json::NATIVES],
+        "CSV" => &[csv::NATIVES],
+        "IOUtils" => &[io_utils::NATIVES],
         _ => return None,
     };
-    let native = natives.iter().find(|native| native.name == def.name && native.arity == def.params.len())?;
-    let applies = match def.origin {
-        Origin::Library => true,
-        Origin::User => native.replaces_copies && !matches!(def.body, Body::Unassigned),
-        Origin::Config | Origin::Substitution => false,
-    };
-    applies.then_some(native)
+    tables.iter().copied().flatten().find(|native| native.name == def.name && native.arity == def.params.len())
+}
+
+impl<'p> Machine<'p> {
+    /// An argument that must be a string.
+    fn text(&mut self, value: Value) -> Res<&'p str> {
+        value.as_str().ok_or_else(|| self.bad_argument("a string", value))
+    }
+
+    fn field(&mut self, record: Value, name: &str) -> Res<Value> {
+        self.apply(record, self.heap.string(name))
+    }
+
+    /// Accounts for building a set of this size, which counts `things` of `source`, if it is allowed.
+    fn allow_size(&mut self, size: Option<u64>, things: &str, source: Value) -> Res<usize> {
+        let limit = self.context.settings.max_set_size;
+        match size.filter(|&size| size <= limit as u64) {
+            Some(size) => self.spend(size as usize).map(|()| size as usize),
+            None => Err(self.fail(format!("{} has more than {limit} {things}; -maxSetSize raises that limit.", shown(source)))),
+        }
+    }
 }

@@ -17,6 +17,12 @@ pub(crate) struct Scratch {
     pub path: Vec<Value>,
     /// Whether the formula that is being evaluated is about a successor of the expanded state.
     pub at_successor: bool,
+    /// Whether that formula is about a state of a finished trace.
+    pub in_trace: bool,
+    /// In either case, the action that made the state; nothing for an initial one.
+    pub action: Option<usize>,
+    /// In a postcondition: the actions between the states of `path`.
+    pub counterexample: Option<Vec<Option<usize>>>,
 }
 
 impl Scratch {
@@ -27,8 +33,13 @@ impl Scratch {
             quiet: false,
             warned: AHashSet::new(),
             path: Vec::new(),
-            at_successor: false,
+            at_successor: false, in_trace: false, action: None, counterexample: None,
         }
+    }
+
+    /// Whether `action` is that of the present state. The search keeps track only along with `path`.
+    pub fn knows_action(&self) -> bool {
+        self.in_trace || self.at_successor && (self.action.is_none() || !self.path.is_empty())
     }
 
     /// Starts the random numbers anew, from the run's seed and this one.

@@ -1,5 +1,7 @@
 //! Sequences. `Len`, `\o`, `Tail` and `SubSeq` take strings too.
 
+use std::ops::Range;
+
 use tlcrs_value::{Form, Kind, Value};
 
 use super::Native;
@@ -74,15 +76,22 @@ fn concatenate(machine: &mut Machine, args: &[Value]) -> Res<Value> {
 }
 
 fn subsequence(machine: &mut Machine, args: &[Value]) -> Res<Value> {
-    let (length, from, to) = (length(machine, args[0])?, machine.integer(args[1])?, machine.integer(args[2])?);
+    let range = bounds(machine, args[0], args[1], args[2])?;
+    slice(machine, args[0], range.start, range.end)
+}
+
+/// The positions `from..to` of a sequence, counting from zero. If there are any, it must have them.
+#[inline]
+pub(super) fn bounds(machine: &mut Machine, sequence: Value, from: Value, to: Value) -> Res<Range<usize>> {
+    let (length, from, to) = (length(machine, sequence)?, machine.integer(from)?, machine.integer(to)?);
     if from > to {
-        return slice(machine, args[0], 0, 0);
+        return Ok(0..0);
     }
     if from < 1 || to > length as i64 {
-        let message = format!("SubSeq is asked for {from}..{to} of {}, whose length is {length}.", shown(args[0]));
+        let message = format!("The positions {from}..{to} are not all in {}, whose length is {length}.", shown(sequence));
         return Err(machine.raise(ErrorKind::Argument, message));
     }
-    slice(machine, args[0], from as usize - 1, to as usize)
+    Ok(from as usize - 1..to as usize)
 }
 
 fn select(machine: &mut Machine, args: &[Value]) -> Res<Value> {

@@ -30,7 +30,7 @@ pub(super) const NATIVES: &[Native] = &[
         let merged = machine.arena.merge(left, right);
         machine.compared(merged)
     }),
-    Native::strict("Permutations", 1, permutations),
+    Native::strict("Permutations", 1, |machine, args| machine.listed(args[0]).and_then(|set| bijections(machine, set, set))),
     Native::strict("SortSeq", 2, |machine, args| {
         let mut items = machine.sequence(args[0])?.items().to_vec();
         machine.sort_by_operator(&mut items, args[1])?;
@@ -56,7 +56,7 @@ impl Machine<'_> {
         }
     }
 
-    fn print(&mut self, values: &[Value]) -> Res<()> {
+    pub(super) fn print(&mut self, values: &[Value]) -> Res<()> {
         let texts = values.iter().map(|&value| Ok(self.printable(value)?.to_string()));
         let line = texts.collect::<Res<Vec<_>>>()?.join("  ");
         if !self.scratch.quiet {
@@ -126,13 +126,10 @@ fn java_time(_: &mut Machine, _: &[Value]) -> Res<Value> {
     Ok(Value::count(seconds as usize))
 }
 
-fn permutations(machine: &mut Machine, args: &[Value]) -> Res<Value> {
-    let set = machine.listed(args[0])?;
-    let count = (1..=set.items().len()).try_fold(1, usize::checked_mul);
-    let Some(count) = count.filter(|&count| count <= machine.context.settings.max_set_size) else {
-        return Err(machine.fail(format!("{} has too many permutations; -maxSetSize raises the limit.", shown(set))));
-    };
-    machine.spend(count)?;
+/// Every one-to-one function between two listed sets of one size.
+pub(super) fn bijections(machine: &mut Machine, domain: Value, set: Value) -> Res<Value> {
+    let count = (1..=set.items().len() as u64).try_fold(1, u64::checked_mul);
+    let count = machine.allow_size(count, "permutations", set)?;
     let mut all = Vec::with_capacity(count);
     for mut number in 0..count {
         // The digits of `number`, in the factorial base, pick from the elements that are left.
@@ -146,7 +143,7 @@ fn permutations(machine: &mut Machine, args: &[Value]) -> Res<Value> {
                 left.remove(pick)
             })
             .collect();
-        all.push(machine.arena.function(set, &results));
+        all.push(machine.arena.function(domain, &results));
     }
     Ok(machine.arena.sorted_set(&all))
 }

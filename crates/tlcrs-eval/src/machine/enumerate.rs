@@ -221,23 +221,30 @@ impl<'p> Machine<'p> {
         })
     }
 
-    /// By size, and within a size by the positions of the elements.
+    /// By size.
     fn each_subset(&mut self, base: &[Value], visit: Visit<'_, 'p>) -> Res<bool> {
         for size in 0..=base.len() {
-            let mut picks: Vec<usize> = (0..size).collect();
-            loop {
-                let elements: Buffer = picks.iter().map(|&pick| base[pick]).collect();
-                if !self.visit_made(|machine| machine.arena.sorted_set(&elements), visit)? {
-                    return Ok(false);
-                }
-                let Some(moved) = (0..size).rfind(|&at| picks[at] < base.len() - size + at) else {
-                    break;
-                };
-                let start = picks[moved] + 1;
-                (start..).zip(&mut picks[moved..]).for_each(|(next, pick)| *pick = next);
+            if !self.each_subset_of_size(base, size, visit)? {
+                return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// By the positions of the elements. The size is at most that of `base`.
+    pub fn each_subset_of_size(&mut self, base: &[Value], size: usize, visit: Visit<'_, 'p>) -> Res<bool> {
+        let mut picks: Vec<usize> = (0..size).collect();
+        loop {
+            let elements: Buffer = picks.iter().map(|&pick| base[pick]).collect();
+            if !self.visit_made(|machine| machine.arena.sorted_set(&elements), visit)? {
+                return Ok(false);
+            }
+            let Some(moved) = (0..size).rfind(|&at| picks[at] < base.len() - size + at) else {
+                return Ok(true);
+            };
+            let start = picks[moved] + 1;
+            (start..).zip(&mut picks[moved..]).for_each(|(next, pick)| *pick = next);
+        }
     }
 
     /// The last position varies fastest.

@@ -4,6 +4,7 @@ use tlcrs_model::{Binding, Builtin, ExprKind, Span};
 use tlcrs_value::{Datum, Value, deeper, hash};
 
 use crate::code::Root;
+use crate::library::Part;
 use crate::lower::Compiler;
 use crate::lower::scope::{Env, Meaning, Name, Piece, Position};
 use crate::{ActionLabel, Role, Subject};
@@ -33,6 +34,11 @@ impl Label<'_> {
         let argument = |&(name, value): &(&str, Value)| (name.to_owned(), Datum::of(value));
         let arguments = self.arguments.iter().map(argument).collect();
         ActionLabel { name: format!("{}{}", self.prefix, self.name), arguments, span: self.span }
+    }
+
+    pub fn part(&self) -> Part {
+        let arguments = self.arguments.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
+        Part { name: format!("{}{}", self.prefix, self.name), span: self.span, arguments }
     }
 
     pub fn subject(&self) -> Subject {

@@ -27,6 +27,8 @@ pub(super) struct Keeper<'s, 'p> {
     /// For a spec that reads its own trace: each state as a record, with its parent's fingerprint.
     ancestry: Option<AHashMap<u64, Option<u64>>>,
     records: AHashMap<u64, Value>,
+    /// For such a spec too: the action of each pending successor.
+    actions: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
             spare: Vec::new(),
             ancestry: checker.traits.contains(Traits::HISTORY).then(AHashMap::new),
             records: AHashMap::new(),
+            actions: Vec::new(),
         }
     }
 
@@ -65,6 +68,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
         self.parents.clear();
         self.parent_cells.clear();
         self.pending.clear();
+        self.actions.clear();
         self.writes.clear();
     }
 
@@ -99,6 +103,9 @@ impl<'s, 'p> Keeper<'s, 'p> {
     pub fn hold(&mut self, machine: &mut Machine<'p>) -> (Handle, Option<u64>) {
         let handle = Handle(self.pending.len() as u32);
         self.pending.push(Pending { parent: self.parents.len() as u32 - 1, first_write: self.writes.len() as u32 });
+        if self.ancestry.is_some() {
+            self.actions.push(machine.scratch.action);
+        }
         let mut changed = 0;
         for (variable, cell) in machine.step.writes() {
             if cell.hash() != machine.state()[variable as usize].hash() {
@@ -148,6 +155,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
         machine.position.level = level;
         machine.scratch.reseed(fingerprint ^ changed);
         if let Some(ancestry) = &mut self.ancestry {
+            machine.scratch.action = self.actions[handle.0 as usize];
             ancestry.entry(super::identify::plain(&machine.state()[..self.variables])).or_insert(Some(fingerprint));
         }
         changed

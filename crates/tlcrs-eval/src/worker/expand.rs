@@ -44,6 +44,7 @@ impl<'p> Generator<'_, 'p> {
         out: &mut Expansion<Fault>,
     ) -> bool {
         let action = &self.checker.program.actions[index];
+        machine.scratch.action = Some(index);
         let started = self.keeper.meter.start();
         let walked = machine.walk_root(action.root, &mut |machine| {
             let taken = self.take_step(machine, index, label, out);

@@ -29,6 +29,7 @@ impl<'p> Generator<'_, 'p> {
         let mut cells = Vec::new();
         machine.position = Position::default();
         machine.scratch.path.clear();
+        machine.scratch.action = None;
         machine.scratch.reseed(0);
         if let Some(Check { root, subject }) = &program.init {
             let walked = machine.with_prime(true, |machine| {

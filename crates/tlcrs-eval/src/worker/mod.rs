@@ -44,6 +44,21 @@ impl<'s, 'p> Worker<'s, 'p> {
         Self { machine: Machine::new(&checker.context), generator }
     }
 
+    /// The first action that makes `child`.
+    pub(crate) fn action_to(&mut self, state: &[u64], at: &Position, child: &[u64]) -> Option<usize> {
+        self.machine.load(child);
+        let child = self.machine.state_record();
+        (0..self.generator.checker.program.actions.len()).find(|&action| {
+            let mut out = Expansion::default();
+            self.generator.begin(&mut self.machine, state, at, None);
+            self.generator.run_action(&mut self.machine, action, false, &mut out);
+            out.successors.iter().any(|successor| {
+                self.generator.keeper.store(&mut self.machine, successor.handle, &mut Vec::new());
+                self.machine.state_record() == child
+            })
+        })
+    }
+
     /// The action that makes the successor with this ordinal.
     pub(crate) fn action_of(&mut self, state: &[u64], at: &Position, ordinal: usize) -> Option<usize> {
         let mut out = Expansion::default();

@@ -36,6 +36,7 @@ impl Resolver {
                     symbol,
                     span,
                     exported,
+                    yields: entry.yields || self.is_versioned(self.program[import].module),
                 },
             ))
         });

@@ -4,7 +4,7 @@ use super::scope::{Clash, Scope};
 use super::{Progress, Resolver, Unknown, semantic};
 use crate::library::{BuiltIn, Library, MODULES, Role};
 use crate::loader::Address;
-use crate::program::{Gaps, Kind, Meaning, Module, ModuleId, OpId, Symbol};
+use crate::program::{Entry, Gaps, Kind, Meaning, Module, ModuleId, OpId, Symbol};
 use crate::term::{Form, Term};
 use crate::{Class, Diagnostic, Span, deep};
 use tlcrs_syntax::ast::{self, Hypothesis, Ident, Statement, UnitKind};
@@ -121,7 +121,9 @@ impl Resolver {
             if let Some((key, entry)) = self.program[extended].symbols.get_index(position)
                 && entry.exported
             {
-                self.introduce(key.clone(), entry.clone(), name.span, Clash::Warning);
+                let yields = entry.yields || self.is_versioned(extended);
+                let entry = Entry { yields, ..entry.clone() };
+                self.introduce(key.clone(), entry, name.span, Clash::Warning);
             }
         }
         let inner = self.program[extended].inner.clone();

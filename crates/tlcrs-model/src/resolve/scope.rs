@@ -135,6 +135,7 @@ impl Resolver {
             symbol: Symbol::Callee(Callee::Local(binder)),
             span: name.span,
             exported: false,
+            yields: false,
         };
         self.is_free(&name.text, &entry, name.span, Clash::Error);
         self.scope.add_local(name.text.as_str().into(), entry);
@@ -147,6 +148,7 @@ impl Resolver {
             symbol,
             span: name.span,
             exported,
+            yields: false,
         };
         self.introduce(name.text.as_str().into(), entry, name.span, clash);
     }
@@ -165,6 +167,7 @@ impl Resolver {
             .filter(|known| same(known))
         {
             known.exported |= entry.exported;
+            known.yields &= entry.yields;
         } else if self.lookup(&name).is_some_and(same) || self.is_free(&name, &entry, at, clash) {
             self.program[module].symbols.insert(name, entry);
         }
@@ -193,6 +196,8 @@ impl Resolver {
             self.merge_declarations(&known.symbol, &new.symbol, at);
             let message = format!("`{name}` is defined twice, and keeps its first meaning");
             Diagnostic::new(Class::Warning, at, message)
+        } else if known.yields != new.yields {
+            return known.yields;
         } else {
             semantic(at, format!("`{name}` is already defined"))
         };
@@ -207,6 +212,11 @@ impl Resolver {
         };
         let built_in = self.program[self.program[op].module].built_in;
         built_in.is_some_and(|module| module.role == Role::StandIn)
+    }
+
+    pub(super) fn is_versioned(&self, module: ModuleId) -> bool {
+        let built_in = self.program[module].built_in;
+        built_in.is_some_and(|module| module.role == Role::Versioned)
     }
 
     fn are_alike(&self, first: &Symbol, second: &Symbol) -> bool {

@@ -1,0 +1,112 @@
+//! Json.
+
+use serde_json::Value as Json;
+use tlcrs_value::{Kind, Value, deeper};
+
+use super::Native;
+use super::files::Mode;
+use crate::facts::Traits;
+use crate::machine::{Machine, Res};
+
+pub(super) const NATIVES: &[Native] = &[
+    Native::strict("ToJson", 1, |machine, args| to_string(machine, args[0], Shape::Natural)),
+    Native::strict("ToJsonArray", 1, |machine, args| to_string(machine, args[0], Shape::Array)),
+    Native::strict("ToJsonObject", 1, |machine, args| to_string(machine, args[0], Shape::Object)),
+    Native::strict("JsonSerialize", 2, |machine, args| {
+        let mut text = String::new();
+        write(machine, args[1], Shape::Natural, &mut text)?;
+        machine.write_file(args[0], &text, Mode::Replace)
+    })
+    .with(Traits::IMPURE),
+    Native::strict("ndJsonSerialize", 2, |machine, args| {
+        let text = to_lines(machine, args[1])?;
+        machine.write_file(args[0], &text, Mode::Replace)
+    })
+    .with(Traits::IMPURE),
+    Native::strict("JsonDeserialize", 1, |machine, args| {
+        let text = machine.read_file(args[0])?;
+        parse(machine, &text, || args[0].to_string())
+    })
+    .with(Traits::IMPURE),
+    Native::strict("ndJsonDeserialize", 1, |machine, args| from_lines(machine, args[0])).with(Traits::IMPURE),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Natural,
+    Array,
+    Object,
+}
+
+fn to_string(machine: &mut Machine, value: Value, shape: Shape) -> Res<Value> {
+    let mut text = String::new();
+    write(machine, value, shape, &mut text)?;
+    Ok(machine.heap.string(&text))
+}
+
+pub(super) fn to_lines(machine: &mut Machine, values: Value) -> Res<String> {
+    let mut text = String::new();
+    for &value in machine.sequence(values)?.items() {
+        write(machine, value, Shape::Natural, &mut text)?;
+        text.push('\n');
+    }
+    Ok(text)
+}
+
+/// An object's keys stay in TLC's order. Those of a sequence count from zero.
+fn write(machine: &mut Machine, value: Value, shape: Shape, out: &mut String) -> Res<()> {
+    let value = machine.settle(value)?;
+    let is_object = match (value.kind(), shape) {
+        (Kind::Symbolic, _) => return Err(machine.bad_argument("a finite value", value)),
+        (Kind::Set | Kind::Tuple, Shape::Natural | Shape::Array) => false,
+        (Kind::Map, Shape::Natural) | (Kind::Map | Kind::Tuple, Shape::Object) => true,
+        (_, Shape::Array) => return Err(machine.bad_argument("a sequence or a set", value)),
+        (_, Shape::Object) => return Err(machine.bad_argument("a function", value)),
+        (_, Shape::Natural) => {
+            let scalar = value.as_bool().map(Json::from).or(value.as_int().map(Json::from));
+            out.push_str(&scalar.unwrap_or_else(|| value.text().into()).to_string());
+            return Ok(());
+        }
+    };
+    out.push(if is_object { '{' } else { '[' });
+    for (at, &item) in value.items().iter().enumerate() {
+        out.extend((at > 0).then_some(','));
+        if is_object {
+            let key = if value.kind() == Kind::Map { value.key(at) } else { Value::count(at) };
+            out.push_str(&format!("{}:", Json::from(super::files::unquoted(key))));
+        }
+        deeper(|| write(machine, item, Shape::Natural, out))?;
+    }
+    out.push(if is_object { '}' } else { ']' });
+    Ok(())
+}
+
+pub(super) fn from_lines(machine: &mut Machine, file: Value) -> Res<Value> {
+    let text = machine.read_file(file)?;
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let values = lines.map(|(number, line)| parse(machine, line, || format!("line {number} of {file}")));
+    let values = values.collect::<Res<Vec<_>>>()?;
+    Ok(machine.arena.tuple(&values))
+}
+
+fn parse(machine: &mut Machine, text: &str, place: impl Fn() -> String) -> Res<Value> {
+    let value = serde_json::from_str(text).map_err(|error| error.to_string()).and_then(|json| convert(machine, &json));
+    value.map_err(|problem| machine.fail(format!("Cannot read the JSON in {}: {problem}.", place())))
+}
+
+fn convert(machine: &mut Machine, json: &Json) -> Result<Value, String> {
+    match json {
+        Json::Bool(truth) => Ok(Value::bool(*truth)),
+        Json::String(text) => Ok(machine.heap.string(text)),
+        Json::Null | Json::Number(_) => json.as_i64().and_then(Value::int).ok_or_else(|| format!("no TLA+ value is {json}")),
+        Json::Array(items) => {
+            let items = items.iter().map(|item| convert(machine, item)).collect::<Result<Vec<_>, _>>()?;
+            Ok(machine.arena.tuple(&items))
+        }
+        Json::Object(fields) => {
+            let fields = fields.iter().map(|(name, field)| Ok((name.as_str(), convert(machine, field)?)));
+            let fields = fields.collect::<Result<Vec<_>, String>>()?;
+            Ok(machine.record(&fields))
+        }
+    }
+}
