@@ -54,7 +54,7 @@ impl<'p> Compiler<'p> {
         parts.into_iter().map(action).collect()
     }
 
-    pub(super) fn disjuncts(&mut self, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, Label<'p>)> {
+    pub fn disjuncts(&mut self, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, Label<'p>)> {
         let label = Label { prefix: "", name, arguments: Vec::new(), span: action.expr.span, fixed: false };
         let mut parts = Vec::new();
         self.split(action, &label, &mut parts);

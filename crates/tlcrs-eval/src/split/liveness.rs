@@ -167,9 +167,9 @@ impl<'c, 'p> Builder<'c, 'p> {
     fn step(&mut self, piece: &Piece<'p>) -> Formula {
         let step = self.compiler.revealed(piece);
         let root = if let Some([action, subscript]) = operands(&step, Builtin::ChangingStep) {
-            self.changing(&step, action, subscript)
+            self.compiler.changing(&step, action, subscript)
         } else if let Some([action, subscript]) = operands(&step, Builtin::StepOrStutter) {
-            self.within(&step, Position::Value, |compiler, site| {
+            self.compiler.within(&step, Position::Value, |compiler, site| {
                 let op = Op::Implies(compiler.changed(subscript, site), compiler.lower(action, site));
                 compiler.node(op, step.expr.span, site)
             })
@@ -178,13 +178,6 @@ impl<'c, 'p> Builder<'c, 'p> {
         };
         let source = Source::Evaluated(self.check(root));
         Formula::Step(push(&mut self.labelling.steps, source))
-    }
-
-    fn changing(&mut self, piece: &Piece<'p>, action: &'p Expr, subscript: &'p Expr) -> Root<'p> {
-        self.within(piece, Position::Value, |compiler, site| {
-            let items = vec![compiler.changed(subscript, site), compiler.lower(action, site)];
-            compiler.junction(true, items, piece.expr.span, site)
-        })
     }
 
     fn fairness(&mut self, piece: &Piece<'p>) -> Option<Fairness> {
@@ -201,14 +194,15 @@ impl<'c, 'p> Builder<'c, 'p> {
         };
         let (enabled, taken) = match instance.is_none().then(|| self.actions_of(&piece.part(action))).flatten() {
             Some(actions) => {
-                let changes = self.within(piece, Position::Value, |compiler, site| compiler.changed(subscript, site));
+                let changes =
+                    self.compiler.within(piece, Position::Value, |compiler, site| compiler.changed(subscript, site));
                 let shared = Shared { fairness, changes: self.check(changes) };
                 actions.iter().for_each(|&index| self.labelling.fair_by_action[index].push(shared.clone()));
                 (Source::Successors, Source::Successors)
             }
             None => {
-                let enabled = self.enabled(piece, *instance, action, subscript);
-                let taken = self.changing(piece, action, subscript);
+                let enabled = self.compiler.enabled(piece, *instance, action, subscript);
+                let taken = self.compiler.changing(piece, action, subscript);
                 (Source::Evaluated(self.check(enabled)), Source::Evaluated(self.check(taken)))
             }
         };
@@ -223,7 +217,36 @@ impl<'c, 'p> Builder<'c, 'p> {
         parts.iter().map(|(part, _)| self.actions.get(&identity(part)).copied()).collect()
     }
 
-    fn enabled(
+    fn check(&self, root: Root<'p>) -> Check<'p> {
+        Check { root, subject: self.subject.clone() }
+    }
+
+    fn fault(&mut self, fail: crate::machine::Fail) -> Fault {
+        self.compiler.machine.fault(fail, &self.subject)
+    }
+
+    fn unsupported(&self, piece: &Piece<'p>) -> Fault {
+        let span = piece.expr.span;
+        let message = format!(
+            "tlcrs cannot handle the temporal formula {}. It takes [], <>, ~>, WF, SF, Boolean operators, \
+             IF, CASE with OTHER, and quantifiers over constant sets.",
+            self.compiler.model.locate(span)
+        );
+        refusal(ErrorKind::Unsupported, message, span, &self.subject)
+    }
+}
+
+impl<'p> Compiler<'p> {
+    /// `<<action>>_subscript`, of parts of a piece.
+    pub fn changing(&mut self, piece: &Piece<'p>, action: &'p Expr, subscript: &'p Expr) -> Root<'p> {
+        self.within(piece, Position::Value, |compiler, site| {
+            let items = vec![compiler.changed(subscript, site), compiler.lower(action, site)];
+            compiler.junction(true, items, piece.expr.span, site)
+        })
+    }
+
+    /// `ENABLED <<action>>_subscript`
+    pub fn enabled(
         &mut self,
         piece: &Piece<'p>,
         instance: Option<InstanceId>,
@@ -245,27 +268,9 @@ impl<'c, 'p> Builder<'c, 'p> {
         position: Position,
         build: impl Fn(&mut Compiler<'p>, &Site<'p>) -> crate::code::Code<'p>,
     ) -> Root<'p> {
-        self.compiler.root_with(position, |compiler, site| {
+        self.root_with(position, |compiler, site| {
             build(compiler, &Site { env: piece.env.clone(), caller: piece.caller, ..site.clone() })
         })
-    }
-
-    fn check(&self, root: Root<'p>) -> Check<'p> {
-        Check { root, subject: self.subject.clone() }
-    }
-
-    fn fault(&mut self, fail: crate::machine::Fail) -> Fault {
-        self.compiler.machine.fault(fail, &self.subject)
-    }
-
-    fn unsupported(&self, piece: &Piece<'p>) -> Fault {
-        let span = piece.expr.span;
-        let message = format!(
-            "tlcrs cannot handle the temporal formula {}. It takes [], <>, ~>, WF, SF, Boolean operators, \
-             IF, CASE with OTHER, and quantifiers over constant sets.",
-            self.compiler.model.locate(span)
-        );
-        refusal(ErrorKind::Unsupported, message, span, &self.subject)
     }
 }
 

@@ -14,9 +14,10 @@ use crate::lower::{Compiler, Target, instances};
 use crate::machine::Res;
 use crate::{ErrorKind, EvalError, Fault, Role, Subject, library};
 
-pub(crate) use actions::Action;
+pub(crate) use actions::{Action, Label};
 pub(crate) use liveness::{Labelling, Source};
 pub(crate) use program::{Check, Invariant, Program};
+pub(crate) use temporal::Shape;
 
 /// How many definitions may be unfolded inside one another while a formula is taken apart.
 const UNFOLDING_LIMIT: usize = 1_000;
@@ -34,7 +35,7 @@ impl<'p> Compiler<'p> {
     }
 
     /// What is behind a name, a call or a LET. Constant arguments become values.
-    fn unfolded(&mut self, piece: &Piece<'p>) -> Option<Piece<'p>> {
+    pub fn unfolded(&mut self, piece: &Piece<'p>) -> Option<Piece<'p>> {
         match &piece.expr.kind {
             ExprKind::Local(local) => match find(&piece.env, Name::Local(*local))? {
                 (_, Meaning::Argument(argument, _)) => Some(argument.clone()),
@@ -69,7 +70,7 @@ impl<'p> Compiler<'p> {
     }
 
     /// The piece behind all names, calls and LETs.
-    fn revealed(&mut self, piece: &Piece<'p>) -> Piece<'p> {
+    pub fn revealed(&mut self, piece: &Piece<'p>) -> Piece<'p> {
         let mut piece = piece.clone();
         while let Some(inner) = self.unfolded(&piece) {
             piece = inner;
@@ -78,7 +79,7 @@ impl<'p> Compiler<'p> {
     }
 
     /// The body of a quantifier under each binding, if its sets are constant and not too large.
-    fn instances(
+    pub fn instances(
         &mut self,
         piece: &Piece<'p>,
         bounds: &'p [Bound],
@@ -105,7 +106,7 @@ impl<'p> Compiler<'p> {
 }
 
 /// The operands, if the piece applies this operator.
-fn operands<'p>(piece: &Piece<'p>, wanted: Builtin) -> Option<&'p [Expr]> {
+pub(crate) fn operands<'p>(piece: &Piece<'p>, wanted: Builtin) -> Option<&'p [Expr]> {
     match &piece.expr.kind {
         ExprKind::Builtin(builtin, args) if *builtin == wanted => Some(args),
         _ => None,

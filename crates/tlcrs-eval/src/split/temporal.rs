@@ -8,7 +8,7 @@ use crate::lower::Compiler;
 use crate::lower::scope::Piece;
 use crate::machine::Res;
 
-pub(super) struct Conjunct<'p> {
+pub(crate) struct Conjunct<'p> {
     pub shape: Shape<'p>,
     /// The whole conjunct.
     pub piece: Piece<'p>,
@@ -16,7 +16,7 @@ pub(super) struct Conjunct<'p> {
     pub name: Option<String>,
 }
 
-pub(super) enum Shape<'p> {
+pub(crate) enum Shape<'p> {
     State,
     Action,
     /// `[]P`, with P.
@@ -27,12 +27,7 @@ pub(super) enum Shape<'p> {
 }
 
 impl<'p> Compiler<'p> {
-    pub(super) fn conjuncts(
-        &mut self,
-        piece: &Piece<'p>,
-        name: Option<String>,
-        out: &mut Vec<Conjunct<'p>>,
-    ) -> Res<()> {
+    pub fn conjuncts(&mut self, piece: &Piece<'p>, name: Option<String>, out: &mut Vec<Conjunct<'p>>) -> Res<()> {
         let shape = match self.level(piece) {
             Level::Constant | Level::State => Shape::State,
             Level::Action => Shape::Action,
@@ -52,7 +47,7 @@ impl<'p> Compiler<'p> {
     }
 
     /// The name that a piece applies.
-    pub(super) fn name_of(&self, piece: &Piece<'p>) -> Option<String> {
+    pub fn name_of(&self, piece: &Piece<'p>) -> Option<String> {
         let ExprKind::Apply(tlcrs_model::Operator::Def(id), _) = piece.expr.kind else {
             return None;
         };

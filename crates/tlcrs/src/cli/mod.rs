@@ -8,6 +8,7 @@ mod console;
 mod dump;
 mod eval;
 mod flags;
+mod html;
 mod java;
 mod parse;
 mod progress;
