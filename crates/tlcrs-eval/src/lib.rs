@@ -14,6 +14,7 @@
 mod checker;
 mod code;
 mod context;
+mod explain;
 mod facts;
 mod fault;
 mod library;
@@ -26,6 +27,7 @@ mod worker;
 
 pub use checker::{Checker, Variables};
 pub use context::{Printer, Store};
+pub use explain::{Point, Question, Section, Term, Topic};
 pub use fault::*;
 pub use settings::*;
 pub use worker::{Usage, Worker};
