@@ -28,6 +28,8 @@ pub(crate) struct Evaluation {
     /// What the formula is for.
     pub role: Role,
     pub name: Option<String>,
+    /// The name in the config that it belongs to.
+    pub listed_as: Option<String>,
     /// The whole formula.
     pub location: Location,
     pub stage: Stage,
@@ -73,6 +75,7 @@ impl Failure {
             kind: error.kind.clone(),
             role: error.subject.role,
             name: error.subject.name.clone(),
+            listed_as: error.subject.listed_as.clone(),
             location: Location::new(sources, error.subject.span),
             stage,
         };

@@ -3,6 +3,7 @@
 //! A command line passes through `java` and `words`, which rewrite what TLC accepts into what clap
 //! parses. Each subcommand has a file, whose `run` returns the exit code.
 
+mod batch;
 mod check;
 mod console;
 mod dump;
@@ -10,6 +11,7 @@ mod eval;
 mod flags;
 mod html;
 mod java;
+mod mutate;
 mod parse;
 mod progress;
 mod render;
@@ -32,6 +34,7 @@ Examples:
   tlcrs Spec.tla -config Small.cfg -deadlock  another config, and no deadlock check
   tlcrs Spec.tla -c N=5 --max-time 10m        another size, for ten minutes at most
   tlcrs Spec.tla -simulate num=1000           random behaviours
+  tlcrs mutate Spec.tla mutations/            does each property catch its defect?
   tlcrs parse Spec.tla                        syntax, names and levels only
   tlcrs eval 'SUBSET {1, 2}'                  the value of an expression
   tlcrs -jar tla2tools.jar Spec.tla           a Java command line, as it is";
@@ -50,6 +53,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(Box<check::Args>),
+    Mutate(Box<mutate::Args>),
     Parse(parse::Args),
     Eval(eval::Args),
     /// Print the script that completes tlcrs's commands in a shell
@@ -65,6 +69,7 @@ const BAD_USAGE: u8 = 1;
 pub fn main() -> ExitCode {
     ExitCode::from(crate::run::on_large_stack(|| match command() {
         Ok(Command::Check(args)) => check::run(&args),
+        Ok(Command::Mutate(args)) => mutate::run(&args),
         Ok(Command::Parse(args)) => parse::run(&args),
         Ok(Command::Eval(args)) => eval::run(&args),
         Ok(Command::Completions { shell }) => completions(shell),

@@ -78,8 +78,14 @@ fn settings(model: &Model, options: &Options) -> Settings {
         max_set_size: options.max_set_size,
         seed: options.seed,
         simulation: options.simulation.is_some(),
-        depth: options.simulation.as_ref().map_or(0, |simulation| simulation.depth),
-        behaviours: options.simulation.as_ref().and_then(|simulation| simulation.behaviours),
+        depth: options
+            .simulation
+            .as_ref()
+            .map_or(0, |simulation| simulation.depth),
+        behaviours: options
+            .simulation
+            .as_ref()
+            .and_then(|simulation| simulation.behaviours),
         check_deadlock: options.check_deadlock && model.config.check_deadlock != Some(false),
         workers: options.worker_count(),
         allow_exec: options.allow_exec,

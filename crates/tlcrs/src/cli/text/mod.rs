@@ -6,9 +6,10 @@ mod report;
 mod states;
 mod values;
 
+pub use figures::plural;
 pub use findings::{failure, parser_errors, warning};
 pub use report::Report;
-pub use states::{action_name, variables};
+pub use states::{action_name, changes, variables};
 pub use values::wrapped;
 
 use tlcrs_model::SourceMap;

@@ -3,7 +3,7 @@
 use super::findings::Shown;
 use super::wrapped;
 use crate::cli::console::{Code, Console};
-use crate::{Action, Cycle, State};
+use crate::{Action, Cycle, State, Trace};
 
 pub fn trace(console: &Console, shown: Option<Shown<'_>>) {
     let Some((trace, only_changes)) = shown else {
@@ -42,6 +42,21 @@ pub fn trace(console: &Console, shown: Option<Shown<'_>>) {
             };
             console.state(Code::BackToState, &text);
         }
+    }
+}
+
+/// A trace as one text, with only the variables that each step changes.
+pub fn changes(trace: &Trace) -> String {
+    let name = |action: &Option<Action>| action.as_ref().map_or("Init".into(), action_name);
+    let mut text = String::new();
+    for (index, state) in trace.states.iter().enumerate() {
+        let values = variables(state, trace.states[..index].last());
+        text += &format!("State {}: {}\n{values}\n", index + 1, name(&state.action));
+    }
+    text + &match &trace.cycle {
+        None => String::new(),
+        Some(Cycle::Stuttering) => "Stuttering".into(),
+        Some(Cycle::Back { to, action }) => format!("Back to state {}: {}", to + 1, name(action)),
     }
 }
 

@@ -1,0 +1,203 @@
+//! What `mutate` and `test` share: finding their files, shards, the progress bar and reports.
+
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use quick_junit::{TestCase, TestSuite};
+use serde_json::{Value, json};
+use walkdir::WalkDir;
+
+use super::console::Console;
+use super::{BAD_USAGE, render};
+use crate::Failure;
+use crate::batch::{Batch, Shard};
+
+/// The version of the JSON reports. Fields may be added without a new one.
+const JSON_VERSION: u32 = 1;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "CI")]
+pub struct Args {
+    /// Do only the Ith of N parts of the runs, with I from 1 to N
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Write the results as JSON; with `-`, to stdout, and the table to stderr
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+/// Why a command could not do its work.
+pub enum Abort {
+    Usage(String),
+    Failed(Failure),
+}
+
+impl From<Failure> for Abort {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl Abort {
+    /// Says why, and gives the exit code.
+    pub fn report(self) -> u8 {
+        let console = Console::default();
+        match self {
+            Self::Usage(message) => {
+                console.stderr(&format!("error: {message}"));
+                BAD_USAGE
+            }
+            Self::Failed(failure) => {
+                (failure.errors().iter()).for_each(|error| console.stderr(&render::error(error)));
+                failure.exit_code()
+            }
+        }
+    }
+}
+
+impl Args {
+    /// Runs a batch under a progress bar, which only a terminal shows.
+    pub fn run<T>(&self, noun: &str, work: impl FnOnce(&Batch) -> T) -> T {
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}, {elapsed}");
+        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        bar.set_message(noun.to_owned());
+        let progress = |done: usize, total: usize| {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        };
+        let result = work(&Batch {
+            shard: self.shard,
+            progress: &progress,
+        });
+        bar.finish_and_clear();
+        result
+    }
+
+    /// Prints the text for people, where it does not disturb the JSON.
+    pub fn say(&self, text: &str) {
+        let (console, text) = (Console::default(), text.trim_end());
+        match self.json.as_deref() == Some(Path::new("-")) {
+            true => console.stderr(text),
+            false => console.line(text),
+        }
+    }
+
+    /// ` in shard 1/2`, or nothing.
+    pub fn in_shard(&self) -> String {
+        self.shard
+            .map(|shard| format!(" in shard {shard}"))
+            .unwrap_or_default()
+    }
+
+    /// Writes the fields of `body`, after those that every report has.
+    pub fn write_json(
+        &self,
+        kind: &str,
+        exit_code: u8,
+        body: impl FnOnce() -> Value,
+    ) -> Result<(), Failure> {
+        let Some(path) = &self.json else {
+            return Ok(());
+        };
+        let shard = self
+            .shard
+            .map(|shard| json!({"index": shard.index, "count": shard.count}));
+        let mut report =
+            json!({"version": JSON_VERSION, "kind": kind, "exit_code": exit_code, "shard": shard});
+        if let (Value::Object(report), Value::Object(body)) = (&mut report, body()) {
+            report.extend(body);
+        }
+        if path == Path::new("-") {
+            Console::default().line(&format!("{report:#}"));
+            return Ok(());
+        }
+        write(path, &format!("{report:#}\n"))
+    }
+
+    pub fn write_junit(
+        &self,
+        suite: &str,
+        cases: impl FnOnce() -> Vec<TestCase>,
+    ) -> Result<(), Failure> {
+        let Some(path) = &self.junit else {
+            return Ok(());
+        };
+        let (mut report, mut suite) = (quick_junit::Report::new("tlcrs"), TestSuite::new(suite));
+        suite.add_test_cases(cases());
+        report.add_test_suite(suite);
+        write(
+            path,
+            &report
+                .to_string()
+                .map_err(|error| Failure::other(error.to_string()))?,
+        )
+    }
+}
+
+/// Writes a file, and makes its folder.
+pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let written = folder.and_then(|()| std::fs::write(path, text));
+    written.map_err(|error| Failure::other(format!("cannot write {}: {error}", path.display())))
+}
+
+/// The files that are named, and those with this extension under the folders that are, in order.
+/// Hidden files and folders are passed over.
+pub fn find(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>, Abort> {
+    let mut files = indexmap::IndexSet::<PathBuf>::new();
+    for path in paths {
+        let walk = WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
+        let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
+        {
+            let entry = entry.map_err(|error| Abort::Usage(error.to_string()))?;
+            let wanted = entry.depth() == 0
+                || entry
+                    .path()
+                    .extension()
+                    .is_some_and(|found| found == extension);
+            if wanted && !entry.file_type().is_dir() {
+                files.insert(entry.into_path());
+            }
+        }
+    }
+    Ok(files.into_iter().collect())
+}
+
+/// Rows with their columns lined up.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let columns = 0..rows.iter().map(Vec::len).max().unwrap_or(0);
+    let width = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell: &String| cell.chars().count())
+            .max()
+    };
+    let widths: Vec<usize> = columns.filter_map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<String> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| format!("{cell:width$}"))
+            .collect();
+        format!("{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}
+
+pub fn indented(text: &str) -> String {
+    let line = |line: &str| {
+        if line.is_empty() {
+            "\n".into()
+        } else {
+            format!("    {line}\n")
+        }
+    };
+    text.trim_end().lines().map(line).collect()
+}

@@ -1,0 +1,117 @@
+//! `tlcrs mutate`
+
+mod pairs;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::batch::{self, Abort};
+use super::flags;
+use crate::expectation::Expectation;
+use crate::mutate::{Goal, Mutant, Original};
+use crate::{Failure, Options};
+
+/// Show that each property can fail, on deliberately broken copies of a spec
+#[derive(clap::Args)]
+#[command(after_help = "\
+A .mutation file holds one defect, and names the property that must catch it:
+
+  property: AtMostOnce
+  why: the service takes every request for a new one
+
+  @@ Deposit
+  - recorded[r] = NoReceipt
+  + TRUE
+
+A mutant may have ten times the states and the depth of the unchanged spec; --max-states, \
+--max-depth and --max-time set other bounds, for both.
+
+Exit codes: 0 every pair is killed and every property has one, 20 not so, 150 bad module, \
+151 bad config.")]
+pub struct Args {
+    /// The root module, with or without .tla
+    spec: PathBuf,
+    /// .mutation files, and folders of them
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Pass even if a property of the config has no mutation
+    #[arg(long)]
+    allow_unpaired: bool,
+    /// Show each counterexample
+    #[arg(long)]
+    traces: bool,
+    /// Write each mutant to a folder in DIR, as .tla and .cfg files for TLC
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+    #[command(flatten)]
+    model: flags::Model,
+    #[command(flatten)]
+    batch: batch::Args,
+    #[command(flatten)]
+    search: flags::Search,
+    #[command(flatten)]
+    evaluation: flags::Evaluation,
+}
+
+pub fn run(args: &Args) -> u8 {
+    mutate(args).unwrap_or_else(Abort::report)
+}
+
+fn mutate(args: &Args) -> Result<u8, Abort> {
+    let mut options = Options::default();
+    args.search.apply(&mut options);
+    args.evaluation.apply(&mut options);
+    let original = Original::load(args.model.spec(&args.spec))?;
+    pairs::run(args, &original, &options)
+}
+
+/// Writes mutants for `--export`, each to a folder of its own.
+struct Exporter<'a> {
+    original: &'a Original,
+    root: &'a Path,
+    /// In lower case, since some file systems see no difference.
+    taken: HashSet<String>,
+}
+
+impl<'a> Exporter<'a> {
+    fn new(original: &'a Original, root: &'a Path) -> Self {
+        Self {
+            original,
+            root,
+            taken: HashSet::new(),
+        }
+    }
+
+    fn export(
+        &mut self,
+        name: &str,
+        mutant: &Mutant,
+        goals: &[Goal],
+        expected: &Expectation,
+    ) -> Result<(), Failure> {
+        let mut names =
+            std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
+        let free = names.find(|name| self.taken.insert(name.to_lowercase()));
+        let folder = self.root.join(free.expect("the numbers do not end"));
+        let real = |path: &Path| std::fs::canonicalize(path).ok();
+        let files = self
+            .original
+            .export(mutant, goals, expected)
+            .map_err(Failure::other)?;
+        let inputs: Vec<_> = (self.original.model.sources.iter())
+            .filter_map(|(_, file)| real(&file.path))
+            .collect();
+        let mut paths = files.iter().map(|(name, _)| folder.join(name));
+        if let Some(path) = paths.find(|path| real(path).is_some_and(|path| inputs.contains(&path)))
+        {
+            let message = format!(
+                "--export would overwrite {}, which is part of the model",
+                path.display()
+            );
+            return Err(Failure::other(message));
+        }
+        files
+            .iter()
+            .try_for_each(|(name, text)| batch::write(&folder.join(name), text))
+    }
+}

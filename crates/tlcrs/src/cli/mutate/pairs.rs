@@ -1,0 +1,209 @@
+//! The reports on mutation pairs.
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
+use serde_json::{Value, json};
+
+use super::{Args, Exporter};
+use crate::cli::batch::{self, Abort, indented};
+use crate::cli::text::{self, plural};
+use crate::expectation::UNEXPECTED;
+use crate::mutate::pairs::{self, Pair, Report, Status};
+use crate::mutate::{Edit, Original};
+use crate::{Cycle, Options, Trace};
+
+const FAILURES: [Status; 5] = [
+    Status::Survived,
+    Status::ControlFailed,
+    Status::Stale,
+    Status::Broken,
+    Status::Undecided,
+];
+const UNPAIRED: &str = "no mutation names this property";
+
+pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
+    let files = batch::find(&args.paths, "mutation")?;
+    let report = args.batch.run("mutants", |batch| {
+        pairs::run(original, &files, options, batch)
+    });
+    let passed = !files.is_empty()
+        && count(&report, Status::Killed) == report.pairs.len()
+        && (args.allow_unpaired || report.unpaired.is_empty());
+    let code = if passed { 0 } else { UNEXPECTED };
+
+    let summary = match files.is_empty() {
+        true => "There is no .mutation file under the paths given".into(),
+        false => summary(args, &report),
+    };
+    args.batch.say(&format!(
+        "{}{}\n{summary}.",
+        table(&report),
+        details(args, &report)
+    ));
+    args.batch.write_json("pairs", code, || json(&report))?;
+    args.batch
+        .write_junit(&original.model.root, || cases(args, &report))?;
+    if let Some(folder) = &args.export {
+        let mut exporter = Exporter::new(original, folder);
+        for pair in &report.pairs {
+            if let Some((goal, mutant)) = &pair.mutant {
+                exporter.export(
+                    &pair.name(),
+                    mutant,
+                    std::slice::from_ref(goal),
+                    &goal.reached(),
+                )?;
+            }
+        }
+    }
+    Ok(code)
+}
+
+pub fn count(report: &Report, status: Status) -> usize {
+    report
+        .pairs
+        .iter()
+        .filter(|pair| pair.status == status)
+        .count()
+}
+
+/// `10 of 12 killed, 1 survived, 1 stale`
+fn summary(args: &Args, report: &Report) -> String {
+    let killed = count(report, Status::Killed);
+    let mut parts = vec![format!(
+        "{killed} of {} killed{}",
+        report.pairs.len(),
+        args.batch.in_shard()
+    )];
+    let others = FAILURES.map(|status| (count(report, status), status.name()));
+    let others = others
+        .into_iter()
+        .chain([(report.unpaired.len(), "unpaired")]);
+    parts.extend(
+        others
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, name)| format!("{count} {name}")),
+    );
+    parts.join(", ")
+}
+
+/// `3 states`, or `3 states, then stuttering`
+pub fn length(trace: &Trace) -> String {
+    let end = match trace.cycle {
+        None => "",
+        Some(Cycle::Stuttering) => ", then stuttering",
+        Some(Cycle::Back { .. }) => ", with a cycle",
+    };
+    format!("{}{end}", plural(trace.states.len() as u64, "state"))
+}
+
+fn table(report: &Report) -> String {
+    let mut rows = vec![
+        ["outcome", "property", "mutation", "trace"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    for pair in &report.pairs {
+        let trace = pair.trace.as_ref().map(length).unwrap_or_default();
+        rows.push(vec![
+            pair.status.name().into(),
+            pair.mutation.property.clone(),
+            pair.name(),
+            trace,
+        ]);
+    }
+    rows.extend(
+        report
+            .unpaired
+            .iter()
+            .map(|name| vec!["unpaired".into(), name.clone()]),
+    );
+    batch::table(&rows)
+}
+
+fn details(args: &Args, report: &Report) -> String {
+    let shown = (report.pairs.iter()).filter(|pair| args.traces || pair.status != Status::Killed);
+    let each = |pair: &Pair| {
+        let body = indented(&explanation(pair, args.traces));
+        format!("\n{}: {}\n{body}", pair.status.name(), pair.file.display())
+    };
+    shown.map(each).collect()
+}
+
+pub fn diff(pair: &Pair) -> String {
+    let edit = |edit: &Edit| format!("@@ {}\n{}", edit.definition, edit.diff());
+    pair.mutation.edits.iter().map(edit).collect()
+}
+
+fn explanation(pair: &Pair, with_trace: bool) -> String {
+    let mut parts = vec![pair.detail.clone()];
+    if matches!(
+        pair.status,
+        Status::Killed | Status::Survived | Status::Undecided
+    ) {
+        parts
+            .extend((!pair.mutation.why.is_empty()).then(|| format!("why: {}", pair.mutation.why)));
+        parts.push(diff(pair));
+    }
+    parts.extend(
+        pair.trace
+            .as_ref()
+            .filter(|_| with_trace)
+            .map(text::changes),
+    );
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn json(report: &Report) -> Value {
+    let pair = |pair: &Pair| {
+        json!({
+            "file": pair.file.display().to_string(),
+            "property": Some(&pair.mutation.property).filter(|name| !name.is_empty()),
+            "why": pair.mutation.why,
+            "outcome": pair.status.name(),
+            "detail": Some(&pair.detail).filter(|detail| !detail.is_empty()),
+            "trace_length": pair.trace.as_ref().map(|trace| trace.states.len()),
+        })
+    };
+    json!({
+        "killed": count(report, Status::Killed),
+        "total": report.pairs.len(),
+        "pairs": report.pairs.iter().map(pair).collect::<Vec<_>>(),
+        "unpaired": report.unpaired,
+    })
+}
+
+fn cases(args: &Args, report: &Report) -> Vec<TestCase> {
+    let failure = |kind: &str, message: &str, description: &str| {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status
+            .set_type(kind)
+            .set_message(message)
+            .set_description(description);
+        status
+    };
+    let paired = report.pairs.iter().map(|pair| {
+        let status = match pair.status {
+            Status::Killed => TestCaseStatus::success(),
+            other => failure(
+                other.name(),
+                pair.detail.lines().next().unwrap_or_default(),
+                &explanation(pair, true),
+            ),
+        };
+        let mut case = TestCase::new(pair.name(), status);
+        case.set_classname(&pair.mutation.property)
+            .set_time(pair.time);
+        case
+    });
+    let unpaired = report.unpaired.iter().map(|name| {
+        let status = match args.allow_unpaired {
+            true => TestCaseStatus::skipped(),
+            false => failure("unpaired", UNPAIRED, UNPAIRED),
+        };
+        let mut case = TestCase::new("unpaired", status);
+        case.set_classname(name);
+        case
+    });
+    paired.chain(unpaired).collect()
+}

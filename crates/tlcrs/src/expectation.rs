@@ -1,0 +1,68 @@
+//! The result that a check is meant to have.
+
+use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
+
+use crate::Verdict;
+
+/// The exit code of a run whose result is not the expected one.
+pub const UNEXPECTED: u8 = 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Expectation {
+    #[default]
+    Ok,
+    Deadlock,
+    /// A violation of this invariant or property.
+    Violated(String),
+}
+
+impl Expectation {
+    pub fn is_met(&self, verdict: &Verdict) -> bool {
+        match self {
+            Self::Ok => verdict.is_ok(),
+            Self::Deadlock => matches!(verdict, Verdict::Deadlock),
+            Self::Violated(name) => verdict.violated().contains(name),
+        }
+    }
+
+    /// A verdict, in the words of an expectation where there are such.
+    pub fn word_for(verdict: &Verdict) -> String {
+        match verdict {
+            Verdict::Ok => "ok".into(),
+            Verdict::Deadlock => "deadlock".into(),
+            Verdict::Violated(violation) if violation.properties.is_empty() => {
+                "false assumption".into()
+            }
+            Verdict::Violated(violation) => format!("violated:{}", violation.properties.join(",")),
+            Verdict::Incomplete(_) | Verdict::Sampled | Verdict::Exited => "incomplete".into(),
+            Verdict::Error(_) => "error".into(),
+        }
+    }
+}
+
+impl FromStr for Expectation {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match (
+            text.trim(),
+            text.trim().strip_prefix("violated:").map(str::trim),
+        ) {
+            ("ok", _) => Ok(Self::Ok),
+            ("deadlock", _) => Ok(Self::Deadlock),
+            (_, Some(name)) if !name.is_empty() => Ok(Self::Violated(name.to_owned())),
+            _ => Err("expected `ok`, `deadlock` or `violated:Name`"),
+        }
+    }
+}
+
+impl Display for Expectation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ok => f.write_str("ok"),
+            Self::Deadlock => f.write_str("deadlock"),
+            Self::Violated(name) => write!(f, "violated:{name}"),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Shows that properties can fail, by checking deliberately broken copies of a spec.
+//!
+//! ```text
+//! .mutation ─format→ Mutation ─locate→ pieces ─splice→ Mutant ─trial→ an answer for each goal
+//! ```
+//!
+//! `pairs` runs the mutations that people wrote, and `auto` makes its own. A mutant is text in
+//! memory, so no file of the user's is ever written. Nothing here prints.
+
+mod export;
+mod format;
+mod locate;
+mod original;
+pub mod pairs;
+mod splice;
+mod tree;
+mod trial;
+
+pub use format::{Edit, Mutation};
+pub use original::{Goal, Mutant, Original};

@@ -1,0 +1,232 @@
+//! Mutation pairs: the unchanged spec must satisfy a property, and a mutant must violate it.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use tlcrs_model::Sources;
+
+use super::locate::Misfit;
+use super::trial::{Answer, Trial};
+use super::{Goal, Mutant, Mutation, Original};
+use crate::batch::Batch;
+use crate::{Failure, Options, Trace};
+
+pub struct Report {
+    pub pairs: Vec<Pair>,
+    /// The config's properties that no mutation names, in any shard.
+    pub unpaired: Vec<String>,
+}
+
+pub struct Pair {
+    pub file: PathBuf,
+    /// It is empty if the file cannot be read.
+    pub mutation: Mutation,
+    /// The goal and the changed text, if the mutation fits the spec.
+    pub mutant: Option<(Goal, Mutant)>,
+    pub status: Status,
+    /// Why the status is not `Killed`.
+    pub detail: String,
+    /// The counterexample: the mutant's, or the control's if that failed.
+    pub trace: Option<Trace>,
+    pub time: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Killed,
+    Survived,
+    ControlFailed,
+    Stale,
+    Broken,
+    Undecided,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Killed => "killed",
+            Self::Survived => "survived",
+            Self::ControlFailed => "control failed",
+            Self::Stale => "stale",
+            Self::Broken => "broken",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+/// Runs the batch's share of the files.
+pub fn run(original: &Original, files: &[PathBuf], options: &Options, batch: &Batch) -> Report {
+    let pairs: Vec<Pair> = files
+        .iter()
+        .map(|file| Pair::read(original, file))
+        .collect();
+    let mut unpaired: Vec<String> = original
+        .properties()
+        .iter()
+        .map(|goal| goal.name().to_owned())
+        .collect();
+    unpaired.retain(|name| pairs.iter().all(|pair| pair.mutation.property != *name));
+    let pairs = batch.share(pairs);
+
+    let mut goals = Vec::new();
+    for (goal, _) in pairs.iter().flat_map(|pair| &pair.mutant) {
+        if !goals.contains(goal) {
+            goals.push(goal.clone());
+        }
+    }
+    if goals.is_empty() {
+        return Report { pairs, unpaired };
+    }
+    let control = Trial::run(&original.model, &goals, options);
+    let pairs = batch.map(pairs, &control.bounds(options), |mut pair, options| {
+        let started = Instant::now();
+        if let Some((goal, mutant)) = pair.mutant.clone() {
+            let index = goals.iter().position(|other| *other == goal);
+            match &control.answers[index.expect("every goal has a control")] {
+                Answer::Holds => pair.judge(&goal, try_mutant(original, &mutant, &goal, options)),
+                failed => pair.fail_control(&goal, failed.clone()),
+            }
+        }
+        Pair {
+            time: started.elapsed(),
+            ..pair
+        }
+    });
+    Report { pairs, unpaired }
+}
+
+fn try_mutant(original: &Original, mutant: &Mutant, goal: &Goal, options: &Options) -> Answer {
+    match original.load_mutant(mutant) {
+        Ok(model) => Trial::run(&model, std::slice::from_ref(goal), options)
+            .answers
+            .remove(0),
+        Err(failure) => Answer::Error(failure),
+    }
+}
+
+impl Pair {
+    /// The file's name, without its folder and extension.
+    pub fn name(&self) -> String {
+        self.file
+            .file_stem()
+            .unwrap_or_default()
+            .display()
+            .to_string()
+    }
+
+    fn read(original: &Original, file: &Path) -> Self {
+        let mut pair = Self {
+            file: file.to_owned(),
+            mutation: Mutation::default(),
+            mutant: None,
+            status: Status::Broken,
+            detail: String::new(),
+            trace: None,
+            time: Duration::ZERO,
+        };
+        match pair.prepare(original) {
+            Ok(mutant) => pair.mutant = Some(mutant),
+            Err(Misfit::Stale(detail)) => (pair.status, pair.detail) = (Status::Stale, detail),
+            Err(Misfit::Malformed(detail)) => pair.detail = detail,
+        }
+        pair
+    }
+
+    fn prepare(&mut self, original: &Original) -> Result<(Goal, Mutant), Misfit> {
+        let text = Sources::new().read(&self.file);
+        let text =
+            text.map_err(|error| Misfit::Malformed(format!("cannot read the file: {error}")))?;
+        self.mutation =
+            Mutation::parse(&text).map_err(|error| Misfit::Malformed(error.to_string()))?;
+        let Mutation {
+            property, edits, ..
+        } = &self.mutation;
+        let goal = goal_named(original, property)?;
+        let config = &original.model.config;
+        let named = (config.invariants.iter().chain(&config.properties))
+            .find(|named| named.name == *property);
+        let own_text = named.map(|named| original.model.defs[named.def.index()].span);
+        for edit in edits {
+            if Some(original.definition(&edit.definition)?.syntax.name.span) == own_text {
+                let message =
+                    format!("it edits {property} itself, which shows nothing about {property}");
+                return Err(Misfit::Malformed(message));
+            }
+        }
+        Ok((goal, original.apply(edits)?))
+    }
+
+    fn judge(&mut self, goal: &Goal, answer: Answer) {
+        (self.status, self.detail) = match answer {
+            Answer::Violated(trace) => {
+                self.trace = trace;
+                (Status::Killed, String::new())
+            }
+            Answer::Holds => match goal {
+                Goal::Property(name) => {
+                    (Status::Survived, format!("{name} holds in the mutant too"))
+                }
+                Goal::Deadlock => (Status::Survived, "the mutant has no deadlock".into()),
+            },
+            Answer::Error(failure) => (
+                Status::Broken,
+                format!("the mutant has an error: {}", describe(&failure)),
+            ),
+            Answer::Undecided(reason) => (Status::Undecided, format!("in the mutant, {reason}")),
+        };
+    }
+
+    fn fail_control(&mut self, goal: &Goal, answer: Answer) {
+        self.detail = control_problem(goal, &answer).unwrap_or_default();
+        self.status = match answer {
+            Answer::Undecided(_) => Status::Undecided,
+            _ => Status::ControlFailed,
+        };
+        if let Answer::Violated(trace) = answer {
+            self.trace = trace;
+        }
+    }
+}
+
+/// What is wrong with the unchanged spec, if anything is.
+pub(super) fn control_problem(goal: &Goal, answer: &Answer) -> Option<String> {
+    Some(match (answer, goal) {
+        (Answer::Holds, _) => return None,
+        (Answer::Violated(_), Goal::Deadlock) => "the unchanged spec has a deadlock".into(),
+        (Answer::Violated(_), Goal::Property(name)) => {
+            format!("the unchanged spec violates {name}")
+        }
+        (Answer::Error(failure), _) => {
+            format!("the unchanged spec has an error: {}", describe(failure))
+        }
+        (Answer::Undecided(reason), _) => format!("in the unchanged spec, {reason}"),
+    })
+}
+
+/// The first error. Its lines are the mutant's, which no file has, so its text is quoted.
+pub(super) fn describe(failure: &Failure) -> String {
+    let error = &failure.errors()[0];
+    let line = error.location.as_ref().and_then(|location| {
+        let line = location
+            .source()
+            .lines()
+            .nth(location.start().0 as usize - 1)?;
+        Some(format!("\n  {}", line.trim()))
+    });
+    format!("{error}{}", line.unwrap_or_default())
+}
+
+fn goal_named(original: &Original, name: &str) -> Result<Goal, Misfit> {
+    let mut goals = original.properties();
+    goals.push(Goal::Deadlock);
+    let nearest = goals
+        .into_iter()
+        .min_by_key(|goal| strsim::osa_distance(goal.name(), name));
+    match nearest.expect("there is always Deadlock") {
+        goal if goal.name() == name => Ok(goal),
+        goal => Err(Misfit::Stale(format!(
+            "the config does not check {name}; the nearest name is {}",
+            goal.name()
+        ))),
+    }
+}

@@ -1,0 +1,171 @@
+//! Checks one model for several goals, with the answer that each would get if it were alone.
+
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use tlcrs_model::{Model, Named};
+
+use super::Goal;
+use crate::failure::Cause;
+use crate::run::{self, Hooks};
+use crate::{Counts, Failure, Limit, Options, Outcome, Trace, Verdict};
+
+/// A mutant may have this many times the states, and the depth, of its control.
+const GROWTH: u32 = 10;
+const LEAST_STATES: u64 = 50_000;
+const LEAST_DEPTH: u32 = 1_000;
+/// The clock is a last resort, and so generous that the other bounds almost always come first.
+const SLOWDOWN: u32 = 100;
+const LEAST_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Holds,
+    Violated(Option<Trace>),
+    /// Something did not load, or could not be evaluated.
+    Error(Failure),
+    /// The search gave up, for this reason.
+    Undecided(String),
+}
+
+pub struct Trial {
+    /// One for each goal.
+    pub answers: Vec<Answer>,
+    /// The size and the time of the last search, if it was complete.
+    pub complete: Option<(Counts, Duration)>,
+}
+
+impl Trial {
+    /// One search serves all the goals. When it stops at some, it is repeated without those.
+    pub fn run(model: &Model, goals: &[Goal], options: &Options) -> Self {
+        let mut answers: Vec<Option<Answer>> = vec![None; goals.len()];
+        let mut complete = None;
+        loop {
+            let open = goals
+                .iter()
+                .zip(&answers)
+                .filter(|(_, answer)| answer.is_none());
+            let open: Vec<&Goal> = open.map(|(goal, _)| goal).collect();
+            let started = Instant::now();
+            let outcome = search(model, &open, options);
+            if outcome.verdict.is_ok() {
+                complete = Some((outcome.counts, started.elapsed()));
+            }
+            let (settled, answer) = settle(outcome, &open, options);
+            for (goal, slot) in goals.iter().zip(&mut answers) {
+                if settled.contains(&goal) {
+                    *slot = Some(answer.clone());
+                }
+            }
+            if answers.iter().all(Option::is_some) {
+                return Self {
+                    answers: answers.into_iter().flatten().collect(),
+                    complete,
+                };
+            }
+        }
+    }
+
+    /// The options for the mutants of this control. A limit that the user has set stays.
+    pub fn bounds(&self, options: &Options) -> Options {
+        let (counts, time) = self.complete.unwrap_or_default();
+        let states = counts.distinct.saturating_mul(GROWTH.into());
+        Options {
+            max_states: options.max_states.or(Some(states.max(LEAST_STATES))),
+            max_depth: (options.max_depth)
+                .or(Some(counts.depth.saturating_mul(GROWTH).max(LEAST_DEPTH))),
+            max_time: options.max_time.or(Some((time * SLOWDOWN).max(LEAST_TIME))),
+            ..options.clone()
+        }
+    }
+}
+
+/// The goals that an outcome decides, of which there is at least one, and their answer.
+fn settle<'g>(outcome: Outcome, open: &[&'g Goal], options: &Options) -> (Vec<&'g Goal>, Answer) {
+    let named = |names: &[String]| -> Vec<&Goal> {
+        let is_named = |goal: &&Goal| matches!(goal, Goal::Property(name) if names.contains(name));
+        open.iter().copied().filter(is_named).collect()
+    };
+    let all = open.to_vec();
+    match outcome.verdict {
+        Verdict::Ok => (all, Answer::Holds),
+        Verdict::Deadlock => (vec![&Goal::Deadlock], Answer::Violated(outcome.trace)),
+        Verdict::Violated(violation) => match named(&violation.properties) {
+            goals if !goals.is_empty() => (goals, Answer::Violated(outcome.trace)),
+            _ => {
+                let message = format!("the assumption at {} is false", violation.location);
+                (all, Answer::Error(Failure::other(message)))
+            }
+        },
+        Verdict::Error(failure) => {
+            let at_fault = match &failure.cause {
+                Cause::Evaluation(evaluation) => named(evaluation.listed_as.as_slice()),
+                _ => Vec::new(),
+            };
+            (
+                if at_fault.is_empty() { all } else { at_fault },
+                Answer::Error(failure),
+            )
+        }
+        Verdict::Incomplete(limit) => (all, Answer::Undecided(gave_up(limit, options))),
+        Verdict::Exited | Verdict::Sampled => (
+            all,
+            Answer::Undecided("the spec ended the search early".into()),
+        ),
+    }
+}
+
+fn gave_up(limit: Limit, options: &Options) -> String {
+    let bound = match (limit, options.max_states, options.max_depth) {
+        (Limit::States, Some(states), _) => format!("{states} states (--max-states)"),
+        (Limit::Depth, _, Some(depth)) => format!("depth {depth} (--max-depth)"),
+        (Limit::Time, ..) => "its time limit (--max-time)".into(),
+        _ => "a limit".into(),
+    };
+    format!("the search gave up at {bound}")
+}
+
+/// The model with no goals but these.
+pub fn restricted(model: &Model, goals: &[&Goal]) -> Model {
+    let mut model = model.clone();
+    let is_goal = |named: &Named| goals.contains(&&Goal::Property(named.name.clone()));
+    model.config.invariants.retain(is_goal);
+    model.config.properties.retain(is_goal);
+    model.config.postconditions.clear();
+    model.config.check_deadlock = Some(goals.contains(&&Goal::Deadlock));
+    model
+}
+
+fn search(model: &Model, goals: &[&Goal], options: &Options) -> Outcome {
+    let model = restricted(model, goals);
+    let options = Options {
+        check_deadlock: true,
+        ..options.clone()
+    };
+    let limit = options.max_time;
+    let check = move || run::check(&model, &options, &Default::default(), Hooks::silent());
+    within(limit, check).unwrap_or_else(|| Outcome::new(Verdict::Incomplete(Limit::Time)))
+}
+
+/// Runs a search that has this time limit. It watches the clock only between states, so one that
+/// takes twice as long is left behind, to end with the process.
+pub fn within<T: Send + 'static>(
+    limit: Option<Duration>,
+    search: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    const GRACE: Duration = Duration::from_secs(2);
+    let Some(limit) = limit else {
+        return Some(search());
+    };
+    let (sender, receiver) = mpsc::channel();
+    let thread = std::thread::Builder::new().stack_size(run::STACK_SIZE);
+    let running = thread.spawn(move || drop(sender.send(search())));
+    let running = running.expect("a thread can be started");
+    match receiver.recv_timeout(limit.saturating_add(limit.max(GRACE))) {
+        Ok(result) => Some(result),
+        Err(mpsc::RecvTimeoutError::Timeout) => None,
+        Err(mpsc::RecvTimeoutError::Disconnected) => {
+            std::panic::resume_unwind(running.join().expect_err("it sent nothing"))
+        }
+    }
+}
