@@ -146,7 +146,11 @@ impl<'p> Checker<'p> {
     fn action_before(&self, trace: &[&[u64]], index: usize) -> Option<usize> {
         let mut worker = self.worker();
         worker.set_replaying(true);
-        worker.action_to(trace[index.checked_sub(1)?], &Position { level: index as u32, ..Position::default() }, trace[index])
+        worker.action_to(
+            trace[index.checked_sub(1)?],
+            &Position { level: index as u32, ..Position::default() },
+            trace[index],
+        )
     }
 
     /// A machine in the last of these states, which knows them as its path.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tlcrs_eval::{EvalError, Notice};
+use tlcrs_eval::{ErrorKind, EvalError, Notice, Role};
 use tlcrs_model::{SourceKind, SourceMap, Span};
 use tlcrs_syntax::{LineIndex, Position, SyntaxError};
 
@@ -81,6 +81,7 @@ impl Diagnostic {
         };
         Self {
             calls: error.calls.iter().map(call).collect(),
+            hint: unassigned_hint(error),
             ..Self::new(&error.message, Some(Location::new(sources, error.span)))
         }
     }
@@ -88,6 +89,26 @@ impl Diagnostic {
     pub(crate) fn from_notice(notice: Notice, sources: &SourceMap) -> Self {
         Self::new(notice.message, Some(Location::new(sources, notice.span)))
     }
+}
+
+fn unassigned_hint(error: &EvalError) -> Option<String> {
+    let ErrorKind::Unassigned(names) = &error.kind else {
+        return None;
+    };
+    Some(match (error.subject.role, &names[..]) {
+        (Role::Init, [name, ..]) => {
+            format!(
+                "every variable needs a first value, as in `/\\ {name} = ...` or `/\\ {name} \\in ...`"
+            )
+        }
+        (_, [name]) => {
+            format!("a variable does not keep its value by itself; add `/\\ UNCHANGED {name}`")
+        }
+        _ => format!(
+            "a variable does not keep its value by itself; add `/\\ UNCHANGED <<{}>>`",
+            names.join(", ")
+        ),
+    })
 }
 
 /// The message, then the location in brackets.

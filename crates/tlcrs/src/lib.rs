@@ -23,11 +23,13 @@
 //! A check prints nothing and shares nothing with another, so many can run in one process. Only
 //! [`Verdict::Ok`] says that every state was searched and every property holds.
 
+mod activity;
 mod batch;
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
 mod expectation;
+mod explanation;
 mod failure;
 mod mutate;
 mod options;

@@ -1,5 +1,7 @@
 //! What a check found.
 
+use crate::activity::Activity;
+use crate::explanation::Explanation;
 use crate::{Diagnostic, Failure, Location, Trace};
 
 /// All that a check found. Unless the clock or an interrupt ended it, it is the same for any
@@ -20,6 +22,9 @@ pub struct Outcome {
     /// What the spec printed, with `Print` and `PrintT`.
     pub printed: Vec<String>,
     pub(crate) statistics: Statistics,
+    pub(crate) activity: Activity,
+    /// Empty unless it was asked for.
+    pub(crate) explanation: Explanation,
 }
 
 /// Figures that only the program reports.
@@ -63,6 +68,8 @@ impl Outcome {
             warnings: Vec::new(),
             printed: Vec::new(),
             statistics: Statistics::default(),
+            activity: Activity::default(),
+            explanation: Explanation::default(),
         }
     }
 }

@@ -84,7 +84,9 @@ impl<'p> Probe<'_, 'p> {
                 matches!(inner.expr.kind, ExprKind::Bind(Binding::Exists | Binding::ForAll, ..)).then_some(operand)
             }
             ExprKind::Builtin(StepOrStutter, args) if decides(true) => same(piece.part(&args[0])),
-            ExprKind::Builtin(Prime, args) => Some(Suspect { piece: piece.part(&args[0]), scene: scene.primed(), truth }),
+            ExprKind::Builtin(Prime, args) => {
+                Some(Suspect { piece: piece.part(&args[0]), scene: scene.primed(), truth })
+            }
             _ => same(self.unfolded(piece)?),
         }
     }

@@ -10,10 +10,10 @@ use super::culprit::Witnesses;
 use super::probe::{Probe, Scene, StepKind};
 use super::wording::enumeration;
 use super::{Point, Section, Topic};
+use crate::Subject;
 use crate::code::Root;
 use crate::lower::scope::Piece;
 use crate::split::Shape;
-use crate::Subject;
 
 /// So many of the disjuncts of a property are explained, each of which must be false.
 const MOST_ALTERNATIVES: usize = 4;
@@ -156,7 +156,9 @@ impl<'p> Probe<'_, 'p> {
             ExprKind::Bind(form, bounds, body) => {
                 Some((*form == Binding::ForAll, self.instances(piece, bounds, body, scene)?))
             }
-            ExprKind::Builtin(Builtin::If, _) | ExprKind::Case(..) => Some((true, vec![self.chosen_arm(piece, scene)?.1])),
+            ExprKind::Builtin(Builtin::If, _) | ExprKind::Case(..) => {
+                Some((true, vec![self.chosen_arm(piece, scene)?.1]))
+            }
             _ => Some((true, vec![self.compiler.unfolded(piece)?])),
         }
     }
@@ -254,8 +256,11 @@ impl<'p> Probe<'_, 'p> {
         let mut points = Vec::new();
         for (piece, label) in self.actions() {
             let Some(action) = self.action(std::slice::from_ref(&piece)) else { break };
-            let enabled: Vec<_> =
-                cycle.0.clone().filter(|&state| self.has_step(action, state, StepKind::Changing) == Some(true)).collect();
+            let enabled: Vec<_> = cycle
+                .0
+                .clone()
+                .filter(|&state| self.has_step(action, state, StepKind::Changing) == Some(true))
+                .collect();
             let mut is_taken = |&state: &usize| self.truth(&piece, cycle.scene(state)) == Some(true);
             if !enabled.is_empty() && (stutters || !enabled.iter().any(&mut is_taken)) {
                 let text = format!("{label} is enabled in {}", states(&enabled));
@@ -263,7 +268,8 @@ impl<'p> Probe<'_, 'p> {
             }
         }
         let has_points = !points.is_empty();
-        let title = if stutters { "Enabled actions that have no fairness" } else { "Actions that the cycle never takes" };
+        let title =
+            if stutters { "Enabled actions that have no fairness" } else { "Actions that the cycle never takes" };
         let advice = match (is_unfair, has_points, stutters) {
             (_, false, false) => None,
             (_, false, true) => Some("No action can change the last state, so no fairness condition would help."),

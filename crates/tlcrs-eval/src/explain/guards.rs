@@ -113,7 +113,9 @@ impl<'p> Probe<'_, 'p> {
             ExprKind::Builtin(Builtin::Or, items) => return Some(items.iter().map(|item| piece.part(item)).collect()),
             ExprKind::Bind(Binding::Exists, bounds, body) => return self.instances(piece, bounds, body, scene),
             ExprKind::Builtin(Builtin::Implies, args) => return Some(vec![piece.part(&args[1])]),
-            ExprKind::Builtin(Builtin::If, _) | ExprKind::Case(..) => return Some(vec![self.chosen_arm(piece, scene)?.1]),
+            ExprKind::Builtin(Builtin::If, _) | ExprKind::Case(..) => {
+                return Some(vec![self.chosen_arm(piece, scene)?.1]);
+            }
             _ => return Some(vec![self.unfolded(piece)?]),
         };
         for conjunct in conjuncts {
@@ -133,9 +135,8 @@ impl<'p> Probe<'_, 'p> {
             _ => Vec::new(),
         };
         let mut sets = sets.into_iter().map(|set| piece.part(set));
-        let is_empty = |set: &Piece<'p>| {
-            self.value(set, scene).is_some_and(|value| Datum::of(value) == Datum::Set(Vec::new()))
-        };
+        let is_empty =
+            |set: &Piece<'p>| self.value(set, scene).is_some_and(|value| Datum::of(value) == Datum::Set(Vec::new()));
         let Some(set) = sets.find(is_empty) else {
             return self.culprit(piece, scene, Some(false), witnesses);
         };
@@ -166,6 +167,7 @@ impl<'p> Probe<'_, 'p> {
             let text = guard.span.map_or("", |span| sources.snippet(span));
             text.split_whitespace().any(|word| ["<", "<=", "=<", "\\leq", "≤"].contains(&word))
         };
-        (state > 0 && !guards.is_empty() && guards.iter().all(is_bound)).then(|| "every action has reached a bound".into())
+        (state > 0 && !guards.is_empty() && guards.iter().all(is_bound))
+            .then(|| "every action has reached a bound".into())
     }
 }

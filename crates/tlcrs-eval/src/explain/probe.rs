@@ -117,8 +117,7 @@ impl<'t, 'p> Probe<'t, 'p> {
             })?
         };
         let sets: Vec<_> = bounds.iter().map(listed).collect::<Option<_>>()?;
-        let instance =
-            |entries| Piece { env: Some(Scope::new(piece.env.clone(), None, entries)), ..piece.part(body) };
+        let instance = |entries| Piece { env: Some(Scope::new(piece.env.clone(), None, entries)), ..piece.part(body) };
         Some(instances(bounds, &sets, MOST_EVALUATIONS)?.into_iter().map(instance).collect())
     }
 

@@ -108,7 +108,9 @@ impl<'p> Probe<'_, 'p> {
     fn bound_in(&self, scope: &Scope<'p>) -> Witnesses {
         let locals = &self.compiler.model.locals;
         let witness = |entry: &(Name, Meaning)| match entry {
-            (Name::Local(local), Meaning::Const(value)) => Some((locals[local.index()].name.clone(), Datum::of(*value))),
+            (Name::Local(local), Meaning::Const(value)) => {
+                Some((locals[local.index()].name.clone(), Datum::of(*value)))
+            }
             _ => None,
         };
         scope.entries.iter().filter_map(witness).collect()

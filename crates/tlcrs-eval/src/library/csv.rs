@@ -16,14 +16,17 @@ pub(super) const NATIVES: &[Native] = &[
     .with(Traits::IMPURE),
     Native::strict("CSVWriteRecord", 4, |machine, args| {
         let (record, delimiter) = (machine.finite_function(args[0])?, machine.text(args[1])?);
-        let (names, values): (Vec<_>, Vec<_>) = record.entries().map(|(name, value)| (unquoted(name), value.to_string())).unzip();
+        let (names, values): (Vec<_>, Vec<_>) =
+            record.entries().map(|(name, value)| (unquoted(name), value.to_string())).unzip();
         let header = if machine.truth(args[2])? { names.join(delimiter) + "\n" } else { String::new() };
         machine.write_file(args[3], &(header + &values.join(delimiter) + "\n"), Mode::Append)
     })
     .with(Traits::IMPURE),
     Native::strict("CSVRead", 3, read).with(Traits::IMPURE),
-    Native::strict("CSVRecords", 1, |machine, args| Ok(Value::count(text_or_nothing(machine, args[0])?.lines().count())))
-        .with(Traits::IMPURE),
+    Native::strict("CSVRecords", 1, |machine, args| {
+        Ok(Value::count(text_or_nothing(machine, args[0])?.lines().count()))
+    })
+    .with(Traits::IMPURE),
 ];
 
 fn text_or_nothing(machine: &mut Machine, file: Value) -> Res<String> {

@@ -7,7 +7,9 @@ use crate::machine::{Machine, Res, shown};
 
 pub(super) const NATIVES: &[Native] = &[
     Native::strict("MapThenFoldSet", 5, map_then_fold),
-    Native::strict("FoldSet", 3, |machine, args| fold_set(machine, args[0], args[1], args[2], |_, element| Ok(element))),
+    Native::strict("FoldSet", 3, |machine, args| {
+        fold_set(machine, args[0], args[1], args[2], |_, element| Ok(element))
+    }),
     Native::strict("FoldFunctionOnSet", 4, |machine, args| {
         fold_set(machine, args[0], args[1], args[3], |machine, key| machine.apply(args[2], key))
     }),

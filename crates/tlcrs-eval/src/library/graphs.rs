@@ -7,7 +7,9 @@ use crate::machine::{Machine, Res};
 
 pub(super) const DIRECTED: &[Native] = &[
     Native::strict("SimplePath", 1, |machine, args| Graph::directed(machine, args[0])?.simple_paths(machine)),
-    Native::strict("AreConnectedIn", 3, |machine, args| Graph::directed(machine, args[2])?.connects(machine, args[0], args[1])),
+    Native::strict("AreConnectedIn", 3, |machine, args| {
+        Graph::directed(machine, args[2])?.connects(machine, args[0], args[1])
+    }),
     Native::strict("ConnectionsIn", 1, |machine, args| Graph::directed(machine, args[0])?.closure(machine, true)),
     Native::strict("IsStronglyConnected", 1, |machine, args| {
         let graph = Graph::directed(machine, args[0])?;
@@ -15,15 +17,23 @@ pub(super) const DIRECTED: &[Native] = &[
         Ok(Value::bool(spans(&graph) && spans(&graph.reversed())))
     }),
     Native::strict("Descendants", 2, |machine, args| Graph::directed(machine, args[0])?.descendants(machine, args[1])),
-    Native::strict("Ancestors", 2, |machine, args| Graph::directed(machine, args[0])?.reversed().descendants(machine, args[1])),
+    Native::strict("Ancestors", 2, |machine, args| {
+        Graph::directed(machine, args[0])?.reversed().descendants(machine, args[1])
+    }),
     Native::strict("HasCycle", 1, |machine, args| Ok(Value::bool(Graph::directed(machine, args[0])?.has_cycle()))),
-    Native::strict("TransitiveClosure", 2, |machine, args| Graph::relation(machine, args[0], args[1])?.closure(machine, false)),
-    Native::strict("ReflexiveTransitiveClosure", 2, |machine, args| Graph::relation(machine, args[0], args[1])?.closure(machine, true)),
+    Native::strict("TransitiveClosure", 2, |machine, args| {
+        Graph::relation(machine, args[0], args[1])?.closure(machine, false)
+    }),
+    Native::strict("ReflexiveTransitiveClosure", 2, |machine, args| {
+        Graph::relation(machine, args[0], args[1])?.closure(machine, true)
+    }),
 ];
 
 pub(super) const UNDIRECTED: &[Native] = &[
     Native::strict("SimplePath", 1, |machine, args| Graph::undirected(machine, args[0])?.simple_paths(machine)),
-    Native::strict("AreConnectedIn", 3, |machine, args| Graph::undirected(machine, args[2])?.connects(machine, args[0], args[1])),
+    Native::strict("AreConnectedIn", 3, |machine, args| {
+        Graph::undirected(machine, args[2])?.connects(machine, args[0], args[1])
+    }),
     Native::strict("ConnectedComponents", 1, |machine, args| Graph::undirected(machine, args[0])?.components(machine)),
 ];
 

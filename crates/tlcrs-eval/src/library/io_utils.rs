@@ -13,7 +13,8 @@ use crate::machine::{Machine, Res};
 pub(super) const NATIVES: &[Native] = &[
     Native::strict("IOEnv", 0, |machine, _| {
         let variables: Vec<_> = std::env::vars_os().collect();
-        let fields = variables.iter().filter_map(|(name, value)| Some((name.to_str()?, machine.heap.string(value.to_str()?))));
+        let fields =
+            variables.iter().filter_map(|(name, value)| Some((name.to_str()?, machine.heap.string(value.to_str()?))));
         let fields: Vec<_> = fields.collect();
         Ok(machine.record(&fields))
     }),
@@ -34,7 +35,8 @@ pub(super) const NATIVES: &[Native] = &[
     .with(Traits::IMPURE),
     Native::strict("IOExec", 1, |machine, args| execute(machine, None, args[0], None)).with(Traits::IMPURE),
     Native::strict("IOEnvExec", 2, |machine, args| execute(machine, Some(args[0]), args[1], None)).with(Traits::IMPURE),
-    Native::strict("IOExecTemplate", 2, |machine, args| execute(machine, None, args[0], Some(args[1]))).with(Traits::IMPURE),
+    Native::strict("IOExecTemplate", 2, |machine, args| execute(machine, None, args[0], Some(args[1])))
+        .with(Traits::IMPURE),
     Native::strict("IOEnvExecTemplate", 3, |machine, args| execute(machine, Some(args[0]), args[1], Some(args[2])))
         .with(Traits::IMPURE),
 ];
@@ -42,7 +44,8 @@ pub(super) const NATIVES: &[Native] = &[
 /// Whether the options ask for NDJSON, and not for plain text.
 fn is_json(machine: &mut Machine, options: Value) -> Res<bool> {
     let charset = machine.lookup(options, machine.heap.string("charset"))?;
-    if let Some(charset) = charset.filter(|name| !name.as_str().is_some_and(|name| name.eq_ignore_ascii_case("UTF-8"))) {
+    if let Some(charset) = charset.filter(|name| !name.as_str().is_some_and(|name| name.eq_ignore_ascii_case("UTF-8")))
+    {
         return Err(machine.bad_argument("the charset \"UTF-8\"", charset));
     }
     let format = machine.field(options, "format")?;
@@ -103,7 +106,9 @@ fn execute(machine: &mut Machine, environment: Option<Value>, command: Value, va
     let mut process = Command::new(program);
     process.args(arguments).stdin(Stdio::null()).current_dir(machine.context.settings.folder.join("."));
     if let Some(environment) = environment {
-        process.envs(machine.finite_function(environment)?.entries().map(|(name, value)| (unquoted(name), unquoted(value))));
+        process.envs(
+            machine.finite_function(environment)?.entries().map(|(name, value)| (unquoted(name), unquoted(value))),
+        );
     }
     let output = process.output().map_err(|error| machine.fail(format!("Cannot run {program}: {error}.")))?;
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));

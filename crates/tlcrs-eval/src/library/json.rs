@@ -98,7 +98,9 @@ fn convert(machine: &mut Machine, json: &Json) -> Result<Value, String> {
     match json {
         Json::Bool(truth) => Ok(Value::bool(*truth)),
         Json::String(text) => Ok(machine.heap.string(text)),
-        Json::Null | Json::Number(_) => json.as_i64().and_then(Value::int).ok_or_else(|| format!("no TLA+ value is {json}")),
+        Json::Null | Json::Number(_) => {
+            json.as_i64().and_then(Value::int).ok_or_else(|| format!("no TLA+ value is {json}"))
+        }
         Json::Array(items) => {
             let items = items.iter().map(|item| convert(machine, item)).collect::<Result<Vec<_>, _>>()?;
             Ok(machine.arena.tuple(&items))

@@ -123,7 +123,10 @@ impl<'p> Machine<'p> {
         let limit = self.context.settings.max_set_size;
         match size.filter(|&size| size <= limit as u64) {
             Some(size) => self.spend(size as usize).map(|()| size as usize),
-            None => Err(self.fail(format!("{} has more than {limit} {things}; -maxSetSize raises that limit.", shown(source)))),
+            None => {
+                Err(self
+                    .fail(format!("{} has more than {limit} {things}; -maxSetSize raises that limit.", shown(source))))
+            }
         }
     }
 }

@@ -54,7 +54,8 @@ impl Machine<'_> {
         let context = self.context.clone();
         let outline = context.outline.get().ok_or_else(|| self.too_early())?;
         let variables = context.model.variables.iter();
-        let variables: Vec<_> = variables.map(|v| Part { name: v.name.clone(), span: v.span, arguments: Vec::new() }).collect();
+        let variables: Vec<_> =
+            variables.map(|v| Part { name: v.name.clone(), span: v.span, arguments: Vec::new() }).collect();
         let own = [("inits", outline.init.as_slice()), ("actions", &outline.actions), ("variables", &variables)];
         let mut fields = Vec::new();
         for (name, parts) in own.into_iter().chain(outline.checks.iter().map(|(name, parts)| (*name, &parts[..]))) {
@@ -67,7 +68,10 @@ impl Machine<'_> {
     /// The action with this index, or without one the initial predicate.
     pub(super) fn action_record(&mut self, action: Option<usize>) -> Res<Value> {
         let context = self.context.clone();
-        let part = context.outline.get().and_then(|outline| action.map_or(outline.init.as_ref(), |at| outline.actions.get(at)));
+        let part = context
+            .outline
+            .get()
+            .and_then(|outline| action.map_or(outline.init.as_ref(), |at| outline.actions.get(at)));
         part.map(|part| self.part_record(part)).ok_or_else(|| self.too_early())
     }
 

@@ -34,7 +34,8 @@ pub(super) fn read(machine: &mut Machine, key: Value) -> Res<Option<Value>> {
 pub(super) fn get(machine: &mut Machine, args: &[Value]) -> Res<Value> {
     let key = args[0];
     if is_register(key) {
-        return read(machine, key)?.ok_or_else(|| machine.fail(format!("TLCGet({key}) reads a register that has not been set.")));
+        return read(machine, key)?
+            .ok_or_else(|| machine.fail(format!("TLCGet({key}) reads a register that has not been set.")));
     }
     let Some(name) = key.as_str() else {
         return Err(machine.bad_argument("a register's number or a string", key));

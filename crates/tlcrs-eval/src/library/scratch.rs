@@ -33,7 +33,10 @@ impl Scratch {
             quiet: false,
             warned: AHashSet::new(),
             path: Vec::new(),
-            at_successor: false, in_trace: false, action: None, counterexample: None,
+            at_successor: false,
+            in_trace: false,
+            action: None,
+            counterexample: None,
         }
     }
 

@@ -88,7 +88,8 @@ pub(super) fn bounds(machine: &mut Machine, sequence: Value, from: Value, to: Va
         return Ok(0..0);
     }
     if from < 1 || to > length as i64 {
-        let message = format!("The positions {from}..{to} are not all in {}, whose length is {length}.", shown(sequence));
+        let message =
+            format!("The positions {from}..{to} are not all in {}, whose length is {length}.", shown(sequence));
         return Err(machine.raise(ErrorKind::Argument, message));
     }
     Ok(from as usize - 1..to as usize)

@@ -29,8 +29,12 @@ pub(super) const NATIVES: &[Native] = &[
     Native::strict("Contains", 2, |machine, args| Ok(Value::bool(position_of(machine, args[0], args[1])?.is_some()))),
     Native::strict("SelectInSeq", 2, |machine, args| select(machine, args[0], None, args[1], false)),
     Native::strict("SelectLastInSeq", 2, |machine, args| select(machine, args[0], None, args[1], true)),
-    Native::strict("SelectInSubSeq", 4, |machine, args| select(machine, args[0], Some([args[1], args[2]]), args[3], false)),
-    Native::strict("SelectLastInSubSeq", 4, |machine, args| select(machine, args[0], Some([args[1], args[2]]), args[3], true)),
+    Native::strict("SelectInSubSeq", 4, |machine, args| {
+        select(machine, args[0], Some([args[1], args[2]]), args[3], false)
+    }),
+    Native::strict("SelectLastInSubSeq", 4, |machine, args| {
+        select(machine, args[0], Some([args[1], args[2]]), args[3], true)
+    }),
     Native::strict("RemoveFirst", 2, |machine, args| {
         let at = position_of(machine, args[0], args[1])?;
         without(machine, args[0], at)

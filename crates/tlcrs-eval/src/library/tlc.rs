@@ -30,7 +30,9 @@ pub(super) const NATIVES: &[Native] = &[
         let merged = machine.arena.merge(left, right);
         machine.compared(merged)
     }),
-    Native::strict("Permutations", 1, |machine, args| machine.listed(args[0]).and_then(|set| bijections(machine, set, set))),
+    Native::strict("Permutations", 1, |machine, args| {
+        machine.listed(args[0]).and_then(|set| bijections(machine, set, set))
+    }),
     Native::strict("SortSeq", 2, |machine, args| {
         let mut items = machine.sequence(args[0])?.items().to_vec();
         machine.sort_by_operator(&mut items, args[1])?;

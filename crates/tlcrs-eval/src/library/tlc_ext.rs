@@ -45,7 +45,9 @@ pub(super) const NATIVES: &[Native] = &[
         let trace = machine.arena.function_of(&mut entries);
         machine.compared(trace)
     }),
-    Native::strict("TLCModelValue", 1, |machine, args| machine.text(args[0]).map(|name| machine.heap.model_value(name))),
+    Native::strict("TLCModelValue", 1, |machine, args| {
+        machine.text(args[0]).map(|name| machine.heap.model_value(name))
+    }),
     Native::lazy("TLCCache", 2, cache),
     Native::strict("TLCFP", 1, |machine, args| {
         let hash = tlcrs_value::hash::mix(machine.settle(args[0])?.hash());
@@ -71,7 +73,8 @@ fn assert_error<'p>(machine: &mut Machine<'p>, args: &[Code<'p>], frame: Frame) 
         Err(fail) => return Err(fail),
     };
     if message != expected {
-        let notice = || format!("AssertError accepts any error, since tlcrs words them its own way. This one is: {message}");
+        let notice =
+            || format!("AssertError accepts any error, since tlcrs words them its own way. This one is: {message}");
         machine.context.notify(args[1].facts.span, notice);
     }
     Ok(Value::TRUE)

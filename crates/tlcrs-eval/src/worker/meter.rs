@@ -51,6 +51,16 @@ impl Checker<'_> {
         subjects.zip(self.usage_from(self.program.actions.len())).collect()
     }
 
+    /// The initial predicate, if the config names a behaviour.
+    pub fn init_subject(&self) -> Option<&Subject> {
+        self.program.init.as_ref().map(|init| &init.subject)
+    }
+
+    /// The size of the constants, and of the values that states share.
+    pub fn shared_bytes(&self) -> usize {
+        self.context.store.heap.bytes()
+    }
+
     fn usage_from(&self, first: usize) -> impl Iterator<Item = Usage> + use<> {
         self.usage.lock().clone().into_iter().chain(std::iter::repeat(Usage::default())).skip(first)
     }

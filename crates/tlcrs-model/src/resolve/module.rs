@@ -122,7 +122,10 @@ impl Resolver {
                 && entry.exported
             {
                 let yields = entry.yields || self.is_versioned(extended);
-                let entry = Entry { yields, ..entry.clone() };
+                let entry = Entry {
+                    yields,
+                    ..entry.clone()
+                };
                 self.introduce(key.clone(), entry, name.span, Clash::Warning);
             }
         }

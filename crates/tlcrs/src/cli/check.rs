@@ -3,15 +3,18 @@
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tlcrs_eval::Store;
 use tlcrs_model::Model;
 
 use super::console::{self, Console};
 use super::dump::{self, Files};
-use super::text::Report;
+use super::html::Survey;
+use super::reports::{self, Reports};
+use super::text::{Contents, Form, Report};
 use super::{flags, stop};
-use crate::run::{self, Event, Hooks};
+use crate::run::{self, Event, Graph, Hooks};
 use crate::{Failure, Options, Outcome, Simulation, Spec};
 
 /// Check a spec against a config (the default command)
@@ -49,6 +52,18 @@ pub struct Args {
     evaluation: flags::Evaluation,
     #[command(flatten)]
     style: console::Style,
+    /// Show what each step changes, and why the check fails [default: on a terminal]
+    #[arg(long, conflicts_with = "tool", overrides_with = "no_explain")]
+    explain: bool,
+    /// Print traces in TLC's form, on a terminal too
+    #[arg(long)]
+    no_explain: bool,
+    /// Count each action's successors and new states, every so many minutes and at the end
+    #[arg(long, value_name = "MINUTES")]
+    coverage: Option<u32>,
+    /// Show where the time and the memory went, by action and by invariant; it slows the run
+    #[arg(long)]
+    stats: bool,
     /// Leave unchanged variables out of a trace
     #[arg(long)]
     difftrace: bool,
@@ -57,6 +72,8 @@ pub struct Args {
     view: bool,
     #[command(flatten)]
     pub dumps: dump::Args,
+    #[command(flatten)]
+    reports: reports::Args,
 }
 
 /// The options of `-simulate`.
@@ -108,28 +125,55 @@ impl Args {
         self.evaluation.apply(&mut options);
         options
     }
+
+    fn report(&self, options: &Options) -> Report {
+        let console = Console::new(&self.style).diverted(self.reports.takes_stdout());
+        let explains = self.explain || (console.is_terminal() && !self.no_explain);
+        let contents = Contents {
+            form: match (explains, self.difftrace) {
+                (true, _) => Form::Explained,
+                (false, true) => Form::Differences,
+                (false, false) => Form::Whole,
+            },
+            coverage: self
+                .coverage
+                .map(|minutes| Duration::from_secs(60) * minutes),
+            stats: self.stats,
+            reports: Reports::new(&self.reports, &self.spec, self.spec().config.as_deref()),
+        };
+        Report::new(console, options, contents)
+    }
 }
 
 pub fn run(args: &Args) -> u8 {
     let mut options = args.options();
-    let report = Arc::new(Report::new(
-        Console::new(&args.style),
-        &options,
-        args.difftrace,
-    ));
+    let report = Arc::new(args.report(&options));
     options.interrupt = Some(stop::watch(&report, options.max_time));
     report.banner();
-    let outcome = check(args, &options, &report).unwrap_or_else(|failure| {
+    let failed = |failure| {
         report.failure(&failure);
         Outcome::failed(failure)
+    };
+    let mut survey = args.reports.survey();
+    let reported = report.prepare_files().and_then(|()| {
+        let outcome = check(args, &options, &report, survey.as_mut()).unwrap_or_else(failed);
+        report
+            .write_files(&outcome, survey.as_ref())
+            .map(|()| outcome)
     });
+    let outcome = reported.unwrap_or_else(failed);
     report.summary(&outcome);
     outcome.exit_code()
 }
 
 /// What the run finds is reported as it comes. An error is one that kept it from starting, or from
 /// writing its files.
-fn check(args: &Args, options: &Options, report: &Report) -> Result<Outcome, Failure> {
+fn check(
+    args: &Args,
+    options: &Options,
+    report: &Report,
+    survey: Option<&mut Survey>,
+) -> Result<Outcome, Failure> {
     let spec = args.spec();
     let modules = report.parsing(|| run::parse(&spec))?;
     // The process is about to end, which frees memory faster than dropping does.
@@ -143,12 +187,16 @@ fn check(args: &Args, options: &Options, report: &Report) -> Result<Outcome, Fai
     let files = Files::create(&args.dumps, behaviours)?;
     let mut graph = args.dumps.graph()?;
     let write_behaviour = |number, trace: &_| files.behaviour(number, trace);
+    let dumped = graph.as_mut().map(|graph| graph as &mut dyn Graph);
+    let mut watchers = Vec::from_iter(dumped.into_iter().chain(survey.map(|survey| survey as _)));
     let hooks = Hooks {
         print: &|line| files.print(line).unwrap_or_else(|| report.print(line)),
         event: &|event: Event<'_>| report.event(event),
-        progress_interval: Report::PROGRESS_INTERVAL,
+        progress_interval: report.progress_interval(),
         show_view: args.view,
-        graph: graph.as_mut().map(|graph| graph as _),
+        explain: report.wants_explanation(),
+        profile: args.stats,
+        graph: (!watchers.is_empty()).then_some(&mut watchers as _),
         behaviour: behaviours.map(|_| &write_behaviour as _),
     };
     let outcome = run::check(&model, options, &store, hooks);

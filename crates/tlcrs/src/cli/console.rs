@@ -1,6 +1,6 @@
 //! The one way to stdout. Every message has TLC's code, so that `-tool` is only a framing.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -54,6 +54,8 @@ pub enum Code {
     Depth = 2194,
     Counts = 2199,
     Progress = 2200,
+    CoverageStart = 2201,
+    CoverageEnd = 2202,
     SimulationProgress = 2209,
     SimulationCounts = 2210,
     LivenessBranches = 2212,
@@ -67,6 +69,9 @@ pub enum Code {
     OutDegree = 2268,
     InitialProgress = 2269,
     Postcondition = 2404,
+    CoverageAction = 2772,
+    CoverageInit = 2773,
+    CoverageInvariant = 2774,
     ParsingFailed = 3002,
     ConfigSyntax = 5002,
 }
@@ -87,6 +92,8 @@ const CLOSED_PIPE: i32 = 141;
 #[derive(Default)]
 pub struct Console {
     style: Style,
+    /// Whether a document has stdout to itself, so that messages go to stderr.
+    diverted: bool,
     warned: AtomicBool,
     /// The lines that wait for the end of [`Console::together`].
     held: Mutex<Option<String>>,
@@ -99,6 +106,32 @@ impl Console {
             style: style.clone(),
             ..Self::default()
         }
+    }
+
+    /// Keeps stdout for [`Console::document`].
+    pub fn diverted(self, diverted: bool) -> Self {
+        Self { diverted, ..self }
+    }
+
+    /// Whether a person reads the messages as they come.
+    pub fn is_terminal(&self) -> bool {
+        let watched = if self.diverted {
+            io::stderr().is_terminal()
+        } else {
+            io::stdout().is_terminal()
+        };
+        watched && !self.is_framed()
+    }
+
+    /// Whether messages may have colour, by where they go, NO_COLOR and its kin.
+    pub fn has_colour(&self) -> bool {
+        // Making the stream is what turns escape sequences on in a Windows console.
+        let choice = if self.diverted {
+            anstream::stderr().current_choice()
+        } else {
+            anstream::stdout().current_choice()
+        };
+        choice == anstream::ColorChoice::AlwaysAnsi
     }
 
     /// Whether a program reads the output, by its frames.
@@ -168,8 +201,15 @@ impl Console {
         self.write(&held.unwrap_or_default());
     }
 
-    /// If nobody can read the text, the process ends, and not with success.
     fn write(&self, text: &str) {
+        match text.strip_suffix('\n').filter(|_| self.diverted) {
+            Some(lines) => self.stderr(lines),
+            None => self.document(text),
+        }
+    }
+
+    /// Writes to stdout. If nobody can read the text, the process ends, and not with success.
+    pub fn document(&self, text: &str) {
         let write = || io::stdout().lock().write_all(text.as_bytes());
         match self.progress.suspend(write) {
             Ok(()) => {}

@@ -4,6 +4,7 @@
 //! parses. Each subcommand has a file, whose `run` returns the exit code.
 
 mod batch;
+mod changes;
 mod check;
 mod console;
 mod dump;
@@ -15,7 +16,9 @@ mod mutate;
 mod parse;
 mod progress;
 mod render;
+mod reports;
 mod stop;
+mod story;
 mod text;
 mod words;
 

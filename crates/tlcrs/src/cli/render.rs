@@ -67,7 +67,7 @@ fn chain(calls: &[Call]) -> Vec<String> {
 }
 
 /// `file:line:column`, which terminals and editors follow.
-fn place(location: &Location) -> String {
+pub fn place(location: &Location) -> String {
     let (line, column) = location.start();
     format!("{}:{line}:{column}", location.file().display())
 }

@@ -29,9 +29,8 @@ const IGNORED: [(&str, usize); 16] = [
 ];
 
 /// Flags that would change a run in a way that tlcrs does not offer, with the reason.
-const REFUSED: [(&str, &str); 10] = [
+const REFUSED: [(&str, &str); 9] = [
     ("aril", "-seed alone reproduces a simulation"),
-    ("coverage", "tlcrs does not count evaluations yet"),
     ("debugger", "tlcrs has no debug adapter"),
     (
         "dfid",

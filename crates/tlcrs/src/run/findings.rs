@@ -1,9 +1,11 @@
 //! Gathers what a run finds, and makes the outcome of it.
 
-use tlcrs_eval::{Fault, Notice, Role, Subject};
+use tlcrs_eval::{Checker, Fault, Notice, Question, Role, Subject};
 use tlcrs_model::{Model, Named};
 
 use super::Event;
+use crate::activity::Activity;
+use crate::explanation::Explanation;
 use crate::failure::Stage;
 use crate::outcome::Statistics;
 use crate::{
@@ -11,11 +13,15 @@ use crate::{
     ViolationKind,
 };
 
+/// So many of the violations that a search passes over are explained.
+const MOST_EXPLANATIONS: usize = 20;
+
 /// A violation, a deadlock or an error.
 pub(crate) struct Finding {
     pub verdict: Verdict,
     pub trace: Option<Trace>,
     pub stage: Stage,
+    pub explanation: Explanation,
 }
 
 pub(super) struct Findings<'a> {
@@ -29,10 +35,15 @@ pub(super) struct Findings<'a> {
     warnings: Vec<Diagnostic>,
     counts: Counts,
     statistics: Statistics,
+    pub activity: Activity,
+    /// How many violations have been explained, if any are to be.
+    explained: Option<usize>,
+    /// The explanation of the finding that is added next.
+    explanation: Explanation,
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(model: &'a Model, tell: &'a dyn Fn(Event<'_>)) -> Self {
+    pub fn new(model: &'a Model, tell: &'a dyn Fn(Event<'_>), explain: bool) -> Self {
         let mut findings = Self {
             model,
             tell,
@@ -42,6 +53,9 @@ impl<'a> Findings<'a> {
             warnings: Vec::new(),
             counts: Counts::default(),
             statistics: Statistics::default(),
+            activity: Activity::default(),
+            explained: explain.then_some(0),
+            explanation: Explanation::default(),
         };
         for warning in &model.warnings {
             findings.add_warning(Diagnostic::from_load(warning, &model.sources));
@@ -58,6 +72,23 @@ impl<'a> Findings<'a> {
     fn add_warning(&mut self, warning: Diagnostic) {
         (self.tell)(Event::Warning(&warning));
         self.warnings.push(warning);
+    }
+
+    /// Explains the finding that is added next, if explanations are wanted.
+    pub fn explain(&mut self, checker: &Checker<'_>, question: Question<'_>, trace: &[Vec<u64>]) {
+        let Some(explained) = &mut self.explained else {
+            return;
+        };
+        *explained += 1;
+        if *explained <= MOST_EXPLANATIONS
+            || !matches!(question, Question::Fault(Fault::Violation(_)))
+        {
+            let states: Vec<&[u64]> = trace.iter().map(Vec::as_slice).collect();
+            self.explanation = Explanation {
+                sections: checker.explain(question, &states),
+                sources: self.model.sources.clone(),
+            };
+        }
     }
 
     pub fn fault(&mut self, fault: Fault, stage: Stage, trace: Option<Trace>) {
@@ -103,6 +134,7 @@ impl<'a> Findings<'a> {
             verdict,
             trace,
             stage,
+            explanation: std::mem::take(&mut self.explanation),
         };
         (self.tell)(Event::Finding(&finding));
         if self.decisive.is_none() || ends_search {
@@ -123,9 +155,13 @@ impl<'a> Findings<'a> {
         let config = &self.model.config;
         let named = config.invariants.iter().chain(&config.properties);
         let properties = named.map(|named| self.property(named)).collect();
-        let (verdict, trace) = match (self.decisive, self.ending) {
-            (Some(finding), _) => (finding.verdict, finding.trace),
-            (None, ending) => (ending.expect("a run ends with a finding or a reason"), None),
+        let (verdict, trace, explanation) = match (self.decisive, self.ending) {
+            (Some(finding), _) => (finding.verdict, finding.trace, finding.explanation),
+            (None, ending) => (
+                ending.expect("a run ends with a finding or a reason"),
+                None,
+                Explanation::default(),
+            ),
         };
         Outcome {
             trace,
@@ -133,6 +169,8 @@ impl<'a> Findings<'a> {
             properties,
             warnings: self.warnings,
             statistics: self.statistics,
+            activity: self.activity,
+            explanation,
             ..Outcome::new(verdict)
         }
     }

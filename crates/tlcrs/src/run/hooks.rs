@@ -5,6 +5,7 @@ use std::time::Duration;
 use tlcrs_engine::Behaviours;
 
 use super::Finding;
+use crate::activity::Activity;
 use crate::{Action, Counts, Diagnostic, State, Trace};
 
 /// The caller's side of a run. All but `print` is called on the caller's thread.
@@ -16,6 +17,10 @@ pub(crate) struct Hooks<'a> {
     pub progress_interval: Duration,
     /// Whether traces show the VIEW in place of each state.
     pub show_view: bool,
+    /// Whether findings come with their explanations.
+    pub explain: bool,
+    /// Whether actions and invariants are timed, which slows the run.
+    pub profile: bool,
     pub graph: Option<&'a mut dyn Graph>,
     /// Gets each behaviour of a simulation, with its number.
     pub behaviour: Option<&'a dyn Fn(u64, &Trace)>,
@@ -28,6 +33,8 @@ impl Hooks<'_> {
             event: &|_| {},
             progress_interval: Duration::from_secs(60),
             show_view: false,
+            explain: false,
+            profile: false,
             graph: None,
             behaviour: None,
         }
@@ -47,6 +54,8 @@ pub(crate) enum Event<'a> {
     InitialProgress(u64),
     InitialDone(Counts),
     Progress(Counts, Behaviours),
+    /// Follows each [`Event::Progress`], for a caller that wants the work so far.
+    Activity(&'a dyn Fn() -> Activity),
     LivenessStart {
         counts: Counts,
         /// Whether the graph is complete.
@@ -61,8 +70,24 @@ pub(crate) enum Event<'a> {
 pub(crate) trait Graph {
     /// Whether edges should come with their actions, which takes time.
     fn wants_actions(&self) -> bool;
-    /// A distinct state. Initial states are at level 1.
-    fn state(&mut self, id: u64, state: &State, level: u32);
+    /// A distinct state. Initial states are at level 1. Reading its values takes time.
+    fn state(&mut self, id: u64, state: &dyn Fn() -> State, level: u32);
     /// A step. If it leads to a new state, that comes next.
     fn edge(&mut self, from: u64, to: u64, action: Option<&Action>);
+}
+
+impl Graph for Vec<&mut dyn Graph> {
+    fn wants_actions(&self) -> bool {
+        self.iter().any(|graph| graph.wants_actions())
+    }
+
+    fn state(&mut self, id: u64, state: &dyn Fn() -> State, level: u32) {
+        self.iter_mut()
+            .for_each(|graph| graph.state(id, state, level));
+    }
+
+    fn edge(&mut self, from: u64, to: u64, action: Option<&Action>) {
+        self.iter_mut()
+            .for_each(|graph| graph.edge(from, to, action));
+    }
 }

@@ -16,7 +16,7 @@ mod states;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use tlcrs_eval::{Checker, Settings, Store};
+use tlcrs_eval::{Checker, Question, Settings, Store};
 use tlcrs_model::Model;
 
 use crate::failure::Stage;
@@ -51,8 +51,11 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// memory, so a caller that is about to exit need not free it.
 pub(crate) fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) -> Outcome {
     let started = Instant::now();
-    let settings = settings(model, options);
-    let mut findings = Findings::new(model, hooks.event);
+    let settings = Settings {
+        profile: hooks.profile,
+        ..settings(model, options)
+    };
+    let mut findings = Findings::new(model, hooks.event, hooks.explain);
     (hooks.event)(Event::Starting);
     match Checker::new(model, &settings, store, hooks.print) {
         Ok(checker) => {
@@ -64,7 +67,10 @@ pub(crate) fn check(model: &Model, options: &Options, store: &Store, hooks: Hook
                     search::run(&checker, options, &engine, hooks, &mut findings);
                     findings.warn(checker.notices());
                 }
-                Err(fault) => findings.fault(fault, Stage::Outside, None),
+                Err(fault) => {
+                    findings.explain(&checker, Question::Fault(&fault), &[]);
+                    findings.fault(fault, Stage::Outside, None);
+                }
             }
         }
         Err(fault) => findings.fault(fault, Stage::Outside, None),

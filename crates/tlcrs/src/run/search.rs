@@ -3,10 +3,11 @@
 use std::time::Instant;
 
 use tlcrs_engine::{self as engine, Listener, Stop};
-use tlcrs_eval::{Checker, Fault, Settings};
+use tlcrs_eval::{Checker, Fault, Question, Settings};
 
 use super::states::{GraphReader, Reader};
 use super::{Event, Findings, Hooks, STACK_SIZE};
+use crate::activity::Activity;
 use crate::failure::Stage;
 use crate::outcome::Statistics;
 use crate::{Counts, Failure, Limit, Options, Verdict};
@@ -50,6 +51,7 @@ pub(super) fn run(
         reader: Reader::new(checker, findings.model, hooks.show_view),
         findings,
         tell: hooks.event,
+        initial: Counts::default(),
         stage: match options.simulation {
             Some(_) => Stage::Simulation,
             None => Stage::Search,
@@ -69,6 +71,8 @@ struct Search<'a, 'c, 'f> {
     tell: &'a dyn Fn(Event<'_>),
     /// The stage that follows the initial states.
     stage: Stage,
+    /// The counts of the initial states.
+    initial: Counts,
 }
 
 impl Search<'_, '_, '_> {
@@ -116,10 +120,14 @@ impl Search<'_, '_, '_> {
     fn hear(&mut self, event: engine::Event<Fault>) {
         (self.tell)(match event {
             engine::Event::InitialProgress(count) => Event::InitialProgress(count),
-            engine::Event::InitialDone(counts) => Event::InitialDone(Counts::new(counts)),
+            engine::Event::InitialDone(counts) => {
+                self.initial = Counts::new(counts);
+                Event::InitialDone(self.initial)
+            }
             engine::Event::Progress { counts, behaviours } => {
                 self.findings.warn(self.reader.checker.notices());
-                Event::Progress(Counts::new(counts), behaviours)
+                (self.tell)(Event::Progress(Counts::new(counts), behaviours));
+                return (self.tell)(Event::Activity(&|| self.activity()));
             }
             engine::Event::LivenessStart { counts, complete } => Event::LivenessStart {
                 counts: Counts::new(counts),
@@ -136,6 +144,15 @@ impl Search<'_, '_, '_> {
         });
     }
 
+    fn activity(&self) -> Activity {
+        Activity::new(self.reader.checker, self.findings.model, self.initial)
+    }
+
+    fn explain(&mut self, question: Question<'_>, trace: &engine::Trace) {
+        self.findings
+            .explain(self.reader.checker, question, &trace.states);
+    }
+
     fn conclude(&mut self, outcome: engine::Outcome<Fault>) {
         let statistics = Statistics {
             searched: !matches!(outcome.stop, Stop::Fault { initial: true, .. }),
@@ -145,6 +162,7 @@ impl Search<'_, '_, '_> {
         self.findings
             .totals(Counts::new(outcome.counts), statistics);
         self.findings.warn(self.reader.checker.notices());
+        self.findings.activity = self.activity();
         if let Some(counterexample) = self.stop(outcome.stop) {
             self.postconditions(&outcome.counts, &counterexample);
         }
@@ -173,6 +191,7 @@ impl Search<'_, '_, '_> {
                 return is_verdict.then_some(trace);
             }
             Stop::Deadlock(trace) => {
+                self.explain(Question::Deadlock, &trace);
                 self.findings
                     .add(Verdict::Deadlock, self.stage, self.reader.trace(&trace));
                 return Some(trace);
@@ -181,6 +200,8 @@ impl Search<'_, '_, '_> {
                 let subject = |&index| self.reader.checker.liveness_subject(index);
                 let subjects: Vec<_> = properties.iter().map(subject).collect();
                 let verdict = self.findings.violation(&subjects);
+                let (subjects, back) = (&subjects[..], lasso.back.map(|(to, _)| to));
+                self.explain(Question::Liveness { subjects, back }, &lasso.trace);
                 self.findings
                     .add(verdict, self.stage, self.reader.lasso(&lasso));
                 return Some(lasso.trace);
@@ -202,6 +223,7 @@ impl Search<'_, '_, '_> {
         } else {
             self.stage
         };
+        self.explain(Question::Fault(&fault), trace);
         self.findings.fault(fault, stage, self.reader.trace(trace));
     }
 

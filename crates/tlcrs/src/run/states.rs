@@ -152,15 +152,11 @@ impl engine::Observer for GraphReader<'_, '_, '_> {
         if self.graph.wants_actions() {
             self.queue.push_back((fingerprint, level));
         }
-        let variables = self.reader.variables(state);
-        self.graph.state(
-            fingerprint.0,
-            &State {
-                action: None,
-                variables,
-            },
-            level,
-        );
+        let read = || State {
+            action: None,
+            variables: self.reader.variables(state),
+        };
+        self.graph.state(fingerprint.0, &read, level);
     }
 
     fn edge(&mut self, edge: &engine::Edge<'_>) {

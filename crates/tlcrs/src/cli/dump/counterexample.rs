@@ -120,7 +120,7 @@ fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
 }
 
 /// Sets and tuples become arrays, and other functions objects.
-fn to_json(value: &Value) -> Json {
+pub fn to_json(value: &Value) -> Json {
     let key = |key: &Value| match key {
         Value::Str(text) => text.clone(),
         other => other.to_string(),

@@ -117,8 +117,8 @@ impl Graph for GraphFile {
         self.dot.is_some_and(|dot| dot.labels || dot.colours)
     }
 
-    fn state(&mut self, id: u64, state: &State, level: u32) {
-        let variables = text::variables(state, None);
+    fn state(&mut self, id: u64, state: &dyn Fn() -> State, level: u32) {
+        let variables = text::variables(&state(), None);
         if self.dot.is_none() {
             self.states += 1;
             return self

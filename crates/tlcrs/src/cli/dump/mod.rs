@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use super::text;
 use crate::run::lock;
 use crate::{Failure, Trace};
+pub use counterexample::to_json;
 pub use graph::GraphFile;
 
 #[derive(clap::Args)]
@@ -50,9 +51,7 @@ impl Args {
     /// Writes the counterexample wherever it is wanted, and returns those places.
     pub fn write_trace(&self, trace: &Trace) -> Result<Vec<&Path>, Failure> {
         let write = |(format, path): (Result<counterexample::Format, _>, _)| {
-            let mut file = Output::create(path)?;
-            file.write(&format.map_err(Failure::other)?.text(trace));
-            file.finish().map(|()| path)
+            Output::save(path, &format.map_err(Failure::other)?.text(trace)).map(|()| path)
         };
         self.traces().map(write).collect()
     }
@@ -97,10 +96,7 @@ impl<'a> Files<'a> {
             module += &format!("STATE_{} ==\n{}\n", index + 1, text::variables(state, None));
         }
         module += "=================================================\n";
-        if let Err(failure) = Output::create(path).and_then(|mut file| {
-            file.write(&module);
-            file.finish()
-        }) {
+        if let Err(failure) = Output::save(path, &module) {
             lock(&self.failure).get_or_insert(failure);
         }
     }
@@ -115,7 +111,7 @@ impl<'a> Files<'a> {
 
 /// A file that keeps its first error for [`Output::finish`], since the search that feeds it cannot
 /// take one.
-struct Output {
+pub struct Output {
     path: PathBuf,
     file: BufWriter<File>,
     result: io::Result<()>,
@@ -123,7 +119,7 @@ struct Output {
 
 impl Output {
     /// Makes the file's folder too.
-    fn create(path: &Path) -> Result<Self, Failure> {
+    pub fn create(path: &Path) -> Result<Self, Failure> {
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
         let file = folder.and_then(|()| File::create(path));
         Ok(Self {
@@ -131,6 +127,13 @@ impl Output {
             file: BufWriter::new(file.map_err(|error| unwritable(path, &error))?),
             result: Ok(()),
         })
+    }
+
+    /// Writes a whole file.
+    pub fn save(path: &Path, text: &str) -> Result<(), Failure> {
+        let mut file = Self::create(path)?;
+        file.write(text);
+        file.finish()
     }
 
     fn write(&mut self, text: &str) {

@@ -1,4 +1,12 @@
 //! Self-contained pages. All markup goes through `maud`, which escapes the users' text, and a
 //! page's script is fixed and reads only the document, so nothing of a spec's ever becomes code.
 
+mod check;
+mod graph;
 pub mod page;
+mod reasons;
+mod survey;
+mod trace;
+
+pub use check::check;
+pub use survey::Survey;

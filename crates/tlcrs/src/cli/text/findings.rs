@@ -5,7 +5,8 @@ use tlcrs_model::Class;
 
 use super::{states, wrapped};
 use crate::cli::console::{Code, Console};
-use crate::cli::render;
+use crate::cli::{render, story};
+use crate::explanation::Explanation;
 use crate::failure::{Cause, Evaluation, Stage};
 use crate::run::Finding;
 use crate::{Diagnostic, Failure, Location, Trace, Verdict, Violation, ViolationKind};
@@ -13,17 +14,57 @@ use crate::{Diagnostic, Failure, Location, Trace, Verdict, Violation, ViolationK
 /// The most calls listed for an evaluation error, as a runaway recursion has thousands.
 const MOST_CALLS: usize = 50;
 
-/// A trace, and whether to leave out the variables that a step does not change.
-pub type Shown<'a> = (&'a Trace, bool);
+/// How a counterexample is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// TLC's, with every variable of every state.
+    Whole,
+    /// TLC's, without the variables that a step does not change.
+    Differences,
+    /// For people: what each step changes, and why that is a failure.
+    Explained,
+}
 
-pub fn finding(console: &Console, finding: &Finding, only_changes: bool) {
-    let shown = finding.trace.as_ref().map(|trace| (trace, only_changes));
+/// The evidence for a finding.
+#[derive(Clone, Copy)]
+pub struct Shown<'a> {
+    trace: Option<&'a Trace>,
+    explanation: &'a Explanation,
+    form: Form,
+}
+
+fn evidence(console: &Console, shown: Option<Shown<'_>>) {
+    match shown {
+        Some(Shown {
+            trace,
+            explanation,
+            form: Form::Explained,
+        }) => {
+            console.line(&story::tell(trace, explanation, console.has_colour()));
+        }
+        Some(Shown {
+            trace: Some(trace),
+            form,
+            ..
+        }) => states::trace(console, trace, form == Form::Differences),
+        _ => {}
+    }
+}
+
+pub fn finding(console: &Console, finding: &Finding, form: Form) {
+    let (trace, explanation) = (finding.trace.as_ref(), &finding.explanation);
+    let is_explained = form == Form::Explained && !explanation.sections.is_empty();
+    let shown = (trace.is_some() || is_explained).then_some(Shown {
+        trace,
+        explanation,
+        form,
+    });
     match &finding.verdict {
         Verdict::Error(failed) => failure(console, failed, shown),
         Verdict::Violated(violated) => violation(console, violated, finding.stage, shown),
         _ => {
             console.error(Code::Deadlock, "Deadlock reached.");
-            states::trace(console, shown);
+            evidence(console, shown);
         }
     }
 }
@@ -36,23 +77,32 @@ fn violation(console: &Console, violation: &Violation, stage: Stage, shown: Opti
     let location = &violation.location;
     let name = name_or_location(&violation.name, location);
     let initially = |code, what: &str| {
-        let state = shown.and_then(|(trace, _)| trace.states.first());
-        let state = state
-            .map(|state| states::variables(state, None))
-            .unwrap_or_default();
-        console.error(
-            code,
-            &format!("{what} {name} is violated by the initial state:\n{state}"),
-        );
+        let text = format!("{what} {name} is violated by the initial state:");
+        match shown
+            .filter(|shown| shown.form != Form::Explained)
+            .and_then(|shown| shown.trace)
+        {
+            Some(trace) => console.error(
+                code,
+                &format!("{text}\n{}", states::variables(&trace.states[0], None)),
+            ),
+            None => {
+                console.error(code, &text);
+                evidence(console, shown);
+            }
+        }
     };
     let is_false = |code, text: String, what: &str| {
         console.error(code, &text);
+        if shown.is_some() {
+            return evidence(console, shown);
+        }
         let error = Diagnostic::new(format!("this {what} is false"), Some(location.clone()));
         console.stderr(&render::error(&error));
     };
     let with_trace = |code, text: String| {
         console.error(code, &text);
-        states::trace(console, shown);
+        evidence(console, shown);
     };
     match violation.kind {
         ViolationKind::Assumption => {
@@ -150,11 +200,14 @@ pub fn failure(console: &Console, failure: &Failure, shown: Option<Shown<'_>>) {
         Cause::Evaluation(evaluation) => {
             let (code, text) = evaluation_error(evaluation, &errors[0]);
             console.error(code, &text);
-            states::trace(console, shown);
-            if !matches!(
-                evaluation.kind,
-                ErrorKind::Unassigned(_) | ErrorKind::Misfit
-            ) {
+            evidence(console, shown);
+            let is_explained = shown.is_some_and(|shown| shown.form == Form::Explained);
+            if !is_explained
+                && !matches!(
+                    evaluation.kind,
+                    ErrorKind::Unassigned(_) | ErrorKind::Misfit
+                )
+            {
                 console.error(Code::NestedExpressions, &nesting(&errors[0]));
             }
         }

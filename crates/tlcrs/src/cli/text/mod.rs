@@ -1,5 +1,6 @@
 //! What a run says on stdout, in TLC's words, since scripts and editors read them.
 
+mod activity;
 mod figures;
 mod findings;
 mod report;
@@ -7,8 +8,8 @@ mod states;
 mod values;
 
 pub use figures::plural;
-pub use findings::{failure, parser_errors, warning};
-pub use report::Report;
+pub use findings::{Form, failure, parser_errors, warning};
+pub use report::{Contents, Report};
 pub use states::{action_name, changes, variables};
 pub use values::wrapped;
 

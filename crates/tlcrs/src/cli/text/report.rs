@@ -6,10 +6,14 @@ use std::time::{Duration, Instant};
 use tlcrs_engine::Behaviours;
 use tlcrs_model::Spec as Modules;
 
+use super::activity;
 use super::figures::{self, now, plural};
-use super::findings;
+use super::findings::{self, Form};
+use crate::activity::Activity;
 use crate::cli::console::{Code, Console};
+use crate::cli::html::Survey;
 use crate::cli::progress::Progress;
+use crate::cli::reports::Reports;
 use crate::run::{Event, lock};
 use crate::{Counts, Failure, Limit, Options, Outcome, Verdict};
 
@@ -17,10 +21,19 @@ use crate::{Counts, Failure, Limit, Options, Outcome, Verdict};
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 const FIRST_LOG: Duration = Duration::from_secs(3);
 
+/// What a report holds beside the lines that TLC always prints.
+pub struct Contents {
+    pub form: Form,
+    /// The time between two tables of coverage, if there are to be any. One always comes at the end.
+    pub coverage: Option<Duration>,
+    pub stats: bool,
+    pub reports: Reports,
+}
+
 pub struct Report {
     console: Console,
     options: Options,
-    only_changes: bool,
+    contents: Contents,
     started: Instant,
     course: Mutex<Course>,
 }
@@ -37,20 +50,43 @@ struct Course {
     liveness_started: Duration,
     /// The line that ends that search, which must follow the violation that it found.
     liveness_ended: Option<String>,
+    /// When coverage was last printed.
+    covered: Duration,
+    /// The most memory seen in use, under `--stats`.
+    resident: u64,
 }
 
 impl Report {
-    /// How often the report wants to hear of progress.
-    pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
-
-    pub fn new(console: Console, options: &Options, only_changes: bool) -> Self {
+    pub fn new(console: Console, options: &Options, contents: Contents) -> Self {
         Self {
             console,
             options: options.clone(),
-            only_changes,
+            contents,
             started: Instant::now(),
             course: Mutex::default(),
         }
+    }
+
+    /// How often the report wants to hear of progress. That is when it samples the memory in use.
+    pub fn progress_interval(&self) -> Duration {
+        Duration::from_millis(if self.contents.stats { 20 } else { 500 })
+    }
+
+    /// Whether anything that it writes shows why a run failed.
+    pub fn wants_explanation(&self) -> bool {
+        self.contents.form == Form::Explained || self.contents.reports.want_explanation()
+    }
+
+    pub fn prepare_files(&self) -> Result<(), Failure> {
+        self.contents.reports.prepare()
+    }
+
+    pub fn write_files(&self, outcome: &Outcome, survey: Option<&Survey>) -> Result<(), Failure> {
+        // From here on, nothing abandons the run.
+        lock(&self.course).ended = true;
+        self.contents
+            .reports
+            .write(&self.console, outcome, survey, self.started.elapsed())
     }
 
     fn simulating(&self) -> bool {
@@ -121,6 +157,7 @@ impl Report {
             Event::InitialProgress(count) => self.initial_progress(count),
             Event::InitialDone(counts) => self.initial_done(counts),
             Event::Progress(counts, behaviours) => self.progress(&mut course, counts, behaviours),
+            Event::Activity(so_far) => self.activity(&mut course, so_far),
             Event::LivenessStart { counts, complete } => {
                 course.liveness_started = self.started.elapsed();
                 self.liveness_start(counts, complete);
@@ -133,7 +170,9 @@ impl Report {
                 );
                 course.liveness_ended = Some(line);
             }
-            Event::Finding(finding) => findings::finding(&self.console, finding, self.only_changes),
+            Event::Finding(finding) => {
+                findings::finding(&self.console, finding, self.contents.form)
+            }
         }
     }
 
@@ -202,6 +241,37 @@ impl Report {
         }
     }
 
+    fn activity(&self, course: &mut Course, so_far: &dyn Fn() -> Activity) {
+        let (elapsed, interval) = (self.started.elapsed(), self.contents.coverage);
+        if interval
+            .is_some_and(|interval| !interval.is_zero() && elapsed - course.covered >= interval)
+        {
+            course.covered = elapsed;
+            activity::coverage(&self.console, &so_far());
+        }
+        self.sample_memory(course);
+    }
+
+    fn sample_memory(&self, course: &mut Course) {
+        if self.contents.stats
+            && let Some(memory) = memory_stats::memory_stats()
+        {
+            course.resident = course.resident.max(memory.physical_mem as u64);
+        }
+    }
+
+    fn stats(&self, course: &mut Course, outcome: &Outcome) {
+        self.sample_memory(course);
+        let available = self.started.elapsed() * self.options.worker_count() as u32;
+        let table = activity::stats(
+            &outcome.activity,
+            outcome.counts,
+            available,
+            course.resident,
+        );
+        self.console.info(Code::General, &table);
+    }
+
     fn log_progress(&self, counts: Counts, behaviours: Behaviours, since: (Counts, Duration)) {
         let (code, text) = match self.simulating() {
             true => (
@@ -251,7 +321,13 @@ impl Report {
                 _ => {}
             }
             if outcome.statistics.searched {
+                if self.contents.coverage.is_some() {
+                    activity::coverage(&self.console, &outcome.activity);
+                }
                 self.totals(outcome);
+                if self.contents.stats {
+                    self.stats(&mut course, outcome);
+                }
             }
             self.finished();
         });
@@ -287,12 +363,7 @@ impl Report {
     }
 
     fn incomplete(&self, limit: Limit) {
-        let reason = match limit {
-            Limit::Time => "it reached --max-time",
-            Limit::States => "it reached --max-states",
-            Limit::Depth => "it reached --max-depth",
-            Limit::Interrupt => "it was interrupted",
-        };
+        let reason = limit.reason();
         let text =
             format!("The check is incomplete: {reason}. The remaining states are unchecked.");
         self.console.error(Code::General, &text);
@@ -319,6 +390,14 @@ impl Report {
         let course = lock(&self.course);
         if !course.ended {
             self.console.progress.finish();
+            let outcome = Outcome::new(Verdict::Incomplete(limit));
+            if let Err(failure) =
+                self.contents
+                    .reports
+                    .write(&self.console, &outcome, None, self.started.elapsed())
+            {
+                self.failure(&failure);
+            }
             self.incomplete(limit);
             self.finished();
             std::process::exit(Limit::EXIT_CODE.into());

@@ -1,14 +1,10 @@
 //! States and traces.
 
-use super::findings::Shown;
 use super::wrapped;
 use crate::cli::console::{Code, Console};
 use crate::{Action, Cycle, State, Trace};
 
-pub fn trace(console: &Console, shown: Option<Shown<'_>>) {
-    let Some((trace, only_changes)) = shown else {
-        return;
-    };
+pub fn trace(console: &Console, trace: &Trace, only_changes: bool) {
     match trace.cycle {
         None => console.error(Code::BehaviourSoFar, "The behavior up to this point is:"),
         Some(_) => console.error(

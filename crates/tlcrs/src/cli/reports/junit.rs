@@ -1,0 +1,86 @@
+//! `--junit`: a test case for each property, and one for the search itself.
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::Run;
+use crate::cli::story;
+use crate::{Status, Verdict};
+
+/// No property has this name. The case fails for whatever is wrong and belongs to no property.
+const SEARCH: &str = "(model check)";
+
+pub fn text(run: &Run<'_>) -> String {
+    let outcome = run.outcome;
+    let config = run.config.file_stem().unwrap_or_default().display();
+    let class = format!("{}.{config}", run.name());
+    let case = |name: &str, status| {
+        let mut case = TestCase::new(name, status);
+        case.set_classname(&class);
+        case
+    };
+    let mut suite = TestSuite::new(&class);
+    for property in &outcome.properties {
+        let status = match property.status {
+            Status::Holds => TestCaseStatus::success(),
+            Status::Unknown => undecided(run),
+            Status::Violated if outcome.verdict.violated().contains(&property.name) => {
+                problem(run, NonSuccessKind::Failure)
+            }
+            // Under -continue, the trace belongs to another violation.
+            Status::Violated => {
+                let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+                status.set_message(format!("{} is violated", property.name));
+                status
+            }
+        };
+        let mut case = case(&property.name, status);
+        let (file, (line, _)) = (
+            property.location.file().display(),
+            property.location.start(),
+        );
+        case.extra.insert("file".into(), file.to_string().into());
+        case.extra.insert("line".into(), line.to_string().into());
+        suite.add_test_case(case);
+    }
+    let is_listed = |name: &String| {
+        outcome
+            .properties
+            .iter()
+            .any(|property| property.name == *name)
+    };
+    let status = match &outcome.verdict {
+        Verdict::Ok => TestCaseStatus::success(),
+        Verdict::Sampled | Verdict::Exited => undecided(run),
+        Verdict::Violated(violation) if violation.properties.iter().any(is_listed) => {
+            undecided(run)
+        }
+        Verdict::Violated(_) | Verdict::Deadlock => problem(run, NonSuccessKind::Failure),
+        Verdict::Incomplete(_) | Verdict::Error(_) => problem(run, NonSuccessKind::Error),
+    };
+    let mut search = case(SEARCH, status);
+    search.set_time(run.time);
+    suite.add_test_case(search).set_time(run.time);
+    let mut report = Report::new("tlcrs");
+    report.add_test_suite(suite).set_time(run.time);
+    report.to_string().expect("a string can be written")
+}
+
+fn undecided(run: &Run<'_>) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(format!("Not decided. {}.", run.headline()));
+    status
+}
+
+fn problem(run: &Run<'_>, kind: NonSuccessKind) -> TestCaseStatus {
+    let outcome = run.outcome;
+    let mut description = String::new();
+    if let Verdict::Error(failure) = &outcome.verdict {
+        description.extend(failure.errors().iter().map(|error| format!("{error}\n")));
+    }
+    description += &story::tell(outcome.trace.as_ref(), &outcome.explanation, false);
+    let mut status = TestCaseStatus::non_success(kind);
+    status
+        .set_message(run.headline())
+        .set_description(description.trim());
+    status
+}

@@ -1,0 +1,99 @@
+//! `-coverage` in TLC's form, and the table of `--stats`.
+
+use std::time::Duration;
+
+use indicatif::{HumanBytes, HumanCount};
+
+use super::figures::now;
+use crate::Counts;
+use crate::activity::{Activity, Row};
+use crate::cli::console::{Code, Console};
+
+pub fn coverage(console: &Console, activity: &Activity) {
+    let counted = |row: &Row| {
+        format!(
+            "{}: {}:{}",
+            head(row),
+            row.usage.distinct,
+            row.usage.generated
+        )
+    };
+    console.info(
+        Code::CoverageStart,
+        &format!("The coverage statistics at {}", now()),
+    );
+    if let Some(init) = &activity.init {
+        console.info(Code::CoverageInit, &counted(init));
+    }
+    for action in &activity.actions {
+        console.info(Code::CoverageAction, &counted(action));
+    }
+    for invariant in &activity.invariants {
+        console.info(Code::CoverageInvariant, &head(invariant));
+    }
+    console.info(Code::CoverageEnd, "End of statistics.");
+}
+
+fn head(row: &Row) -> String {
+    let part = row.part.as_ref().map_or(String::new(), |part| {
+        let ((line, column), (last_line, last_column)) = (part.start(), part.end());
+        format!(" ({line} {column} {last_line} {last_column})")
+    });
+    format!("<{} {}{part}>", row.name, row.definition)
+}
+
+/// Where the time and the memory went, costliest first. `available` is the run's time on all workers.
+pub fn stats(activity: &Activity, counts: Counts, available: Duration, resident: u64) -> String {
+    let rows = activity.actions.iter().chain(&activity.invariants);
+    let width = rows
+        .clone()
+        .map(|row| row.label().chars().count())
+        .fold(10, usize::max);
+    let timing = |name: &str, time: Duration| {
+        let share = 100.0 * time.div_duration_f64(available);
+        format!("{name:width$} {:>9.3}s {share:>5.1}%", time.as_secs_f64())
+    };
+    let count = |count| format!(" {:>14}", HumanCount(count).to_string());
+    let mut lines = vec![format!(
+        "{:width$} {:>10} {:>6} {:>14} {:>14} {:>14} {:>11}",
+        "Action", "time", "share", "evaluations", "generated", "distinct", "stored"
+    )];
+    for row in costliest_first(&activity.actions) {
+        let usage = row.usage;
+        let counts = [usage.runs, usage.generated, usage.distinct]
+            .map(count)
+            .concat();
+        let stored = HumanBytes(usage.bytes).to_string();
+        lines.push(format!(
+            "{}{counts} {stored:>11}",
+            timing(&row.label(), usage.time)
+        ));
+    }
+    if !activity.invariants.is_empty() {
+        lines.push("Invariant".to_owned());
+    }
+    for row in costliest_first(&activity.invariants) {
+        lines.push(timing(&row.label(), row.usage.time) + &count(row.usage.runs));
+    }
+    let measured = rows.map(|row| row.usage.time).sum();
+    let rest = timing("The rest", available.saturating_sub(measured));
+    lines.push(rest + "  loading, storing states, liveness, the clock itself, and idle workers");
+    lines.push(memory(activity, counts, resident));
+    lines.join("\n")
+}
+
+fn costliest_first(rows: &[Row]) -> Vec<&Row> {
+    let mut rows: Vec<_> = rows.iter().collect();
+    rows.sort_by_key(|row| std::cmp::Reverse(row.usage.time));
+    rows
+}
+
+fn memory(activity: &Activity, counts: Counts, resident: u64) -> String {
+    let shared = HumanBytes(activity.shared_bytes);
+    format!(
+        "Memory: {} at its peak, or {} bytes for each distinct state. Constants and the values that \
+         states share take {shared}.",
+        HumanBytes(resident),
+        HumanCount(resident / counts.distinct.max(1)),
+    )
+}
