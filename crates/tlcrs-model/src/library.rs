@@ -26,8 +26,8 @@ pub(crate) enum Role {
     Prelude,
     /// It must be asked for.
     Optional,
-    /// It must be asked for, and its releases export different names. So each of them gives way to
-    /// a user's own, which may have been written for a release without it.
+    /// A lone expression can use it too. Its releases export different names, so each of them gives
+    /// way to a user's own, which may have been written for a release without it.
     Versioned,
     /// It has only part of a proof library's names.
     StandIn,

@@ -89,6 +89,8 @@ pub(crate) struct Module {
     pub span: Span,
     pub built_in: Option<&'static BuiltIn>,
     pub is_inner: bool,
+    /// Whether it has been read and can mention no constant or variable, so that no instance changes it.
+    pub is_closed: bool,
     /// What its names mean, at its end.
     pub symbols: Table,
     /// Its inner modules, and those of the modules that it extends.
@@ -229,7 +231,13 @@ impl Program {
     pub fn member(&self, via: &[ImportId], import: ImportId, name: &str) -> Option<Symbol> {
         let entry = self[self[import].module].symbols.get(name)?;
         let mut via = via.to_vec();
-        via.extend((!self[import].is_trivial()).then_some(import));
+        let is_shared = match &entry.symbol {
+            Symbol::Callee(Callee::Op(inner, op)) if inner.is_empty() => self[self[*op].module].is_closed,
+            _ => false,
+        };
+        // Even where a named instance changes nothing, a config can tell `I!Op` from `Op`.
+        let is_distinct = self[import].name.is_some() || !(is_shared || self[import].is_trivial());
+        via.extend(is_distinct.then_some(import));
         self.offers(entry).then(|| entry.symbol.through(&via))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Binder, Reference, misfit};
 use crate::instantiate::Instantiator;
+use crate::program::{Kind, OpId};
 use crate::resolve::Unknown;
 use crate::{Class, Config, ConfigFile, Diagnostic, Extras, Named, Span};
 use tlcrs_syntax::ast::Ident;
@@ -10,7 +11,7 @@ use tlcrs_syntax::ast::Ident;
 pub(super) struct Goal {
     name: String,
     span: Span,
-    target: Reference,
+    pub target: Reference,
     place: Place,
 }
 
@@ -32,6 +33,7 @@ const POSTCONDITION: Place = |config, named| config.postconditions.push(named);
 impl Binder {
     pub(super) fn goals(&mut self, config: &ConfigFile, extras: &Extras) -> Vec<Goal> {
         self.check_sections(config);
+        self.require_behaviour(config, extras);
         let sections: [(&[Ident], Place); 11] = [
             (config.specification.as_slice(), |c, named| {
                 c.specification = Some(named)
@@ -88,6 +90,22 @@ impl Binder {
                     format!("{keyword} is not supported"),
                 ));
             }
+        }
+    }
+
+    /// Without a behaviour nothing is searched, which must not read as a pass.
+    fn require_behaviour(&mut self, config: &ConfigFile, extras: &Extras) {
+        if config.specification.is_some() || config.init.is_some() || config.next.is_some() {
+            return;
+        }
+        let program = self.program();
+        let is_variable = |op: &OpId| program[*op].kind == Kind::Variable;
+        let variable = program.declarations(self.root).find(is_variable);
+        let check = config.invariants.iter().chain(&config.properties).next();
+        let span = check.map(|name| name.span).or(variable.map(|op| program[op].span));
+        if span.is_some() || !extras.invariants.is_empty() {
+            let hint = "add `SPECIFICATION Spec`, or `INIT Init` and `NEXT Next`".to_owned();
+            self.report(misfit(span, "the config names no behaviour to check").hint(hint));
         }
     }
 

@@ -2,9 +2,10 @@
 
 mod goals;
 mod overrides;
+mod redirect;
 
 use crate::diagnostic::did_you_mean;
-use crate::instantiate::{Instantiator, Replacements};
+use crate::instantiate::Instantiator;
 use crate::level_check::check_levels;
 use crate::loader::{Loaded, untranslated_algorithm};
 use crate::order::{self, Names};
@@ -14,12 +15,14 @@ use crate::term::Callee;
 use crate::{
     Body, Class, ConfigFile, DefId, Diagnostic, Extras, Failure, Level, Levels, Model, Span,
 };
+use redirect::Redirects;
 use tlcrs_syntax::ast::Vocabulary;
+use tlcrs_syntax::config::keyword_resembling;
 
 pub(crate) struct Binder {
     resolver: Resolver,
     root: ModuleId,
-    replacements: Replacements,
+    redirects: Redirects,
     /// The strings and model values of the config, which rank first.
     names: Names,
     /// The words of the caller's expressions.
@@ -54,7 +57,7 @@ impl Binder {
         Self {
             resolver,
             root,
-            replacements: Replacements::default(),
+            redirects: Redirects::default(),
             names: Names::default(),
             vocabularies: Vec::new(),
             must_be_constant: Vec::new(),
@@ -64,8 +67,12 @@ impl Binder {
     /// The model of the whole spec. It has every definition of the user's modules that the root
     /// extends, since TLC evaluates the constant ones whether or not they are used.
     pub fn model(mut self, config: &ConfigFile, extras: &Extras) -> Result<Model, Failure> {
-        let goals = self.goals(config, extras);
-        let (mut model, ()) = self.build(config, extras, |program, root, instantiator| {
+        let mut goals = self.goals(config, extras);
+        self.apply_constants(config, extras);
+        for goal in &mut goals {
+            self.redirects.follow(&mut goal.target);
+        }
+        let (mut model, ()) = self.build(|program, root, instantiator| {
             for module in program.extension(root) {
                 let module = &program[module];
                 for &id in &module.ops {
@@ -97,7 +104,8 @@ impl Binder {
         text: &str,
     ) -> Result<(Model, DefId), Failure> {
         let op = self.expression("expression", text, Unknown::Error);
-        let (model, def) = self.build(config, extras, |_, _, instantiator| {
+        self.apply_constants(config, extras);
+        let (model, def) = self.build(|_, _, instantiator| {
             op.map(|op| instantiator.root_def(&[], op))
         })?;
         Ok((
@@ -106,20 +114,17 @@ impl Binder {
         ))
     }
 
-    /// Applies the constants, and makes a model of what `reach` asks for.
+    /// Makes a model of what `reach` asks for.
     fn build<T>(
         mut self,
-        config: &ConfigFile,
-        extras: &Extras,
         reach: impl FnOnce(&Program, ModuleId, &mut Instantiator<'_>) -> T,
     ) -> Result<(Model, T), Failure> {
-        self.apply_constants(config, extras);
         self.resolver.finish()?;
         let (program, sources) = (&self.resolver.program, &self.resolver.loader.map);
         let variables = order::variables(program, self.root);
         let text_length = sources.iter().map(|(_, source)| source.text.len()).sum();
         let mut instantiator =
-            Instantiator::new(program, &self.replacements, &variables, text_length);
+            Instantiator::new(program, &variables, text_length);
         let reached = reach(program, self.root, &mut instantiator);
         let replaced = self
             .must_be_constant
@@ -149,9 +154,12 @@ impl Binder {
         let extra: Vec<_> = extra.collect();
         let mut changes = self.config_changes(config);
         changes.extend(extra);
+        // An instance keeps what an entry for its module gives, whatever the root's name comes to mean.
+        changes.sort_by_cached_key(|target, _| !target.scoped);
         for (target, (change, span)) in changes {
             self.apply(target, change, span);
         }
+        self.redirects.apply(&mut self.resolver.program);
     }
 
     fn program(&self) -> &Program {
@@ -230,11 +238,11 @@ impl Binder {
         let untranslated = |module: ModuleId| {
             untranslated_algorithm(&self.resolver.loader.map.get(program[module].span.file).text)
         };
-        let commas =
-            (name == ",").then(|| "a config separates names with spaces, not commas".to_owned());
-        commas
-            .or_else(|| program.extension(module).into_iter().find_map(untranslated))
+        let keyword = || keyword_resembling(name).map(|keyword| format!("did you mean `{keyword}`?"));
+        let untranslated = program.extension(module).into_iter().find_map(untranslated);
+        untranslated
             .or_else(|| did_you_mean(name, program[module].symbols.keys().map(|key| &**key)))
+            .or_else(keyword)
     }
 }
 

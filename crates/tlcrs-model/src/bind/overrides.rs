@@ -1,5 +1,6 @@
 //! The entries under CONSTANTS, which give constants and definitions new meanings.
 
+use super::redirect::Uses;
 use super::{Binder, Reference, misfit};
 use crate::diagnostic::arguments;
 use crate::order::Names;
@@ -23,7 +24,15 @@ pub(super) enum Change<'c> {
     Call(Reference),
 }
 
-pub(super) type Changes<'c> = IndexMap<Reference, (Change<'c>, Span)>;
+/// The left side of an entry.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Target {
+    reference: Reference,
+    /// Whether the entry names a module.
+    pub scoped: bool,
+}
+
+pub(super) type Changes<'c> = IndexMap<Target, (Change<'c>, Span)>;
 
 impl Binder {
     /// As in TLC, `<-` wins over `=`, and otherwise the last entry does.
@@ -77,8 +86,9 @@ impl Binder {
         {
             return None;
         }
-        let target = self.keep(found)?;
-        let arity = self.program()[target.op].params.len();
+        let reference = self.keep(found)?;
+        let arity = self.program()[reference.op].params.len();
+        let target = Target { reference, scoped: entry.module.is_some() };
         let row = (&entry.args[..], value);
         match (entry.args.len(), changes.get_mut(&target)) {
             (0, _) => _ = changes.insert(target, (Change::Value(value), entry.span)),
@@ -100,7 +110,7 @@ impl Binder {
         &mut self,
         entry: &Entry,
         name: &Ident,
-    ) -> Option<(Reference, (Change<'c>, Span))> {
+    ) -> Option<(Target, (Change<'c>, Span))> {
         let module = self.scope_of(entry)?;
         let old = self.keep(self.lookup(module, &entry.name.text, Some(entry.name.span)));
         let new = self.keep(self.lookup(self.root, &name.text, Some(name.span)));
@@ -118,7 +128,8 @@ impl Binder {
         } else if wanted != found {
             format!("`{left}` and `{right}` differ in the operators that they take")
         } else {
-            return Some((old, (Change::Call(new), name.span)));
+            let target = Target { reference: old, scoped: entry.module.is_some() };
+            return Some((target, (Change::Call(new), name.span)));
         };
         self.report(misfit(entry.span, message));
         None
@@ -143,7 +154,7 @@ impl Binder {
         &mut self,
         name: &str,
         text: &str,
-    ) -> Option<(Reference, (Change<'c>, Span))> {
+    ) -> Option<(Target, (Change<'c>, Span))> {
         let target = self.keep(self.lookup(self.root, name, None))?;
         let value = self.expression(name, text, Unknown::ModelValue(name.to_owned()))?;
         let span = self.program()[value].span;
@@ -161,10 +172,12 @@ impl Binder {
             }
             pending.extend(term.args.iter().rev());
         }
+        let target = Target { reference: target, scoped: false };
         Some((target, (Change::Call(Reference::direct(value)), span)))
     }
 
-    pub(super) fn apply(&mut self, target: Reference, change: Change<'_>, span: Span) {
+    pub(super) fn apply(&mut self, target: Target, change: Change<'_>, span: Span) {
+        let Target { reference: target, scoped } = target;
         let params = self.program()[target.op].params.clone();
         let body = match change {
             Change::Value(value) => self.literal(value),
@@ -189,13 +202,13 @@ impl Binder {
             origin: Origin::Config,
             ..*old
         };
-        if target.via.is_empty() {
-            program[target.op] = new;
-        } else {
-            self.replacements
-                .entry(target.op)
-                .or_default()
-                .push((target.via, program.add_op(new)));
+        if !target.via.is_empty() {
+            let uses = if scoped { Uses::EndingWith } else { Uses::Through };
+            return self.redirects.add(target.op, uses(target.via), program.add_op(new));
+        }
+        let old = std::mem::replace(&mut program[target.op], new);
+        if !scoped && !old.is_declared() {
+            self.redirects.add(target.op, Uses::ThroughAnyInstance, program.add_op(old));
         }
     }
 

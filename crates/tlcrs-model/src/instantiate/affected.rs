@@ -1,6 +1,5 @@
 //! Which definitions an instance changes. It shares the others with the module around it.
 
-use super::Replacements;
 use crate::deep;
 use crate::program::{ImportId, Kind, OpId, Program};
 use crate::term::{Callee, Form, Term};
@@ -8,7 +7,6 @@ use ahash::{AHashMap, AHashSet};
 
 pub(super) struct Affected<'p> {
     program: &'p Program,
-    replacements: &'p Replacements,
     /// For each top-level operator, those that mention it.
     users: Vec<Vec<OpId>>,
     /// Operators that may put an argument under ENABLED, and so must know their instance.
@@ -17,10 +15,9 @@ pub(super) struct Affected<'p> {
 }
 
 impl<'p> Affected<'p> {
-    pub fn new(program: &'p Program, replacements: &'p Replacements) -> Self {
+    pub fn new(program: &'p Program) -> Self {
         let mut affected = Self {
             program,
-            replacements,
             users: vec![Vec::new(); program.ops.len()],
             closers: Vec::new(),
             by_import: AHashMap::new(),
@@ -31,11 +28,6 @@ impl<'p> Affected<'p> {
         let ops = (0..program.ops.len() as u32).map(OpId);
         ops.filter(|&op| !program[op].nested)
             .for_each(|op| affected.scan_body(op, op));
-        for (&op, replacements) in replacements {
-            replacements
-                .iter()
-                .for_each(|(_, new)| affected.users[new.index()].push(op));
-        }
         affected
     }
 
@@ -80,14 +72,6 @@ impl<'p> Affected<'p> {
             .any(|&op| self.program[op].kind == Kind::Variable)
         {
             pending.extend(&self.closers);
-        }
-        for (&op, replacements) in self.replacements {
-            pending.extend(
-                replacements
-                    .iter()
-                    .any(|(via, _)| via.contains(&import))
-                    .then_some(op),
-            );
         }
         let mut found = AHashSet::new();
         while let Some(op) = pending.pop() {

@@ -117,14 +117,6 @@ impl Contexts {
         site.context = context;
         site
     }
-
-    /// The context from which `via` leads to this one, if there is one.
-    pub fn outside(&self, context: ContextId, via: &[ImportId]) -> Option<ContextId> {
-        let leave = |context: ContextId, &import| {
-            (self[context].import == Some(import)).then(|| self[context].parent)
-        };
-        via.iter().rev().try_fold(context, leave)
-    }
 }
 
 impl Index<ContextId> for Contexts {

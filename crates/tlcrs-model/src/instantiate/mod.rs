@@ -15,15 +15,11 @@ use affected::Affected;
 use ahash::AHashMap;
 use context::{ContextId, Contexts, Site};
 
-/// Operators that the config replaces only where they are reached through certain instances.
-pub(crate) type Replacements = AHashMap<OpId, Vec<(Vec<ImportId>, OpId)>>;
-
 /// How many expressions copying may add to a spec.
 const MAX_GROWTH: usize = 3_000_000;
 
 pub(crate) struct Instantiator<'p> {
     program: &'p Program,
-    replacements: &'p Replacements,
     pub model: Model,
     pub errors: Vec<Diagnostic>,
     affected: Affected<'p>,
@@ -43,7 +39,6 @@ impl<'p> Instantiator<'p> {
     /// `text_length` is that of all sources, which bounds the number of expressions in them.
     pub fn new(
         program: &'p Program,
-        replacements: &'p Replacements,
         variables: &[OpId],
         text_length: usize,
     ) -> Self {
@@ -53,13 +48,12 @@ impl<'p> Instantiator<'p> {
         };
         Self {
             program,
-            replacements,
             model: Model {
                 variables: variables.iter().map(variable).collect(),
                 ..Model::default()
             },
             errors: Vec::new(),
-            affected: Affected::new(program, replacements),
+            affected: Affected::new(program),
             contexts: Contexts::new(),
             copies: AHashMap::new(),
             variables: variables.iter().copied().zip((0..).map(VarId)).collect(),
@@ -90,7 +84,8 @@ impl<'p> Instantiator<'p> {
 
     /// Enters each instance, taking its arguments from the front of `args`.
     fn descend(&mut self, mut site: Site, via: &[ImportId], args: &mut Vec<Expr>) -> Site {
-        for &import in via {
+        let program = self.program;
+        for &import in via.iter().filter(|&&import| !program[import].is_trivial()) {
             let inner = match self.program[import].nested {
                 true => self.nested_contexts[&import],
                 false => self.contexts.enter(self.program, site.context, import),
@@ -203,13 +198,9 @@ impl<'p> Instantiator<'p> {
 
     /// The copy of a top-level operator for a site, and the instances' arguments that it takes.
     fn def_at(&mut self, site: Site, op: OpId) -> (DefId, Vec<Expr>) {
-        let mut replacements = self.replacements.get(&op).into_iter().flatten();
-        let replaced = replacements
-            .find_map(|(via, new)| Some((self.contexts.outside(site.context, via)?, *new)));
-        let (context, op) = replaced.unwrap_or((site.context, op));
         let changing = self
             .contexts
-            .ancestors(context)
+            .ancestors(site.context)
             .find(|&(_, import)| self.affected.contains(import, op));
         let context = changing.map_or(ContextId::ROOT, |(context, _)| context);
         let def = match self.copies.get(&(context, op)) {

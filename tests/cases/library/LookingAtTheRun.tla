@@ -1,0 +1,35 @@
+---- MODULE LookingAtTheRun ----
+EXTENDS TLC, TLCExt, Naturals, Sequences
+VARIABLE x
+Init == x = 0
+Add(n) == x < 4 /\ x' = x + n
+Double == x \in 1..2 /\ x' = 4 * x
+Next == Double \/ \E n \in {1, 2} : Add(n)
+
+KnowsItsPast == Len(Trace) = TLCGet("level") /\ Trace[Len(Trace)].x = x /\ Trace[1].x = 0
+NoDouble == TLCGet("action").name # "Double"
+Shown == [x |-> x, by |-> TLCGet("action").name]
+Small == x < 8
+Story == /\ PrintT(ToTrace(CounterExample))
+         /\ PrintT({step[2].name : step \in CounterExample.action})
+Outline == /\ {action.name : action \in TLCGet("spec").actions} = {"Add", "Double"}
+           /\ {variable.name : variable \in TLCGet("spec").variables} = {"x"}
+           /\ TLCGet("stats").distinct = 7 /\ TLCGet("diameter") = 4
+           /\ TLCGet("config").mode = "bfs" /\ TLCGet("revision").timestamp > 1700000000
+====
+--- config
+INIT Init NEXT Next INVARIANT KnowsItsPast POSTCONDITION Outline CHECK_DEADLOCK FALSE
+--- expect
+verdict: ok
+--- config
+INIT Init NEXT Next INVARIANT NoDouble ALIAS Shown CHECK_DEADLOCK FALSE
+--- expect
+verdict: violated NoDouble
+last: x = 4
+last: by = "Double"
+--- config
+INIT Init NEXT Next INVARIANT Small POSTCONDITION Story CHECK_DEADLOCK FALSE
+--- expect
+verdict: violated Small
+printed: <<[x |-> 0], [x |-> 2], [x |-> 8]>>
+printed: {"Add", "Double"}
