@@ -115,6 +115,8 @@ pub struct ActionLabel {
     pub arguments: Vec<(String, Datum)>,
     /// Where it is written.
     pub span: Span,
+    /// The same, from the name of its definition on, unless it is one disjunct of that.
+    pub source: Span,
 }
 
 /// One state of a trace.

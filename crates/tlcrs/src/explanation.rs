@@ -37,22 +37,15 @@ impl Explanation {
         first.points.first().filter(|_| first.topic == Topic::Why)
     }
 
-    /// The steps to look at, latest first, each with the index of the state that it leads to: the
-    /// one that made a formula false, and those that set the values which the explanation lists.
+    /// The steps to look at, each with the index of the state that it leads to: the one that made a
+    /// formula false, then those that set the values which each section lists, latest first.
     pub fn suspects<'t>(&self, trace: &'t Trace) -> Vec<(usize, &'t Action)> {
-        let points = self.sections.iter().flat_map(|section| &section.points);
-        let mut waiting: Vec<&Term> = points.flat_map(|point| &point.terms).collect();
-        let mut states = Vec::new();
-        if trace.cycle.is_none() && !waiting.is_empty() {
-            states.push(trace.states.len() - 1);
+        let mut states: Vec<usize> = self.sections.iter().flat_map(setting_states).collect();
+        if trace.cycle.is_none() && !states.is_empty() {
+            states.insert(0, trace.states.len() - 1);
         }
-        while let Some(term) = waiting.pop() {
-            states.extend(term.since);
-            waiting.extend(&term.parts);
-        }
-        states.sort_unstable();
         let mut suspects: Vec<(usize, &Action)> = Vec::new();
-        for &state in states.iter().rev() {
+        for state in states {
             if let Some(action) = &trace.states[state].action
                 && suspects.len() < MOST_SUSPECTS
                 && suspects
@@ -64,4 +57,19 @@ impl Explanation {
         }
         suspects
     }
+}
+
+/// The states in which a section's terms got their values, latest first.
+fn setting_states(section: &Section) -> Vec<usize> {
+    let points = section.points.iter();
+    let mut waiting: Vec<&Term> = points
+        .flat_map(|point| point.terms.iter().chain(&point.conditions))
+        .collect();
+    let mut states = Vec::new();
+    while let Some(term) = waiting.pop() {
+        states.extend(term.since);
+        waiting.extend(&term.parts);
+    }
+    states.sort_unstable_by(|a, b| b.cmp(a));
+    states
 }

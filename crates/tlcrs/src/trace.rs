@@ -42,6 +42,8 @@ pub struct Action {
     pub arguments: Vec<(String, Value)>,
     /// Where it is written.
     pub location: Location,
+    /// The same with the head of its definition, to be listed.
+    pub(crate) source: Location,
 }
 
 /// The endless part of a behaviour.

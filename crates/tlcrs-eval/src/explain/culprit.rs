@@ -3,9 +3,10 @@
 use tlcrs_model::{Binding, Builtin, Expr, ExprKind};
 use tlcrs_value::Datum;
 
+use super::Point;
 use super::probe::{Probe, Scene};
 use super::terms::Listing;
-use super::{Point, Term};
+use crate::Call;
 use crate::lower::scope::Piece;
 
 pub(super) type Witnesses = Vec<(String, Datum)>;
@@ -30,24 +31,26 @@ impl<'p> Probe<'_, 'p> {
         mut witnesses: Witnesses,
     ) -> Point {
         let (mut suspect, mut conditions) = (Suspect { piece: piece.clone(), scene, truth }, Vec::new());
+        let mut calls = Vec::new();
         self.add_witnesses(piece, &mut witnesses);
         while let Some(inner) = self.narrowed(&suspect, &mut conditions) {
+            if let ExprKind::Apply(..) = suspect.piece.expr.kind {
+                calls.push(Call { name: self.one_line(&suspect.piece, false), span: suspect.piece.expr.span });
+            }
             suspect = inner;
             self.add_witnesses(&suspect.piece, &mut witnesses);
         }
         let Suspect { piece, scene, truth } = suspect;
         let mut listing = Listing::default();
-        let mut terms: Vec<Term> = self.misfit(&piece, scene).into_iter().collect();
-        let is_pinpointed = !terms.is_empty();
-        for (condition, scene) in conditions {
-            terms.extend(self.terms(&condition, scene, &mut listing));
-        }
-        if !is_pinpointed {
-            terms.extend(self.terms(&piece, scene, &mut listing));
-        }
+        let terms = match self.misfit(&piece, scene) {
+            Some(misfit) => vec![misfit],
+            None => self.terms(&piece, scene, &mut listing),
+        };
+        let conditions = innermost(conditions).into_iter();
+        let conditions = conditions.filter_map(|(piece, scene)| self.term(&piece, scene, &mut listing)).collect();
         let verdict = truth.map_or("cannot be evaluated", |truth| if truth { "is true" } else { "is false" });
         let text = format!("{} {verdict}", self.quoted(&piece, scene.primed));
-        Point { text, span: Some(piece.expr.span), witnesses, terms }
+        Point { text, span: Some(piece.expr.span), witnesses, terms, conditions, calls: innermost(calls) }
     }
 
     /// The one part that decides a formula's truth, if there is such a part.
@@ -67,7 +70,9 @@ impl<'p> Probe<'_, 'p> {
                 let instances = self.instances(piece, bounds, body, scene)?;
                 self.first_with(instances, suspect)
             }
-            ExprKind::Builtin(Implies, args) if decides(true) && has_structure(&args[1]) => {
+            ExprKind::Builtin(Implies, args)
+                if decides(true) && has_structure(self.compiler.revealed(&piece.part(&args[1])).expr) =>
+            {
                 let condition = piece.part(&args[0]);
                 self.truth(&condition, scene)?;
                 conditions.push((condition, scene));
@@ -86,6 +91,11 @@ impl<'p> Probe<'_, 'p> {
             ExprKind::Builtin(StepOrStutter, args) if decides(true) => same(piece.part(&args[0])),
             ExprKind::Builtin(Prime, args) => {
                 Some(Suspect { piece: piece.part(&args[0]), scene: scene.primed(), truth })
+            }
+            // A call of a small test says more than the test does, and its terms show the test.
+            ExprKind::Apply(_, args) if !args.is_empty() && truth.is_some() => {
+                let body = self.unfolded(piece)?;
+                has_structure(self.compiler.revealed(&body).expr).then(|| same(body))?
             }
             _ => same(self.unfolded(piece)?),
         }
@@ -114,7 +124,12 @@ impl<'p> Probe<'_, 'p> {
     }
 }
 
-/// Whether the right side of an implication is worth entering. Otherwise the whole reads better.
+/// The last few, since a recursion can pass any number.
+fn innermost<T>(mut items: Vec<T>) -> Vec<T> {
+    items.split_off(items.len().saturating_sub(5))
+}
+
+/// Whether a formula has parts to blame. Otherwise it reads better with what is around it.
 fn has_structure(expr: &Expr) -> bool {
     use Builtin::*;
     matches!(

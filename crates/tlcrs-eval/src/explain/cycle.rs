@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use tlcrs_model::{Binding, Builtin, Closing, ExprKind, Level};
-use tlcrs_value::deeper;
+use tlcrs_value::{Datum, deeper};
 
 use super::culprit::Witnesses;
 use super::probe::{Probe, Scene, StepKind};
@@ -68,7 +68,9 @@ impl<'p> Probe<'_, 'p> {
         }
         let conditions = self.specification().into_iter().filter(|(shape, _)| matches!(shape, Shape::Other));
         let conditions: Vec<_> = conditions.map(|(_, piece)| piece).collect();
-        sections.extend(self.fairness_sections(&conditions, &cycle));
+        let points = sections.iter().flat_map(|section| &section.points);
+        let involved: Vec<Datum> = points.flat_map(|point| &point.witnesses).map(|(_, value)| value.clone()).collect();
+        sections.extend(self.fairness_sections(&conditions, &involved, &cycle));
         sections.extend(self.neglected(&cycle, back.is_none(), conditions.is_empty()));
         sections
     }
@@ -99,7 +101,7 @@ impl<'p> Probe<'_, 'p> {
             return Some(());
         }
         let mut say = |text| {
-            out.push(Point { text, span: Some(piece.expr.span), witnesses: witnesses.clone(), terms: Vec::new() });
+            out.push(Point { text, span: Some(piece.expr.span), witnesses: witnesses.clone(), ..Point::default() });
         };
         let (number, last) = (state + 1, cycle.0.end - 1);
         let causes: Vec<(Piece<'p>, usize)> = match &piece.expr.kind {
@@ -222,9 +224,17 @@ impl<'p> Probe<'_, 'p> {
     }
 
     /// Says of each fairness condition why the cycle satisfies it, then why those that it finds disabled are so.
-    fn fairness_sections(&mut self, conditions: &[Piece<'p>], cycle: &Cycle) -> Vec<Section> {
+    /// If some conditions are about the values that the failure involves, only those get their guards shown.
+    fn fairness_sections(&mut self, conditions: &[Piece<'p>], involved: &[Datum], cycle: &Cycle) -> Vec<Section> {
+        let is_foreign = |piece: &Piece<'p>| {
+            let mut witnesses = Vec::new();
+            self.add_witnesses(piece, &mut witnesses);
+            witnesses.first().map(|_| witnesses.iter().all(|(_, value)| !involved.contains(value)))
+        };
+        let foreign: Vec<Option<bool>> = conditions.iter().map(is_foreign).collect();
+        let has_focus = foreign.contains(&Some(false));
         let (mut points, mut excuses) = (Vec::new(), Vec::new());
-        for piece in conditions {
+        for (piece, foreign) in conditions.iter().zip(foreign) {
             let fairness = self.fairness(piece, cycle);
             let how = fairness.as_ref().map_or("it holds".to_owned(), |fairness| satisfied(fairness, cycle));
             let text = format!("{}: {how}", self.quoted(piece, false));
@@ -233,6 +243,7 @@ impl<'p> Probe<'_, 'p> {
                 (fairness, &piece.expr.kind)
                 && let Some(&state) = disabled.first()
                 && excuses.len() < MOST_EXCUSES
+                && !(has_focus && foreign == Some(true))
             {
                 let action = piece.part(&args[0]);
                 let title = format!("Why {} is disabled in state {}", self.quoted(&action, false), state + 1);
@@ -276,6 +287,10 @@ impl<'p> Probe<'_, 'p> {
             (true, ..) if self.compiler.model.config.specification.is_none() => Some(
                 "INIT and NEXT allow a behaviour to stop at any state. Check a SPECIFICATION with fairness, \
                  such as `Init /\\ [][Next]_vars /\\ WF_vars(Next)`.",
+            ),
+            (false, _, true) => Some(
+                "The behaviour may stop here because no fair action is enabled. Either a step has left one of \
+                 their guards false by mistake, or one of the enabled actions needs `WF_vars` too.",
             ),
             (.., true) => Some("If one of these actions must happen in the end, conjoin `WF_vars` of it to the spec."),
             _ => Some(

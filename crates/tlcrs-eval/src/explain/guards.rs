@@ -141,7 +141,13 @@ impl<'p> Probe<'_, 'p> {
             return self.culprit(piece, scene, Some(false), witnesses);
         };
         let text = format!("there is nothing to choose from {}", self.quoted(&set, false));
-        Point { text, span: Some(set.expr.span), witnesses, terms: self.terms(&set, scene, &mut Default::default()) }
+        Point {
+            text,
+            span: Some(set.expr.span),
+            witnesses,
+            terms: self.terms(&set, scene, &mut Default::default()),
+            ..Point::default()
+        }
     }
 
     /// What suggests that the system has finished, and is not stuck.

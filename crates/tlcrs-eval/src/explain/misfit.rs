@@ -29,10 +29,9 @@ impl<'p> Probe<'_, 'p> {
         while let Some(inner) = deeper(|| self.part_outside(&misfit, scene)) {
             misfit = inner;
         }
-        let term = |text, value| Term { text, value, witnesses: vec![], definition: None, since: None, parts: vec![] };
         let membership = format!("{} \\in {}", Datum::of(misfit.value), self.one_line(&misfit.set, false));
-        let parts = vec![term(membership, Datum::Bool(false))];
-        Some(Term { parts, ..term(misfit.path, Datum::of(misfit.value)) })
+        let parts = vec![Term::new(membership, Datum::Bool(false))];
+        Some(Term { parts, ..Term::new(misfit.path, Datum::of(misfit.value)) })
     }
 
     fn part_outside(&mut self, whole: &Misfit<'p>, scene: Scene<'p>) -> Option<Misfit<'p>> {

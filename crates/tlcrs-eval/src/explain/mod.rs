@@ -18,7 +18,7 @@ use tlcrs_value::Datum;
 
 use crate::lower::scope::Piece;
 use crate::split::{Label, Shape, operands};
-use crate::{ActionLabel, Checker, ErrorKind, Fault, Role, Subject};
+use crate::{ActionLabel, Call, Checker, ErrorKind, Fault, Role, Subject};
 use probe::{Probe, Scene};
 
 /// What a counterexample shows.
@@ -74,6 +74,10 @@ pub struct Point {
     pub witnesses: Vec<(String, Datum)>,
     /// The values that bear it out.
     pub terms: Vec<Term>,
+    /// The conditions of the implications, IFs and CASEs around the place.
+    pub conditions: Vec<Term>,
+    /// The calls that lead to the place, outermost first.
+    pub calls: Vec<Call>,
 }
 
 /// An expression with its value, and the terms which that follows from.
@@ -91,6 +95,12 @@ pub struct Term {
     pub since: Option<usize>,
     /// The terms inside it.
     pub parts: Vec<Term>,
+}
+
+impl Term {
+    fn new(text: String, value: Datum) -> Self {
+        Self { text, value, witnesses: Vec::new(), definition: None, since: None, parts: Vec::new() }
+    }
 }
 
 impl Section {

@@ -99,14 +99,14 @@ impl<'p> Probe<'_, 'p> {
         [scene, scene.primed()].into_iter().filter_map(|scene| self.term(subject, scene, listing)).collect()
     }
 
-    fn term(&mut self, piece: &Piece<'p>, scene: Scene<'p>, listing: &mut Listing) -> Option<Term> {
+    pub(super) fn term(&mut self, piece: &Piece<'p>, scene: Scene<'p>, listing: &mut Listing) -> Option<Term> {
         let text = self.one_line(piece, scene.primed);
         let root = self.lowered(piece)?;
         let value = self.datum(root, scene)?;
         if value.to_string() == text || listing.listed.len() >= MOST_TERMS || !listing.listed.insert(text.clone()) {
             return None;
         }
-        let mut term = Term { text, value, witnesses: Vec::new(), definition: None, since: None, parts: Vec::new() };
+        let mut term = Term::new(text, value);
         if self.is_path(piece) {
             term.since = self.since(piece, root, scene);
         }

@@ -26,7 +26,7 @@ impl<'p> Probe<'_, 'p> {
         }
         self.add_witnesses(&branch, &mut witnesses);
         let text = format!("This way through {label} says nothing of `{name}'`");
-        let point = Point { text, span: Some(branch.expr.span), witnesses, terms: Vec::new() };
+        let point = Point { text, span: Some(branch.expr.span), witnesses, ..Point::default() };
         Section::new(Topic::Why, format!("Why {name} has no value in state {}", state + 2), vec![point])
     }
 

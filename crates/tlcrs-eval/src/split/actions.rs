@@ -25,6 +25,8 @@ pub(crate) struct Label<'p> {
     name: &'p str,
     arguments: Vec<(&'p str, Value)>,
     span: Span,
+    /// The name of the definition whose only action it is.
+    head: Option<Span>,
     /// Whether it stays as it is, however the action is split further.
     fixed: bool,
 }
@@ -33,7 +35,9 @@ impl Label<'_> {
     pub fn owned(&self) -> ActionLabel {
         let argument = |&(name, value): &(&str, Value)| (name.to_owned(), Datum::of(value));
         let arguments = self.arguments.iter().map(argument).collect();
-        ActionLabel { name: format!("{}{}", self.prefix, self.name), arguments, span: self.span }
+        let head = self.head.filter(|head| head.file == self.span.file && head.end <= self.span.start);
+        let source = head.map_or(self.span, |head| head.to(self.span));
+        ActionLabel { name: format!("{}{}", self.prefix, self.name), arguments, span: self.span, source }
     }
 
     pub fn part(&self) -> Part {
@@ -55,7 +59,7 @@ impl<'p> Compiler<'p> {
     }
 
     pub fn disjuncts(&mut self, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, Label<'p>)> {
-        let label = Label { prefix: "", name, arguments: Vec::new(), span: action.expr.span, fixed: false };
+        let label = Label { prefix: "", name, arguments: Vec::new(), span: action.expr.span, head: None, fixed: false };
         let mut parts = Vec::new();
         self.split(action, &label, &mut parts);
         parts
@@ -65,7 +69,10 @@ impl<'p> Compiler<'p> {
         let room = MOST_ACTIONS.saturating_sub(out.len());
         let mut label = label.clone();
         let parts = match &piece.expr.kind {
-            ExprKind::Builtin(Builtin::Or, items) => Some(items.iter().map(|item| piece.part(item)).collect()),
+            ExprKind::Builtin(Builtin::Or, items) => {
+                label.head = None;
+                Some(items.iter().map(|item| piece.part(item)).collect())
+            }
             ExprKind::Bind(Binding::Exists, bounds, body) => self.instances(piece, bounds, body, room).ok().flatten(),
             ExprKind::Let(..) => self.unfolded(piece).map(|inner| vec![inner]),
             ExprKind::Apply(..) if room > 0 => self.unfolded(piece).and_then(|inner| {
@@ -101,6 +108,7 @@ impl<'p> Compiler<'p> {
             name: &def.name,
             arguments: arguments.unwrap_or_default(),
             span: stop.unwrap_or(call),
+            head: stop.is_none().then_some(def.span),
             fixed: stop.is_some(),
         })
     }

@@ -117,6 +117,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             name: label.name,
             arguments: label.arguments,
             location: Location::new(&self.model.sources, label.span),
+            source: Location::new(&self.model.sources, label.source),
         })
     }
 }

@@ -18,7 +18,7 @@ pub fn explanation(explanation: &Explanation, trace: Option<&Trace>) -> Markup {
                     @if let Some(location) = location.filter(|_| part.topic != Topic::Neglected) {
                         (excerpt(&location, tone))
                     }
-                    @for one in points { (point(one, trace)) }
+                    @for one in points { (point(one, explanation, trace)) }
                 }
             }))
         }
@@ -47,13 +47,17 @@ fn excerpt(location: &Location, tone: Tone) -> Markup {
     html! { p.faint.place { (place(location)) } (listing(location.source(), with_header(location), &[mark])) }
 }
 
-fn point(point: &Point, trace: Option<&Trace>) -> Markup {
+fn point(point: &Point, explanation: &Explanation, trace: Option<&Trace>) -> Markup {
     html! {
         p {
             (prose(&point.text))
             @if !point.witnesses.is_empty() { ", with " b { code { (bindings(&point.witnesses)) } } }
         }
         (terms(&point.terms, trace))
+        @if !point.conditions.is_empty() { p { "It applies because" } (terms(&point.conditions, trace)) }
+        @for call in point.calls.iter().rev() {
+            p.faint { "inside " code { (call.name) } ", at " (place(&explanation.locate(call.span))) }
+        }
     }
 }
 

@@ -60,15 +60,11 @@ pub fn stepper(trace: &Trace) -> Markup {
     // Each action's source is in the page once, however often it is taken.
     let mut sources: Vec<&Location> = Vec::new();
     for action in steps.iter().filter_map(|step| step.action) {
-        if !sources.contains(&&action.location) {
-            sources.push(&action.location);
+        if !sources.contains(&&action.source) {
+            sources.push(&action.source);
         }
     }
-    let source_of = |action: &Action| {
-        sources
-            .iter()
-            .position(|&source| *source == action.location)
-    };
+    let source_of = |action: &Action| sources.iter().position(|&source| *source == action.source);
     html! {
         p.faint.keys { kbd { "←" } " " kbd { "→" } " or " kbd { "k" } " " kbd { "j" } " step, "
             kbd { "Home" } " and " kbd { "End" } " jump" }

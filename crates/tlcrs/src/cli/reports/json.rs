@@ -200,6 +200,7 @@ fn section(section: &Section, explanation: &Explanation) -> Json {
             "location": point.span.map(|span| location(&explanation.locate(span))),
             "witnesses": bindings(&point.witnesses),
             "terms": list(&point.terms, term),
+            "conditions": list(&point.conditions, term),
         })
     };
     json!({"topic": topic, "title": section.title, "points": list(&section.points, point)})

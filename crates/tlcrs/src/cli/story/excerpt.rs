@@ -65,8 +65,8 @@ impl Story {
         self.ellipsis(lines);
     }
 
-    pub(super) fn listing(&mut self, location: &Location, bytes: Range<usize>) {
-        let mut lines = lines(location.source(), bytes);
+    pub(super) fn listing(&mut self, location: &Location) {
+        let mut lines = lines(location.source(), with_header(location));
         for line in lines.by_ref().take(MOST_LISTED_LINES) {
             self.numbered(line.number, line.text.trim_end());
         }

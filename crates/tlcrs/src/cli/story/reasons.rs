@@ -2,12 +2,13 @@
 
 use tlcrs_eval::{Point, Section, Term, Topic};
 
-use super::{CODE, FAINT, HEADING, Story, abridged, bindings, call, origin, with_header};
-use crate::Trace;
+use super::{CODE, FAINT, HEADING, Story, abridged, bindings, call, origin};
 use crate::cli::render::place;
 use crate::explanation::Explanation;
+use crate::{Location, Trace};
 
 const INDENT: usize = 4;
+const PROSE_WIDTH: usize = 92;
 
 /// What the terms refer to.
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ impl Story {
         {
             let title = format!("The step to state {}: {}", state + 1, call(action));
             self.heading(&title, &place(&action.location));
-            self.listing(&action.location, with_header(&action.location));
+            self.listing(&action.source);
         }
         hints
             .iter()
@@ -39,30 +40,53 @@ impl Story {
 
     fn section(&mut self, section: &Section, setting: Setting<'_>) {
         self.heading(&section.title, "");
+        let (mut shown, mut known) = (None, &[][..]);
         for (location, points) in setting.explanation.by_place(section) {
             let mut aside = String::new();
-            match &location {
+            match location {
                 Some(location) if section.topic == Topic::Neglected => {
-                    aside = format!("  {}", self.paint(FAINT, place(location)));
+                    aside = format!("  {}", self.paint(FAINT, place(&location)));
                 }
-                Some(location) => self.excerpt(location),
-                None => {}
+                Some(location)
+                    if !shown
+                        .as_ref()
+                        .is_some_and(|shown| repeats(&location, shown)) =>
+                {
+                    self.excerpt(&location);
+                    shown = Some(location);
+                }
+                _ => {}
             }
-            points
-                .iter()
-                .for_each(|point| self.point(point, &aside, setting));
+            for point in points {
+                let is_news = section.topic != Topic::Why || point.witnesses != known;
+                if is_news && !point.witnesses.is_empty() {
+                    let witnesses = self.paint(HEADING, bindings(&point.witnesses));
+                    self.line(INDENT, &format!("with {witnesses}"));
+                }
+                known = &point.witnesses;
+                match section.topic {
+                    Topic::Hint => self.line(INDENT, &textwrap::fill(&point.text, PROSE_WIDTH)),
+                    _ => self.line(INDENT, &format!("{}{aside}", point.text)),
+                }
+                self.grounds(point, setting);
+            }
         }
     }
 
-    fn point(&mut self, point: &Point, aside: &str, setting: Setting<'_>) {
-        if !point.witnesses.is_empty() {
+    fn grounds(&mut self, point: &Point, setting: Setting<'_>) {
+        let margin = " ".repeat(INDENT);
+        self.terms(&point.terms, &margin, setting);
+        if !point.conditions.is_empty() {
+            self.line(INDENT, "It applies because");
+            self.terms(&point.conditions, &margin, setting);
+        }
+        for call in point.calls.iter().rev() {
+            let place = place(&setting.explanation.locate(call.span));
             self.line(
                 INDENT,
-                &format!("with {}", self.paint(HEADING, bindings(&point.witnesses))),
+                &self.paint(FAINT, format!("inside {}, at {place}", call.name)),
             );
         }
-        self.line(INDENT, &format!("{}{aside}", point.text));
-        self.terms(&point.terms, &" ".repeat(INDENT), setting);
     }
 
     fn terms(&mut self, terms: &[Term], margin: &str, setting: Setting<'_>) {
@@ -103,4 +127,11 @@ impl Story {
             self.terms(&term.parts, &inner, setting);
         }
     }
+}
+
+/// Whether a place is a part of the one line that has just been underlined.
+fn repeats(location: &Location, shown: &Location) -> bool {
+    let (inner, outer) = (location.bytes(), shown.bytes());
+    let is_inside = outer.start <= inner.start && inner.end <= outer.end;
+    is_inside && location.file() == shown.file() && shown.start().0 == shown.end().0
 }
