@@ -13,6 +13,7 @@ use crate::library::Outline;
 use crate::lower::Compiler;
 use crate::lower::scope::Piece;
 use crate::machine::Machine;
+use crate::plan::Plan;
 use crate::split::{Check, Program};
 use crate::worker::{Totals, Worker, require};
 use crate::{ActionLabel, Fault, Notice, Role, Settings, Subject};
@@ -24,6 +25,7 @@ pub type Variables = Vec<(String, Option<Datum>)>;
 pub struct Checker<'p> {
     pub(crate) context: Arc<Context<'p>>,
     pub(crate) program: Program<'p>,
+    pub(crate) plan: Plan<'p>,
     pub(crate) traits: Traits,
     /// Whether some state has been found to violate an invariant.
     pub(crate) violated: AtomicBool,
@@ -38,8 +40,10 @@ impl<'p> Checker<'p> {
         compiler.run_constant_effects();
         let program = Program::new(&mut compiler)?;
         context.outline.get_or_init(|| Outline::of(&program));
+        let plan = Plan::new(&mut compiler, &program.actions, &program.invariants);
         Ok(Self {
             context,
+            plan,
             traits: program.traits(),
             program,
             violated: AtomicBool::new(false),

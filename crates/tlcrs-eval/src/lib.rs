@@ -20,9 +20,11 @@ mod fault;
 mod library;
 mod lower;
 mod machine;
+mod plan;
 mod settings;
 mod split;
 mod symmetry;
+mod table;
 mod worker;
 
 pub use checker::{Checker, Variables};

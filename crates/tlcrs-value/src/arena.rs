@@ -102,7 +102,7 @@ impl Arena {
         let count: usize = runs.iter().map(|run| run.len()).sum();
         let len = u32::try_from(count).expect("a collection has fewer than 2^32 items");
         let at = self.allocate(size_of::<Header>() + count * size_of::<Value>());
-        let header = Header { hash, len, permanent: false, extra };
+        let header = Header { hash, len, permanent: false, model_type: 0, index_mask: 0, extra };
         // SAFETY: the allocation is fresh, aligned, and has room for the header and all the runs.
         unsafe {
             let node = Value::place(at.as_ptr(), tag, header);

@@ -1,23 +1,32 @@
-//! A variable's place in a state: empty, a value, or a change that is hashed but not yet built.
+//! A variable's place in a state: empty, a value, or edits that are hashed but not yet carried out.
 //!
 //! Most successors are duplicates, and their fingerprint is all that is ever asked of them.
 #![allow(unsafe_code)]
 
 use crate::value::TAG_MASK;
-use crate::{Arena, Incomparable, Value, hash};
+use crate::{Arena, Value, hash};
 
 /// Zero, the word of a value, or the address of a [`Delta`], which has no tag.
 #[derive(Clone, Copy, Default)]
 pub struct Cell(u64);
 
+/// One change to a listed set or function. No value in it is loose.
+#[derive(Clone, Copy)]
+pub enum Edit {
+    /// Gives a function this result at this position.
+    Put(u32, Value),
+    /// Adds an element, which can be compared with all the others, unless it is there.
+    Add(Value),
+    /// Removes an element if it is there.
+    Remove(Value),
+}
+
 #[derive(Clone, Copy)]
 struct Delta {
     hash: u64,
-    /// The set to add to or the function to update.
-    base: Value,
-    item: Value,
-    /// The position to insert at or to update.
-    at: usize,
+    base: Cell,
+    edit: Edit,
+    built: Option<Value>,
 }
 
 impl From<Value> for Cell {
@@ -37,7 +46,7 @@ impl Cell {
         self.0 == 0
     }
 
-    /// The value, if it holds one that is built.
+    /// The value, if it holds one without edits.
     #[inline]
     pub fn value(self) -> Option<Value> {
         // SAFETY: a cell with a tag was made from a value.
@@ -59,47 +68,100 @@ impl Cell {
             None => self.delta().map_or(0, |delta| delta.hash),
         }
     }
+
+    /// Its edits, the latest first.
+    #[inline]
+    pub fn edits(self) -> impl Iterator<Item = Edit> {
+        std::iter::successors(self.delta(), |delta| delta.base.delta()).map(|delta| delta.edit)
+    }
+
+    /// Those of its edits that no later one overrides. They can be made in any order.
+    pub fn net_edits(self) -> impl Iterator<Item = Edit> {
+        let target = |edit| match edit {
+            Edit::Put(at, _) => u64::from(at),
+            Edit::Add(element) | Edit::Remove(element) => element.hash(),
+        };
+        let stands =
+            move |&(age, edit): &(usize, Edit)| self.edits().take(age).all(|later| target(later) != target(edit));
+        self.edits().enumerate().filter(stands).map(|(_, edit)| edit)
+    }
+
+    /// The value that its edits start from. The cell is not empty.
+    #[inline]
+    pub fn origin(mut self) -> Value {
+        while let Some(delta) = self.delta() {
+            self = delta.base;
+        }
+        self.value().expect("the cell is not empty")
+    }
+
+    /// The result at a position of the function that it stands for.
+    #[inline]
+    pub fn result(self, at: usize) -> Value {
+        let put = |edit| match edit {
+            Edit::Put(own, result) if own as usize == at => Some(result),
+            _ => None,
+        };
+        self.edits().find_map(put).unwrap_or_else(|| self.origin().items()[at])
+    }
+
+    /// Whether the set that it stands for has an element.
+    #[inline]
+    pub fn has(self, element: Value) -> bool {
+        let decides = |edit| match edit {
+            Edit::Add(own) if own.same(element) => Some(true),
+            Edit::Remove(own) if own.same(element) => Some(false),
+            _ => None,
+        };
+        self.edits().find_map(decides).unwrap_or_else(|| self.origin().position(element).is_some())
+    }
+
+    /// What an edit would add to its hash.
+    #[inline(always)]
+    pub fn shift(self, edit: Edit) -> u64 {
+        match edit {
+            Edit::Put(at, result) => {
+                let key = self.origin().key(at as usize).hash();
+                hash::entry(key, result.hash()).wrapping_sub(hash::entry(key, self.result(at as usize).hash()))
+            }
+            Edit::Add(element) if !self.has(element) => hash::element(element.hash()),
+            Edit::Remove(element) if self.has(element) => hash::element(element.hash()).wrapping_neg(),
+            Edit::Add(_) | Edit::Remove(_) => 0,
+        }
+    }
 }
 
 impl Arena {
+    /// The cell with one more edit, whose [`Cell::shift`] is given.
     #[inline]
-    fn defer(&mut self, delta: Delta) -> Cell {
+    pub fn defer(&mut self, base: Cell, edit: Edit, shift: u64) -> Cell {
         let at = self.allocate(size_of::<Delta>()).cast::<Delta>();
         // SAFETY: the allocation is fresh, aligned and of this size.
-        unsafe { at.write(delta) };
+        unsafe { at.write(Delta { hash: base.hash().wrapping_add(shift), base, edit, built: None }) };
         Cell(at.as_ptr() as u64)
     }
 
-    /// [`Arena::insert`], put off. Neither operand is loose.
-    #[inline]
-    pub fn defer_insert(&mut self, set: Value, element: Value) -> Result<Cell, Incomparable> {
-        if set.position(element).is_some() {
-            return Ok(set.into());
-        }
-        let (Ok(at) | Err(at)) = set.search(element)?;
-        let hash = set.hash().wrapping_add(hash::element(element.hash()));
-        Ok(self.defer(Delta { hash, base: set, item: element, at }))
-    }
-
-    /// [`Arena::update`], put off. Neither operand is loose.
-    #[inline]
-    pub fn defer_update(&mut self, function: Value, at: usize, result: Value) -> Cell {
-        if function.items()[at].same(result) {
-            return function.into();
-        }
-        let hash = function.hash_with(at, result);
-        self.defer(Delta { hash, base: function, item: result, at })
-    }
-
-    /// The value that a cell stands for, if it is not empty.
+    /// The value that a cell stands for, if it is not empty. It is built once, and kept.
     #[inline]
     pub fn build(&mut self, cell: Cell) -> Option<Value> {
-        let Some(Delta { hash, base, item, at }) = cell.delta() else {
-            return cell.value();
-        };
-        if base.is_function() {
-            return Some(self.patched(base, hash, at, item));
+        match cell.delta() {
+            Some(delta) => Some(delta.built.unwrap_or_else(|| self.carry_out(cell, delta))),
+            None => cell.value(),
         }
-        Some(self.insert_at(base, at, item))
+    }
+
+    fn carry_out(&mut self, cell: Cell, delta: Delta) -> Value {
+        let base = self.build(delta.base).expect("an edit has a base");
+        let value = match delta.edit {
+            _ if base.hash() == delta.hash => Ok(base),
+            Edit::Put(at, result) => Ok(self.patched(base, delta.hash, at as usize, result)),
+            Edit::Add(element) => self.insert(base, element),
+            Edit::Remove(element) => self.remove(base, element),
+        };
+        let value = value.expect("an edit's element is comparable");
+        self.keep();
+        // SAFETY: the cell points to this delta, to which no reference exists.
+        unsafe { (*(cell.0 as *mut Delta)).built = Some(value) };
+        value
     }
 }

@@ -108,7 +108,7 @@ impl<'h> Encoder<'h> {
             }
             None if self.heap.bytes() < HEAP_BUDGET => {
                 *credit -= PRICE;
-                self.heap.intern(node)?
+                self.heap.intern_part(node)?
             }
             None => return None,
         };

@@ -24,7 +24,7 @@ impl Value {
     }
 
     /// The position of a key's result, if this is a function with that key.
-    #[inline]
+    #[inline(always)]
     pub fn slot(self, key: Value) -> Option<usize> {
         if let Some(domain) = self.map_domain() {
             return domain.position(key);
@@ -34,7 +34,7 @@ impl Value {
     }
 
     /// `self[key]`, if this is a function with that key.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: Value) -> Option<Value> {
         self.items().get(self.slot(key)?).copied()
     }

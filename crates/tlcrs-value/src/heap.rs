@@ -9,6 +9,7 @@ use dashmap::DashMap;
 use smallvec::SmallVec;
 
 use crate::arena::Unit;
+use crate::index::{self, Index};
 use crate::value::Header;
 use crate::{Kind, Value, deeper, hash};
 
@@ -45,12 +46,27 @@ impl Heap {
         let hash = hash::text(kind as u64, text);
         self.find(hash).unwrap_or_else(|| {
             let rank = self.ranks.get(text).map_or(UNRANKED, |rank| *rank);
-            self.insert(kind as u64, hash, rank, text.as_bytes())
+            // A name like `a_1` gives a model value a type.
+            let model_type = match text.as_bytes() {
+                [first, b'_', _, ..] if kind == Kind::Model => *first,
+                _ => 0,
+            };
+            let header = Header { hash, len: 0, permanent: true, model_type, index_mask: 0, extra: rank };
+            self.insert(kind as u64, header, text.as_bytes(), &[])
         })
     }
 
     /// The permanent copy of a value, unless it holds a closure, which belongs to one worker.
     pub fn intern(&self, value: Value) -> Option<Value> {
+        self.copy(value, true)
+    }
+
+    /// The same for a part of a state. There are many of those, so most sets go without an index.
+    pub fn intern_part(&self, value: Value) -> Option<Value> {
+        self.copy(value, false)
+    }
+
+    fn copy(&self, value: Value, indexed: bool) -> Option<Value> {
         if value.is_permanent() {
             return Some(value);
         }
@@ -59,13 +75,17 @@ impl Heap {
         }
         self.find(value.hash()).or_else(|| {
             deeper(|| {
-                let items = value.items().iter().map(|&item| self.intern(item));
+                let items = value.items().iter().map(|&item| self.copy(item, indexed));
                 let items: SmallVec<[Value; 16]> = items.collect::<Option<_>>()?;
                 let extra = match value.map_domain() {
                     Some(domain) => self.intern(domain)?.bits(),
                     None => value.header().extra,
                 };
-                Some(self.insert(value.tag(), value.hash(), extra, &items))
+                let indexed = value.kind() == Kind::Set && (indexed || items.iter().all(|item| item.is_scalar()));
+                let index = if indexed { index::build(&items) } else { Index::new() };
+                let index_mask = index.len().saturating_sub(1) as u16;
+                let header = Header { hash: value.hash(), len: 0, permanent: true, model_type: 0, index_mask, extra };
+                Some(self.insert(value.tag(), header, &items, &index))
             })
         })
     }
@@ -79,21 +99,23 @@ impl Heap {
         self.nodes.get(&hash).map(|node| *node)
     }
 
-    fn insert<T: Copy>(&self, tag: u64, hash: u64, extra: u64, payload: &[T]) -> Value {
-        *self.nodes.entry(hash).or_insert_with(|| {
+    fn insert<T: Copy>(&self, tag: u64, header: Header, payload: &[T], index: &[u16]) -> Value {
+        *self.nodes.entry(header.hash).or_insert_with(|| {
             let len = u32::try_from(payload.len()).expect("a node has fewer than 2^32 items");
-            let layout = layout(size_of_val(payload));
+            let layout = layout(size_of_val(payload) + size_of_val(index));
             self.bytes.fetch_add(layout.size(), Relaxed);
-            // SAFETY: the layout is aligned and sized for the header and the payload, which is
-            // written before the node is shared.
+            // SAFETY: the layout is aligned and sized for the header, the payload and the index,
+            // which are written before the node is shared.
             unsafe {
                 let at = alloc(layout);
                 if at.is_null() {
                     handle_alloc_error(layout);
                 }
-                let node = Value::place(at, tag, Header { hash, len, permanent: true, extra });
+                let node = Value::place(at, tag, Header { len, ..header });
                 let start = node.payload().cast::<T>();
                 start.copy_from_nonoverlapping(payload.as_ptr(), payload.len());
+                let end = start.add(payload.len()).cast::<u8>();
+                end.copy_from_nonoverlapping(index.as_ptr().cast(), size_of_val(index));
                 node
             }
         })
@@ -107,7 +129,8 @@ fn layout(payload_bytes: usize) -> Layout {
 impl Drop for Heap {
     fn drop(&mut self) {
         for (_, node) in std::mem::take(&mut self.nodes) {
-            let payload_bytes = node.text().map_or_else(|| size_of_val(node.items()), str::len);
+            let (items, index) = node.indexed();
+            let payload_bytes = node.text().map_or(0, str::len) + size_of_val(items) + index.map_or(0, size_of_val);
             // SAFETY: `insert` allocated this node, once, with this layout.
             unsafe { dealloc(node.address(), layout(payload_bytes)) };
         }

@@ -19,13 +19,14 @@ mod datum;
 mod function;
 pub mod hash;
 mod heap;
+mod index;
 mod order;
 mod set;
 mod symbolic;
 mod value;
 
 pub use arena::{Arena, Mark};
-pub use cell::Cell;
+pub use cell::{Cell, Edit};
 pub use codec::{Encoder, decode};
 pub use datum::Datum;
 pub use heap::Heap;

@@ -20,11 +20,16 @@ impl Value {
         }
     }
 
-    /// Whether the two are equal, if their words alone tell.
+    /// Whether the two are equal, if that is seen at a glance.
     #[inline(always)]
     pub fn plainly_equals(self, other: Value) -> Option<bool> {
-        let like_scalars = self.tag() == other.tag() && self.tag() <= Kind::Str as u64;
-        (self == other || like_scalars).then_some(self == other)
+        (self.is_plainly_like(other) || self == other || self.is_untyped()).then_some(self == other)
+    }
+
+    /// Whether the two can be compared, and are equal only if their words are.
+    #[inline(always)]
+    pub fn is_plainly_like(self, other: Value) -> bool {
+        self.tag() == other.tag() && self.tag() <= Kind::Str as u64 || other.is_untyped()
     }
 
     /// Their order. Comparison stops at the first difference.
@@ -33,8 +38,9 @@ impl Value {
         if self == other {
             return Ok(Ordering::Equal);
         }
-        match (self.as_int(), other.as_int()) {
-            (Some(a), Some(b)) => Ok(a.cmp(&b)),
+        match (self.kind(), other.kind()) {
+            (Kind::Int, Kind::Int) => Ok((self.bits() as i64).cmp(&(other.bits() as i64))),
+            (Kind::Str, Kind::Str) => Ok(self.compare_symbols(other)),
             _ => self.compare_unlike(other),
         }
     }
@@ -65,10 +71,13 @@ impl Value {
     /// The type of a model value: the first character of a name like `a_1`.
     #[inline]
     pub fn model_type(self) -> Option<u8> {
-        match self.text()?.as_bytes() {
-            [first, b'_', _, ..] if self.kind() == Kind::Model => Some(*first),
-            _ => None,
-        }
+        (self.kind() == Kind::Model).then(|| self.header().model_type).filter(|&first| first != 0)
+    }
+
+    /// Whether it is a model value without a type, which can be compared with anything.
+    #[inline]
+    pub fn is_untyped(self) -> bool {
+        self.kind() == Kind::Model && self.header().model_type == 0
     }
 
     /// By size, then by all the keys, then by all the items.

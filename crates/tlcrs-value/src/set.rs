@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::order::sort_by_value;
 use crate::value::LOOSE;
-use crate::{Arena, Incomparable, Kind, Value, hash};
+use crate::{Arena, Incomparable, Kind, Value, hash, index};
 
 /// Up to this size, reading every element is quicker than a binary search.
 const SCAN_LIMIT: usize = 48;
@@ -21,13 +21,19 @@ fn filter_bit(term: u64) -> u64 {
 
 impl Value {
     /// The position of `wanted` among this set's elements. It may miss a loose element.
-    #[inline]
-    pub(crate) fn position(self, wanted: Value) -> Option<usize> {
-        let elements = self.items();
+    #[inline(always)]
+    pub fn position(self, wanted: Value) -> Option<usize> {
+        match self.indexed() {
+            (elements, Some(index)) => index::find(index, elements, wanted),
+            (elements, None) => self.scan(elements, wanted),
+        }
+    }
+
+    fn scan(self, elements: &[Value], wanted: Value) -> Option<usize> {
         if elements.len() > SCAN_LIMIT {
             return self.search(wanted).ok()?.ok();
         }
-        if wanted.is_scalar() {
+        if wanted.is_scalar() || wanted.is_permanent() && self.is_permanent() {
             return elements.iter().position(|&element| element == wanted);
         }
         let hash = wanted.hash();
@@ -61,7 +67,7 @@ impl Value {
     /// Whether this set has the element. An absent one must be comparable with the set's last.
     #[inline]
     pub fn has(self, element: Value) -> Result<bool, Incomparable> {
-        if element.is_loose() || self.is_loose() || self.items().len() > SCAN_LIMIT {
+        if element.is_loose() || self.is_loose() {
             return Ok(self.search(element)?.is_ok());
         }
         if self.position(element).is_some() {
@@ -138,7 +144,7 @@ impl Arena {
             return self.difference(set, single);
         }
         let Some(at) = set.position(element) else {
-            return set.has(element).map(|_| set);
+            return set.search(element).map(|_| set);
         };
         let hash = set.hash().wrapping_sub(hash::element(element.hash()));
         let runs = [&set.items()[..at], &set.items()[at + 1..]];

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! word:  | 60 bits: an integer, a truth value or a node's address | loose | 3 bits of kind |
-//! node:  | hash | length, permanent | extra | items or text … |
+//! node:  | hash | length, flags | extra | items or text … | index … |
 //! ```
 //!
 //! `extra` is a symbol's rank, a set's Bloom filter, a map's domain or a symbolic value's form.
@@ -51,6 +51,10 @@ pub(crate) struct Header {
     pub hash: u64,
     pub len: u32,
     pub permanent: bool,
+    /// The type of a model value, or zero.
+    pub model_type: u8,
+    /// The length of a set's index less one, or zero if it has none.
+    pub index_mask: u16,
     pub extra: u64,
 }
 
@@ -203,6 +207,14 @@ impl Value {
         }
         // SAFETY: every node but a symbol's has `len` values after its header.
         unsafe { std::slice::from_raw_parts(self.payload().cast(), self.header().len as usize) }
+    }
+
+    /// A set's elements, and its index if it has one.
+    #[inline(always)]
+    pub(crate) fn indexed<'v>(self) -> (&'v [Value], Option<&'v [u16]>) {
+        let (items, mask) = (self.items(), usize::from(self.header().index_mask));
+        // SAFETY: the heap wrote an index of this length after the items.
+        (items, (mask != 0).then(|| unsafe { std::slice::from_raw_parts(items.as_ptr_range().end.cast(), mask + 1) }))
     }
 
     /// The domain, if it is a [`Kind::Map`].

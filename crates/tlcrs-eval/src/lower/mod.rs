@@ -111,6 +111,15 @@ impl<'p> Compiler<'p> {
         Root { code, slots: site.layout.slots.get() }
     }
 
+    /// A root of some conjuncts of another, under LETs with these caches.
+    pub fn conjunction_within(&mut self, whole: Root<'p>, caches: &[u32], items: &[Code<'p>]) -> Root<'p> {
+        let (caller, span) = (whole.code.facts.caller, whole.code.facts.span);
+        let site = Site { env: None, layout: self.layout(None), position: Position::Action, primed: false, caller };
+        site.layout.reserve(whole.slots);
+        let body = self.junction(true, items.to_vec(), span, &site);
+        Root { code: self.with_caches(caches, body, &site), ..whole }
+    }
+
     fn layout(&mut self, parent: Option<Rc<Layout>>) -> Rc<Layout> {
         self.serials += 1;
         Layout::new(self.serials, parent)

@@ -53,7 +53,8 @@ impl<'p> Machine<'p> {
             return self.each_described(bound, set, frame, &mut visit);
         }
         self.spend(set.items().len())?;
-        for &element in set.items() {
+        for (position, &element) in set.items().iter().enumerate() {
+            self.cursor = position;
             self.bind(bound, element, frame)?;
             if !self.transient(|machine| visit(machine, element))? {
                 return Ok(false);
@@ -198,7 +199,8 @@ impl<'p> Machine<'p> {
         let domain = self.listed(domain)?;
         self.spend(domain.items().len())?;
         let mut results = Buffer::with_capacity(domain.items().len());
-        for &key in domain.items() {
+        for (position, &key) in domain.items().iter().enumerate() {
+            self.cursor = position;
             self.bind_key(binder.bounds, key, frame)?;
             results.push(self.eval_settled(binder.body, frame)?);
         }

@@ -5,7 +5,7 @@ use tlcrs_value::{Value, deeper};
 
 use super::{Frame, Machine, Res};
 use crate::code::{Binder, Code, Node, Op, Run};
-use crate::library::Arithmetic::{Add, Range};
+use crate::library::Arithmetic::{Add, Range, Subtract};
 use crate::library::Comparison;
 
 /// Makes one function of each arm, which also gives a failure its location.
@@ -48,17 +48,20 @@ pub(crate) fn runner<'p>(op: Op<'p>, optimise: bool) -> Run<'p> {
         Memo(memo) => m.recall_value(memo, f),
         Fail(kind, message) => Err(m.raise(kind.clone(), message)),
 
+        And(&[a, b]) if optimise => m.junction::<true>(&[a, b], f),
         And(items) => m.junction::<true>(items, f),
         Or(items) => m.junction::<false>(items, f),
+        Not(inner @ &Node { op: Equal(a, &Node { op: Const(wanted), .. }), .. })
+            if optimise => m.is::<false>(a, wanted, f).inspect_err(|_| m.locate(inner)),
         Not(a) => m.test(a, f).map(|holds| Value::bool(!holds)),
         Implies(a, b) => m.implies(a, b, f),
         Equivalent(a, b) => m.equivalent(a, b, f),
         If(condition, a, b) => m.test(condition, f).and_then(|c| m.eval(if c { a } else { b }, f)),
         Case(arms, other) => m.case_arm(arms, other, f).and_then(|arm| m.eval(arm, f)),
-        Equal(index @ &Node { op: Index(function, key), .. }, &Node { op: Const(wanted), .. })
-            if optimise => m.entry_is(index, function, key, wanted, f),
+        Equal(a, &Node { op: Const(wanted), .. }) if optimise => m.is::<true>(a, wanted, f),
         Equal(a, b) => m.equality(a, b, f),
         Arithmetic(Add, a, b) => m.arithmetic(Add, a, b, f),
+        Arithmetic(Subtract, a, b) => m.arithmetic(Subtract, a, b, f),
         Arithmetic(operator, a, b) => m.arithmetic(operator, a, b, f),
         Compare(Comparison::Less, a, b) => m.comparison(Comparison::Less, a, b, f),
         Compare(Comparison::AtMost, a, b) => m.comparison(Comparison::AtMost, a, b, f),
@@ -83,6 +86,7 @@ pub(crate) fn runner<'p>(op: Op<'p>, optimise: bool) -> Run<'p> {
         Tuple(items) => m.function_literal(None, items, f),
         Record(fields, items) => m.function_literal(Some(fields), items, f),
         Domain(a) => m.eval(a, f).and_then(|function| m.domain(function)),
+        Index(function, key @ &Node { op: Const(constant), .. }) if optimise => m.index_by(function, key, constant, f),
         Index(function, key) => m.index(function, key, f),
         Except(function, updates) => m.except(function, updates, f),
         Bind(binder @ Binder { form: ForAll, .. }) => m.quantify::<true>(binder, f),

@@ -1,7 +1,7 @@
 //! Making, applying and updating functions.
 
 use tlcrs_model::Binding;
-use tlcrs_value::{Cell, Form, Value, deeper};
+use tlcrs_value::{Form, Value, deeper};
 
 use super::sets::Buffer;
 use super::{Fail, Frame, Machine, Res, shown};
@@ -69,7 +69,29 @@ impl<'p> Machine<'p> {
     /// `function[key]`
     #[inline(always)]
     pub fn apply(&mut self, function: Value, key: Value) -> Res<Value> {
-        function.get(key).map_or_else(|| self.apply_slowly(function, key), Ok)
+        match self.slot(function, key) {
+            Some(at) => Ok(function.items()[at]),
+            None => self.apply_slowly(function, key),
+        }
+    }
+
+    /// The position of a key. One that is no scalar often comes from a loop over the domain.
+    #[inline(always)]
+    pub(super) fn slot(&self, function: Value, key: Value) -> Option<usize> {
+        let at_cursor = |domain: Value| domain.items().get(self.cursor) == Some(&key);
+        if !key.is_scalar() && function.map_domain().is_some_and(at_cursor) {
+            return Some(self.cursor);
+        }
+        function.slot(key)
+    }
+
+    /// `function[key]`, for a key that is a constant.
+    #[inline(always)]
+    pub(super) fn index_by(&mut self, function: Code<'p>, key: Code<'p>, constant: Value, frame: Frame) -> Res<Value> {
+        match self.eval(function, frame) {
+            Ok(function) => function.get(constant).map_or_else(|| self.apply_slowly(function, constant), Ok),
+            Err(fail) => self.index_one_point(fail, function, key, frame),
+        }
     }
 
     #[inline(never)]
@@ -118,31 +140,9 @@ impl<'p> Machine<'p> {
         Ok(function)
     }
 
-    /// An EXCEPT whose last copy is put off.
-    #[inline]
-    pub(super) fn except_later(&mut self, function: Code<'p>, updates: &[Update<'p>], frame: Frame) -> Res<Cell> {
-        let Some((last @ Update { path: [first, rest @ ..], .. }, earlier)) = updates.split_last() else {
-            unreachable!("an EXCEPT has an update, and an update has an index");
-        };
-        let function =
-            if earlier.is_empty() { self.eval(function, frame)? } else { self.except(function, earlier, frame)? };
-        let key = self.eval_settled(first, frame)?;
-        let updated = match function.slot(key) {
-            Some(at) => {
-                let result = self.update(function.items()[at], rest, last, frame)?;
-                if !function.is_loose() && !result.is_loose() {
-                    return Ok(self.arena.defer_update(function, at, result));
-                }
-                self.arena.update(function, at, result)
-            }
-            None => self.update_slowly(function, key, rest, last, frame)?,
-        };
-        self.storable(updated).map(Cell::from)
-    }
-
     /// `old` with the part at `path` replaced.
     #[inline(always)]
-    fn update(&mut self, old: Value, path: &[Code<'p>], update: &Update<'p>, frame: Frame) -> Res<Value> {
+    pub(super) fn update(&mut self, old: Value, path: &[Code<'p>], update: &Update<'p>, frame: Frame) -> Res<Value> {
         match path {
             [] => {
                 frame.set(update.old, old);
@@ -161,7 +161,7 @@ impl<'p> Machine<'p> {
         frame: Frame,
     ) -> Res<Value> {
         let key = self.eval_settled(key, frame)?;
-        let Some(at) = function.slot(key) else {
+        let Some(at) = self.slot(function, key) else {
             return self.update_slowly(function, key, rest, update, frame);
         };
         let result = self.update(function.items()[at], rest, update, frame)?;
@@ -169,7 +169,7 @@ impl<'p> Machine<'p> {
     }
 
     #[cold]
-    fn update_slowly(
+    pub(super) fn update_slowly(
         &mut self,
         function: Value,
         key: Value,

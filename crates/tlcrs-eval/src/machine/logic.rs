@@ -4,7 +4,7 @@ use tlcrs_value::{Kind, Value};
 
 use super::enumerate::exact_size;
 use super::{Frame, Machine, Res};
-use crate::code::Code;
+use crate::code::{Code, Node, Op};
 use crate::library::{Arithmetic, Comparison};
 
 impl<'p> Machine<'p> {
@@ -50,18 +50,20 @@ impl<'p> Machine<'p> {
         self.binary(a, b, frame, |machine, a, b| machine.equal(a, b).map(Value::bool))
     }
 
-    /// `function[key] = wanted`, the commonest guard.
-    #[inline]
-    pub(super) fn entry_is(
-        &mut self,
-        index: Code<'p>,
-        function: Code<'p>,
-        key: Code<'p>,
-        wanted: Value,
-        frame: Frame,
-    ) -> Res<Value> {
-        let found = self.index(function, key, frame).inspect_err(|_| self.locate(index))?;
-        self.equal(found, wanted).map(Value::bool)
+    /// `a = wanted` if `EQUAL`, else `a # wanted`.
+    #[inline(always)]
+    pub(super) fn is<const EQUAL: bool>(&mut self, a: Code<'p>, wanted: Value, frame: Frame) -> Res<Value> {
+        let found = match a.op {
+            Op::Index(function, key @ &Node { op: Op::Const(constant), .. }) => {
+                self.index_by(function, key, constant, frame).inspect_err(|_| self.locate(a))?
+            }
+            _ => self.eval(a, frame)?,
+        };
+        // Taking no branch on the answer leaves the processor one guess less.
+        if found.is_plainly_like(wanted) {
+            return Ok(Value::bool((found == wanted) == EQUAL));
+        }
+        Ok(Value::bool(self.equal(found, wanted)? == EQUAL))
     }
 
     #[inline(always)]

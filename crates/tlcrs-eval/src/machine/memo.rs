@@ -9,8 +9,8 @@ use super::frame::Argument;
 use super::{Frame, Machine, Res};
 use crate::code::Memo;
 use crate::facts::Input;
+use crate::table::Table;
 
-const FIRST_SIZE: usize = 1 << 8;
 const MOST_TRUTHS: usize = 1 << 17;
 const MOST_VALUES: usize = 1 << 15;
 /// A memo is judged after this many lookups.
@@ -45,39 +45,6 @@ struct Record {
     hits: u32,
     resting: u32,
     last_rest: u32,
-}
-
-/// A direct-mapped table that starts small, so that a small run pays little for it.
-struct Table<T, const MOST: usize> {
-    entries: Vec<T>,
-    writes: usize,
-}
-
-impl<T: Copy + Default, const MOST: usize> Default for Table<T, MOST> {
-    fn default() -> Self {
-        Self { entries: vec![T::default(); FIRST_SIZE], writes: 0 }
-    }
-}
-
-impl<T: Copy, const MOST: usize> Table<T, MOST> {
-    #[inline]
-    fn position(&self, key: u64) -> usize {
-        (key >> 32) as usize & (self.entries.len() - 1)
-    }
-
-    #[inline]
-    fn get(&self, key: u64) -> T {
-        self.entries[self.position(key)]
-    }
-
-    fn set(&mut self, key: u64, entry: T) {
-        self.writes += 1;
-        if self.writes > self.entries.len() / 2 && self.entries.len() < MOST {
-            self.entries.extend_from_within(..);
-        }
-        let at = self.position(key);
-        self.entries[at] = entry;
-    }
 }
 
 impl Memos {
@@ -119,6 +86,11 @@ impl Memos {
 }
 
 impl<'p> Machine<'p> {
+    /// The permanent copy of a value that a cache wants to keep, while there is room for such.
+    pub fn shared(&mut self, value: Value) -> Option<Value> {
+        (value.is_permanent() || self.heap.bytes() < HEAP_BUDGET).then(|| self.heap.intern_part(value))?
+    }
+
     /// A hash of the memo and all its inputs, unless it rests or some input has no value yet.
     #[inline(always)]
     fn key(&mut self, memo: &Memo<'p>, frame: Frame) -> Option<u64> {
@@ -180,8 +152,8 @@ impl<'p> Machine<'p> {
             return Ok(value);
         }
         // A result that is wanted again after its arena has gone is worth keeping for good.
-        if entry.is_some() && self.heap.bytes() < HEAP_BUDGET {
-            value = self.heap.intern(value).unwrap_or(value);
+        if entry.is_some() {
+            value = self.shared(value).unwrap_or(value);
         }
         let generation = if value.is_permanent() {
             ALWAYS

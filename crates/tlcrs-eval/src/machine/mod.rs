@@ -1,5 +1,6 @@
 //! The interpreter: one worker's registers, and the evaluation of code on them.
 
+mod amend;
 mod binders;
 mod calls;
 mod dispatch;
@@ -21,6 +22,7 @@ use ahash::AHashMap;
 use tlcrs_engine::Position;
 use tlcrs_value::{Arena, Cell, Heap, Value};
 
+pub(crate) use amend::MOST_EDITS;
 pub(crate) use dispatch::runner;
 pub(crate) use enumerate::{exact_size, size_bound};
 pub(crate) use failure::{Fail, Res, shown};
@@ -35,6 +37,7 @@ use step::Step;
 
 /// The stamp of a cached value that reads no state.
 const TIMELESS: u64 = u64::MAX;
+const SPECULATION_FUEL: u64 = 2_000;
 
 pub(crate) struct Machine<'p> {
     pub context: Arc<Context<'p>>,
@@ -45,10 +48,12 @@ pub(crate) struct Machine<'p> {
     pub position: Position,
     /// What the standard modules keep between calls.
     pub scratch: Scratch,
-    /// How much more work may be done. It is unlimited except while constants are folded.
+    /// How much more work may be done. It is unlimited except ahead of time.
     pub fuel: u64,
     /// The next state, as far as it is known.
     pub step: Step,
+    /// Set when an assignment or an UNCHANGED has read more of a variable than its edits show.
+    pub read_in_full: bool,
 
     /// The cells that an unprimed variable reads: the current state's, or under a prime all empty
     /// ones, which send the read to the next state. The variables of instances come last.
@@ -71,6 +76,8 @@ pub(crate) struct Machine<'p> {
     /// Counts reads of the next state, to tell which stamp a value gets.
     next_reads: u64,
 
+    /// The position of the element that the latest loop over a set has reached.
+    cursor: usize,
     depth: u32,
     failure: Option<Box<Failure>>,
     memos: Memos,
@@ -91,6 +98,7 @@ impl<'p> Machine<'p> {
             scratch: Scratch::new(context.settings.seed),
             fuel: u64::MAX,
             step: Step::new(width, variables),
+            read_in_full: false,
             visible: vec![Cell::EMPTY; width],
             hidden: vec![Cell::EMPTY; width],
             primed: false,
@@ -101,6 +109,7 @@ impl<'p> Machine<'p> {
             step_stamp: 4,
             scope: 6,
             next_reads: 0,
+            cursor: 0,
             depth: 0,
             failure: None,
             memos: Memos::default(),
@@ -159,6 +168,12 @@ impl<'p> Machine<'p> {
         if self.primed { &self.hidden } else { &self.visible }
     }
 
+    /// What it takes to assign a step between evaluations: the current state, memory and the next state.
+    #[inline]
+    pub fn for_step(&mut self) -> (&[Cell], &mut Arena, &mut Step) {
+        (&self.visible, &mut self.arena, &mut self.step)
+    }
+
     /// The current state, to be replaced between evaluations.
     #[inline]
     pub fn state_mut(&mut self) -> &mut [Cell] {
@@ -203,7 +218,15 @@ impl<'p> Machine<'p> {
         self.clock
     }
 
-    /// Fails while constants are being folded, since the search may never get here.
+    /// The result of a test that the search may never reach, unless it fails or takes long.
+    pub fn speculate(&mut self, test: impl FnOnce(&mut Self) -> Res<bool>) -> Option<bool> {
+        self.fuel = SPECULATION_FUEL;
+        let result = test(self);
+        self.fuel = u64::MAX;
+        result.ok()
+    }
+
+    /// Fails while constants are folded or guards decided ahead, since the search may never get here.
     fn refuse_ahead_of_time(&mut self) -> Res<()> {
         let unlimited = self.fuel > u64::MAX / 2;
         if unlimited { Ok(()) } else { self.spend(usize::MAX) }

@@ -1,10 +1,10 @@
 //! The next state while it is being assigned, and the operators that read it.
 
 use tlcrs_model::InstanceId;
-use tlcrs_value::{Cell, Kind, Value};
+use tlcrs_value::{Cell, Value};
 
 use super::{Fail, Frame, Machine, Res, shown};
-use crate::code::{Code, Op, VariableSet};
+use crate::code::{Code, VariableSet};
 
 const NO_VARIABLE: u32 = u32::MAX;
 
@@ -78,6 +78,17 @@ impl Step {
         }
         self.missing -= set.variables.len() as u32;
         true
+    }
+
+    /// Leaves as they are all those of the first `variables` that have no value yet.
+    #[inline]
+    pub fn keep_rest(&mut self, variables: u32) {
+        for word in 0..variables.div_ceil(64) {
+            let bits = !self.assigned[word as usize] & u64::MAX >> (64 * word + 64).saturating_sub(variables);
+            self.assigned[word as usize] |= bits;
+            self.trail.push(Undo { word, written: NO_VARIABLE, bits });
+        }
+        self.missing = 0;
     }
 
     /// The variables that were given a value other than by UNCHANGED.
@@ -162,8 +173,6 @@ impl<'p> Machine<'p> {
             let in_init = self.state().iter().all(|cell| cell.is_empty());
             return Err(self.no_value(variable, if in_init { "" } else { "'" }));
         };
-        self.step.cells[variable as usize] = value.into();
-        self.arena.keep();
         Ok(value)
     }
 
@@ -210,6 +219,7 @@ impl<'p> Machine<'p> {
     /// `variable' = value`, as a test.
     #[inline]
     pub(super) fn next_equals(&mut self, variable: u32, value: Code<'p>, frame: Frame) -> Res<bool> {
+        self.read_in_full = true;
         let (next, value) = (self.next_value(variable)?, self.eval(value, frame)?);
         self.equal(next, value)
     }
@@ -220,24 +230,9 @@ impl<'p> Machine<'p> {
         if self.step.is_assigned(variable) {
             return self.next_equals(variable, value, frame);
         }
-        let cell = match value.op {
-            Op::Except(function, updates) if self.optimise => self.except_later(function, updates, frame),
-            Op::Insert(set, element) => self.insert_later(set, element, frame),
-            _ => self.eval(value, frame).and_then(|value| self.storable(value)).map(Cell::from),
-        };
-        let cell = cell.inspect_err(|_| self.locate(value))?;
+        let cell = self.assigned(value, frame)?;
         self.step.assign(variable, cell);
         Ok(true)
-    }
-
-    #[inline]
-    fn insert_later(&mut self, set: Code<'p>, element: Code<'p>, frame: Frame) -> Res<Cell> {
-        let (set, element) = (self.eval(set, frame)?, self.eval(element, frame)?);
-        if set.kind() == Kind::Set && !set.is_loose() && !element.is_loose() {
-            let cell = self.arena.defer_insert(set, element);
-            return self.compared(cell);
-        }
-        self.insert(set, element).and_then(|grown| self.storable(grown)).map(Cell::from)
     }
 
     /// `UNCHANGED variable`, which assigns if it can.
@@ -264,6 +259,7 @@ impl<'p> Machine<'p> {
     /// `UNCHANGED variable`, as a test. A variable may change its kind, so nothing is compared.
     #[inline]
     fn stays(&mut self, variable: u32) -> Res<bool> {
+        self.read_in_full |= !self.step.cells[variable as usize].is_empty();
         match (self.next_cell(variable), self.state()[variable as usize]) {
             (next, _) if next.is_empty() => Err(self.no_value(variable, "'")),
             (_, current) if current.is_empty() => Err(self.no_value(variable, "")),

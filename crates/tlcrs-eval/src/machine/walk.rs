@@ -3,7 +3,7 @@
 //! Init is walked under a prime, so that its variables are the ones to assign.
 
 use tlcrs_model::{Binding, InstanceId};
-use tlcrs_value::{Cell, Form, deeper};
+use tlcrs_value::{Cell, Form, Value, deeper};
 
 use super::frame::Argument;
 use super::{Frame, Machine, Res};
@@ -31,8 +31,23 @@ impl<'p> Machine<'p> {
     pub fn walk_root(&mut self, root: Root<'p>, sink: Sink<'_, 'p>) -> Res<bool> {
         self.transient(|machine| {
             let frame = Frame::new(&mut machine.arena, None, root.slots, 0);
-            machine.walk(root.code, frame, &Then::Done, sink)
+            let mut code = root.code;
+            if let Op::Let(caches, body) = code.op {
+                machine.empty_caches(caches, frame);
+                code = body;
+            }
+            machine.walk(code, frame, &Then::Done, sink)
         })
+    }
+
+    /// Whether an element in this slot of a root's frame may get past these conjuncts, or make them fail.
+    pub fn may_pass(&mut self, tests: &[Code<'p>], slots: u32, slot: u32, element: Value) -> bool {
+        let blocks = |machine: &mut Self| {
+            let frame = Frame::blank(&mut machine.arena, None, slots);
+            frame.set(slot, element);
+            machine.walk_items(tests, frame, &Then::Done, &mut |_| Ok(false))
+        };
+        self.speculate(|machine| machine.transient(blocks)) != Some(true)
     }
 
     #[inline(always)]

@@ -89,6 +89,16 @@ impl<'p> Program<'p> {
         roots.map(|root| root.code.facts.traits).collect()
     }
 
+    /// The variables that the constraints read, unless more than that looks at each step.
+    pub fn watched_on_steps(&self) -> Option<u64> {
+        let on_steps = !self.action_constraints.is_empty() || !self.action_properties.is_empty();
+        if on_steps || self.liveness.is_some() || self.view.is_some() || self.symmetry.is_some() {
+            return None;
+        }
+        let mut conjuncts = self.constraints.iter().flat_map(|constraint| &constraint.conjuncts);
+        conjuncts.try_fold(0, |all, &(_, watched)| Some(all | watched?))
+    }
+
     /// Adds Init and the actions, and returns the spec's other conjuncts.
     fn add_behaviour(&mut self, compiler: &mut Compiler<'p>) -> Result<Waiting<'p>, Fault> {
         let config = &compiler.model.config;
@@ -287,12 +297,12 @@ fn invariant<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, subject: Subjec
     Invariant { subject, conjuncts }
 }
 
-/// Splits a conjunction as long as its parts read different variables.
+/// Splits a conjunction as long as it reads several variables.
 fn watch<'p>(root: Root<'p>, out: &mut Vec<(Root<'p>, Option<u64>)>) {
     let watched = root.code.facts.watched_variables();
     let body = if let Op::Memo(memo) = root.code.op { memo.body } else { root.code };
     match body.op {
-        Op::And(items) if items.iter().any(|item| item.facts.watched_variables() != watched) => {
+        Op::And(items) if watched.is_none_or(|variables| variables.count_ones() > 1) => {
             items.iter().for_each(|&code| watch(Root { code, ..root }, out));
         }
         _ => out.push((root, watched)),

@@ -4,17 +4,20 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use ahash::AHashMap;
 use tlcrs_engine::Handle;
-use tlcrs_value::{Cell, Encoder, Value};
+use tlcrs_value::{Cell, Edit, Encoder, Value};
 
 use super::meter::Meter;
+use super::recall::Recall;
 use crate::facts::{Traits, variable_bit};
 use crate::machine::Machine;
+use crate::plan::{Conjuncts, Watch};
 use crate::split::{Check, Invariant};
 use crate::{Checker, Fault};
 
 pub(super) struct Keeper<'s, 'p> {
     checker: &'s Checker<'p>,
     pub meter: Meter<'s>,
+    pub recall: Recall,
     encoder: Encoder<'p>,
     variables: usize,
     parents: Vec<Parent>,
@@ -40,7 +43,15 @@ struct Parent {
 #[derive(Clone, Copy)]
 struct Pending {
     parent: u32,
-    first_write: u32,
+    changes: Changes,
+}
+
+#[derive(Clone, Copy)]
+enum Changes {
+    /// A range of the keeper's writes.
+    Written(u32, u32),
+    /// A step that the worker remembers.
+    Recalled(u32),
 }
 
 impl<'s, 'p> Keeper<'s, 'p> {
@@ -50,6 +61,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
         Self {
             checker,
             meter: Meter::new(checker),
+            recall: Recall::new(&checker.plan),
             encoder: Encoder::new(&context.store.heap, variables, context.settings.optimise),
             variables,
             parents: Vec::new(),
@@ -65,6 +77,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
 
     pub fn clear(&mut self) {
         self.meter.clear();
+        self.recall.tidy();
         self.parents.clear();
         self.parent_cells.clear();
         self.pending.clear();
@@ -101,11 +114,10 @@ impl<'s, 'p> Keeper<'s, 'p> {
     /// Holds the machine's step. Returns its handle and the variables that it changes.
     #[inline]
     pub fn hold(&mut self, machine: &mut Machine<'p>) -> (Handle, Option<u64>) {
-        let handle = Handle(self.pending.len() as u32);
-        self.pending.push(Pending { parent: self.parents.len() as u32 - 1, first_write: self.writes.len() as u32 });
         if self.ancestry.is_some() {
             self.actions.push(machine.scratch.action);
         }
+        let first = self.writes.len() as u32;
         let mut changed = 0;
         for (variable, cell) in machine.step.writes() {
             if cell.hash() != machine.state()[variable as usize].hash() {
@@ -114,42 +126,74 @@ impl<'s, 'p> Keeper<'s, 'p> {
             }
         }
         machine.arena.keep();
-        (handle, Some(changed))
+        (self.add_pending(Changes::Written(first, self.writes.len() as u32)), Some(changed))
+    }
+
+    /// Holds a step that the worker remembers.
+    #[inline]
+    pub fn hold_recalled(&mut self, step: u32) -> Handle {
+        self.add_pending(Changes::Recalled(step))
     }
 
     #[inline]
+    fn add_pending(&mut self, changes: Changes) -> Handle {
+        self.pending.push(Pending { parent: self.parents.len() as u32 - 1, changes });
+        Handle(self.pending.len() as u32 - 1)
+    }
+
+    /// The writes of the step that [`Keeper::hold`] took last.
+    #[inline]
     pub fn last_writes(&self) -> &[(u32, Cell)] {
-        &self.writes[self.pending.last().map_or(0, |last| last.first_write as usize)..]
+        match self.pending.last() {
+            Some(&Pending { changes: Changes::Written(first, _), .. }) => &self.writes[first as usize..],
+            _ => &[],
+        }
     }
 
     /// Makes the last successor show which variables it left without a value.
     pub fn mark_unassigned(&mut self, machine: &Machine<'p>) {
         let missing = (0..self.variables as u32).filter(|&variable| !machine.step.is_assigned(variable));
         self.writes.extend(missing.map(|variable| (variable, Cell::EMPTY)));
+        if let Some(Pending { changes: Changes::Written(_, end), .. }) = self.pending.last_mut() {
+            *end = self.writes.len() as u32;
+        }
     }
 
     pub fn admit(&mut self, machine: &mut Machine<'p>, handle: Handle, out: &mut Vec<u64>) -> Result<(), Fault> {
         let start = out.len();
-        let changed = self.store(machine, handle, out);
+        let due = self.store(machine, handle, out);
         self.meter.admitted(handle, out.len() - start);
-        machine.as_successor(|machine| self.check_invariants(machine, Some(changed)))
+        machine.as_successor(|machine| self.check_invariants(machine, due))
     }
 
     /// Makes a pending successor the current state and appends its stored form. Returns the
-    /// variables that it changes.
+    /// conjuncts of invariants that its step can have made false.
     #[inline]
-    pub fn store(&mut self, machine: &mut Machine<'p>, handle: Handle, out: &mut Vec<u64>) -> u64 {
-        let Pending { parent, first_write } = self.pending[handle.0 as usize];
-        let end = self.pending.get(handle.0 as usize + 1).map_or(self.writes.len(), |next| next.first_write as usize);
-        let cells = &self.parent_cells[parent as usize * self.variables..][..self.variables];
-        machine.state_mut()[..self.variables].copy_from_slice(cells);
-        let mut changed = 0;
-        for &(variable, cell) in &self.writes[first_write as usize..end] {
-            let known = cell.value().or_else(|| self.encoder.recall(variable as usize, cell.hash()));
-            machine.state_mut()[variable as usize] =
-                known.or_else(|| machine.arena.build(cell)).map_or(Cell::EMPTY, Cell::from);
-            changed |= variable_bit(variable);
+    pub fn store(&mut self, machine: &mut Machine<'p>, handle: Handle, out: &mut Vec<u64>) -> Conjuncts {
+        let Pending { parent, changes } = self.pending[handle.0 as usize];
+        let before = &self.parent_cells[parent as usize * self.variables..][..self.variables];
+        let held = self.writes.len();
+        let writes = match changes {
+            Changes::Written(first, end) => first as usize..end as usize,
+            Changes::Recalled(step) => {
+                self.recall
+                    .apply(step, before, &mut machine.arena, |variable, cell| self.writes.push((variable, cell)));
+                held..self.writes.len()
+            }
+        };
+        machine.state_mut()[..self.variables].copy_from_slice(before);
+        let (mut changed, mut due) = (0, 0);
+        for &(variable, cell) in &self.writes[writes] {
+            let old = before[variable as usize];
+            if cell.hash() != old.hash() {
+                let known = cell.value().or_else(|| self.encoder.recall(variable as usize, cell.hash()));
+                machine.state_mut()[variable as usize] =
+                    known.or_else(|| machine.arena.build(cell)).map_or(Cell::EMPTY, Cell::from);
+                changed |= variable_bit(variable);
+                due |= affected(&self.checker.plan.invariants, variable, old, cell);
+            }
         }
+        self.writes.truncate(held);
         self.encode(machine, out);
         let Parent { level, fingerprint } = self.parents[parent as usize];
         machine.position.level = level;
@@ -158,7 +202,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
             machine.scratch.action = self.actions[handle.0 as usize];
             ancestry.entry(super::identify::plain(&machine.state()[..self.variables])).or_insert(Some(fingerprint));
         }
-        changed
+        due
     }
 
     /// Appends the current state's stored form.
@@ -173,32 +217,56 @@ impl<'s, 'p> Keeper<'s, 'p> {
     }
 
     /// Checks the invariants in the next state, which a constraint has rejected.
-    pub fn check_rejected(&mut self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<(), Fault> {
+    pub fn check_rejected(&mut self, machine: &mut Machine<'p>) -> Result<(), Fault> {
         let Some(first) = self.checker.program.invariants.first() else {
             return Ok(());
         };
+        let watch = &self.checker.plan.invariants;
+        let affected =
+            |&(variable, cell): &(u32, Cell)| affected(watch, variable, machine.state()[variable as usize], cell);
+        let due = self.last_writes().iter().map(affected).fold(0, |due, more| due | more);
         let mut cells = std::mem::take(&mut self.spare);
         machine.next_state(&mut cells).map_err(|fail| machine.fault(fail, &first.subject))?;
-        let result = machine.in_state(&mut cells, |m| m.as_successor(|m| self.check_invariants(m, changed)));
+        let result = machine.in_state(&mut cells, |m| m.as_successor(|m| self.check_invariants(m, due)));
         self.spare = cells;
         result
     }
 
+    /// Checks the conjuncts that are due, in the current state. The others held in its parent.
     #[inline]
-    pub fn check_invariants(&mut self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<(), Fault> {
+    pub fn check_invariants(&mut self, machine: &mut Machine<'p>, due: Conjuncts) -> Result<(), Fault> {
+        let (watch, invariants) = (&self.checker.plan.invariants, &self.checker.program.invariants);
         // Once the search has gone on past a violation, a parent is no longer known to be good.
-        let changed = changed.filter(|_| !self.checker.violated.load(Relaxed));
-        for (index, invariant) in self.checker.program.invariants.iter().enumerate() {
-            let started = self.meter.start();
-            let held = holds(machine, invariant, changed)?;
-            self.meter.invariant_ran(index, started);
-            if !held {
-                self.checker.violated.store(true, Relaxed);
-                return Err(Fault::Violation(invariant.subject.clone()));
+        let mut due = if self.checker.violated.load(Relaxed) { watch.all } else { due & watch.all | watch.always };
+        while due != 0 {
+            for &(conjunct, index) in &watch.conjuncts[watch.run(due.trailing_zeros())] {
+                let (subject, started) = (&invariants[index].subject, self.meter.start());
+                let holds = machine.test_root(conjunct).map_err(|fail| machine.fault(fail, subject))?;
+                self.meter.invariant_ran(index, started);
+                if !holds {
+                    self.checker.violated.store(true, Relaxed);
+                    return Err(Fault::Violation(subject.clone()));
+                }
             }
+            due &= due - 1;
         }
         Ok(())
     }
+}
+
+/// The conjuncts of invariants that read what differs between a variable's two cells.
+#[inline]
+fn affected(watch: &Watch, variable: u32, old: Cell, new: Cell) -> Conjuncts {
+    let Some(function) =
+        old.value().filter(|&old| watch.tells_entries_apart(variable) && !new.is_empty() && new.origin() == old)
+    else {
+        return watch.after_change(variable);
+    };
+    let after = |edit| match edit {
+        Edit::Put(at, _) => watch.after_put(variable, function.key(at as usize)),
+        Edit::Add(_) | Edit::Remove(_) => watch.after_change(variable),
+    };
+    new.edits().map(after).fold(0, |due, more| due | more)
 }
 
 /// Whether a predicate holds. With `changed`, it held before a step that changed those variables.

@@ -4,7 +4,11 @@ use tlcrs_engine::{Expansion, Fingerprint, Position, Raised, Successor};
 
 use super::Generator;
 use super::admit::{holds, require};
-use crate::machine::Machine;
+use super::guards::Open;
+use super::recall::Recalled;
+use crate::code::Root;
+use crate::machine::{Machine, Res};
+use crate::plan::BLOCK;
 use crate::{ErrorKind, Fault, Subject};
 
 pub(super) fn raise(out: &mut Expansion<Fault>, on_successor: bool, fault: Fault) {
@@ -34,8 +38,22 @@ impl<'p> Generator<'_, 'p> {
         self.keeper.begin(machine, fingerprint);
     }
 
-    /// Generates one action's successors, and says whether the expansion can go on.
+    /// Generates the successors by all the actions, up to the first error.
     #[inline]
+    pub(super) fn run_all(&mut self, machine: &mut Machine<'p>, label: bool, out: &mut Expansion<Fault>) {
+        for (first, block) in (0..).step_by(BLOCK).zip(&self.checker.plan.blocks) {
+            let Open { mut actions, unsure } = self.guards.sift(block, &mut self.keys, machine);
+            while actions != 0 {
+                let bit = actions.trailing_zeros() as usize;
+                if !self.run_stages(machine, first + bit, unsure >> bit & 1 != 0, label, out) {
+                    return;
+                }
+                actions &= actions - 1;
+            }
+        }
+    }
+
+    /// Generates one action's successors, and says whether the expansion can go on.
     pub(super) fn run_action(
         &mut self,
         machine: &mut Machine<'p>,
@@ -43,18 +61,111 @@ impl<'p> Generator<'_, 'p> {
         label: bool,
         out: &mut Expansion<Fault>,
     ) -> bool {
-        let action = &self.checker.program.actions[index];
+        self.run_stages(machine, index, true, label, out)
+    }
+
+    #[inline(always)]
+    fn run_stages(
+        &mut self,
+        machine: &mut Machine<'p>,
+        index: usize,
+        test_guards: bool,
+        label: bool,
+        out: &mut Expansion<Fault>,
+    ) -> bool {
+        let action = &self.checker.plan.actions[index];
         machine.scratch.action = Some(index);
         let started = self.keeper.meter.start();
-        let walked = machine.walk_root(action.root, &mut |machine| {
-            let taken = self.take_step(machine, index, label, out);
-            Ok(taken.map_err(|fault| raise(out, true, fault)).is_ok())
-        });
+        let opened = if test_guards { passes(machine, &action.guards) } else { Ok(true) };
+        let ran = opened.and_then(|open| if open { self.run_body(machine, index, label, out) } else { Ok(true) });
         self.keeper.meter.action_ran(index, started);
-        walked.unwrap_or_else(|fail| {
-            raise(out, false, machine.fault(fail, &action.label.subject()));
+        ran.unwrap_or_else(|fail| {
+            raise(out, false, machine.fault(fail, &self.checker.program.actions[index].label.subject()));
             false
         })
+    }
+
+    #[inline(always)]
+    fn run_body(
+        &mut self,
+        machine: &mut Machine<'p>,
+        index: usize,
+        label: bool,
+        out: &mut Expansion<Fault>,
+    ) -> Res<bool> {
+        let recipe = self.checker.plan.actions[index].recipe.as_ref();
+        match recipe.map_or(Recalled::Off, |recipe| self.keeper.recall.look_up(recipe, &mut self.keys, machine)) {
+            Recalled::Steps(mut steps) => Ok(steps.all(|step| self.repeat(machine, index, step, label, out))),
+            Recalled::Unknown(key) => self.walk(machine, index, Some(key), label, out),
+            Recalled::Off => self.walk(machine, index, None, label, out),
+        }
+    }
+
+    /// Interprets an action's body. With a key, its steps are remembered under that.
+    #[inline(never)]
+    fn walk(
+        &mut self,
+        machine: &mut Machine<'p>,
+        index: usize,
+        key: Option<u64>,
+        label: bool,
+        out: &mut Expansion<Fault>,
+    ) -> Res<bool> {
+        let action = &self.checker.plan.actions[index];
+        machine.read_in_full = false;
+        let finished = machine.walk_root(action.body, &mut |machine| {
+            if key.is_some() {
+                self.keeper.recall.note(machine);
+            }
+            // What the properties read is no part of the action.
+            let read_in_full = machine.read_in_full;
+            let taken = self.take_step(machine, index, label, out);
+            machine.read_in_full = read_in_full;
+            Ok(taken.map_err(|fault| raise(out, true, fault)).is_ok())
+        })?;
+        if let Some(key) = key.filter(|_| finished && !machine.read_in_full) {
+            self.keeper.recall.record(key, action, &mut self.keys, machine);
+        }
+        Ok(finished)
+    }
+
+    /// Takes a step that the worker remembers. If no formula looks at it, only its hash is needed.
+    #[inline(always)]
+    fn repeat(
+        &mut self,
+        machine: &mut Machine<'p>,
+        action: usize,
+        step: u32,
+        label: bool,
+        out: &mut Expansion<Fault>,
+    ) -> bool {
+        if let Some(watched) = self.watched_on_steps {
+            let (fingerprint, changed) = self.identifier.of_changes(machine.state(), self.keeper.recall.changes(step));
+            if changed & watched == 0 {
+                self.keeper.meter.generated(action);
+                out.successors.push(Successor { fingerprint, handle: self.keeper.hold_recalled(step), in_model: true });
+                return true;
+            }
+        }
+        self.repeat_in_full(machine, action, step, label, out)
+    }
+
+    #[inline(never)]
+    fn repeat_in_full(
+        &mut self,
+        machine: &mut Machine<'p>,
+        action: usize,
+        step: u32,
+        label: bool,
+        out: &mut Expansion<Fault>,
+    ) -> bool {
+        let start = machine.step.progress();
+        let (state, arena, next) = machine.for_step();
+        self.keeper.recall.apply(step, state, arena, |variable, cell| next.assign(variable, cell));
+        machine.step.keep_rest(machine.context.model.variables.len() as u32);
+        let taken = self.take_step(machine, action, label, out);
+        machine.undo(start);
+        taken.map_err(|fault| raise(out, true, fault)).is_ok()
     }
 
     /// Records the step that the machine holds. Violations go to `out`; an error is returned.
@@ -80,7 +191,7 @@ impl<'p> Generator<'_, 'p> {
             let fingerprint = self.identifier.of_step(machine, self.keeper.last_writes())?;
             out.successors[at] = Successor { fingerprint, handle, in_model };
         } else {
-            report(self.keeper.check_rejected(machine, changed), out)?;
+            report(self.keeper.check_rejected(machine), out)?;
         }
         for property in &program.action_properties {
             report(require(machine, property), out)?;
@@ -106,6 +217,10 @@ impl<'p> Generator<'_, 'p> {
         }
         Ok(true)
     }
+}
+
+fn passes<'p>(machine: &mut Machine<'p>, guards: &[Root<'p>]) -> Res<bool> {
+    guards.iter().try_fold(true, |open, &guard| Ok(open && machine.test_root(guard)?))
 }
 
 /// Sends a violation to `out`, since the search may go on after it, and passes an error on.

@@ -3,6 +3,8 @@
 use tlcrs_engine::Fingerprint;
 use tlcrs_value::{Cell, hash};
 
+use super::recall::Change;
+use crate::facts::variable_bit;
 use crate::machine::{Machine, Res};
 use crate::split::{Check, Program};
 use crate::symmetry::Orbits;
@@ -54,6 +56,23 @@ impl<'s, 'p> Identifier<'s, 'p> {
             let variable = variable as usize;
             sum.wrapping_sub(self.terms[variable]).wrapping_add(term(variable, cell))
         })))
+    }
+
+    /// The plain fingerprint of a state with these changes, and the variables that really change.
+    #[inline(always)]
+    pub fn of_changes(&self, state: &[Cell], changes: &[Change]) -> (Fingerprint, u64) {
+        let (mut sum, mut changed, mut shift) = (self.parent, 0, 0u64);
+        for change in changes {
+            let (variable, old) = (change.variable as usize, state[change.variable as usize]);
+            shift = shift.wrapping_add(change.shift(old));
+            if change.closes {
+                let new = hash::entry(variable as u64 + 1, old.hash().wrapping_add(shift));
+                sum = sum.wrapping_sub(self.terms[variable]).wrapping_add(new);
+                changed |= variable_bit(change.variable) * u64::from(shift != 0);
+                shift = 0;
+            }
+        }
+        (Fingerprint(sum), changed)
     }
 
     pub fn of_next_state(&mut self, machine: &mut Machine<'p>) -> Result<Fingerprint, Fault> {

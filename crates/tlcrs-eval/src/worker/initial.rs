@@ -7,6 +7,7 @@ use super::Generator;
 use super::admit::{Keeper, require};
 use super::expand::{incomplete, raise, report};
 use crate::machine::Machine;
+use crate::plan::Conjuncts;
 use crate::split::{Check, Program};
 use crate::{Fault, Subject};
 
@@ -76,7 +77,7 @@ impl Reached<'_, '_, '_> {
     fn check(&mut self) -> Result<(), Fault> {
         self.machine.in_state(self.cells, |machine| {
             machine.as_successor(|machine| {
-                self.keeper.check_invariants(machine, None)?;
+                self.keeper.check_invariants(machine, Conjuncts::MAX)?;
                 self.program.initial_properties.iter().try_for_each(|property| require(machine, property))
             })
         })

@@ -1,7 +1,6 @@
 //! The truth of a liveness question's predicates, on each state and each step.
 
 use tlcrs_engine::Expansion;
-use tlcrs_value::Cell;
 
 use super::expand::raise;
 use crate::Fault;
@@ -57,7 +56,7 @@ impl Labeller {
         if labelling.steps.iter().any(|source| !matches!(source, Source::Successors)) {
             let start = machine.step.progress();
             let variables = machine.context.model.variables.len() as u32;
-            (0..variables).for_each(|variable| machine.step.assign(variable, Cell::EMPTY));
+            machine.step.keep_rest(variables);
             result = result.and_then(|()| evaluate(machine, &labelling.steps, stutter));
             machine.undo(start);
         }

@@ -2,19 +2,24 @@
 
 mod admit;
 mod expand;
+mod guards;
 mod identify;
 mod initial;
+mod keys;
 mod labels;
 mod meter;
+mod recall;
 
-use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position};
+use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position, System};
 use tlcrs_value::hash;
 
 use crate::machine::Machine;
 use crate::{Checker, Fault};
 use admit::Keeper;
 pub(crate) use admit::require;
+use guards::Guards;
 use identify::Identifier;
+use keys::Keys;
 use labels::Labeller;
 pub(crate) use meter::Totals;
 pub use meter::Usage;
@@ -31,6 +36,10 @@ struct Generator<'s, 'p> {
     keeper: Keeper<'s, 'p>,
     identifier: Identifier<'s, 'p>,
     labeller: Labeller,
+    guards: Guards,
+    keys: Keys<'s, 'p>,
+    /// The variables whose change makes some formula look at a step, unless one looks at every step.
+    watched_on_steps: Option<u64>,
 }
 
 impl<'s, 'p> Worker<'s, 'p> {
@@ -40,6 +49,9 @@ impl<'s, 'p> Worker<'s, 'p> {
             keeper: Keeper::new(checker),
             identifier: Identifier::new(checker),
             labeller: Labeller::default(),
+            guards: Guards::new(&checker.plan),
+            keys: Keys::new(&checker.plan),
+            watched_on_steps: checker.program.watched_on_steps().filter(|_| !checker.observes_search()),
         };
         Self { machine: Machine::new(&checker.context), generator }
     }
@@ -85,7 +97,7 @@ impl engine::Worker for Worker<'_, '_> {
         let first = out.successors.len();
         let labelled = program.liveness.as_ref().map(|labelling| generator.labeller.begin(labelling, machine, out));
         if labelled != Some(false) {
-            (0..program.actions.len()).all(|action| generator.run_action(machine, action, labelled.is_some(), out));
+            generator.run_all(machine, labelled.is_some(), out);
         }
         if let Some(labelling) = &program.liveness {
             generator.labeller.finish(labelling, first, out);

@@ -1,0 +1,212 @@
+//! The aspects of a state that some code depends on. Two states that agree in them give one result.
+//!
+//! What code reads of `x'` is decided by the same aspect of `x` and by what the assignment read, so
+//! the two are not told apart.
+
+use ahash::AHashSet;
+use tlcrs_model::Binding;
+use tlcrs_value::{Value, deeper};
+
+use crate::code::{Binder, Bound, Callee, Code, Node, Op};
+use crate::facts::Input;
+use crate::machine::MOST_EDITS;
+
+/// One aspect of one variable. Where a value has no such part, the whole value stands in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Aspect {
+    Whole(u32),
+    /// A function's result for this key.
+    Entry(u32, Value),
+    /// Whether it equals this value.
+    Equals(u32, Value),
+    /// Those of a set's elements that some [`Sieve`] of the footprint lets through.
+    Members(u32),
+}
+
+/// Tells the elements of a set that can matter from those that cannot.
+#[derive(Clone, Copy)]
+pub(crate) enum Sieve<'p> {
+    Only(Value),
+    /// The first conjuncts of a loop's body, which read nothing but the element in this slot.
+    Tests {
+        slot: u32,
+        slots: u32,
+        tests: &'p [Code<'p>],
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Footprint<'p> {
+    pub aspects: Vec<Aspect>,
+    pub sieves: Vec<(u32, Sieve<'p>)>,
+    /// The variables that are assigned edits of their own value.
+    pub edited: Vec<u32>,
+}
+
+impl Aspect {
+    pub fn variable(self) -> u32 {
+        let (Self::Whole(variable) | Self::Entry(variable, _) | Self::Equals(variable, _) | Self::Members(variable)) =
+            self;
+        variable
+    }
+}
+
+impl<'p> Footprint<'p> {
+    /// The footprint of code in a root's frame of so many slots. It is a function of its inputs.
+    pub fn of(code: Code<'p>, slots: u32) -> Self {
+        let mut survey = Survey { slots, ..Survey::default() };
+        survey.read(code);
+        let Survey { mut footprint, replaced, .. } = survey;
+        // Edits and a replacement cannot be told apart afterwards, unless the variable is known.
+        let mixed = footprint.edited.iter().filter(|variable| replaced.contains(variable));
+        footprint.aspects.extend(mixed.map(|&variable| Aspect::Whole(variable)));
+        let mut distinct: AHashSet<_> = footprint.aspects.iter().copied().collect();
+        let whole = distinct.clone();
+        let is_covered =
+            |aspect: Aspect| !matches!(aspect, Aspect::Whole(_)) && whole.contains(&Aspect::Whole(aspect.variable()));
+        footprint.aspects.retain(|&aspect| !is_covered(aspect) && distinct.remove(&aspect));
+        footprint.sieves.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
+        footprint
+    }
+}
+
+#[derive(Default)]
+struct Survey<'p> {
+    footprint: Footprint<'p>,
+    slots: u32,
+    replaced: AHashSet<u32>,
+    /// Definitions share their code, so a node can be reached in many ways.
+    visited: AHashSet<*const Node<'p>>,
+}
+
+fn variable(code: Code) -> Option<u32> {
+    match code.op {
+        Op::Var(variable) | Op::Next(variable) => Some(variable),
+        _ => None,
+    }
+}
+
+fn listed_constant(code: Code) -> Option<Value> {
+    code.constant().filter(|value| !value.is_loose())
+}
+
+impl<'p> Survey<'p> {
+    fn note(&mut self, aspect: Aspect) {
+        self.footprint.aspects.push(aspect);
+    }
+
+    fn sift(&mut self, variable: u32, sieve: Sieve<'p>) {
+        self.note(Aspect::Members(variable));
+        self.footprint.sieves.push((variable, sieve));
+    }
+
+    fn read(&mut self, code: Code<'p>) {
+        if self.visited.insert(code) {
+            deeper(|| self.read_operator(code));
+        }
+    }
+
+    fn read_operator(&mut self, code: Code<'p>) {
+        let pair = |a, b| variable(a).zip(listed_constant(b));
+        match code.op {
+            Op::Index(function, key) if let Some((variable, key)) = pair(function, key) => {
+                self.note(Aspect::Entry(variable, key));
+            }
+            Op::Equal(a, b) if let (Op::Var(_), Some((variable, value))) = (a.op, pair(a, b)) => {
+                self.note(Aspect::Equals(variable, value));
+            }
+            Op::In(element, set) if let Some((variable, element)) = pair(set, element) => {
+                self.sift(variable, Sieve::Only(element));
+            }
+            Op::Bind(binder) if let Some((variable, sieve)) = self.sieve_of(binder) => {
+                self.sift(variable, sieve);
+                self.read(binder.body);
+            }
+            Op::Assign(variable, value) => self.assign(variable, value),
+            Op::Keep(_) if !code.plain => {}
+            Op::Var(_) | Op::Next(_) | Op::Keep(_) | Op::Closure(..) | Op::Call(Callee::Known(..), _) => {
+                for input in code.facts.inputs {
+                    if let Input::Var(variable) | Input::Next(variable) = *input {
+                        self.note(Aspect::Whole(variable));
+                    }
+                }
+            }
+            _ => code.op.for_each_child(|child| self.read(child)),
+        }
+    }
+
+    /// The variable that a loop goes through, and the tests without which an element is passed over.
+    fn sieve_of(&self, binder: &'p Binder<'p>) -> Option<(u32, Sieve<'p>)> {
+        let &[Bound { slot, tuple: None, domain }] = binder.bounds else {
+            return None;
+        };
+        let condition = match (binder.form, inside(&binder.body)) {
+            (Binding::Exists | Binding::Filter | Binding::Choose, body) => body,
+            (Binding::ForAll, &&Node { op: Op::Implies(ref condition, _), .. }) => inside(condition),
+            _ => return None,
+        };
+        let conjuncts = if let Op::And(items) = condition.op { items } else { std::slice::from_ref(condition) };
+        let own = |input: &Input| *input == Input::Slot { depth: 0, slot };
+        let count = conjuncts.iter().take_while(|test| test.facts.inputs.iter().all(own)).count();
+        let sieve = Sieve::Tests { slot, slots: self.slots, tests: &conjuncts[..count] };
+        Some((variable(domain).filter(|_| count > 0)?, sieve))
+    }
+
+    /// Follows the interpreter's `amended`.
+    fn assign(&mut self, variable: u32, value: Code<'p>) {
+        match value.op {
+            Op::If(condition, a, b) => {
+                self.read(condition);
+                self.assign(variable, a);
+                self.assign(variable, b);
+            }
+            Op::Let(_, body) => self.assign(variable, body),
+            _ if is_edit_of(variable, value) => self.edit(variable, value),
+            _ => {
+                self.replaced.insert(variable);
+                self.read(value);
+            }
+        }
+    }
+
+    fn edit(&mut self, variable: u32, value: Code<'p>) {
+        match value.op {
+            Op::Except(function, updates) => {
+                for update in updates {
+                    let key = listed_constant(update.path[0]);
+                    self.note(key.map_or(Aspect::Whole(variable), |key| Aspect::Entry(variable, key)));
+                    update.path.iter().for_each(|index| self.read(index));
+                    self.read(update.value);
+                }
+                self.edit(variable, function);
+            }
+            Op::Insert(set, other) | Op::Remove(set, other) | Op::Union(set, other) | Op::Difference(set, other) => {
+                self.note(Aspect::Members(variable));
+                self.read(other);
+                self.edit(variable, set);
+            }
+            Op::Let(_, body) => self.edit(variable, body),
+            _ => self.footprint.edited.push(variable),
+        }
+    }
+}
+
+/// The code behind caches and memos.
+fn inside<'p>(code: &'p Code<'p>) -> &'p Code<'p> {
+    match &code.op {
+        Op::Let(_, body) => inside(body),
+        Op::Memo(memo) => inside(&memo.body),
+        _ => code,
+    }
+}
+
+fn is_edit_of(variable: u32, value: Code) -> bool {
+    match value.op {
+        Op::Var(own) => own == variable,
+        Op::Except(base, updates) => updates.len() <= MOST_EDITS && is_edit_of(variable, base),
+        Op::Insert(base, _) | Op::Remove(base, _) | Op::Union(base, _) | Op::Difference(base, _) | Op::Let(_, base) => {
+            is_edit_of(variable, base)
+        }
+        _ => false,
+    }
+}
