@@ -232,7 +232,9 @@ impl Program {
         let entry = self[self[import].module].symbols.get(name)?;
         let mut via = via.to_vec();
         let is_shared = match &entry.symbol {
-            Symbol::Callee(Callee::Op(inner, op)) if inner.is_empty() => self[self[*op].module].is_closed,
+            Symbol::Callee(Callee::Op(inner, op)) if inner.is_empty() => {
+                self[self[*op].module].is_closed
+            }
             _ => false,
         };
         // Even where a named instance changes nothing, a config can tell `I!Op` from `Op`.

@@ -53,7 +53,9 @@ impl Spec {
 
     /// A spec that only extends the built-in modules, as a scope for lone expressions.
     pub fn prelude(sources: &Sources) -> Result<Self, Failure> {
-        let modules = MODULES.iter().filter(|module| matches!(module.role, Role::Prelude | Role::Versioned));
+        let modules = MODULES
+            .iter()
+            .filter(|module| matches!(module.role, Role::Prelude | Role::Versioned));
         let names: Vec<_> = modules.map(|module| module.name).collect();
         let text = format!(
             "---- MODULE Prelude ----\nEXTENDS {}\n====\n",

@@ -50,7 +50,7 @@ impl Explanation {
                 && suspects.len() < MOST_SUSPECTS
                 && suspects
                     .iter()
-                    .all(|(_, other)| other.location != action.location)
+                    .all(|(_, other)| other.told.source != action.told.source)
             {
                 suspects.push((state, action));
             }

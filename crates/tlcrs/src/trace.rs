@@ -42,8 +42,18 @@ pub struct Action {
     pub arguments: Vec<(String, Value)>,
     /// Where it is written.
     pub location: Location,
-    /// The same with the head of its definition, to be listed.
-    pub(crate) source: Location,
+    pub(crate) told: Told,
+}
+
+/// An action as a person is told of it. It may lie inside the one that TLC names.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Told {
+    /// `Send(p1, "ack")`. A long argument is given by its name.
+    pub call: String,
+    /// The long arguments, and the other values that the step chose.
+    pub choices: Vec<(String, Value)>,
+    /// Its text, with the head of its definition.
+    pub source: Location,
 }
 
 /// The endless part of a behaviour.

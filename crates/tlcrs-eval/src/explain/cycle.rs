@@ -306,6 +306,7 @@ impl<'p> Probe<'_, 'p> {
 fn satisfied(fairness: &Fairness, cycle: &Cycle) -> String {
     match fairness.taken {
         Some(state) => format!("the cycle takes it, on the step from state {}", state + 1),
+        None if !fairness.holds() => "it holds only up to the VIEW, under which the cycle closes".to_owned(),
         None if fairness.enabled.is_empty() && cycle.0.len() > 1 => "it is disabled throughout the cycle".to_owned(),
         None if fairness.enabled.is_empty() => format!("it is disabled in {}", states(&fairness.disabled)),
         None => format!(

@@ -1,17 +1,19 @@
 //! Why an action cannot be taken: the first guard that is false on each way through it.
 
+use indexmap::IndexMap;
 use tlcrs_model::{Binding, Builtin, ExprKind, Level};
 use tlcrs_value::{Datum, deeper};
 
 use super::culprit::Witnesses;
 use super::probe::{Probe, Scene, StepKind};
+use super::wording::enumeration;
 use super::{Point, Section, Topic};
 use crate::ActionLabel;
 use crate::lower::scope::Piece;
 
 /// So many ways through one action are followed.
-const MOST_WAYS: usize = 8;
-/// So many actions that differ only in their arguments are explained.
+const MOST_WAYS: usize = 100;
+/// So many instances of one action or quantifier are followed.
 const MOST_ALIKE: usize = 6;
 /// Values and names that specs use for "there is nothing left to do".
 const FINAL_WORDS: [&str; 14] = [
@@ -34,11 +36,16 @@ const FINAL_WORDS: [&str; 14] = [
 /// One way into an action.
 #[derive(Clone)]
 struct Way<'p> {
+    /// The innermost action that it has entered before any guard.
+    action: String,
     state: usize,
     /// The conjuncts so far. Together they take a step.
     passed: Vec<Piece<'p>>,
     witnesses: Witnesses,
 }
+
+/// An action, and what blocks it.
+type Blocked = (String, Point);
 
 impl<'p> Probe<'_, 'p> {
     pub(super) fn deadlock(&mut self) -> Vec<Section> {
@@ -59,50 +66,45 @@ impl<'p> Probe<'_, 'p> {
 
     /// The false guards of those actions that are disabled in a state.
     pub(super) fn guards(&mut self, actions: &[(Piece<'p>, ActionLabel)], state: usize) -> Vec<Point> {
-        // Alike actions go together, in the order in which each kind first comes.
-        let mut kinds: Vec<Vec<&(Piece<'p>, ActionLabel)>> = Vec::new();
-        for action in actions {
-            match kinds.iter_mut().find(|kind| kind[0].1.span == action.1.span) {
-                Some(kind) => kind.push(action),
-                None => kinds.push(vec![action]),
-            }
-        }
-        let mut points = Vec::new();
-        for kind in kinds {
+        let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
+        actions.iter().for_each(|action| kinds.entry(action.1.span).or_default().push(action));
+        let mut blocked = Vec::new();
+        for kind in kinds.values() {
             for (piece, label) in kind.iter().take(MOST_ALIKE).copied() {
                 let mut own = Vec::new();
                 if self.takes(std::slice::from_ref(piece), state, StepKind::Any) == Some(false) {
-                    self.blockers(piece, Way { state, passed: Vec::new(), witnesses: Vec::new() }, &mut own);
+                    let way = Way { action: label.to_string(), state, passed: Vec::new(), witnesses: Vec::new() };
+                    self.blockers(piece, way, &mut own);
                 }
-                for mut point in own {
-                    point.witnesses.retain(|witness| !label.arguments.contains(witness));
-                    points.push(Point { text: format!("{label}: {}", point.text), ..point });
-                }
+                own.iter_mut().for_each(|(_, point)| point.witnesses.retain(|known| !label.arguments.contains(known)));
+                blocked.append(&mut own);
             }
-            if let Some(rest @ 1..) = kind.len().checked_sub(MOST_ALIKE) {
-                let text = format!("{}: {rest} more instances are left out", kind[0].1.name);
-                points.push(Point { text, ..Point::default() });
-            }
+            blocked.extend(left_out(&kind[0].1.name, kind.len()));
         }
-        points
+        merged(blocked)
     }
 
     /// Adds the reasons why a piece allows no step after what the way has passed.
-    fn blockers(&mut self, piece: &Piece<'p>, mut way: Way<'p>, out: &mut Vec<Point>) {
+    fn blockers(&mut self, piece: &Piece<'p>, mut way: Way<'p>, out: &mut Vec<Blocked>) {
         if out.len() >= MOST_WAYS {
             return;
         }
         self.add_witnesses(piece, &mut way.witnesses);
         let scene = Scene { after: self.action(&way.passed), ..Scene::at(way.state) };
-        let is_guard = self.compiler.level(piece) <= Level::State;
-        let branches = if is_guard { None } else { self.branches(piece, scene, &mut way) };
-        match branches {
-            Some(branches) if !branches.is_empty() => {
-                branches.iter().for_each(|branch| deeper(|| self.blockers(branch, way.clone(), out)));
-            }
-            _ if is_guard => out.push(self.culprit(piece, scene, Some(false), way.witnesses)),
-            _ => out.push(self.dead_end(piece, scene, way.witnesses)),
+        if self.compiler.level(piece) <= Level::State {
+            return out.push((way.action, self.culprit(piece, scene, Some(false), way.witnesses)));
         }
+        let Some(branches) = self.branches(piece, scene, &mut way).filter(|branches| !branches.is_empty()) else {
+            return out.push((way.action, self.dead_end(piece, scene, way.witnesses)));
+        };
+        if way.passed.is_empty() && matches!(piece.expr.kind, ExprKind::Apply(..)) {
+            way.action = self.one_line(piece, false);
+        }
+        let is_quantifier = matches!(piece.expr.kind, ExprKind::Bind(..));
+        for branch in branches.iter().take(if is_quantifier { MOST_ALIKE } else { MOST_WAYS }) {
+            deeper(|| self.blockers(branch, way.clone(), out));
+        }
+        out.extend(left_out(&way.action, branches.len()).filter(|_| is_quantifier));
     }
 
     /// The parts of a blocked action that are each blocked too.
@@ -176,4 +178,29 @@ impl<'p> Probe<'_, 'p> {
         (state > 0 && !guards.is_empty() && guards.iter().all(is_bound))
             .then(|| "every action has reached a bound".into())
     }
+}
+
+fn left_out(action: &str, instances: usize) -> Option<Blocked> {
+    let rest = instances.checked_sub(MOST_ALIKE).filter(|&rest| rest > 0)?;
+    Some((action.to_owned(), Point { text: format!("{rest} more instances are left out"), ..Point::default() }))
+}
+
+/// One point for all the actions that the same false guard blocks, with the witnesses that they share.
+fn merged(blocked: Vec<Blocked>) -> Vec<Point> {
+    let mut points: IndexMap<_, (Vec<String>, Point)> = IndexMap::new();
+    for (action, point) in blocked {
+        let values: Vec<Datum> = point.terms.iter().map(|term| term.value.clone()).collect();
+        let witnesses = point.witnesses.clone();
+        let (actions, first) = points.entry((point.span, point.text.clone(), values)).or_insert((Vec::new(), point));
+        first.witnesses.retain(|witness| witnesses.contains(witness));
+        if !actions.contains(&action) {
+            actions.push(action);
+        }
+    }
+    let named = |(actions, point): (Vec<String>, Point)| Point {
+        text: format!("{}: {}", enumeration(actions), point.text),
+        calls: Vec::new(),
+        ..point
+    };
+    points.into_values().map(named).collect()
 }

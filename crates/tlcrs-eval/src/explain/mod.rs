@@ -9,6 +9,7 @@ mod cycle;
 mod guards;
 mod misfit;
 mod probe;
+mod step;
 mod terms;
 mod unassigned;
 mod wording;
@@ -116,9 +117,7 @@ impl Section {
 impl Checker<'_> {
     /// Explains a counterexample, given as its stored states. A false ASSUME has none.
     pub fn explain(&self, question: Question<'_>, trace: &[&[u64]]) -> Vec<Section> {
-        let registers = self.context.registers.lock().clone();
-        let mut probe = Probe::new(&self.context, trace);
-        let sections = match question {
+        self.probing(trace, |probe| match question {
             Question::Fault(Fault::Violation(subject)) => Vec::from_iter(probe.formula(subject, Some(false))),
             Question::Fault(Fault::Error(error)) => match (&error.kind, error.subject.role) {
                 (ErrorKind::Unassigned(names), Role::Next) => Vec::from_iter(probe.unassigned(&error.subject, names)),
@@ -127,9 +126,25 @@ impl Checker<'_> {
             Question::Fault(Fault::Exit) => Vec::new(),
             Question::Deadlock => probe.deadlock(),
             Question::Liveness { subjects, back } => probe.lasso(subjects, back),
-        };
+        })
+    }
+
+    /// For a step that the search gave this label: the innermost action that takes it, and the
+    /// values that it chooses besides that action's arguments.
+    pub fn innermost_action(
+        &self,
+        label: &ActionLabel,
+        step: [&[u64]; 2],
+    ) -> Option<(ActionLabel, Vec<(String, Datum)>)> {
+        self.probing(&step, |probe| probe.innermost_action(label))
+    }
+
+    /// A POSTCONDITION may yet read the registers, so they stay as the search left them.
+    fn probing<T>(&self, trace: &[&[u64]], work: impl FnOnce(&mut Probe) -> T) -> T {
+        let registers = self.context.registers.lock().clone();
+        let result = work(&mut Probe::new(&self.context, trace));
         *self.context.registers.lock() = registers;
-        sections
+        result
     }
 }
 
@@ -205,6 +220,15 @@ impl<'p> Probe<'_, 'p> {
 
     fn disjuncts(&mut self, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, ActionLabel)> {
         let owned = |(piece, label): (Piece<'p>, Label)| (piece, label.owned());
-        self.compiler.disjuncts(action, name).into_iter().map(owned).collect()
+        let mut parts: Vec<_> = self.compiler.disjuncts(action, name).into_iter().map(owned).collect();
+        // A quantifier over an empty constant set has left none.
+        if parts.is_empty() {
+            let span = action.expr.span;
+            parts.push((
+                action.clone(),
+                ActionLabel { name: name.to_owned(), arguments: Vec::new(), span, source: span },
+            ));
+        }
+        parts
     }
 }

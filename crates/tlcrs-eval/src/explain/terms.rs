@@ -12,7 +12,7 @@ use crate::lower::scope::{Meaning, Name, Piece, find};
 
 const MOST_TERMS: usize = 40;
 const MOST_DEPTH: usize = 5;
-/// Of the instances of a quantifier that all agree, so many are shown.
+/// Where no one binding decides the value, the terms of so many are shown.
 const MOST_INSTANCES: usize = 3;
 
 /// The terms of one point so far. Each is listed once.
@@ -103,7 +103,8 @@ impl<'p> Probe<'_, 'p> {
         let text = self.one_line(piece, scene.primed);
         let root = self.lowered(piece)?;
         let value = self.datum(root, scene)?;
-        if value.to_string() == text || listing.listed.len() >= MOST_TERMS || !listing.listed.insert(text.clone()) {
+        let is_evident = value.to_string().replace(' ', "") == text.replace(' ', "");
+        if is_evident || listing.listed.len() >= MOST_TERMS || !listing.listed.insert(text.clone()) {
             return None;
         }
         let mut term = Term::new(text, value);
@@ -127,15 +128,22 @@ impl<'p> Probe<'_, 'p> {
             ExprKind::Bind(form, bounds, body) => {
                 let domains = bounds.iter().flat_map(|bound| &bound.domain).map(|domain| piece.part(domain));
                 let mut inside: Vec<_> = domains.collect();
-                let quantifier = matches!(form, Binding::ForAll | Binding::Exists);
-                if quantifier && let Some(instances) = self.instances(piece, bounds, body, scene) {
-                    let decided = term.value == Datum::Bool(*form == Binding::Exists);
-                    let shown = self.deciding(instances, *form == Binding::Exists, scene);
-                    if let (true, [witness]) = (decided, &shown[..]) {
-                        term.witnesses = self.own_witnesses(witness);
-                        inside.clear();
-                    }
-                    inside.extend(shown.into_iter().take(MOST_INSTANCES));
+                let instances = self.instances(piece, bounds, body, scene).unwrap_or_default();
+                let decisive = match (form, &term.value) {
+                    (Binding::Exists, Datum::Bool(true)) => Some(true),
+                    (Binding::ForAll, Datum::Bool(false)) => Some(false),
+                    _ => None,
+                };
+                if let Some(truth) = decisive
+                    && let [witness] = &self.deciding(instances.clone(), truth, scene)[..]
+                {
+                    term.witnesses = self.own_witnesses(witness);
+                    inside = vec![witness.clone()];
+                } else if matches!(form, Binding::Filter | Binding::Choose) && term.value != Datum::Set(Vec::new()) {
+                    let chosen = instances.into_iter().filter(|instance| self.truth(instance, scene) == Some(true));
+                    inside.extend(chosen.take(if *form == Binding::Choose { 1 } else { MOST_INSTANCES }));
+                } else {
+                    inside.extend(instances.into_iter().take(MOST_INSTANCES));
                 }
                 inside
             }
@@ -143,7 +151,13 @@ impl<'p> Probe<'_, 'p> {
             ExprKind::Apply(..) => {
                 let body = self.unfolded(piece);
                 term.definition = body.as_ref().and_then(|body| self.definition(body));
-                vec![body.unwrap_or_else(|| piece.clone())]
+                match body {
+                    // The body has the call's value, so it is no term of its own.
+                    Some(body) if matches!(body.expr.kind, ExprKind::Bind(..)) => {
+                        return self.fill(term, &body, scene, listing);
+                    }
+                    body => vec![body.unwrap_or_else(|| piece.clone())],
+                }
             }
             _ => vec![piece.clone()],
         };

@@ -102,7 +102,9 @@ impl Binder {
         let is_variable = |op: &OpId| program[*op].kind == Kind::Variable;
         let variable = program.declarations(self.root).find(is_variable);
         let check = config.invariants.iter().chain(&config.properties).next();
-        let span = check.map(|name| name.span).or(variable.map(|op| program[op].span));
+        let span = check
+            .map(|name| name.span)
+            .or(variable.map(|op| program[op].span));
         if span.is_some() || !extras.invariants.is_empty() {
             let hint = "add `SPECIFICATION Spec`, or `INIT Init` and `NEXT Next`".to_owned();
             self.report(misfit(span, "the config names no behaviour to check").hint(hint));

@@ -105,9 +105,8 @@ impl Binder {
     ) -> Result<(Model, DefId), Failure> {
         let op = self.expression("expression", text, Unknown::Error);
         self.apply_constants(config, extras);
-        let (model, def) = self.build(|_, _, instantiator| {
-            op.map(|op| instantiator.root_def(&[], op))
-        })?;
+        let (model, def) =
+            self.build(|_, _, instantiator| op.map(|op| instantiator.root_def(&[], op)))?;
         Ok((
             model,
             def.expect("an expression that does not parse is an error"),
@@ -123,8 +122,7 @@ impl Binder {
         let (program, sources) = (&self.resolver.program, &self.resolver.loader.map);
         let variables = order::variables(program, self.root);
         let text_length = sources.iter().map(|(_, source)| source.text.len()).sum();
-        let mut instantiator =
-            Instantiator::new(program, &variables, text_length);
+        let mut instantiator = Instantiator::new(program, &variables, text_length);
         let reached = reach(program, self.root, &mut instantiator);
         let replaced = self
             .must_be_constant
@@ -238,7 +236,8 @@ impl Binder {
         let untranslated = |module: ModuleId| {
             untranslated_algorithm(&self.resolver.loader.map.get(program[module].span.file).text)
         };
-        let keyword = || keyword_resembling(name).map(|keyword| format!("did you mean `{keyword}`?"));
+        let keyword =
+            || keyword_resembling(name).map(|keyword| format!("did you mean `{keyword}`?"));
         let untranslated = program.extension(module).into_iter().find_map(untranslated);
         untranslated
             .or_else(|| did_you_mean(name, program[module].symbols.keys().map(|key| &**key)))

@@ -88,7 +88,10 @@ impl Binder {
         }
         let reference = self.keep(found)?;
         let arity = self.program()[reference.op].params.len();
-        let target = Target { reference, scoped: entry.module.is_some() };
+        let target = Target {
+            reference,
+            scoped: entry.module.is_some(),
+        };
         let row = (&entry.args[..], value);
         match (entry.args.len(), changes.get_mut(&target)) {
             (0, _) => _ = changes.insert(target, (Change::Value(value), entry.span)),
@@ -128,7 +131,10 @@ impl Binder {
         } else if wanted != found {
             format!("`{left}` and `{right}` differ in the operators that they take")
         } else {
-            let target = Target { reference: old, scoped: entry.module.is_some() };
+            let target = Target {
+                reference: old,
+                scoped: entry.module.is_some(),
+            };
             return Some((target, (Change::Call(new), name.span)));
         };
         self.report(misfit(entry.span, message));
@@ -172,12 +178,18 @@ impl Binder {
             }
             pending.extend(term.args.iter().rev());
         }
-        let target = Target { reference: target, scoped: false };
+        let target = Target {
+            reference: target,
+            scoped: false,
+        };
         Some((target, (Change::Call(Reference::direct(value)), span)))
     }
 
     pub(super) fn apply(&mut self, target: Target, change: Change<'_>, span: Span) {
-        let Target { reference: target, scoped } = target;
+        let Target {
+            reference: target,
+            scoped,
+        } = target;
         let params = self.program()[target.op].params.clone();
         let body = match change {
             Change::Value(value) => self.literal(value),
@@ -203,12 +215,19 @@ impl Binder {
             ..*old
         };
         if !target.via.is_empty() {
-            let uses = if scoped { Uses::EndingWith } else { Uses::Through };
-            return self.redirects.add(target.op, uses(target.via), program.add_op(new));
+            let uses = if scoped {
+                Uses::EndingWith
+            } else {
+                Uses::Through
+            };
+            return self
+                .redirects
+                .add(target.op, uses(target.via), program.add_op(new));
         }
         let old = std::mem::replace(&mut program[target.op], new);
         if !scoped && !old.is_declared() {
-            self.redirects.add(target.op, Uses::ThroughAnyInstance, program.add_op(old));
+            self.redirects
+                .add(target.op, Uses::ThroughAnyInstance, program.add_op(old));
         }
     }
 

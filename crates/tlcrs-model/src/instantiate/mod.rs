@@ -37,11 +37,7 @@ pub(crate) struct Instantiator<'p> {
 
 impl<'p> Instantiator<'p> {
     /// `text_length` is that of all sources, which bounds the number of expressions in them.
-    pub fn new(
-        program: &'p Program,
-        variables: &[OpId],
-        text_length: usize,
-    ) -> Self {
+    pub fn new(program: &'p Program, variables: &[OpId], text_length: usize) -> Self {
         let variable = |&op: &OpId| Variable {
             name: program[op].name.clone(),
             span: program[op].span,

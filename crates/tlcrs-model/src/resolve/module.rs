@@ -109,7 +109,8 @@ impl Resolver {
         tree.extends.iter().for_each(|name| self.extend(name));
         self.units(&tree.units);
         self.program[module].ops = std::mem::take(&mut self.scope.block().ops);
-        self.program[module].is_closed = self.scope.outer.is_empty() && self.program.declarations(module).next().is_none();
+        self.program[module].is_closed =
+            self.scope.outer.is_empty() && self.program.declarations(module).next().is_none();
         self.scope = suspended;
         module
     }

@@ -48,7 +48,7 @@ pub(super) fn run(
         .map_or(0, |question| question.properties.len());
     (hooks.event)(Event::InitialStart { liveness_formulas });
     let mut search = Search {
-        reader: Reader::new(checker, findings.model, hooks.show_view),
+        reader: Reader::new(checker, findings.model, &hooks),
         findings,
         tell: hooks.event,
         initial: Counts::default(),

@@ -3,11 +3,16 @@
 use std::collections::VecDeque;
 
 use tlcrs_engine::{self as engine, Expansion, Fingerprint, Position, System, Worker};
-use tlcrs_eval::Checker;
+use tlcrs_eval::{ActionLabel, Checker};
 use tlcrs_model::Model;
 
-use super::Graph;
+use super::{Graph, Hooks};
+use crate::trace::Told;
 use crate::{Action, Cycle, Location, State, Trace, Value};
+
+/// So many steps at the end of a trace are named by their innermost action.
+const MOST_EXPLAINED_STEPS: usize = 500;
+const LONGEST_ARGUMENT: usize = 40;
 
 type Variables = Vec<(String, Option<Value>)>;
 
@@ -16,14 +21,16 @@ pub(super) struct Reader<'a, 'c> {
     pub checker: &'a Checker<'c>,
     model: &'a Model,
     show_view: bool,
+    explain: bool,
 }
 
 impl<'a, 'c> Reader<'a, 'c> {
-    pub fn new(checker: &'a Checker<'c>, model: &'a Model, show_view: bool) -> Self {
+    pub fn new(checker: &'a Checker<'c>, model: &'a Model, hooks: &Hooks<'_>) -> Self {
         Self {
             checker,
             model,
-            show_view,
+            show_view: hooks.show_view,
+            explain: hooks.explain,
         }
     }
 
@@ -39,7 +46,11 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     /// A behaviour with its states as they are.
     pub fn behaviour(&self, trace: &engine::Trace) -> Trace {
-        self.path(trace, |index| self.checker.state(&trace.states[index]))
+        let plain = Self {
+            explain: false,
+            ..*self
+        };
+        plain.path(trace, |index| self.checker.state(&trace.states[index]))
     }
 
     pub fn lasso(&self, lasso: &engine::Lasso) -> Option<Trace> {
@@ -88,7 +99,11 @@ impl<'a, 'c> Reader<'a, 'c> {
             None => step.ordinal as usize,
             Some(_) => self.ordinal_among_all(&states[from], level, &states[to])?,
         };
-        self.action(&states[from], level, ordinal)
+        let label = self.checker.action(&states[from], level, ordinal)?;
+        let is_explained = self.explain && states.len() - from <= MOST_EXPLAINED_STEPS;
+        let step = [&states[from][..], &states[to]];
+        let inner = is_explained.then(|| self.checker.innermost_action(&label, step));
+        Some(self.named(label, inner.flatten()))
     }
 
     /// A simulation numbers the successors of one action only, so this finds `child` among all.
@@ -112,13 +127,39 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     fn action(&self, parent: &[u64], level: u32, ordinal: usize) -> Option<Action> {
-        let label = self.checker.action(parent, level, ordinal)?;
-        Some(Action {
+        Some(self.named(self.checker.action(parent, level, ordinal)?, None))
+    }
+
+    fn named(
+        &self,
+        label: ActionLabel,
+        inner: Option<(ActionLabel, Vec<(String, Value)>)>,
+    ) -> Action {
+        let (told, mut choices) = inner.unwrap_or_else(|| (label.clone(), Vec::new()));
+        let mut words = Vec::new();
+        for (name, value) in told.arguments {
+            let text = value.to_string();
+            if text.len() <= LONGEST_ARGUMENT {
+                words.push(text);
+            } else {
+                words.push(name.clone());
+                choices.push((name, value));
+            }
+        }
+        Action {
             name: label.name,
             arguments: label.arguments,
             location: Location::new(&self.model.sources, label.span),
-            source: Location::new(&self.model.sources, label.source),
-        })
+            told: Told {
+                call: if words.is_empty() {
+                    told.name
+                } else {
+                    format!("{}({})", told.name, words.join(", "))
+                },
+                choices,
+                source: Location::new(&self.model.sources, told.source),
+            },
+        }
     }
 }
 

@@ -48,7 +48,7 @@ pub fn check(run: &Run<'_>, survey: Option<&Survey>) -> String {
                 (section("properties", "Properties", properties(&outcome.properties)))
             }
             @if !outcome.activity.actions.is_empty() {
-                (section("coverage", "Coverage by action", coverage(&outcome.activity)))
+                (section("coverage", "Coverage by action", coverage(&outcome.activity, counts.queued > 0)))
             }
             @if let Some(survey) = survey { (section("depths", "States by depth", depths(&survey.levels))) }
         }
@@ -69,7 +69,7 @@ fn properties(properties: &[Property]) -> Markup {
     }
 }
 
-fn coverage(activity: &Activity) -> Markup {
+fn coverage(activity: &Activity, stopped_early: bool) -> Markup {
     let most = activity.actions.iter().map(|row| row.usage.generated).max();
     html! {
         table.chart {
@@ -88,6 +88,7 @@ fn coverage(activity: &Activity) -> Markup {
                 }
             }
         }
+        @if stopped_early { p.faint { "This includes work that was under way when the search stopped." } }
     }
 }
 

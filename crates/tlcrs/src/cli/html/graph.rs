@@ -6,7 +6,9 @@ use super::survey::SmallGraph;
 use crate::cli::text::variables;
 use crate::{Cycle, Trace};
 
-const COLUMN: f64 = 90.0;
+/// Columns spread over this width, within these bounds.
+const WIDTH: f64 = 760.0;
+const COLUMN: (f64, f64) = (70.0, 160.0);
 const ROW: f64 = 34.0;
 const RADIUS: f64 = 12.0;
 const MARGIN: f64 = 44.0;
@@ -22,8 +24,8 @@ pub fn drawing(graph: &SmallGraph, trace: Option<&Trace>) -> Markup {
         .iter()
         .filter_map(|((from, to), actions)| Some((index(from)?, index(to)?, actions)));
     html! {
-        p.faint { "Each column is one step deeper. Choose a state to see it, or point at an arrow for its action." }
-        div.drawing {
+        p.faint { "Each column is one step deeper, and the states of the trace have their numbers. Choose a state to see it, or point at an arrow for its action." }
+        div.graph { div.drawing {
             svg width=(width) height=(height) role="group" aria-label="The state graph" {
                 marker #arrow viewBox="0 0 8 8" refX="8" refY="4" markerUnits="userSpaceOnUse"
                     markerWidth="8" markerHeight="8" orient="auto" { path d="M0 0L8 4L0 8z" {} }
@@ -36,12 +38,12 @@ pub fn drawing(graph: &SmallGraph, trace: Option<&Trace>) -> Markup {
                         transform=(format!("translate({} {})", spots[node].0, spots[node].1)) {
                         title { (variables(state, None)) }
                         circle r=(RADIUS) {}
-                        text { (node + 1) }
+                        @if let Some(at) = path.iter().position(|step| *step == Some(node)) { text { (at + 1) } }
                     }
                 }
             }
         }
-        pre #chosen {}
+        pre #chosen {} }
     }
 }
 
@@ -50,11 +52,14 @@ fn layout(graph: &SmallGraph) -> (Vec<Spot>, Spot) {
     let levels: Vec<usize> = graph.nodes.values().map(|(_, level)| *level).collect();
     let columns: Vec<&[usize]> = levels.chunk_by(|a, b| a == b).collect();
     let tallest = columns.iter().map(|column| column.len()).max().unwrap_or(1);
+    let gap = (WIDTH / columns.len() as f64)
+        .round()
+        .clamp(COLUMN.0, COLUMN.1);
     let spots = columns.iter().enumerate().flat_map(|(level, column)| {
         let top = (tallest - column.len()) as f64 / 2.0;
         (0..column.len()).map(move |row| {
             (
-                MARGIN + level as f64 * COLUMN,
+                MARGIN + level as f64 * gap,
                 MARGIN + (top + row as f64) * ROW,
             )
         })
@@ -62,7 +67,7 @@ fn layout(graph: &SmallGraph) -> (Vec<Spot>, Spot) {
     let extent = |count: usize, step| 2.0 * MARGIN + count.saturating_sub(1) as f64 * step;
     (
         spots.collect(),
-        (extent(columns.len(), COLUMN), extent(tallest, ROW)),
+        (extent(columns.len(), gap), extent(tallest, ROW)),
     )
 }
 

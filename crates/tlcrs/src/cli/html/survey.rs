@@ -2,7 +2,6 @@
 
 use indexmap::IndexMap;
 
-use crate::cli::story::call;
 use crate::run::Graph;
 use crate::{Action, State};
 
@@ -49,7 +48,9 @@ impl Graph for Survey {
     fn edge(&mut self, from: u64, to: u64, action: Option<&Action>) {
         if self.small_graph().is_some() {
             let actions = self.graph.edges.entry((from, to)).or_default();
-            let new = action.map(call).filter(|name| !actions.contains(name));
+            let new = action
+                .map(|action| action.told.call.clone())
+                .filter(|name| !actions.contains(name));
             actions.extend(new);
         }
     }

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::page::{Tone, badge, listing};
 use crate::cli::changes::{self, Change, Edit, NO_VALUE};
 use crate::cli::render::place;
-use crate::cli::story::{bindings, call, with_header};
+use crate::cli::story::{bindings, with_header};
 use crate::{Action, Cycle, Location, State, Trace, Value};
 
 /// One entry of the list: a state, or the step that closes the cycle.
@@ -22,6 +22,7 @@ struct Step<'t> {
 }
 
 fn steps(trace: &Trace) -> Vec<Step<'_>> {
+    let call = |action: &Action| action.told.call.clone();
     let (states, last) = (&trace.states, trace.states.len() - 1);
     let closing = trace.cycle.as_ref().map(|cycle| match cycle {
         Cycle::Stuttering => (last, None, "Stuttering for ever".to_owned()),
@@ -60,11 +61,15 @@ pub fn stepper(trace: &Trace) -> Markup {
     // Each action's source is in the page once, however often it is taken.
     let mut sources: Vec<&Location> = Vec::new();
     for action in steps.iter().filter_map(|step| step.action) {
-        if !sources.contains(&&action.source) {
-            sources.push(&action.source);
+        if !sources.contains(&&action.told.source) {
+            sources.push(&action.told.source);
         }
     }
-    let source_of = |action: &Action| sources.iter().position(|&source| *source == action.source);
+    let source_of = |action: &Action| {
+        sources
+            .iter()
+            .position(|&source| *source == action.told.source)
+    };
     html! {
         p.faint.keys { kbd { "←" } " " kbd { "→" } " or " kbd { "k" } " " kbd { "j" } " step, "
             kbd { "Home" } " and " kbd { "End" } " jump" }
@@ -97,7 +102,7 @@ fn panel(step: &Step<'_>) -> Markup {
     html! {
         h3 {
             (step.title) " "
-            @if let Some(action) = step.action { code.faint { (bindings(&action.arguments)) " " } }
+            @if let Some(action) = step.action { code.faint { (bindings(&action.told.choices)) " " } }
             @if step.in_cycle { (badge(Tone::Unsure, "in the cycle")) }
         }
         ul.changes { @for one in changes.iter().flatten() { li { code { (change(one)) } } } }

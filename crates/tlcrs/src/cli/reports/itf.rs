@@ -3,7 +3,6 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::Run;
-use crate::cli::story;
 use crate::{Cycle, State, Trace, Value};
 
 pub fn text(run: &Run<'_>, trace: &Trace) -> String {
@@ -32,7 +31,7 @@ pub fn text(run: &Run<'_>, trace: &Trace) -> String {
 fn state((index, state): (usize, &State)) -> Json {
     let mut meta = json!({"index": index});
     if let Some(action) = &state.action {
-        meta["action"] = json!(story::call(action));
+        meta["action"] = json!(action.told.call);
     }
     let mut object = Map::from_iter([("#meta".to_owned(), meta)]);
     for (name, assigned) in &state.variables {

@@ -9,7 +9,7 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 
 use crate::explanation::Explanation;
-use crate::{Action, Trace, Value};
+use crate::{Trace, Value};
 pub use excerpt::with_header;
 
 const HEADING: Style = Style::new().bold();
@@ -77,19 +77,6 @@ impl Story {
     }
 }
 
-/// `Send(p1, "ack")`
-pub fn call(action: &Action) -> String {
-    let values: Vec<_> = action
-        .arguments
-        .iter()
-        .map(|(_, value)| value.to_string())
-        .collect();
-    match values.is_empty() {
-        true => action.name.clone(),
-        false => format!("{}({})", action.name, values.join(", ")),
-    }
-}
-
 /// `t = t1, k = k2`
 pub fn bindings(witnesses: &[(String, Value)]) -> String {
     let binding = |(name, value): &(String, Value)| format!("{name} = {}", abridged(value));
@@ -109,7 +96,7 @@ pub fn abridged(value: &Value) -> String {
 /// When a part of a variable got its value, given the index of that state.
 pub fn origin(since: usize, trace: Option<&Trace>) -> String {
     match trace.and_then(|trace| trace.states[since].action.as_ref()) {
-        Some(action) => format!("set by {} in state {}", call(action), since + 1),
+        Some(action) => format!("set by {} in state {}", action.told.call, since + 1),
         None => format!("since state {}", since + 1),
     }
 }

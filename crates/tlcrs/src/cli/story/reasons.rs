@@ -2,7 +2,7 @@
 
 use tlcrs_eval::{Point, Section, Term, Topic};
 
-use super::{CODE, FAINT, HEADING, Story, abridged, bindings, call, origin};
+use super::{CODE, FAINT, HEADING, Story, abridged, bindings, origin};
 use crate::cli::render::place;
 use crate::explanation::Explanation;
 use crate::{Location, Trace};
@@ -29,9 +29,9 @@ impl Story {
             .map(|trace| explanation.suspects(trace))
             .unwrap_or_default()
         {
-            let title = format!("The step to state {}: {}", state + 1, call(action));
-            self.heading(&title, &place(&action.location));
-            self.listing(&action.source);
+            let title = format!("The step to state {}: {}", state + 1, action.told.call);
+            self.heading(&title, &place(&action.told.source));
+            self.listing(&action.told.source);
         }
         hints
             .iter()

@@ -1,6 +1,6 @@
 //! The trace: its first state, and then what each step changes.
 
-use super::{CODE, FAINT, NEW, OLD, Story, call};
+use super::{CODE, FAINT, NEW, OLD, Story, bindings};
 use crate::cli::changes::{self, Change, Edit, NO_VALUE};
 use crate::cli::render::place;
 use crate::cli::text::wrapped;
@@ -59,11 +59,16 @@ impl Story {
     }
 
     fn step(&mut self, title: &str, action: Option<&Action>, before: &State, after: &State) {
-        match action {
-            Some(action) => self.heading(
-                &format!("{title}: {}", call(action)),
-                &place(&action.location),
-            ),
+        match action.map(|action| &action.told) {
+            Some(told) => {
+                self.heading(&format!("{title}: {}", told.call), &place(&told.source));
+                if !told.choices.is_empty() {
+                    self.line(
+                        INDENT,
+                        &self.paint(FAINT, format!("with {}", bindings(&told.choices))),
+                    );
+                }
+            }
             None => self.heading(title, ""),
         }
         let changes = changes::between(before, after);
