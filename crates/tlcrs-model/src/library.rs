@@ -111,6 +111,7 @@ pub(crate) const MODULES: &[BuiltIn] = &[
         "Graphs G node edge H e Path p i m n C N u r f U V S x y"),
     module!("UndirectedGraphs", Versioned, Overrides::AllNatives,
         "UndirectedGraphs G node edge e a b H Path p i base n choice E merge c m comp S s t"),
+    module!("SVG", Versioned, Overrides::AllNatives, ""),
     module!("CSV", Versioned, Overrides::AllNatives,
         "CSV TLC Integers template val file record delim headers columns delimiter n"),
     module!("IOUtils", Versioned, Overrides::AllNatives,

@@ -18,6 +18,7 @@ mod registers;
 mod scratch;
 mod sequences;
 mod sequences_ext;
+mod svg;
 mod tlc;
 mod tlc_ext;
 
@@ -101,6 +102,7 @@ pub(crate) fn find(def: &Def) -> Option<&'static Native> {
         "Graphs" | "Relation" => &[graphs::DIRECTED],
         "UndirectedGraphs" => &[graphs::UNDIRECTED],
         "Json" => &[json::NATIVES],
+        "SVG" => &[svg::NATIVES],
         "CSV" => &[csv::NATIVES],
         "IOUtils" => &[io_utils::NATIVES],
         _ => return None,

@@ -148,6 +148,11 @@ impl Resolver {
 
     /// Reads the body of a module or a LET into the current block.
     pub(super) fn units(&mut self, units: &[ast::Unit]) {
+        for unit in units {
+            if let UnitKind::Definition(definition) = &unit.kind {
+                self.scope.written.insert(definition.name.text.clone(), unit.span);
+            }
+        }
         units.iter().for_each(|unit| self.unit(unit));
         for op in std::mem::take(&mut self.scope.block().awaited) {
             let op = &self.program[op];

@@ -26,6 +26,8 @@ pub(super) struct Scope {
     trail: Vec<(Arc<str>, Option<Entry>)>,
     /// The module, and then each LET whose definitions are being read.
     pub blocks: Vec<Block>,
+    /// The extent of each definition of those blocks, for hints about names that are not in scope yet.
+    pub written: AHashMap<String, Span>,
     pub labels: Labels,
     /// What `@` means.
     pub old: Option<BinderId>,
@@ -64,6 +66,7 @@ impl Scope {
             locals: AHashMap::new(),
             trail: Vec::new(),
             blocks: vec![Block::default()],
+            written: AHashMap::new(),
             labels: Labels::default(),
             old: None,
             unknown: Unknown::Error,
@@ -273,6 +276,15 @@ impl Resolver {
     }
 
     fn hint_for(&self, name: &Ident) -> Option<String> {
+        match self.scope.written.get(&name.text) {
+            Some(definition) if name.span.start < definition.start => {
+                return Some("it is defined further down: move its definition before this one".to_owned());
+            }
+            Some(definition) if name.span.start < definition.end => {
+                return Some("an operator that uses itself needs a RECURSIVE declaration before it".to_owned());
+            }
+            _ => {}
+        }
         let tables = self
             .scope
             .modules()
