@@ -3,6 +3,7 @@
 mod drop_in;
 mod files;
 mod output;
+mod outside;
 mod stopping;
 
 use std::fs;
