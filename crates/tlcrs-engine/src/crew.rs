@@ -94,6 +94,21 @@ impl Crew {
         }
     }
 
+    /// Like [`Crew::each`]. All the items are worked on, and one of the errors is returned.
+    pub fn try_each<T: Send, E: Send>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let result = Mutex::new(Ok(()));
+        self.each(items, |item| {
+            if let Err(error) = work(item) {
+                *lock(&result) = Err(error);
+            }
+        });
+        result.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn hire(&mut self) {
         let mailbox = Arc::new(Mailbox::default());
         let (own, shared) = (mailbox.clone(), self.shared.clone());

@@ -1,7 +1,8 @@
 //! Generating and checking the initial states.
 
-use crate::queue::Block;
-use crate::seen::Seen;
+use crate::crew::Crew;
+use crate::search::Tally;
+use crate::storage::{Block, Key, Storage};
 use crate::{
     Admit, Counts, Event, Expansion, Limit, Listener, Options, Raised, Stop, Successor, System,
     Trace, Worker,
@@ -10,10 +11,12 @@ use crate::{
 /// The initial states, as far as they got.
 #[derive(Default)]
 pub(crate) struct Initial {
+    /// Those that are not in a storage.
     pub states: Block,
     pub counts: Counts,
     pub violations: u64,
     pub constrained: bool,
+    pub tally: Tally,
 }
 
 /// Takes in the initial states, in order.
@@ -22,7 +25,7 @@ pub(crate) struct Intake<'a, 'l, S: System> {
     pub options: &'a Options,
     pub listener: &'a mut Listener<'l, S::Fault>,
     /// A simulation has none, and keeps duplicates.
-    pub seen: Option<&'a mut Seen>,
+    pub storage: Option<(&'a mut Storage, &'a mut Crew)>,
     pub found: &'a mut Initial,
 }
 
@@ -38,8 +41,21 @@ impl<S: System> Intake<'_, '_, S> {
         });
         worker.clear();
         result?;
+        self.hand_over()?;
         self.listener.tell(Event::InitialDone(self.found.counts));
         Ok(())
+    }
+
+    /// Moves the states to the storage, if there is one.
+    fn hand_over(&mut self) -> Result<(), Stop<S::Fault>> {
+        let Some((storage, crew)) = &mut self.storage else {
+            return Ok(());
+        };
+        let states = std::sync::Arc::new(self.found.states.take());
+        storage.queue.push(storage.trail.initial, states.clone());
+        storage.keep_initial(states);
+        let limits = &self.options.limits;
+        (storage.fit(self.system, crew, limits)).map_err(|setback| setback.into_stop(limits))
     }
 
     fn drain(
@@ -47,19 +63,23 @@ impl<S: System> Intake<'_, '_, S> {
         worker: &mut dyn Admit<S::Fault>,
         out: &mut Expansion<S::Fault>,
     ) -> Result<(), Stop<S::Fault>> {
-        let mut faults = out.faults.drain(..).peekable();
+        let mut faults = std::mem::take(&mut out.faults).into_iter().peekable();
         for done in 0..=out.successors.len() {
             let last = done.checked_sub(1).map(|index| out.successors[index]);
             if let Some(successor) = last {
-                self.take(worker, successor)?;
+                self.take(worker, successor, out.key(done - 1))?;
             }
             while let Some(raised) = faults.next_if(|raised| raised.after <= done) {
                 self.raise(worker, raised, last)?;
             }
             let most = self.options.limits.max_states;
-            if self.seen.is_some() && most.is_some_and(|most| self.found.counts.distinct > most) {
+            if self.storage.is_some() && most.is_some_and(|most| self.found.counts.distinct > most)
+            {
                 return Err(Stop::Limit(Limit::States));
             }
+        }
+        if self.found.states.is_full() {
+            self.hand_over()?;
         }
         self.options.limits.expired().map_or(Ok(()), Err)
     }
@@ -68,6 +88,7 @@ impl<S: System> Intake<'_, '_, S> {
         &mut self,
         worker: &mut dyn Admit<S::Fault>,
         successor: Successor,
+        key: Key,
     ) -> Result<(), Stop<S::Fault>> {
         let Initial { states, counts, .. } = self.found;
         if counts.generated > 1 && counts.generated.is_power_of_two() {
@@ -76,23 +97,23 @@ impl<S: System> Intake<'_, '_, S> {
         counts.generated += 1;
         self.found.constrained |= !successor.in_model;
         let fingerprint = successor.fingerprint;
-        if !successor.in_model
-            || !self
-                .seen
-                .as_mut()
-                .is_none_or(|seen| seen.insert(fingerprint))
-        {
+        let is_new = match &mut self.storage {
+            Some((storage, _)) if successor.in_model => {
+                (storage.seen.insert(key, counts.distinct as u32)).map_err(Stop::Failed)?
+            }
+            _ => successor.in_model,
+        };
+        if !is_new {
             return Ok(());
         }
         let checked = worker.admit(successor.handle, &mut states.words);
         states.seal(fingerprint);
         let state = states.get(states.len() - 1).1;
-        if let Some(seen) = &self.seen {
-            let shard = seen.shard(fingerprint);
-            shard.set_number(fingerprint, counts.distinct as u32);
+        if self.storage.is_some() {
             if let Some(observer) = &mut self.listener.observer {
                 observer.state(fingerprint, state, 1);
             }
+            self.found.tally.initial_state(fingerprint);
             counts.distinct += 1;
             counts.queued += 1;
         }
@@ -119,7 +140,7 @@ impl<S: System> Intake<'_, '_, S> {
     }
 
     fn report(&mut self, fault: S::Fault, trace: Trace) -> Result<(), Stop<S::Fault>> {
-        let goes_on = self.options.keep_going && self.seen.is_some();
+        let goes_on = self.options.keep_going && self.storage.is_some();
         let passed_over = goes_on && self.system.is_violation(&fault);
         self.listener.fault(fault, trace, true, passed_over)?;
         self.found.violations += 1;

@@ -7,11 +7,13 @@
 //! Invariants:
 //! - The number of workers changes no verdict, count, trace or event. Every result is the one that
 //!   a single worker with a first-in, first-out queue would give.
+//! - Neither does the memory limit, unless it ends the run, nor a stop at a checkpoint.
 //! - Only [`Stop::Exhausted`] can be a pass.
 //! - A replayed trace is checked by fingerprint, and a lasso against its formula, before either is
 //!   returned.
 //! - `unsafe` is confined to `crew` and `pages`.
 
+mod checkpoint;
 mod crew;
 mod formula;
 mod initial;
@@ -20,14 +22,15 @@ mod liveness;
 mod options;
 mod outcome;
 mod pages;
-mod queue;
 mod random;
+mod replay;
 mod search;
-mod seen;
 mod simulation;
+mod storage;
 mod system;
-mod trail;
+mod varint;
 
+pub use checkpoint::{CHECKPOINT_FILE, Checkpoints, PARTIAL_CHECKPOINT_FILE, Refusal};
 pub use formula::*;
 pub use listener::*;
 pub use options::*;

@@ -1,6 +1,6 @@
 //! What a run tells its caller on the way. All of it arrives on the caller's thread.
 
-use crate::{Behaviours, Counts, Fingerprint, Stop, Trace};
+use crate::{Behaviours, Counts, Fingerprint, Limit, Stop, Trace};
 
 /// The ears of a caller. The default hears nothing.
 pub struct Listener<'a, F> {
@@ -56,7 +56,8 @@ impl<F> Listener<'_, F> {
     }
 }
 
-/// A milestone of a run. All but `Progress` are the same for any number of workers.
+/// A milestone of a run. Those that do not depend on time or memory are the same for any number of
+/// workers.
 #[derive(Debug)]
 pub enum Event<F> {
     /// This many initial states, a power of two from 2 up, have been generated, and there are more.
@@ -79,6 +80,21 @@ pub enum Event<F> {
     },
     /// The search for fair cycles has ended.
     LivenessEnd,
+    /// The search has begun to use the disk.
+    Spilling,
+    /// The search goes on from a checkpoint, with these totals. It makes no initial states.
+    Recovered(Counts),
+    /// The search is about to be saved.
+    CheckpointStart {
+        /// The totals so far.
+        counts: Counts,
+        /// What has ended the run, if this is its last checkpoint.
+        ending: Option<Ending>,
+    },
+    /// The checkpoint is safely on the disk.
+    CheckpointEnd,
+    /// A checkpoint is due, and this search can make none. It is said once.
+    NoCheckpoint(Obstacle),
     /// A violation after which the search goes on. The fields are those of
     /// [`Stop::Fault`](crate::Stop::Fault).
     Violation {
@@ -89,6 +105,24 @@ pub enum Event<F> {
         /// Whether it came before the initial states were complete.
         initial: bool,
     },
+}
+
+/// An end after which a search can go on.
+#[derive(Clone, Copy, Debug)]
+pub enum Ending {
+    /// See [`Stop::Limit`].
+    Limit(Limit),
+    /// See [`Stop::Interrupted`].
+    Interrupted,
+}
+
+/// Why a search cannot be saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// The system [observes the search](crate::System::observes_search), and so has a past of its own.
+    Observed,
+    /// It has passed over a violation, which a recovered search would not report.
+    Violated,
 }
 
 /// Sees the graph in the order in which one worker would find it: each step, and right after it the

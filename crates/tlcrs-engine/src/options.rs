@@ -1,17 +1,19 @@
 //! What a caller asks of a run.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{Limit, Stop, System};
+use crate::{Checkpoints, Limit, Stop, System};
 
 /// The options of a search or a simulation.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// How many threads may work, the caller's included. It changes no result.
     pub workers: usize,
-    /// Whether to use every worker even where that cannot pay, so that small tests do.
+    /// Whether to use every worker, and to sweep the disk, even where that cannot pay, so that
+    /// small tests do.
     pub always_parallel: bool,
     /// The stack of each thread that the engine starts, in bytes. The caller's thread runs the
     /// system too, and should have as much.
@@ -31,6 +33,10 @@ pub struct Options {
     pub check_fairness: bool,
     /// Whether to fill in [`Outcome::edge_digest`](crate::Outcome::edge_digest).
     pub digest_edges: bool,
+    /// The folder for what does not fit in memory. By default it is the system's temporary one.
+    pub scratch: Option<PathBuf>,
+    /// What a search saves, and what it starts from. A simulation does neither.
+    pub checkpoints: Checkpoints,
 }
 
 impl Default for Options {
@@ -46,6 +52,8 @@ impl Default for Options {
             liveness_at_end_only: false,
             check_fairness: false,
             digest_edges: false,
+            scratch: None,
+            checkpoints: Checkpoints::default(),
         }
     }
 }
@@ -68,6 +76,9 @@ pub struct Limits {
     pub max_states: Option<u64>,
     /// A search stops when it has found, and checked, a level deeper than this.
     pub max_depth: Option<u32>,
+    /// The bytes that a search may hold, [the system's](crate::System::memory) included and its
+    /// workers' not. It moves to the disk what it can, and stops only if the rest is too much.
+    pub memory: Option<usize>,
     /// The run stops soon after this time.
     pub deadline: Option<Instant>,
     /// The run stops soon after this is set.

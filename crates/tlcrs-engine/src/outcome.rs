@@ -1,6 +1,8 @@
 //! What a run found.
 
-use crate::Counts;
+use std::path::Path;
+
+use crate::{Counts, Refusal};
 
 /// The result of a run. Unless the clock or an interrupt ended it, it is the same for any number
 /// of workers.
@@ -21,7 +23,8 @@ pub struct Outcome<F> {
     /// A digest of the set of states found, whatever their order. It is zero unless the search is
     /// exhausted.
     pub state_digest: u64,
-    /// On request, the same for the initial states and the set of edges, self-loops aside.
+    /// On request, the same for the initial states and the set of edges, self-loops aside. A
+    /// search that was recovered has none.
     pub edge_digest: Option<u64>,
     /// On request, whether any behaviour satisfies the fairness and the assumptions. It is known
     /// once a search with a liveness question is exhausted.
@@ -90,6 +93,21 @@ pub enum Limit {
     Time,
     /// [`Simulation::behaviours`](crate::Simulation::behaviours)
     Behaviours,
+    /// [`Limits::memory`](crate::Limits::memory)
+    Memory(Shortage),
+}
+
+/// What does not fit in memory and cannot move to the disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortage {
+    /// What the system holds.
+    Values,
+    /// The nodes of the liveness graph.
+    Graph,
+    /// The search for fair cycles in that graph.
+    Cycles,
+    /// The indices of what is on the disk.
+    Indices,
 }
 
 /// Why the engine could not give a verdict.
@@ -119,6 +137,24 @@ pub enum Error {
     /// A simulation has nowhere to start.
     #[error("there is no initial state to start a behaviour from")]
     NoInitialState,
+    /// A file could not be used, for this reason.
+    #[error("{0}")]
+    Io(Box<str>),
+    /// A checkpoint was refused.
+    #[error("cannot recover from {}: {cause}", path.display())]
+    Recovery {
+        /// Its file.
+        path: Box<Path>,
+        /// Why.
+        cause: Box<Refusal>,
+    },
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
+        Self::Io(format!("cannot {action} {}: {cause}", path.display()).into())
+    }
 }
 
 /// A path from an initial state.

@@ -1,6 +1,7 @@
 //! The one interface between a language and the search.
 
-/// The identity of a state: two states are the same exactly when their fingerprints are.
+/// The identity of a state: two states are the same exactly when their fingerprints are, and their
+/// [extensions](Expansion::extensions) if there are any.
 /// Its bits are uniformly distributed, and every value may occur.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(pub u64);
@@ -24,6 +25,16 @@ pub trait System: Sync {
 
     /// Whether the search can go on after this fault when the user asks for that.
     fn is_violation(&self, fault: &Self::Fault) -> bool;
+
+    /// Whether its workers fill in [`Expansion::extensions`].
+    fn has_wide_fingerprints(&self) -> bool {
+        false
+    }
+
+    /// The bytes that it holds now for the whole run. They count against the limit on memory.
+    fn memory(&self) -> usize {
+        0
+    }
 }
 
 /// Generates successors and holds them, unbuilt, until the search knows which are new.
@@ -61,6 +72,14 @@ pub trait Worker: Send {
 
     /// Marks what follows as a repetition, which prints nothing and counts in no statistic.
     fn set_replaying(&mut self, replaying: bool);
+
+    /// Appends stored states as bytes that stand alone: the same system can import them in another
+    /// process, on another machine and in a later release. No successor is pending.
+    fn export(&mut self, states: &mut dyn Iterator<Item = &[u64]>, bytes: &mut Vec<u8>);
+
+    /// Hands on the stored form of each state of one export, and says whether the bytes were well
+    /// formed. They may be anything. No successor is pending.
+    fn import(&mut self, bytes: &[u8], take: &mut dyn FnMut(&[u64])) -> bool;
 }
 
 /// The part of a worker that is usable while it generates initial states.
@@ -108,6 +127,9 @@ pub struct Raised<F> {
 pub struct Expansion<F> {
     /// The successors, duplicates included.
     pub successors: Vec<Successor>,
+    /// If fingerprints are wide, 64 more bits of each successor's, at least up to the last that is
+    /// in the model.
+    pub extensions: Vec<u64>,
     /// The faults, in order.
     pub faults: Vec<Raised<F>>,
     /// For each expanded state: a bit for each state predicate, in whole words, then a bit for each
@@ -123,6 +145,7 @@ impl<F> Default for Expansion<F> {
     fn default() -> Self {
         Self {
             successors: Vec::new(),
+            extensions: Vec::new(),
             faults: Vec::new(),
             state_labels: Vec::new(),
             step_labels: Vec::new(),
@@ -134,6 +157,7 @@ impl<F> Expansion<F> {
     /// Empties it and keeps its memory.
     pub fn clear(&mut self) {
         self.successors.clear();
+        self.extensions.clear();
         self.faults.clear();
         self.state_labels.clear();
         self.step_labels.clear();

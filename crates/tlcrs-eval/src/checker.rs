@@ -189,6 +189,14 @@ impl<'p> System for Checker<'p> {
     fn is_violation(&self, fault: &Fault) -> bool {
         matches!(fault, Fault::Violation(_))
     }
+
+    fn has_wide_fingerprints(&self) -> bool {
+        self.context.settings.wide_fingerprints
+    }
+
+    fn memory(&self) -> usize {
+        self.context.store.heap.bytes()
+    }
 }
 
 fn lone<'p>(compiler: &mut Compiler<'p>, expr: &'p Expr, role: Role) -> Check<'p> {

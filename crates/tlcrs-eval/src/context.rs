@@ -49,6 +49,7 @@ struct Notices {
 
 impl<'p> Context<'p> {
     pub fn new(model: &'p Model, settings: &Settings, store: &'p Store, print: Printer<'p>) -> Self {
+        store.heap.set_budget(settings.heap_budget);
         store.heap.rank(model.names.iter().map(String::as_str));
         Self {
             model,

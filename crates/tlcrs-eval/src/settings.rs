@@ -27,6 +27,12 @@ pub struct Settings {
     pub allow_exec: bool,
     /// Whether the spec may write files.
     pub allow_write: bool,
+    /// The most bytes to spend on values that are kept only for speed.
+    pub heap_budget: usize,
+    /// Any number but zero picks a fingerprint function that reads the whole state.
+    pub fingerprint_function: u64,
+    /// Whether fingerprints have 128 bits. Such a function reads the whole state too.
+    pub wide_fingerprints: bool,
     /// Whether to time each action and invariant, which slows the run.
     pub profile: bool,
 }
@@ -45,6 +51,9 @@ impl Default for Settings {
             folder: PathBuf::new(),
             allow_exec: false,
             allow_write: false,
+            heap_budget: usize::MAX,
+            fingerprint_function: 0,
+            wide_fingerprints: false,
             profile: false,
         }
     }

@@ -106,7 +106,7 @@ impl<'h> Encoder<'h> {
                 *credit = credit.saturating_add(1);
                 shared
             }
-            None if self.heap.bytes() < HEAP_BUDGET => {
+            None if self.heap.has_room(HEAP_BUDGET) => {
                 *credit -= PRICE;
                 self.heap.intern_part(node)?
             }

@@ -16,12 +16,17 @@ use crate::{Kind, Value, deeper, hash};
 /// The rank of strings that are made during the run. They sort last, by their text.
 pub(crate) const UNRANKED: u64 = u64::MAX;
 
+/// What a node takes besides: its share of the index, at worst, and the allocator's rounding.
+const INDEX_BYTES: usize = 48;
+
 /// Owns the permanent values of one run. None of them may be used after it is dropped.
 #[derive(Default)]
 pub struct Heap {
     nodes: DashMap<u64, Value, RandomState>,
     ranks: DashMap<Box<str>, u64, RandomState>,
     bytes: AtomicUsize,
+    /// The size from which it takes no value that is only wanted for speed. Zero sets none.
+    budget: AtomicUsize,
 }
 
 impl Heap {
@@ -95,6 +100,16 @@ impl Heap {
         self.bytes.load(Relaxed)
     }
 
+    /// Bounds the size that [`Heap::has_room`] allows.
+    pub fn set_budget(&self, bytes: usize) {
+        self.budget.store(bytes.max(1), Relaxed);
+    }
+
+    /// Whether it is smaller than `most` and its budget, and so may take a value for speed alone.
+    pub fn has_room(&self, most: usize) -> bool {
+        self.bytes() < most && self.bytes() <= self.budget.load(Relaxed).wrapping_sub(1)
+    }
+
     pub(crate) fn find(&self, hash: u64) -> Option<Value> {
         self.nodes.get(&hash).map(|node| *node)
     }
@@ -103,7 +118,7 @@ impl Heap {
         *self.nodes.entry(header.hash).or_insert_with(|| {
             let len = u32::try_from(payload.len()).expect("a node has fewer than 2^32 items");
             let layout = layout(size_of_val(payload) + size_of_val(index));
-            self.bytes.fetch_add(layout.size(), Relaxed);
+            self.bytes.fetch_add(layout.size() + INDEX_BYTES, Relaxed);
             // SAFETY: the layout is aligned and sized for the header, the payload and the index,
             // which are written before the node is shared.
             unsafe {

@@ -59,6 +59,7 @@ impl Batch<'_> {
         let threads = options.worker_count().min(total).max(1);
         let options = Options {
             workers: NonZeroUsize::new(options.worker_count() / threads),
+            memory: Some((run::Budget::of(options).total / threads) as u64),
             ..options.clone()
         };
         let pool = rayon::ThreadPoolBuilder::new()

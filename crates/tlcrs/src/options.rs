@@ -1,6 +1,7 @@
 //! How to check.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -33,6 +34,20 @@ pub struct Options {
     pub max_depth: Option<u32>,
     /// The search gives up soon after another thread sets this.
     pub interrupt: Option<Arc<AtomicBool>>,
+    /// The bytes beyond which the search uses the disk. The default, and the most, is three
+    /// quarters of what the machine or the process's control group has.
+    pub memory: Option<u64>,
+    /// The folder for scratch files, in place of the temporary one, and for checkpoints. A search
+    /// that gives up leaves one there, unless that is for [`max_states`](Self::max_states).
+    pub metadir: Option<PathBuf>,
+    /// The time between two checkpoints, if they have a folder; 30 minutes by default.
+    pub checkpoint_interval: Option<Duration>,
+    /// The folder of a checkpoint to go on from. Without a `metadir`, later ones go there too.
+    pub recover: Option<PathBuf>,
+    /// Any number but zero picks an independent, slower fingerprint function.
+    pub fingerprint_function: u64,
+    /// Whether fingerprints have 128 bits and not 64, which is slower.
+    pub wide_fingerprints: bool,
     /// Whether the spec may run programs.
     pub allow_exec: bool,
     /// Whether the spec may write files.
@@ -54,6 +69,12 @@ impl Default for Options {
             max_states: None,
             max_depth: None,
             interrupt: None,
+            memory: None,
+            metadir: None,
+            checkpoint_interval: Some(Duration::from_secs(30 * 60)),
+            recover: None,
+            fingerprint_function: 0,
+            wide_fingerprints: false,
             allow_exec: false,
             allow_write: false,
         }
@@ -61,6 +82,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(crate) fn checkpoint_folder(&self) -> Option<&Path> {
+        self.metadir.as_deref().or(self.recover.as_deref())
+    }
+
     pub(crate) fn worker_count(&self) -> usize {
         let cores = || std::thread::available_parallelism().ok();
         self.workers.or_else(cores).map_or(1, NonZeroUsize::get)

@@ -34,6 +34,8 @@ pub(crate) struct Statistics {
     pub searched: bool,
     pub out_degree: tlcrs_engine::OutDegree,
     pub behaviours: tlcrs_engine::Behaviours,
+    /// What did not fit, if memory ran out.
+    pub shortage: Option<tlcrs_engine::Shortage>,
 }
 
 impl Outcome {
@@ -153,6 +155,8 @@ pub enum Limit {
     Depth,
     /// [`Options::interrupt`](crate::Options::interrupt)
     Interrupt,
+    /// [`Options::memory`](crate::Options::memory), which was too little even with the disk.
+    Memory,
 }
 
 impl Limit {

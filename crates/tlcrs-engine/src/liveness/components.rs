@@ -37,11 +37,18 @@ pub(super) struct Components<'a, const N: usize> {
     roots: Vec<Root<N>>,
     open: Vec<Pair>,
     entered: u32,
+    /// The bytes that the search may take.
+    memory: usize,
     give_up: &'a GiveUp<'a>,
 }
 
 impl<'a, const N: usize> Components<'a, N> {
-    pub fn new(product: Product<'a, N>, any_will_do: bool, give_up: &'a GiveUp<'a>) -> Self {
+    pub fn new(
+        product: Product<'a, N>,
+        any_will_do: bool,
+        memory: usize,
+        give_up: &'a GiveUp<'a>,
+    ) -> Self {
         Self {
             status: PairMap::new(product.graph),
             product,
@@ -51,6 +58,7 @@ impl<'a, const N: usize> Components<'a, N> {
             roots: Vec::new(),
             open: Vec::new(),
             entered: 0,
+            memory,
             give_up,
         }
     }
@@ -58,7 +66,8 @@ impl<'a, const N: usize> Components<'a, N> {
     /// Whether a fair cycle can be reached from `starts`.
     pub fn search(&mut self, starts: impl Iterator<Item = Pair>) -> Result<bool, Halt> {
         self.search_all(starts, Bits::NONE)?;
-        self.poll()?;
+        self.poll(0)?;
+        (self.path, self.roots, self.open) = Default::default();
         Ok(!self.fair.is_empty())
     }
 
@@ -74,9 +83,19 @@ impl<'a, const N: usize> Components<'a, N> {
             && !arrow.marks.owed.meets(self.fair[component as usize])
     }
 
-    pub fn poll(&self) -> Result<(), Halt> {
+    /// Whether the search can be trusted, and can go on if its caller holds `besides` bytes.
+    pub fn poll(&self, besides: usize) -> Result<(), Halt> {
         let most = (FAIR - 2 * POLL) as usize;
-        if self.product.exploded || self.status.is_overgrown() {
+        let stacks = size_of_val(&self.path[..])
+            + size_of_val(&self.roots[..])
+            + size_of_val(&self.open[..]);
+        // A stack needs its memory twice when it moves to grow.
+        let bytes = 2 * (stacks + size_of_val(&self.fair[..])) + self.status.bytes() + besides;
+        if let Some(error) = &self.product.failure {
+            Err(Halt::Failed(error.clone()))
+        } else if bytes > self.memory {
+            Err(Halt::OutOfMemory)
+        } else if self.product.exploded || self.status.is_overgrown() {
             Err(Halt::Exploded)
         } else if self.open.len().max(self.fair.len()) > most {
             Err(Halt::TooLarge)
@@ -132,7 +151,7 @@ impl<'a, const N: usize> Components<'a, N> {
     /// Most arrows stay in their tableau state.
     #[inline]
     fn prefetch_targets(&self, from: Pair) {
-        for link in self.product.graph.node(from.node).1 {
+        for link in self.product.graph.resident_links(from.node) {
             let node = link.target;
             self.product.graph.prefetch_node(node);
             self.status.prefetch(Pair { node, ..from });
@@ -152,7 +171,7 @@ impl<'a, const N: usize> Components<'a, N> {
     fn enter(&mut self, pair: Pair, entry: Marks<N>) -> Result<Cursor, Halt> {
         self.entered = self.entered.wrapping_add(1);
         if self.entered.is_multiple_of(POLL) {
-            self.poll()?;
+            self.poll(0)?;
             if (self.give_up)() {
                 return Err(Halt::GaveUp);
             }

@@ -6,18 +6,21 @@
 use std::ops::Range;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use indexmap::IndexSet;
 
 use crate::pages::prefetch;
-use crate::{Expansion, Liveness};
+use crate::storage::Tape;
+use crate::{Error, Expansion, Liveness};
 
 /// The target of a link that leads nowhere.
 const NOWHERE: u32 = u32::MAX;
 pub(crate) const MOST_NODES: u64 = NOWHERE as u64;
 
 /// An edge. A node's link 0 stutters, and link `i + 1` is the step to its successor `i`.
-#[derive(Clone, Copy)]
-pub(super) struct Link {
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Link {
     pub target: u32,
     pub label: u32,
 }
@@ -25,7 +28,7 @@ pub(super) struct Link {
 #[derive(Clone, Copy)]
 struct Node {
     label: u32,
-    /// Its links are `blocks[block][start..end]`.
+    /// Its links are `start..end` in this block.
     block: u32,
     start: u32,
     end: u32,
@@ -35,11 +38,28 @@ struct Node {
 /// state that has not been expanded is ignored.
 pub(crate) struct Graph {
     nodes: Vec<Node>,
-    blocks: Vec<Box<[Link]>>,
-    initial: u64,
+    blocks: Vec<Block>,
+    /// The links of the first `spilled` blocks, if the graph may use the disk.
+    tape: Option<Tape>,
+    spilled: usize,
+    link_bytes: usize,
+    /// How many initial states there are.
+    pub initial: u64,
     pub(super) link_count: usize,
-    pub(super) state_labels: Labels,
-    pub(super) step_labels: Labels,
+    pub state_labels: Labels,
+    pub step_labels: Labels,
+}
+
+enum Block {
+    Memory(Box<[Link]>),
+    /// The index of its first link on the tape.
+    Disk(u64),
+}
+
+/// Where a node's links are.
+pub(super) enum Place<'g> {
+    Memory(&'g [Link]),
+    Disk(Range<u64>),
 }
 
 /// Consecutive nodes that are not yet in the graph.
@@ -49,12 +69,29 @@ pub(crate) struct Fragment {
     links: Vec<Link>,
 }
 
+impl Fragment {
+    pub fn push(&mut self, label: u32, links: &[Link]) {
+        let start = self.links.len() as u32;
+        self.links.extend_from_slice(links);
+        let end = self.links.len() as u32;
+        self.nodes.push(Node {
+            label,
+            block: 0,
+            start,
+            end,
+        });
+    }
+}
+
 impl Graph {
-    pub fn new(question: &Liveness, initial: u64) -> Self {
+    pub fn new(question: &Liveness, tape: Option<Tape>) -> Self {
         Self {
             nodes: Vec::new(),
             blocks: Vec::new(),
-            initial,
+            tape,
+            spilled: 0,
+            link_bytes: 0,
+            initial: 0,
             link_count: 0,
             state_labels: Labels::new(question.state_predicates),
             step_labels: Labels::new(question.step_predicates),
@@ -69,11 +106,56 @@ impl Graph {
         self.nodes
             .extend(placed.map(|&node| Node { block, ..node }));
         self.link_count += fragment.links.len();
-        self.blocks.push(fragment.links.into());
+        self.link_bytes += size_of_val(&fragment.links[..]) / 8 * 9;
+        self.blocks.push(Block::Memory(fragment.links.into()));
     }
 
-    pub(super) fn len(&self) -> u32 {
+    pub fn len(&self) -> u32 {
         self.nodes.len() as u32
+    }
+
+    /// The memory that stays. An array needs its own twice when it moves to grow.
+    pub fn node_bytes(&self) -> usize {
+        let arrays = size_of_val(&self.nodes[..]) + size_of_val(&self.blocks[..]);
+        2 * arrays + self.state_labels.bytes() + self.step_labels.bytes()
+    }
+
+    /// The memory that [`Graph::spill`] frees.
+    pub fn link_bytes(&self) -> usize {
+        self.link_bytes
+    }
+
+    /// Moves all links to the disk.
+    pub fn spill(&mut self) -> Result<(), Error> {
+        const WRITTEN_AT_ONCE: usize = 16 << 10;
+        let Some(tape) = &mut self.tape else {
+            return Ok(());
+        };
+        let mut gathered = Vec::<Link>::new();
+        for block in &mut self.blocks[self.spilled..] {
+            let first = tape.len() / size_of::<Link>() as u64 + gathered.len() as u64;
+            if let Block::Memory(links) = std::mem::replace(block, Block::Disk(first)) {
+                gathered.extend_from_slice(&links);
+            }
+            if gathered.len() >= WRITTEN_AT_ONCE {
+                tape.append(cast_slice(&gathered))?;
+                gathered.clear();
+            }
+        }
+        (self.spilled, self.link_bytes) = (self.blocks.len(), 0);
+        tape.append(cast_slice(&gathered))
+    }
+
+    /// Those of these links on the disk that exist.
+    pub(super) fn read(&self, indices: Range<u64>) -> Result<Vec<Link>, Error> {
+        let (tape, size) = (
+            self.tape.as_ref().expect("links have spilled"),
+            size_of::<Link>() as u64,
+        );
+        let mut links =
+            vec![Link::zeroed(); (indices.end.min(tape.len() / size) - indices.start) as usize];
+        tape.read(indices.start * size, cast_slice_mut(&mut links))?;
+        Ok(links)
     }
 
     pub(super) fn initial_nodes(&self) -> Range<u32> {
@@ -88,34 +170,61 @@ impl Graph {
     /// It reads the node, which should have been prefetched before.
     #[inline]
     pub(super) fn prefetch_links(&self, node: u32) {
-        let (_, links) = self.node(node);
+        let links = self.resident_links(node);
         prefetch(links, 0);
-        prefetch(links, links.len() - 1);
+        prefetch(links, links.len().wrapping_sub(1));
+    }
+
+    /// A node's links, or none if they are on the disk.
+    #[inline]
+    pub(super) fn resident_links(&self, node: u32) -> &[Link] {
+        match self.node(node).1 {
+            Place::Memory(links) => links,
+            Place::Disk(_) => &[],
+        }
     }
 
     /// A node's label and links.
     #[inline]
-    pub(super) fn node(&self, node: u32) -> (u32, &[Link]) {
-        let node = self.nodes[node as usize];
-        let links = &self.blocks[node.block as usize];
-        (node.label, &links[node.start as usize..node.end as usize])
+    pub(super) fn node(&self, node: u32) -> (u32, Place<'_>) {
+        let Node {
+            label,
+            block,
+            start,
+            end,
+        } = self.nodes[node as usize];
+        let place = match &self.blocks[block as usize] {
+            Block::Memory(links) => Place::Memory(&links[start as usize..end as usize]),
+            Block::Disk(first) => Place::Disk(first + u64::from(start)..first + u64::from(end)),
+        };
+        (label, place)
     }
 }
 
-pub(super) type LabelSet = IndexSet<Box<[u64]>, ahash::RandomState>;
+pub(crate) type LabelSet = IndexSet<Box<[u64]>, ahash::RandomState>;
 
 /// The different labels of one kind.
-pub(super) struct Labels {
-    words: usize,
+pub(crate) struct Labels {
+    pub predicates: u32,
     all: RwLock<LabelSet>,
 }
 
 impl Labels {
     fn new(predicates: u32) -> Self {
         Self {
-            words: predicates.div_ceil(u64::BITS) as usize,
+            predicates,
             all: RwLock::default(),
         }
+    }
+
+    /// The length of a label.
+    pub fn words(&self) -> usize {
+        self.predicates.div_ceil(u64::BITS) as usize
+    }
+
+    fn bytes(&self) -> usize {
+        const SET_ENTRY: usize = 64;
+        self.all().len() * (SET_ENTRY + 8 * self.words())
     }
 
     pub fn all(&self) -> RwLockReadGuard<'_, LabelSet> {
@@ -123,7 +232,7 @@ impl Labels {
     }
 
     #[cold]
-    fn number(&self, label: &[u64]) -> u32 {
+    pub fn number(&self, label: &[u64]) -> u32 {
         let known = self.all().get_index_of(label);
         known.unwrap_or_else(|| {
             let mut all = self.all.write().unwrap_or_else(PoisonError::into_inner);
@@ -184,7 +293,7 @@ impl Recorder {
         out: &Expansion<F>,
         target: impl Fn(usize) -> Option<u32>,
     ) -> Fragment {
-        let (state_words, step_words) = (graph.state_labels.words, graph.step_labels.words);
+        let (state_words, step_words) = (graph.state_labels.words(), graph.step_labels.words());
         let width = state_words + step_words;
         let mut nodes = Vec::with_capacity(parents.len());
         let mut links =

@@ -8,6 +8,7 @@
 mod case;
 mod components;
 mod graph;
+mod links;
 mod marks;
 mod normal;
 mod product;
@@ -19,10 +20,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::crew::Crew;
-use crate::{Error, Formula, Lasso, Liveness, Options, Step, Stop, Trace};
+use crate::storage::{CHECK_BYTES_PER_NODE, Setback};
+use crate::{Error, Formula, Lasso, Liveness, Options, Shortage, Step, Stop, Trace};
 use case::{Case, Condition};
 use components::Components;
-pub(crate) use graph::{Fragment, Graph, MOST_NODES, Recorder};
+pub(crate) use graph::{Fragment, Graph, Labels, Link, MOST_NODES, Recorder};
+pub(crate) use links::LinkReader;
 use product::{Pair, Product};
 use tableau::Tableau;
 use walk::{Hop, Walk, Walker};
@@ -37,23 +40,18 @@ const FUEL_PER_LINK: usize = 200;
 pub(crate) type GiveUp<'a> = dyn Fn() -> bool + Sync + 'a;
 
 /// Why a case has no answer.
-#[derive(Clone, Copy)]
 enum Halt {
     GaveUp,
     Exploded,
     TooLarge,
     /// A way that must exist was not found.
     Lost,
-}
-
-/// Why a check has no answer.
-pub(crate) enum Unanswered {
-    GaveUp,
+    OutOfMemory,
     Failed(Error),
 }
 
 pub(crate) struct Answer {
-    pub violation: Result<Option<Violation>, Unanswered>,
+    pub violation: Result<Option<Violation>, Setback>,
     pub fair_behaviour_exists: Option<bool>,
 }
 
@@ -96,11 +94,13 @@ impl<'q> Checker<'q> {
         }
     }
 
-    /// Finds a violation of the first property that has one, with the cases in parallel.
+    /// Finds a violation of the first property that has one, with as many cases in parallel as
+    /// `memory` has bytes for.
     pub fn check(
         &self,
         graph: &Graph,
         ask_fairness: bool,
+        memory: usize,
         crew: &mut Crew,
         options: &Options,
         give_up: &GiveUp<'_>,
@@ -116,17 +116,19 @@ impl<'q> Checker<'q> {
         let findings: Vec<_> = cases.iter().map(|_| OnceLock::new()).collect();
         let (next, first_violated) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
         let pays = options.always_parallel || graph.link_count * cases.len() > PARALLEL_WORK;
+        let affordable = memory / (CHECK_BYTES_PER_NODE * graph.len() as usize).max(1);
         let threads = if pays {
-            options.workers.min(cases.len())
+            options.workers.min(cases.len()).min(affordable).max(1)
         } else {
             1
         };
-        crew.each(0..threads.max(1), |_| {
+        crew.each(0..threads, |_| {
             let mut index = next.fetch_add(1, Ordering::Relaxed);
             while let Some((property, case)) = cases.get(index) {
                 let rank = property.unwrap_or(usize::MAX);
                 let give_up = || first_violated.load(Ordering::Relaxed) < rank || give_up();
-                let finding = self.examine(graph, case, property.is_some(), &give_up);
+                let finding =
+                    self.examine(graph, case, property.is_some(), memory / threads, &give_up);
                 if matches!(finding, Ok(Finding::Behaviour(_))) {
                     first_violated.fetch_min(rank, Ordering::Relaxed);
                 }
@@ -152,7 +154,7 @@ impl<'q> Checker<'q> {
         &self,
         graph: &Graph,
         findings: Vec<Result<Finding, Halt>>,
-    ) -> Result<Option<Violation>, Unanswered> {
+    ) -> Result<Option<Violation>, Setback> {
         let (mut walks, mut halts) = (Vec::new(), Vec::new());
         for ((property, _), finding) in self.cases.iter().zip(findings) {
             match (*property, finding) {
@@ -165,19 +167,23 @@ impl<'q> Checker<'q> {
         }
         let best = (walks.into_iter()).min_by_key(|(property, walk)| (*property, walk.len()));
         if let Some((property, walk)) = best {
-            let checked = [walk.tidied(), walk].into_iter().find_map(|walk| {
-                let properties = verify::violated(self.question, graph, &walk);
-                (properties.contains(&property)).then_some(Violation { walk, properties })
-            });
-            return checked.map(Some).ok_or(Unanswered::Failed(Error::BadLasso));
+            for walk in [walk.tidied(), walk] {
+                let properties = verify::violated(self.question, graph, &walk)?;
+                if properties.contains(&property) {
+                    return Ok(Some(Violation { walk, properties }));
+                }
+            }
+            return Err(Error::BadLasso.into());
         }
-        Err(Unanswered::Failed(match halts.first() {
+        Err(match halts.into_iter().next() {
             None => return Ok(None),
-            Some((_, Halt::GaveUp)) => return Err(Unanswered::GaveUp),
-            Some(&(property, Halt::Exploded)) => Error::FormulaTooComplex { property },
-            Some((_, Halt::TooLarge)) => Error::GraphTooLarge,
-            Some((_, Halt::Lost)) => Error::BadLasso,
-        }))
+            Some((_, Halt::GaveUp)) => Setback::GaveUp,
+            Some((_, Halt::OutOfMemory)) => Setback::Short(Shortage::Cycles),
+            Some((property, Halt::Exploded)) => Error::FormulaTooComplex { property }.into(),
+            Some((_, Halt::TooLarge)) => Error::GraphTooLarge.into(),
+            Some((_, Halt::Lost)) => Error::BadLasso.into(),
+            Some((_, Halt::Failed(error))) => error.into(),
+        })
     }
 
     fn examine(
@@ -185,6 +191,7 @@ impl<'q> Checker<'q> {
         graph: &Graph,
         case: &Case,
         explain: bool,
+        memory: usize,
         give_up: &GiveUp<'_>,
     ) -> Result<Finding, Halt> {
         let mut tableau = Tableau::new(TABLEAU_FUEL + FUEL_PER_LINK * graph.link_count);
@@ -194,6 +201,7 @@ impl<'q> Checker<'q> {
             suffix: case.suffix.as_ref().map(|suffix| tableau.add(suffix)),
             conditions: self.fairness.iter().chain(&case.conditions).collect(),
             explain,
+            memory,
             give_up,
         };
         match task.conditions.len() + tableau.promises() + 1 {
@@ -213,6 +221,7 @@ struct Task<'a> {
     suffix: Option<u32>,
     conditions: Vec<&'a Condition>,
     explain: bool,
+    memory: usize,
     give_up: &'a GiveUp<'a>,
 }
 
@@ -220,7 +229,7 @@ impl Task<'_> {
     /// `N` words hold the marks.
     fn run<const N: usize>(&self, tableau: Tableau) -> Result<Finding, Halt> {
         let product = Product::<N>::new(self.graph, tableau, &self.conditions);
-        let mut components = Components::new(product, !self.explain, self.give_up);
+        let mut components = Components::new(product, !self.explain, self.memory, self.give_up);
         let pair = |state| move |node| Pair { node, state };
         let starts = self.graph.initial_nodes().map(pair(self.start));
         let found = match self.suffix {

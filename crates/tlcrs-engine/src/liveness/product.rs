@@ -1,5 +1,6 @@
 //! The product of the graph and a tableau, which is never stored.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use ahash::{AHashMap, RandomState};
@@ -7,12 +8,13 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
 use super::case::{Condition, Occasion};
-use super::graph::{Graph, Labels};
+use super::graph::{Graph, Labels, Link, Place};
+use super::links::{LinkReader, Links};
 use super::marks::{Bits, Marks};
 use super::normal::holds;
 use super::tableau::{Atoms, Letter, Tableau};
-use crate::Formula;
 use crate::pages::prefetch;
+use crate::{Error, Formula};
 
 /// A node of the product.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -91,6 +93,9 @@ pub(super) struct Product<'a, const N: usize> {
     pub required: Bits<N>,
     /// Once this is set, arrows are missing and no answer can be trusted.
     pub exploded: bool,
+    /// The same holds once the disk has failed.
+    pub failure: Option<Error>,
+    reader: RefCell<LinkReader>,
     tableau: Tableau,
     conditions: usize,
     /// The bits after the conditions'.
@@ -115,6 +120,8 @@ impl<'a, const N: usize> Product<'a, N> {
             graph,
             required,
             exploded: false,
+            failure: None,
+            reader: RefCell::default(),
             conditions: conditions.len(),
             tableau_bits,
             states: Meanings::new(&graph.state_labels, states, conditions, |when| &when.state),
@@ -131,10 +138,33 @@ impl<'a, const N: usize> Product<'a, N> {
     pub fn find(
         &mut self,
         cursor: &mut Cursor,
+        wanted: impl FnMut(&Arrow<N>) -> bool,
+    ) -> Option<Arrow<N>> {
+        let read;
+        let (label, links) = match self.graph.node(cursor.from.node) {
+            (label, Place::Memory(links)) => (label, links),
+            (label, Place::Disk(_)) => {
+                read = self.read(cursor.from.node)?.1;
+                (label, &*read)
+            }
+        };
+        self.scan(label, links, cursor, wanted)
+    }
+
+    fn read(&mut self, node: u32) -> Option<(u32, Links<'a>)> {
+        let read = self.reader.get_mut().node(self.graph, node);
+        read.map_err(|error| self.failure = Some(error)).ok()
+    }
+
+    #[inline]
+    fn scan(
+        &mut self,
+        label: u32,
+        links: &[Link],
+        cursor: &mut Cursor,
         mut wanted: impl FnMut(&Arrow<N>) -> bool,
     ) -> Option<Arrow<N>> {
         let from = cursor.from;
-        let (label, links) = self.graph.node(from.node);
         let (state_letter, state_marks) = self.states.labels[label as usize];
         let nodes = self.graph.len();
         let (mut letter, mut moves) = (u32::MAX, 0..0);
@@ -202,7 +232,10 @@ impl<'a, const N: usize> Product<'a, N> {
 
     /// Whether stuttering for ever from a pair is accepted.
     pub fn accepts_stuttering(&self, pair: Pair) -> bool {
-        let (label, links) = self.graph.node(pair.node);
+        // A failure of the disk loses a shorter lasso only.
+        let Ok((label, links)) = self.reader.borrow_mut().node(self.graph, pair.node) else {
+            return false;
+        };
         let (state_letter, state_marks) = self.states.labels[label as usize];
         let (step_letter, step_marks) = self.steps.labels[links[0].label as usize];
         let letter = Letter {
@@ -259,6 +292,16 @@ impl PairMap {
             }
             None => drop(self.sparse.insert(pair, number)),
         }
+    }
+
+    /// Its memory, with that of a growing map's old table.
+    pub fn bytes(&self) -> usize {
+        let dense: usize = self
+            .dense
+            .iter()
+            .map(|numbers| size_of_val(&numbers[..]))
+            .sum();
+        dense + 4 * self.sparse.len() * size_of::<(Pair, u32)>()
     }
 
     /// Whether the tableau has multiplied the graph beyond reason.

@@ -1,8 +1,9 @@
 //! Checks a counterexample by the definitions alone. It shares no logic with the search for one.
 
 use super::graph::Graph;
+use super::links::LinkReader;
 use super::walk::Walk;
-use crate::{Fairness, Formula, Liveness};
+use crate::{Error, Fairness, Formula, Liveness};
 
 /// A behaviour as its labels.
 struct Word<'a> {
@@ -14,7 +15,12 @@ struct Word<'a> {
 
 /// The properties that a walk violates. There are none unless it is a fair behaviour of the graph
 /// that satisfies the assumptions.
-pub(super) fn violated(question: &Liveness, graph: &Graph, walk: &Walk) -> Vec<usize> {
+pub(super) fn violated(
+    question: &Liveness,
+    graph: &Graph,
+    walk: &Walk,
+) -> Result<Vec<usize>, Error> {
+    let mut reader = LinkReader::default();
     let (state_labels, step_labels) = (graph.state_labels.all(), graph.step_labels.all());
     let mut word = Word {
         states: Vec::new(),
@@ -26,7 +32,7 @@ pub(super) fn violated(question: &Liveness, graph: &Graph, walk: &Walk) -> Vec<u
         .take(1)
         .all(|hop| graph.initial_nodes().contains(&hop.node));
     for (hop, next) in walk.hops().zip(walk.hops().skip(1).chain([walk.cycle[0]])) {
-        let (label, links) = graph.node(hop.node);
+        let (label, links) = reader.node(graph, hop.node)?;
         let link = links[hop.link as usize];
         connected &= link.target == next.node;
         word.states.push(&state_labels[label as usize]);
@@ -43,7 +49,7 @@ pub(super) fn violated(question: &Liveness, graph: &Graph, walk: &Walk) -> Vec<u
             .all(|formula| word.truth(formula)[0]);
     let properties = question.properties.iter().enumerate();
     let violated = properties.filter(|(_, property)| allowed && !word.truth(property)[0]);
-    violated.map(|(index, _)| index).collect()
+    Ok(violated.map(|(index, _)| index).collect())
 }
 
 fn bits(labels: &[&[u64]], bit: u32) -> Vec<bool> {

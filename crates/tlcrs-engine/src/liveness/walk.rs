@@ -168,7 +168,7 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
                 }
                 end = index;
             }
-            self.components.poll()?;
+            (self.components).poll(self.visited.bytes() + 2 * size_of_val(&self.visits[..]))?;
             level = end;
             if level == self.visits.len() {
                 break;

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use super::lane::Piece;
 use super::tally::Tally;
-use crate::queue::Block;
+use crate::storage::Block;
 use crate::{Options, Raised, Step, Successor, System, Worker};
 
 /// A moment of a lane's round, as one worker would have lived it.

@@ -3,27 +3,23 @@
 //! This is the serial part of a round. Without an incident or an observer it touches no state and no
 //! successor.
 
+use std::sync::Arc;
+
 use super::admission::{Incident, Moment};
 use super::lane::{Lane, Piece};
-use crate::liveness::Graph;
-use crate::queue::Queue;
-use crate::trail::{Replay, Trail};
-use crate::{Counts, Edge, Limit, Listener, Observer, Options, Stop, System};
+use crate::checkpoint::Stage;
+use crate::replay::Replay;
+use crate::storage::{Queue, Storage};
+use crate::{Edge, Limit, Listener, Observer, Options, Stop, System};
 
 /// What the search knows between rounds.
 pub(super) struct Ledger<'a, 'l, S: System> {
     pub system: &'a S,
     pub options: &'a Options,
     pub listener: Listener<'l, S::Fault>,
-    pub counts: Counts,
+    pub stage: Stage,
     pub violations: u64,
-    /// How many states have been taken from the queue.
-    pub expanded: u64,
-    /// The level of the states being expanded.
-    pub level: u32,
-    pub queue: Queue,
-    pub trail: Trail,
-    pub graph: Option<Graph>,
+    pub storage: Storage,
 }
 
 /// Where and why the search ends within a piece.
@@ -45,32 +41,47 @@ impl<S: System> Ledger<'_, '_, S> {
         };
         let end = cut.as_ref().map_or(end, |cut| cut.at);
         if let Some(observer) = &mut self.listener.observer {
-            show(*observer, &self.queue, self.level, lane, piece, end);
+            show(
+                *observer,
+                &self.storage.queue,
+                self.stage.level,
+                lane,
+                piece,
+                end,
+            );
         }
 
         let piece = &mut lane.pieces[piece];
         let winners = &lane.winners[piece.winners.clone()];
         let winners = &winners[..winners.partition_point(|&index| index < end.after)];
         let expanded = end.parent + 1 - piece.parents.start;
-        if let Some(graph) = &mut self.graph {
+        if let Some(graph) = &mut self.storage.graph {
             // A state that was cut short has no place in the graph.
             let whole = expanded - usize::from(cut.is_some());
             graph.append(std::mem::take(&mut piece.fragment), whole);
         }
-        self.trail.append(&mut piece.links);
-        let states = std::mem::take(&mut piece.states);
-        self.queue.push(self.counts.distinct, states);
+        self.storage.trail.append(std::mem::take(&mut piece.links));
+        if piece.states.len() > 0 {
+            let (first, states) = (
+                self.stage.counts.distinct,
+                Arc::new(std::mem::take(&mut piece.states)),
+            );
+            if self.system.observes_search() {
+                self.storage.trail.kept.push(first, states.clone());
+            }
+            self.storage.queue.push(first, states);
+        }
 
-        self.expanded += expanded as u64;
-        self.counts.generated += (end.after - lane.starts[piece.parents.start]) as u64;
-        self.counts.distinct += winners.len() as u64;
-        self.counts.queued = self.counts.distinct - self.expanded;
+        self.stage.expanded += expanded as u64;
+        self.stage.counts.generated += (end.after - lane.starts[piece.parents.start]) as u64;
+        self.stage.counts.distinct += winners.len() as u64;
+        self.stage.counts.queued = self.stage.counts.distinct - self.stage.expanded;
         if !winners.is_empty() {
-            self.counts.depth = self.level + 1;
+            self.stage.counts.depth = self.stage.level + 1;
         }
         let Some(cut) = cut else { return Ok(()) };
         if cut.withheld && winners.last().is_some_and(|last| last + 1 == end.after) {
-            self.counts.queued -= 1;
+            self.stage.counts.queued -= 1;
         }
         Err(cut.stop)
     }
@@ -89,8 +100,7 @@ impl<S: System> Ledger<'_, '_, S> {
             if full.is_some_and(|full| full < at) {
                 break;
             }
-            let replay =
-                replay.get_or_insert_with(|| Replay::new(self.system, &self.trail, &self.queue));
+            let replay = replay.get_or_insert_with(|| Replay::new(self.system, &self.storage));
             let parent = piece.first + (at.parent - piece.parents.start) as u64;
             let reported = replay
                 .trace(parent)
@@ -118,21 +128,16 @@ impl<S: System> Ledger<'_, '_, S> {
 
     /// The moment at which a piece finds one state too many.
     fn overflow(&self, lane: &Lane<'_, S>, piece: &Piece<S::Fault>) -> Option<Moment> {
-        let room = self.options.limits.max_states? - self.counts.distinct;
+        let room = self
+            .options
+            .limits
+            .max_states?
+            .saturating_sub(self.stage.counts.distinct);
         let index = *lane.winners[piece.winners.clone()].get(usize::try_from(room).ok()?)?;
         Some(Moment {
             parent: lane.starts.partition_point(|&start| start <= index) - 1,
             after: index + 1,
         })
-    }
-
-    /// Frees the states that have been expanded, or keeps them if a trace will need them.
-    pub fn release(&mut self) {
-        while let Some((first, block)) = self.queue.pop_before(self.expanded) {
-            if first < self.trail.initial || self.system.observes_search() {
-                self.trail.kept.push(first, block);
-            }
-        }
     }
 }
 

@@ -4,14 +4,14 @@
 //! The owner inserts them in the order of their parents, so the first of equal ones wins, whichever
 //! lane made it.
 
-use crate::Fingerprint;
-use crate::seen::{Shard, shard_of};
+use crate::storage::{Key, Shard, shard_of};
+use crate::{Error, Fingerprint};
 
 const PREFETCH_AHEAD: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
-    pub fingerprint: Fingerprint,
+    pub key: Key,
     /// The chunk of the round that its parent is in.
     pub chunk: u32,
     /// Its index among its lane's successors.
@@ -60,6 +60,28 @@ impl<T> Outbox<T> {
     }
 }
 
+/// Brings into the tables of its `shards` those candidates for `owner` that are on the disk.
+pub(super) fn recall(
+    owner: usize,
+    routes: Routes,
+    shards: &mut [Shard],
+    candidates: &[Outbox<Candidate>],
+) -> Result<(), Error> {
+    let local =
+        |key: &Key| shard_of(key.fingerprint, routes.shards) - owner * routes.shards_per_owner;
+    let keys = candidates
+        .iter()
+        .flat_map(|outbox| &outbox.0[owner])
+        .map(|candidate| candidate.key);
+    let mut keys: Vec<_> = keys
+        .filter(|key| !shards[local(key)].table.contains(*key))
+        .collect();
+    keys.sort_unstable();
+    keys.dedup();
+    let mut groups = keys.chunk_by(|a, b| local(a) == local(b));
+    groups.try_for_each(|keys| shards[local(&keys[0])].recall(keys))
+}
+
 /// Inserts the candidates for `owner` into its `shards`, and tells each lane its winners.
 pub(super) fn insert(
     owner: usize,
@@ -76,14 +98,16 @@ pub(super) fn insert(
     }
     runs.sort_unstable_by_key(|(_, run)| run[0].chunk);
     let first = owner * routes.shards_per_owner;
-    let local = |candidate: &Candidate| shard_of(candidate.fingerprint, routes.shards) - first;
+    let local = |candidate: &Candidate| shard_of(candidate.key.fingerprint, routes.shards) - first;
     let mut ahead = runs.iter().flat_map(|(_, run)| *run).skip(PREFETCH_AHEAD);
     for &(lane, run) in &runs {
         for candidate in run {
             if let Some(next) = ahead.next() {
-                shards[local(next)].prefetch_deep(next.fingerprint);
+                shards[local(next)]
+                    .table
+                    .prefetch_deep(next.key.fingerprint);
             }
-            if shards[local(candidate)].insert(candidate.fingerprint) {
+            if shards[local(candidate)].table.insert(candidate.key) {
                 winners.0[lane].push(candidate.index);
             }
         }

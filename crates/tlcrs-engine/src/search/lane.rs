@@ -10,9 +10,7 @@ use super::admission::{Admission, Incident, is_fatal};
 use super::exchange::{Candidate, Outbox, Routes};
 use super::tally::Tally;
 use crate::liveness::{Fragment, Graph, Recorder};
-use crate::queue::{Block, Queue};
-use crate::seen::Seen;
-use crate::trail::Links;
+use crate::storage::{Block, Links, Queue, Seen};
 use crate::{Expansion, Options, Position, System, Worker};
 
 /// How many successors lie between a bucket's prefetch and its use.
@@ -29,6 +27,8 @@ pub(super) struct Round<'a> {
     pub seen: &'a Seen,
     pub routes: Routes,
     pub position: Position,
+    /// Whether the round only gathers keys, and will be made again.
+    pub rehearsal: bool,
     /// Chunk `i` is the states numbered `bounds[i]..bounds[i + 1]`.
     pub bounds: &'a [u64],
     pub next_chunk: AtomicUsize,
@@ -65,6 +65,8 @@ pub(super) struct Lane<'s, S: System + 's> {
     /// The indices of the successors that are new states, in order.
     pub winners: Vec<usize>,
     pub pieces: Vec<Piece<S::Fault>>,
+    /// Whether it met a fatal incident.
+    pub halted: bool,
     pub busy: Duration,
     pub tally: Tally,
     /// The number of the first state with a rejected successor.
@@ -75,15 +77,16 @@ pub(super) struct Lane<'s, S: System + 's> {
 }
 
 impl<'s, S: System> Lane<'s, S> {
-    pub fn new(system: &'s S, worker: Option<S::Worker<'s>>) -> Self {
+    pub fn new(system: &'s S) -> Self {
         Self {
             system,
-            worker,
+            worker: None,
             out: Expansion::default(),
             starts: Vec::new(),
             faulty: Vec::new(),
             winners: Vec::new(),
             pieces: Vec::new(),
+            halted: false,
             busy: Duration::ZERO,
             tally: Tally::default(),
             first_constrained: u64::MAX,
@@ -91,6 +94,10 @@ impl<'s, S: System> Lane<'s, S> {
             scratch: Block::default(),
             recorder: Recorder::default(),
         }
+    }
+
+    pub fn worker(&mut self) -> &mut S::Worker<'s> {
+        self.worker.get_or_insert_with(|| self.system.worker())
     }
 
     /// Expands the chunk numbered `lane`, and then others as long as there are any.
@@ -102,9 +109,14 @@ impl<'s, S: System> Lane<'s, S> {
         self.pieces.clear();
         self.starts.clear();
         self.starts.push(0);
+        self.worker().set_replaying(round.rehearsal);
         let mut chunk = lane;
         while chunk + 1 < round.bounds.len() && self.expand_chunk(chunk, round, outbox) {
             chunk = round.next_chunk.fetch_add(1, Ordering::Relaxed);
+        }
+        self.halted = chunk + 1 < round.bounds.len();
+        if round.rehearsal {
+            self.worker().clear();
         }
         self.busy = start.elapsed();
     }
@@ -130,13 +142,12 @@ impl<'s, S: System> Lane<'s, S> {
             let successors = &self.out.successors[start..];
             for successor in successors {
                 if successor.in_model {
-                    let shard = round.seen.shard(successor.fingerprint);
-                    shard.prefetch(successor.fingerprint);
+                    (round.seen.table(successor.fingerprint)).prefetch(successor.fingerprint);
                 } else {
                     self.first_constrained = self.first_constrained.min(number);
                 }
             }
-            if round.options.digest_edges {
+            if round.options.digest_edges && !round.rehearsal {
                 self.tally.steps(fingerprint, successors);
             }
             let ripe = routed + start.saturating_sub(routed + LAG) / BATCH * BATCH;
@@ -190,17 +201,28 @@ impl<'s, S: System> Lane<'s, S> {
         let batches = self.out.successors[indices.clone()].chunks(BATCH);
         for (first, batch) in indices.step_by(BATCH).zip(batches) {
             let mut survivors = 0_u64;
-            for (bit, successor) in batch.iter().enumerate() {
-                let shard = round.seen.shard(successor.fingerprint);
-                let survives = successor.in_model & !shard.surely_contains(successor.fingerprint);
-                survivors |= u64::from(survives) << bit;
+            if round.seen.layout.wide {
+                for (bit, successor) in batch.iter().enumerate() {
+                    let seen = || {
+                        (round.seen.table(successor.fingerprint))
+                            .contains(self.out.key(first + bit))
+                    };
+                    survivors |= u64::from(successor.in_model && !seen()) << bit;
+                }
+            } else {
+                for (bit, successor) in batch.iter().enumerate() {
+                    let table = round.seen.table(successor.fingerprint);
+                    let survives =
+                        successor.in_model & !table.surely_contains(successor.fingerprint);
+                    survivors |= u64::from(survives) << bit;
+                }
             }
             while survivors != 0 {
                 let bit = survivors.trailing_zeros() as usize;
                 survivors &= survivors - 1;
-                let fingerprint = batch[bit].fingerprint;
-                outbox.0[round.routes.owner(fingerprint)].push(Candidate {
-                    fingerprint,
+                let key = self.out.key(first + bit);
+                outbox.0[round.routes.owner(key.fingerprint)].push(Candidate {
+                    key,
                     chunk: chunk as u32,
                     index: (first + bit) as u32,
                 });
@@ -263,9 +285,8 @@ impl<'s, S: System> Lane<'s, S> {
             for (number, &index) in
                 (firsts[piece.chunk]..).zip(&self.winners[piece.winners.clone()])
             {
-                let fingerprint = self.out.successors[index].fingerprint;
-                let shard = seen.shard(fingerprint);
-                shard.set_number(fingerprint, number as u32);
+                let key = self.out.key(index);
+                seen.table(key.fingerprint).set_number(key, number as u32);
             }
         }
     }
@@ -275,12 +296,12 @@ impl<'s, S: System> Lane<'s, S> {
         let successors = &self.out.successors;
         let target = |index: usize| {
             if let Some(next) = successors.get(index + LAG) {
-                let shard = seen.shard(next.fingerprint);
-                shard.prefetch(next.fingerprint);
-                shard.prefetch_number(next.fingerprint);
+                let table = seen.table(next.fingerprint);
+                table.prefetch(next.fingerprint);
+                table.prefetch_number(next.fingerprint);
             }
-            let fingerprint = successors[index].fingerprint;
-            seen.shard(fingerprint).number(fingerprint)
+            let key = self.out.key(index);
+            seen.table(key.fingerprint).number(key)
         };
         for piece in &mut self.pieces {
             let (first, parents) = (piece.first as u32, piece.parents.clone());

@@ -9,30 +9,37 @@
 //! 3. *Admit.* Each lane builds and checks its successors that proved new.
 //! 4. *Commit.* The chunks' results join the queue in order, up to the first that ends the search.
 //!
-//! The order is thus that of one worker, wherever the rounds and chunks happen to begin.
+//! The order is thus that of one worker, wherever the rounds and chunks happen to begin. Between
+//! rounds the storage may spill (`lookahead` keeps that cheap) and be saved (`saving`).
 
 mod admission;
 mod commit;
 mod exchange;
 mod lane;
+mod lookahead;
 mod pace;
 mod round;
+mod saving;
 mod tally;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::checkpoint::{self, Stage};
 use crate::crew::Crew;
 use crate::initial::{Initial, Intake};
-use crate::liveness::{Checker, Graph, Unanswered};
-use crate::queue::Queue;
-use crate::seen::Seen;
-use crate::trail::{Replay, Trail};
-use crate::{Behaviours, Error, Event, Limit, Listener, Liveness, Options, Outcome, Stop, System};
+use crate::liveness::Checker;
+use crate::replay::Replay;
+use crate::storage::{Setback, Storage};
+use crate::{
+    Behaviours, Event, Limit, Limits, Listener, Liveness, Options, Outcome, Shortage, Stop, System,
+};
 use commit::Ledger;
 use lane::Lane;
 use pace::Pace;
 use round::Rounds;
-use tally::Tally;
+use saving::Schedule;
+pub(crate) use tally::Tally;
 
 /// Liveness is first checked at this many states, so that a smaller model shows its safety
 /// violations first, and again each time they have grown by the factor.
@@ -47,49 +54,36 @@ pub fn search<S: System>(
     system: &S,
     liveness: Option<&Liveness>,
     options: &Options,
-    mut listener: Listener<'_, S::Fault>,
+    listener: Listener<'_, S::Fault>,
 ) -> Outcome<S::Fault> {
-    let workers = options.workers_for(system);
-    let mut seen = Seen::new(workers, liveness.is_some());
-    let mut worker = system.worker();
-    let mut initial = Initial::default();
-    let intake = Intake {
-        system,
-        options,
-        listener: &mut listener,
-        seen: Some(&mut seen),
-        found: &mut initial,
-    };
-    let started = intake.run(&mut worker);
-
-    let mut lane = Lane::new(system, Some(worker));
-    for index in 0..initial.states.len() {
-        lane.tally.initial_state(initial.states.get(index).0);
-    }
-    let pace = Pace::new(workers, options.always_parallel);
+    let pace = Pace::new(options.workers_for(system), options.always_parallel);
     let mut search = Search {
-        rounds: Rounds::new(Crew::new(options.stack_size), seen, pace, lane),
+        rounds: Rounds::new(Crew::new(options.stack_size), pace, Lane::new(system)),
         ledger: Ledger {
             system,
             options,
             listener,
-            counts: initial.counts,
-            violations: initial.violations,
-            expanded: 0,
-            level: 0,
-            queue: Queue::default(),
-            trail: Trail::new(initial.counts.initial),
-            graph: liveness.map(|question| Graph::new(question, initial.counts.initial)),
+            stage: Stage {
+                next_check: FIRST_LIVENESS_CHECK,
+                ..Stage::default()
+            },
+            violations: 0,
+            storage: Storage::new(system, liveness, options),
         },
         checker: liveness.map(Checker::new),
         fair_behaviour_exists: None,
+        began_constrained: false,
+        schedule: Schedule::new(),
     };
-    search.ledger.queue.push(0, initial.states);
-    let stop = match started {
-        Ok(()) => search.run(),
-        Err(stop) => stop,
+    let started = match &options.checkpoints.recover {
+        Some(folder) => search.recover(folder),
+        None => search.begin(),
     };
-    search.outcome(stop, initial.constrained)
+    let stop = started.err().unwrap_or_else(|| {
+        let stop = search.run();
+        search.save_at_end(stop)
+    });
+    search.outcome(stop)
 }
 
 struct Search<'s, 'l, S: System> {
@@ -97,9 +91,47 @@ struct Search<'s, 'l, S: System> {
     ledger: Ledger<'s, 'l, S>,
     checker: Option<Checker<'s>>,
     fair_behaviour_exists: Option<bool>,
+    /// Whether a constraint rejected a state before this run's first round.
+    began_constrained: bool,
+    schedule: Schedule,
 }
 
 impl<S: System> Search<'_, '_, S> {
+    /// Starts from the initial states.
+    fn begin(&mut self) -> Result<(), Stop<S::Fault>> {
+        let (ledger, lane) = (&mut self.ledger, &mut self.rounds.lanes[0]);
+        let mut initial = Initial::default();
+        let intake = Intake {
+            system: ledger.system,
+            options: ledger.options,
+            listener: &mut ledger.listener,
+            storage: Some((&mut ledger.storage, &mut self.rounds.crew)),
+            found: &mut initial,
+        };
+        let started = intake.run(lane.worker());
+        (ledger.stage.counts, ledger.violations) = (initial.counts, initial.violations);
+        self.began_constrained = initial.constrained;
+        lane.tally = initial.tally;
+        started
+    }
+
+    /// Starts from a checkpoint.
+    fn recover(&mut self, folder: &Path) -> Result<(), Stop<S::Fault>> {
+        let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
+        let totals = checkpoint::read(
+            folder,
+            ledger.system,
+            ledger.options,
+            &mut ledger.storage,
+            crew,
+        )
+        .map_err(|setback| setback.into_stop(&ledger.options.limits))?;
+        (ledger.stage, self.began_constrained) = (totals.stage, totals.constrained);
+        self.rounds.lanes[0].tally = totals.tally;
+        ledger.listener.tell(Event::Recovered(ledger.stage.counts));
+        Ok(())
+    }
+
     fn run(&mut self) -> Stop<S::Fault> {
         let options = self.ledger.options;
         let stop = match self.levels() {
@@ -124,30 +156,44 @@ impl<S: System> Search<'_, '_, S> {
     }
 
     fn levels(&mut self) -> Result<(), Stop<S::Fault>> {
-        let options = self.ledger.options;
-        let mut reported = Instant::now();
-        let mut next_check = FIRST_LIVENESS_CHECK;
-        while self.ledger.counts.queued > 0 {
-            self.ledger.level += 1;
-            if (options.limits.max_depth).is_some_and(|most| self.ledger.level > most) {
-                return Err(Stop::Limit(Limit::Depth));
+        let (mut reported, mut spilled) = (Instant::now(), false);
+        while self.ledger.stage.counts.queued > 0 {
+            if self.ledger.stage.expanded == self.ledger.stage.level_end {
+                self.open_level()?;
             }
-            if self.ledger.expanded >= next_check && !options.liveness_at_end_only {
-                next_check = self.ledger.expanded * LIVENESS_GROWTH;
-                self.check_liveness(false, None)?;
+            self.rounds.run(&mut self.ledger)?;
+            let (ledger, now) = (&mut self.ledger, Instant::now());
+            if !spilled && ledger.storage.has_spilled() {
+                spilled = true;
+                ledger.listener.tell(Event::Spilling);
             }
-            let level_end = self.ledger.counts.distinct;
-            while self.ledger.expanded < level_end {
-                self.rounds.run(&mut self.ledger, level_end)?;
-                if reported.elapsed() >= options.progress_interval {
-                    reported = Instant::now();
-                    self.ledger.listener.tell(Event::Progress {
-                        counts: self.ledger.counts,
-                        behaviours: Behaviours::default(),
-                    });
-                }
+            if now - reported >= ledger.options.progress_interval {
+                reported = now;
+                ledger.listener.tell(Event::Progress {
+                    counts: ledger.stage.counts,
+                    behaviours: Behaviours::default(),
+                });
             }
+            self.save_if_due(now).map_err(Stop::Failed)?;
         }
+        Ok(())
+    }
+
+    fn open_level(&mut self) -> Result<(), Stop<S::Fault>> {
+        let (options, stage) = (self.ledger.options, self.ledger.stage);
+        if (options.limits.max_depth).is_some_and(|most| stage.level >= most) {
+            return Err(Stop::Limit(Limit::Depth));
+        }
+        if stage.expanded >= stage.next_check && !options.liveness_at_end_only {
+            match self.check_liveness(false, None) {
+                // The rest of the search may still find a safety violation.
+                Ok(()) | Err(Stop::Limit(Limit::Memory(Shortage::Cycles))) => {}
+                Err(stop) => return Err(stop),
+            }
+            self.ledger.stage.next_check = stage.expanded * LIVENESS_GROWTH;
+        }
+        self.ledger.stage.level += 1;
+        self.ledger.stage.level_end = stage.counts.distinct;
         Ok(())
     }
 
@@ -157,55 +203,62 @@ impl<S: System> Search<'_, '_, S> {
         complete: bool,
         grace: Option<Instant>,
     ) -> Result<(), Stop<S::Fault>> {
-        let ledger = &mut self.ledger;
-        let (Some(checker), Some(graph)) = (&self.checker, &ledger.graph) else {
+        let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
+        let Some(checker) = &self.checker else {
             return Ok(());
         };
-        let (options, counts) = (ledger.options, ledger.counts);
-        let give_up = || match grace {
-            Some(end) => Instant::now() >= end,
-            None => options.limits.expired::<()>().is_some(),
+        let (options, counts) = (ledger.options, ledger.stage.counts);
+        let limits = match grace {
+            Some(_) => &Limits {
+                deadline: grace,
+                ..Limits::default()
+            },
+            None => &options.limits,
         };
+        let stopped = |setback: Setback| setback.into_stop(limits);
+        let memory =
+            (ledger.storage.clear_for_check(ledger.system, crew, limits)).map_err(stopped)?;
+        let graph = ledger
+            .storage
+            .graph
+            .as_ref()
+            .expect("a question has a graph");
         (ledger.listener).tell(Event::LivenessStart { counts, complete });
         let ask_fairness = complete && options.check_fairness;
-        let crew = &mut self.rounds.crew;
-        let answer = checker.check(graph, ask_fairness, crew, options, &give_up);
+        let give_up = || Setback::poll(limits).is_err();
+        let answer = checker.check(graph, ask_fairness, memory, crew, options, &give_up);
         ledger.listener.tell(Event::LivenessEnd);
 
-        let violation = match answer.violation {
-            Ok(Some(violation)) => violation,
-            Ok(None) => {
-                self.fair_behaviour_exists = answer.fair_behaviour_exists;
-                return Ok(());
-            }
-            Err(Unanswered::GaveUp) => {
-                return Err(options.limits.expired().unwrap_or(Stop::Interrupted));
-            }
-            Err(Unanswered::Failed(error)) => return Err(Stop::Failed(error)),
+        let Some(violation) = answer.violation.map_err(stopped)? else {
+            self.fair_behaviour_exists = answer.fair_behaviour_exists;
+            return Ok(());
         };
         // Under a view, a step leads to a class, so each state is rebuilt by its own first path.
-        let mut replay = Replay::new(ledger.system, &ledger.trail, &ledger.queue);
-        Err(violation.into_stop(|node| {
-            let (fingerprint, state) = replay.state(node.into())?;
-            let number = self.rounds.seen.shard(fingerprint).number(fingerprint);
-            (number == Some(node))
-                .then_some(state)
-                .ok_or(Error::Unrepeatable)
-        }))
+        let mut replay = Replay::new(ledger.system, &ledger.storage);
+        Err(violation.into_stop(|node| replay.node(node)))
     }
 
-    fn outcome(self, stop: Stop<S::Fault>, constrained: bool) -> Outcome<S::Fault> {
-        let (ledger, lanes) = (&self.ledger, &self.rounds.lanes);
-        let mut outcome = Outcome::new(stop, ledger.counts);
-        outcome.violations = ledger.violations;
-        outcome.constrained =
-            constrained || (lanes.iter()).any(|lane| lane.first_constrained < ledger.expanded);
+    fn is_constrained(&self) -> bool {
+        let rejected = |lane: &Lane<S>| lane.first_constrained < self.ledger.stage.expanded;
+        self.began_constrained || self.rounds.lanes.iter().any(rejected)
+    }
+
+    fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        (self.rounds.lanes.iter()).for_each(|lane| tally.add(&lane.tally));
+        tally
+    }
+
+    fn outcome(self, stop: Stop<S::Fault>) -> Outcome<S::Fault> {
+        let mut outcome = Outcome::new(stop, self.ledger.stage.counts);
+        outcome.violations = self.ledger.violations;
+        outcome.constrained = self.is_constrained();
         if matches!(outcome.stop, Stop::Exhausted) {
-            let mut tally = Tally::default();
-            lanes.iter().for_each(|lane| tally.add(&lane.tally));
+            let (tally, options) = (self.tally(), self.ledger.options);
             outcome.out_degree = tally.out_degree();
             outcome.state_digest = tally.states;
-            outcome.edge_digest = ledger.options.digest_edges.then_some(tally.edges);
+            let saw_all_edges = options.digest_edges && options.checkpoints.recover.is_none();
+            outcome.edge_digest = saw_all_edges.then_some(tally.edges);
             outcome.fair_behaviour_exists = self.fair_behaviour_exists;
         }
         outcome

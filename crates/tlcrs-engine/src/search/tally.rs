@@ -6,9 +6,9 @@ use crate::{Fingerprint, OutDegree, Successor};
 const DEGREES: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     /// How many states had each number of new successors.
-    degrees: [u64; DEGREES],
+    pub degrees: [u64; DEGREES],
     pub states: u64,
     pub edges: u64,
     targets: Vec<Fingerprint>,

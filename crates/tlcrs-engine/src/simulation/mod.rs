@@ -36,7 +36,7 @@ pub fn simulate<S: System>(
         system,
         options,
         listener: &mut listener,
-        seen: None,
+        storage: None,
         found: &mut initial,
     };
     let started = intake.run(&mut worker);

@@ -3,9 +3,9 @@
 use ahash::AHashMap;
 
 use crate::crew::Crew;
-use crate::liveness::{Checker, Graph, Recorder, Unanswered};
-use crate::queue::Block;
+use crate::liveness::{Checker, Graph, Recorder};
 use crate::random::{Random, mix_pair};
+use crate::storage::Block;
 use crate::{
     Counts, Expansion, Liveness, Options, Position, Simulation, Step, Stop, System, Trace, Worker,
 };
@@ -221,15 +221,14 @@ impl<'s, S: System> Rambler<'s, S> {
         let give_up = || limits.expired::<()>().is_some();
         let (alone, crew) = (Options::default(), &mut Crew::new(0));
         match checker
-            .check(&graph, false, crew, &alone, &give_up)
+            .check(&graph, false, usize::MAX, crew, &alone, &give_up)
             .violation
         {
             Ok(None) => Ok(()),
             Ok(Some(violation)) => {
                 Err(violation.into_stop(|node| Ok(self.states.get(places[node as usize]).1.into())))
             }
-            Err(Unanswered::GaveUp) => Err(limits.expired().unwrap_or(Stop::Interrupted)),
-            Err(Unanswered::Failed(error)) => Err(Stop::Failed(error)),
+            Err(setback) => Err(setback.into_stop(limits)),
         }
     }
 
@@ -260,7 +259,8 @@ impl<'s, S: System> Rambler<'s, S> {
                 }
             }
         }
-        let mut graph = Graph::new(question, 1);
+        let mut graph = Graph::new(question, None);
+        graph.initial = 1;
         let target = |index: usize| nodes.get(&self.out.successors[index].fingerprint).copied();
         let all = 0..places.len();
         let fragment = Recorder::default().record(&graph, 0, all, &starts, &self.out, target);

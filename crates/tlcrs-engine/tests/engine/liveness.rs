@@ -208,7 +208,7 @@ fn options(workers: usize) -> Options {
     }
 }
 
-fn check(toy: &Toy, question: &Liveness, options: &Options) -> Outcome<Fault> {
+pub fn check(toy: &Toy, question: &Liveness, options: &Options) -> Outcome<Fault> {
     search(toy, Some(question), options, Listener::default())
 }
 
@@ -244,6 +244,18 @@ fn keep_moving(toy: &mut Toy, question: &mut Liveness) {
         enabled: 0,
         taken: 0,
     });
+}
+
+/// A graph with many cycles. With `lively`, its property holds.
+pub fn tangle(dice: &mut Dice, size: usize, lively: bool) -> (Toy, Liveness) {
+    let targets: Vec<_> = (0..3 * size).map(|_| dice.below(size)).collect();
+    let mut toy = Toy::of(size, |node| targets[3 * node..][..3].to_vec());
+    for node in &mut toy.nodes {
+        node.label = 2 * u128::from(lively || !dice.one_in(3));
+    }
+    let mut question = asking(&mut toy, 1, always(eventually(State(1))));
+    keep_moving(&mut toy, &mut question);
+    (toy, question)
 }
 
 #[test]

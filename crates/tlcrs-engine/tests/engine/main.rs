@@ -1,6 +1,8 @@
 //! The engine against simple references, on graphs that are given explicitly.
 
+mod checkpoints;
 mod liveness;
+mod memory;
 mod safety;
 mod simulation;
 mod toy;

@@ -12,7 +12,7 @@ use tlcrs_engine::{
 use crate::toy::{Arc, Dice, Fault, Toy, WORKERS, arc, on, random, stored};
 
 #[derive(Debug, PartialEq)]
-enum End {
+pub enum End {
     Exhausted,
     Fault(Fault, Trace, bool),
     Deadlock(Trace),
@@ -27,7 +27,7 @@ enum Sight {
 
 /// All that a search lets its caller know on the way.
 #[derive(Debug, Default, PartialEq)]
-struct Log {
+pub struct Log {
     counts: Counts,
     violations: Vec<End>,
     sights: Vec<Sight>,
@@ -140,7 +140,7 @@ impl<'a> Reference<'a> {
     }
 }
 
-fn logged(toy: &Toy, options: &Options) -> (End, Log, String) {
+pub fn logged(toy: &Toy, options: &Options) -> (End, Log, String) {
     let (mut log, mut violations) = (Log::default(), Vec::new());
     let mut events = |event| {
         if let Event::Violation {
@@ -175,7 +175,7 @@ fn logged(toy: &Toy, options: &Options) -> (End, Log, String) {
     (end, log, whole)
 }
 
-fn random_options(dice: &mut Dice, size: usize) -> Options {
+pub fn random_options(dice: &mut Dice, size: usize) -> Options {
     let mut options = on(1);
     options.digest_edges = true;
     options.keep_going = dice.one_in(2);
@@ -185,7 +185,7 @@ fn random_options(dice: &mut Dice, size: usize) -> Options {
     options
 }
 
-fn plain(toy: &Toy, options: &Options) -> Outcome<Fault> {
+pub fn plain(toy: &Toy, options: &Options) -> Outcome<Fault> {
     search(toy, None, options, Listener::default())
 }
 

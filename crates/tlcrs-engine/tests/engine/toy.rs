@@ -77,6 +77,8 @@ pub struct Toy {
     pub positions: Option<Mutex<Vec<Position>>>,
     /// Steps lead to node 0 when they are replayed.
     pub fickle: bool,
+    /// Fingerprints are wide, and their first 64 bits often collide.
+    pub wide: bool,
 }
 
 pub fn arc(to: usize) -> Arc {
@@ -110,11 +112,13 @@ impl Toy {
     }
 
     pub fn fingerprint(&self, node: usize) -> Fingerprint {
-        Fingerprint(match node >> self.hidden_bits {
-            1 => 0,
-            2 => u64::MAX,
-            class => hash(class),
-        })
+        Fingerprint(
+            match node >> self.hidden_bits >> (2 * u32::from(self.wide)) {
+                1 => 0,
+                2 => u64::MAX,
+                class => hash(class),
+            },
+        )
     }
 }
 
@@ -136,6 +140,10 @@ impl System for Toy {
 
     fn is_violation(&self, fault: &Fault) -> bool {
         *fault != Fault::Error
+    }
+
+    fn has_wide_fingerprints(&self) -> bool {
+        self.wide
     }
 }
 
@@ -166,6 +174,9 @@ impl ToyWorker<'_> {
                     handle: Handle(self.pending.len() as u32),
                     in_model: !arc.rejected,
                 });
+                if self.toy.wide {
+                    out.extensions.push((to >> self.toy.hidden_bits) as u64);
+                }
                 out.step_labels.extend(self.words(arc.label));
                 self.pending.push(to);
             }
@@ -245,6 +256,18 @@ impl Worker for ToyWorker<'_> {
 
     fn set_replaying(&mut self, replaying: bool) {
         self.replaying = replaying;
+    }
+
+    fn export(&mut self, states: &mut dyn Iterator<Item = &[u64]>, bytes: &mut Vec<u8>) {
+        states.for_each(|state| bytes.extend((state[0] as u16).to_le_bytes()));
+    }
+
+    fn import(&mut self, bytes: &[u8], take: &mut dyn FnMut(&[u64])) -> bool {
+        let nodes = bytes
+            .chunks_exact(2)
+            .map(|pair| usize::from(u16::from_le_bytes([pair[0], pair[1]])));
+        let known = nodes.take_while(|&node| node < self.toy.nodes.len());
+        2 * known.map(|node| take(&stored(node))).count() == bytes.len()
     }
 }
 

@@ -88,7 +88,7 @@ impl Memos {
 impl<'p> Machine<'p> {
     /// The permanent copy of a value that a cache wants to keep, while there is room for such.
     pub fn shared(&mut self, value: Value) -> Option<Value> {
-        (value.is_permanent() || self.heap.bytes() < HEAP_BUDGET).then(|| self.heap.intern_part(value))?
+        (value.is_permanent() || self.heap.has_room(HEAP_BUDGET)).then(|| self.heap.intern_part(value))?
     }
 
     /// A hash of the memo and all its inputs, unless it rests or some input has no value yet.

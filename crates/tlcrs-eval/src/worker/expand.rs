@@ -189,6 +189,7 @@ impl<'p> Generator<'_, 'p> {
         let in_model = self.is_in_model(machine, changed)?;
         if in_model {
             let fingerprint = self.identifier.of_step(machine, self.keeper.last_writes())?;
+            self.identifier.widen(out);
             out.successors[at] = Successor { fingerprint, handle, in_model };
         } else {
             report(self.keeper.check_rejected(machine), out)?;

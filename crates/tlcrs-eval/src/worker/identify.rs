@@ -1,14 +1,14 @@
 //! The fingerprint of a successor: of the state itself, of its VIEW, or of its orbit.
 
-use tlcrs_engine::Fingerprint;
-use tlcrs_value::{Cell, hash};
+use tlcrs_engine::{Expansion, Fingerprint};
+use tlcrs_value::{Cell, Digester, Value, hash};
 
 use super::recall::Change;
 use crate::facts::variable_bit;
 use crate::machine::{Machine, Res};
 use crate::split::{Check, Program};
-use crate::symmetry::Orbits;
-use crate::{Checker, Fault};
+use crate::symmetry::{Orbits, Symmetry};
+use crate::{Checker, Fault, Settings};
 
 pub(super) struct Identifier<'s, 'p> {
     program: &'s Program<'p>,
@@ -16,6 +16,43 @@ pub(super) struct Identifier<'s, 'p> {
     /// Each variable's term in the parent's fingerprint, and their sum.
     terms: Vec<u64>,
     parent: u64,
+    independent: Option<Box<Independent>>,
+}
+
+/// A fingerprint function that the user has asked for, in place of the incremental one.
+struct Independent {
+    digester: Digester,
+    wide: bool,
+    /// The upper half of the last digest.
+    extension: u64,
+    cells: Vec<Cell>,
+}
+
+impl Independent {
+    fn new(settings: &Settings) -> Option<Box<Self>> {
+        let (seed, wide) = (settings.fingerprint_function, settings.wide_fingerprints);
+        (seed != 0 || wide).then(|| Box::new(Self { digester: Digester::new(seed), wide, extension: 0, cells: Vec::new() }))
+    }
+
+    fn of(&mut self, values: impl Iterator<Item = Value>) -> u64 {
+        let digest = self.digester.of(values);
+        self.extension = (digest >> u64::BITS) as u64;
+        digest as u64
+    }
+
+    fn of_next_state(&mut self, machine: &mut Machine, symmetry: Option<&Symmetry>) -> Res<u64> {
+        let (mut cells, mut fingerprint) = (std::mem::take(&mut self.cells), 0);
+        machine.transient(|machine| {
+            machine.next_state(&mut cells)?;
+            if let Some(symmetry) = symmetry {
+                symmetry.least_image(machine, &mut cells)?;
+            }
+            fingerprint = self.of(cells.iter().filter_map(|cell| cell.value()));
+            Ok(true)
+        })?;
+        self.cells = cells;
+        Ok(fingerprint)
+    }
 }
 
 #[inline]
@@ -32,7 +69,15 @@ impl<'s, 'p> Identifier<'s, 'p> {
     pub fn new(checker: &'s Checker<'p>) -> Self {
         let (program, context) = (&checker.program, &checker.context);
         let orbits = program.symmetry.as_ref().map(|symmetry| Orbits::new(symmetry, context.settings.optimise));
-        Self { program, orbits, terms: vec![0; context.model.variables.len()], parent: 0 }
+        Self { program, orbits, terms: vec![0; context.model.variables.len()], parent: 0, independent: Independent::new(&context.settings) }
+    }
+
+    /// Gives the last successor the rest of the last fingerprint, if that is wide.
+    #[inline]
+    pub fn widen(&self, out: &mut Expansion<Fault>) {
+        if let Some(independent) = self.independent.as_ref().filter(|independent| independent.wide) {
+            out.extensions.resize(out.successors.len(), independent.extension);
+        }
     }
 
     /// Starts on the successors of the machine's current state, and returns its plain fingerprint.
@@ -49,7 +94,7 @@ impl<'s, 'p> Identifier<'s, 'p> {
     /// The fingerprint of the machine's next state, which differs from the current one by `writes`.
     #[inline]
     pub fn of_step(&mut self, machine: &mut Machine<'p>, writes: &[(u32, Cell)]) -> Result<Fingerprint, Fault> {
-        if !machine.optimise || self.program.view.is_some() || self.orbits.is_some() {
+        if !machine.optimise || self.program.view.is_some() || self.orbits.is_some() || self.independent.is_some() {
             return self.of_next_state(machine);
         }
         Ok(Fingerprint(writes.iter().fold(self.parent, |sum, &(variable, cell)| {
@@ -78,10 +123,11 @@ impl<'s, 'p> Identifier<'s, 'p> {
     pub fn of_next_state(&mut self, machine: &mut Machine<'p>) -> Result<Fingerprint, Fault> {
         let program = self.program;
         let variables = self.terms.len() as u32;
-        let fingerprint = match (&program.view, &mut self.orbits) {
-            (Some(view), _) => self.of_view(machine, view),
-            (None, Some(orbits)) => orbits.fingerprint(machine, variables),
-            (None, None) => {
+        let fingerprint = match (&program.view, &mut self.independent, &mut self.orbits) {
+            (Some(view), ..) => self.of_view(machine, view),
+            (None, Some(independent), _) => independent.of_next_state(machine, program.symmetry.as_ref()),
+            (None, None, Some(orbits)) => orbits.fingerprint(machine, variables),
+            (None, None, None) => {
                 let terms = (0..variables).map(|variable| term(variable as usize, machine.next_cell(variable)));
                 Ok(terms.fold(0, u64::wrapping_add))
             }
@@ -96,7 +142,8 @@ impl<'s, 'p> Identifier<'s, 'p> {
         let mut hash = 0;
         let mut evaluate = |machine: &mut Machine<'p>| {
             let value = machine.eval_root(view.root)?;
-            hash = hash::mix(machine.storable(value)?.hash());
+            let value = machine.storable(value)?;
+            hash = self.independent.as_mut().map_or(hash::mix(value.hash()), |independent| independent.of([value].into_iter()));
             Ok(true)
         };
         machine.transient(|machine| match &self.program.symmetry {

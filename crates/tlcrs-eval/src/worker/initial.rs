@@ -68,6 +68,7 @@ impl<'p> Generator<'_, 'p> {
             return report(Reached { machine, keeper: &mut self.keeper, program, cells }.check(), out);
         }
         let fingerprint = self.identifier.of_next_state(machine)?;
+        self.identifier.widen(out);
         out.successors[at] = Successor { fingerprint, handle: Handle(0), in_model: true };
         Ok(())
     }

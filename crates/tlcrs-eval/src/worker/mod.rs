@@ -7,6 +7,7 @@ mod identify;
 mod initial;
 mod keys;
 mod labels;
+mod transfer;
 mod meter;
 mod recall;
 
@@ -128,6 +129,16 @@ impl engine::Worker for Worker<'_, '_> {
     fn clear(&mut self) {
         self.generator.keeper.clear();
         self.machine.reset();
+    }
+
+    fn export(&mut self, states: &mut dyn Iterator<Item = &[u64]>, bytes: &mut Vec<u8>) {
+        self.export_states(states, bytes);
+    }
+
+    fn import(&mut self, bytes: &[u8], take: &mut dyn FnMut(&[u64])) -> bool {
+        let imported = self.import_states(bytes, take);
+        self.clear();
+        imported.is_some()
     }
 
     fn set_replaying(&mut self, replaying: bool) {

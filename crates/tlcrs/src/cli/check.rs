@@ -13,15 +13,15 @@ use super::dump::{self, Files};
 use super::html::Survey;
 use super::reports::{self, Reports};
 use super::text::{Contents, Form, Report};
-use super::{flags, stop};
+use super::{flags, stop, storage};
 use crate::run::{self, Event, Graph, Hooks};
 use crate::{Failure, Options, Outcome, Simulation, Spec};
 
 /// Check a spec against a config (the default command)
 #[derive(clap::Args)]
 #[command(after_help = "\
-A flag takes one dash or two. Those that only tune TLC's storage or the JVM, such as -metadir, \
--cleanup, -fp and -Xmx, are accepted and ignored.
+A flag takes one dash or two. Those that only tune TLC's storage or the JVM, such as -cleanup, \
+-fpmem and -Xss, are accepted and ignored.
 
 Exit codes: 0 no error, 10 assumption, 11 deadlock, 12 invariant, 13 property, 14 Assert, \
 30 incomplete, 75 and 76 evaluation error, 150 bad module, 151 bad config, 255 other error.")]
@@ -48,6 +48,8 @@ pub struct Args {
     /// The most steps in a simulated behaviour
     #[arg(long, value_name = "N", default_value_t = Simulation::default().depth)]
     depth: u32,
+    #[command(flatten)]
+    storage: storage::Args,
     #[command(flatten)]
     evaluation: flags::Evaluation,
     #[command(flatten)]
@@ -122,6 +124,7 @@ impl Args {
             ..Options::default()
         };
         self.search.apply(&mut options);
+        self.storage.apply(&mut options);
         self.evaluation.apply(&mut options);
         options
     }
@@ -148,8 +151,11 @@ impl Args {
 pub fn run(args: &Args) -> u8 {
     let mut options = args.options();
     let report = Arc::new(args.report(&options));
-    options.interrupt = Some(stop::watch(&report, options.max_time));
+    options.interrupt = Some(stop::watch(&report, &options));
     report.banner();
+    if args.storage.lacks_folder() {
+        report.warning("-checkpoint does nothing without a -metadir to keep the checkpoint in.");
+    }
     let failed = |failure| {
         report.failure(&failure);
         Outcome::failed(failure)

@@ -54,7 +54,9 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
                 )?);
             }
             option if TUNING_WITH_VALUE.contains(&option) => drop(rest.pop_front()),
-            option if option.starts_with("-D") => kept.push(word.clone()),
+            option if option.starts_with("-D") || option.starts_with("-Xmx") => {
+                kept.push(word.clone())
+            }
             option if is_tuning(option) => {}
             class if is_main_class(class, is_java) => break Some(of_class(class)?),
             _ => {

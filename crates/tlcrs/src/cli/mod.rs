@@ -18,6 +18,7 @@ mod progress;
 mod render;
 mod reports;
 mod stop;
+mod storage;
 mod story;
 mod text;
 mod words;

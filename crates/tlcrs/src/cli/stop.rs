@@ -1,37 +1,75 @@
-//! Ends a run on Ctrl-C or when its time is up, even if an evaluation never returns.
+//! Ends a run on a signal, when its time is up, or before the system would for its memory, even if
+//! an evaluation never returns.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::text::Report;
-use crate::Limit;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// The least time that a search gets to stop by itself once its time is up.
-const GRACE: Duration = Duration::from_secs(2);
+use super::text::{Phase, Report};
+use crate::run::{Budget, machine_memory};
+use crate::{Limit, Options};
 
-/// Returns the flag that Ctrl-C sets. A search stops by itself at that flag and at its deadline,
-/// but only between states, and it then still checks liveness on what it has. So a second Ctrl-C,
-/// or as much time again, ends the process.
-pub fn watch(report: &Arc<Report>, max_time: Option<Duration>) -> Arc<AtomicBool> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let (flag, on_signal) = (interrupted.clone(), report.clone());
-    // Without a handler Ctrl-C kills the process, which is no pass either.
-    let _ = ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) || !on_signal.is_searching() {
-            on_signal.abandon(Limit::Interrupt);
+const TICK: Duration = Duration::from_millis(50);
+/// How long a search gets to stop by itself, and how long if that has something to save or show.
+const GRACE: Duration = Duration::from_millis(1700);
+const LONG_GRACE: Duration = Duration::from_secs(30);
+/// A signal that reaches both a process and its group arrives twice within this time.
+const ECHO: Duration = Duration::from_millis(300);
+/// What the process may take beyond a quarter more than its budget.
+const SLACK: usize = 64 << 20;
+
+/// Returns the flag that Ctrl-C and SIGTERM set. A search stops by itself at that flag and at its
+/// deadline, but only between states.
+pub fn watch(report: &Arc<Report>, options: &Options) -> Arc<AtomicBool> {
+    let [interrupted, signalled] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    for signal in [SIGINT, SIGTERM] {
+        for flag in [&interrupted, &signalled] {
+            // Without a handler the signal kills the process, which is no pass either.
+            let _ = signal_hook::flag::register(signal, flag.clone());
         }
-    });
-    if let Some(time) = max_time {
-        let report = report.clone();
-        thread::spawn(move || {
-            thread::sleep(time);
-            if report.is_searching() {
-                thread::sleep(time.max(GRACE));
-            }
-            report.abandon(Limit::Time);
-        });
     }
+    let (report, options, started) = (report.clone(), options.clone(), Instant::now());
+    thread::spawn(move || report.abandon(wait(&report, &options, started, &signalled)));
     interrupted
+}
+
+/// Returns when the process must end.
+fn wait(report: &Report, options: &Options, started: Instant, signalled: &AtomicBool) -> Limit {
+    let budget = Budget::of(options).total;
+    let most_memory = (budget + budget / 4 + SLACK).min(machine_memory() / 16 * 15);
+    let (mut asked, mut first_signal) = (None, None);
+    loop {
+        thread::sleep(TICK);
+        let now = Instant::now();
+        if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > most_memory) {
+            return Limit::Memory;
+        }
+        if signalled.swap(false, Ordering::Relaxed) {
+            if now - *first_signal.get_or_insert(now) > ECHO {
+                return Limit::Interrupt;
+            }
+            asked.get_or_insert((Limit::Interrupt, now));
+        }
+        if options.max_time.is_some_and(|time| now - started >= time) {
+            asked.get_or_insert((Limit::Time, now));
+        }
+        let Some((limit, since)) = &mut asked else {
+            continue;
+        };
+        let grace = match report.phase() {
+            Phase::Preparing => Duration::ZERO,
+            Phase::Searching if options.checkpoint_folder().is_none() => GRACE,
+            Phase::Searching | Phase::Found => LONG_GRACE,
+            Phase::Saving => {
+                *since = now;
+                LONG_GRACE
+            }
+        };
+        if now - *since >= grace {
+            return *limit;
+        }
+    }
 }

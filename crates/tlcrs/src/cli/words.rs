@@ -8,7 +8,7 @@ use clap::Command;
 use super::java;
 
 /// Flags that change no result, with the number of values that each takes. They tune TLC's storage,
-/// or turn off what tlcrs does not do.
+/// or turn off what tlcrs does not do. A command that has one of them itself takes it.
 const IGNORED: [(&str, usize); 16] = [
     ("checkpoint", 1),
     ("cleanup", 0),
@@ -56,7 +56,7 @@ const REFUSED: [(&str, &str); 9] = [
         "messagesAsErrors",
         "tlcrs's warnings do not have TLC's codes",
     ),
-    ("recover", "tlcrs cannot read TLC's checkpoints"),
+    ("recover", "only `tlcrs check` makes checkpoints"),
 ];
 
 /// Gives the command line a subcommand, and each of its flags two dashes and its value after `=`.
@@ -97,6 +97,10 @@ impl Line<'_> {
             self.done.extend(self.rest.drain(..));
         } else if let Some(property) = text.strip_prefix("-D") {
             self.property(property)?;
+        } else if let Some(size) = text.strip_prefix("-Xmx") {
+            if (self.command.get_arguments()).any(|arg| arg.get_long() == Some("memory")) {
+                self.done.push(format!("--memory={size}").into());
+            }
         } else if let Some(flag) = text.strip_prefix("--").or(text.strip_prefix('-')) {
             if !java::is_tuning(&text) && !self.flag(flag)? {
                 self.done.push(self.unknown(word, flag));

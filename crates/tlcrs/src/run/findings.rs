@@ -69,7 +69,7 @@ impl<'a> Findings<'a> {
         }
     }
 
-    fn add_warning(&mut self, warning: Diagnostic) {
+    pub fn add_warning(&mut self, warning: Diagnostic) {
         (self.tell)(Event::Warning(&warning));
         self.warnings.push(warning);
     }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use tlcrs_engine::Behaviours;
+use tlcrs_engine::{Behaviours, Shortage};
 
 use super::Finding;
 use crate::activity::Activity;
-use crate::{Action, Counts, Diagnostic, State, Trace};
+use crate::{Action, Counts, Diagnostic, Limit, State, Trace};
 
 /// The caller's side of a run. All but `print` is called on the caller's thread.
 pub(crate) struct Hooks<'a> {
@@ -62,6 +62,14 @@ pub(crate) enum Event<'a> {
         complete: bool,
     },
     LivenessEnd,
+    /// The search has begun to use the disk.
+    Spilling,
+    /// The search goes on from a checkpoint.
+    Recovered(Counts),
+    /// The search has given up with these totals, and is about to be saved.
+    GaveUp(Limit, Option<Shortage>, Counts),
+    CheckpointStart(Counts),
+    CheckpointEnd,
     /// A violation, a deadlock or an error, whether or not the run goes on.
     Finding(&'a Finding),
 }

@@ -12,6 +12,7 @@ mod hooks;
 mod load;
 mod search;
 mod states;
+mod storage;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -25,6 +26,7 @@ pub(crate) use findings::Finding;
 use findings::Findings;
 pub(crate) use hooks::{Event, Graph, Hooks};
 pub(crate) use load::{configure, evaluate, load, parse};
+pub(crate) use storage::{Budget, machine_memory};
 
 /// The stack of each thread that evaluates. Only what recursion touches takes memory.
 pub(crate) const STACK_SIZE: usize = 256 << 20;
@@ -63,7 +65,7 @@ pub(crate) fn check(model: &Model, options: &Options, store: &Store, hooks: Hook
             findings.warn(checker.notices());
             match assumed {
                 Ok(()) => {
-                    let engine = search::engine_options(options, &settings, started, &hooks);
+                    let engine = search::engine_options(model, options, &settings, started, &hooks);
                     search::run(&checker, options, &engine, hooks, &mut findings);
                     findings.warn(checker.notices());
                 }
@@ -96,6 +98,9 @@ fn settings(model: &Model, options: &Options) -> Settings {
         workers: options.worker_count(),
         allow_exec: options.allow_exec,
         allow_write: options.allow_write,
+        heap_budget: Budget::of(options).values,
+        fingerprint_function: options.fingerprint_function,
+        wide_fingerprints: options.wide_fingerprints,
         ..Settings::default()
     }
 }

@@ -2,35 +2,41 @@
 
 use std::time::Instant;
 
-use tlcrs_engine::{self as engine, Listener, Stop};
+use tlcrs_engine::{self as engine, Ending, Listener, Obstacle, Shortage, Stop};
 use tlcrs_eval::{Checker, Fault, Question, Settings};
+use tlcrs_model::Model;
 
 use super::states::{GraphReader, Reader};
-use super::{Event, Findings, Hooks, STACK_SIZE};
+use super::{Budget, Event, Findings, Hooks, STACK_SIZE};
 use crate::activity::Activity;
 use crate::failure::Stage;
 use crate::outcome::Statistics;
-use crate::{Counts, Failure, Limit, Options, Verdict};
+use crate::{Counts, Diagnostic, Failure, Limit, Options, Verdict};
 
 pub(super) fn engine_options(
+    model: &Model,
     options: &Options,
     settings: &Settings,
     started: Instant,
     hooks: &Hooks<'_>,
 ) -> engine::Options {
+    let budget = Budget::of(options);
     engine::Options {
-        workers: settings.workers,
+        workers: budget.workers,
         stack_size: STACK_SIZE,
         check_deadlock: settings.check_deadlock,
         keep_going: options.keep_going,
         limits: engine::Limits {
             max_states: options.max_states,
             max_depth: options.max_depth,
+            memory: Some(budget.search),
             deadline: options.max_time.and_then(|time| started.checked_add(time)),
             interrupt: options.interrupt.clone(),
         },
         progress_interval: hooks.progress_interval,
         liveness_at_end_only: options.liveness_at_end_only,
+        scratch: options.metadir.clone(),
+        checkpoints: super::storage::checkpoints(model, options, settings),
         ..engine::Options::default()
     }
 }
@@ -63,6 +69,28 @@ pub(super) fn run(
     } else {
         search.nothing_to_explore();
     }
+}
+
+fn limit_of(ending: Ending) -> (Limit, Option<Shortage>) {
+    match ending {
+        Ending::Limit(engine::Limit::Time) => (Limit::Time, None),
+        Ending::Limit(engine::Limit::States | engine::Limit::Behaviours) => (Limit::States, None),
+        Ending::Limit(engine::Limit::Depth) => (Limit::Depth, None),
+        Ending::Limit(engine::Limit::Memory(shortage)) => (Limit::Memory, Some(shortage)),
+        Ending::Interrupted => (Limit::Interrupt, None),
+    }
+}
+
+fn no_checkpoint(obstacle: Obstacle) -> Diagnostic {
+    let message = match obstacle {
+        Obstacle::Observed => {
+            "No checkpoint is made, because the spec depends on the course of the search, as through TLCSet."
+        }
+        Obstacle::Violated => {
+            "No checkpoint is made after a violation, so that a recovered run reports it too."
+        }
+    };
+    Diagnostic::new(message, None)
 }
 
 struct Search<'a, 'c, 'f> {
@@ -134,6 +162,19 @@ impl Search<'_, '_, '_> {
                 complete,
             },
             engine::Event::LivenessEnd => Event::LivenessEnd,
+            engine::Event::Spilling => Event::Spilling,
+            engine::Event::Recovered(counts) => Event::Recovered(Counts::new(counts)),
+            engine::Event::CheckpointStart { counts, ending } => {
+                if let Some(ending) = ending {
+                    let (limit, shortage) = limit_of(ending);
+                    (self.tell)(Event::GaveUp(limit, shortage, Counts::new(counts)));
+                }
+                Event::CheckpointStart(Counts::new(counts))
+            }
+            engine::Event::CheckpointEnd => Event::CheckpointEnd,
+            engine::Event::NoCheckpoint(obstacle) => {
+                return self.findings.add_warning(no_checkpoint(obstacle));
+            }
             engine::Event::Violation {
                 fault,
                 trace,
@@ -155,7 +196,14 @@ impl Search<'_, '_, '_> {
 
     fn conclude(&mut self, outcome: engine::Outcome<Fault>) {
         let statistics = Statistics {
-            searched: !matches!(outcome.stop, Stop::Fault { initial: true, .. }),
+            searched: !matches!(
+                outcome.stop,
+                Stop::Fault { initial: true, .. } | Stop::Failed(engine::Error::Recovery { .. })
+            ),
+            shortage: match outcome.stop {
+                Stop::Limit(engine::Limit::Memory(shortage)) => Some(shortage),
+                _ => None,
+            },
             out_degree: outcome.out_degree,
             behaviours: outcome.behaviours,
         };
@@ -174,9 +222,7 @@ impl Search<'_, '_, '_> {
         let ending = match stop {
             Stop::Exhausted => Verdict::Ok,
             Stop::Limit(engine::Limit::Behaviours) => Verdict::Sampled,
-            Stop::Limit(engine::Limit::Time) => Verdict::Incomplete(Limit::Time),
-            Stop::Limit(engine::Limit::States) => Verdict::Incomplete(Limit::States),
-            Stop::Limit(engine::Limit::Depth) => Verdict::Incomplete(Limit::Depth),
+            Stop::Limit(limit) => Verdict::Incomplete(limit_of(Ending::Limit(limit)).0),
             Stop::Interrupted => Verdict::Incomplete(Limit::Interrupt),
             Stop::Fault {
                 fault: Fault::Exit, ..

@@ -44,7 +44,8 @@ fn what_would_change_the_result_is_refused() {
         ("-cp tla2tools.jar pcal.trans Lamp.tla", "pcal.trans"),
         ("-jar plantuml.jar Lamp.tla", "plantuml.jar"),
         ("-dfid 5 Lamp", "breadth first only"),
-        ("-recover states Lamp", "checkpoints"),
+        ("-recover states -simulate Lamp", "cannot be used with"),
+        ("--memory lots Lamp", "as in 512M"),
         ("-lncheck off Lamp", "'off'"),
         ("-simulate stats=full Lamp", "num and file"),
         (
@@ -54,7 +55,7 @@ fn what_would_change_the_result_is_refused() {
         ("-dumpTrace tlc trace.bin Lamp", "json and tla"),
         ("-workers 0 Lamp", "from 1 to"),
         ("-dedlock Lamp", "--deadlock"),
-        ("Lamp -metadir", "needs a value"),
+        ("Lamp -fpmem", "needs a value"),
     ] {
         assert_eq!(folder.run(line).ends(1, reason).stdout, "");
     }

@@ -74,6 +74,7 @@ fn limit_name(limit: Limit) -> &'static str {
         Limit::States => "states",
         Limit::Depth => "depth",
         Limit::Interrupt => "interrupt",
+        Limit::Memory => "memory",
     }
 }
 

@@ -199,6 +199,7 @@ impl Limit {
             Limit::States => "it reached --max-states",
             Limit::Depth => "it reached --max-depth",
             Limit::Interrupt => "it was interrupted",
+            Limit::Memory => "it ran out of memory",
         }
     }
 }

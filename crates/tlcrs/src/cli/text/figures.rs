@@ -84,9 +84,7 @@ pub fn live(counts: Counts, behaviours: Option<Behaviours>, elapsed: Duration) -
     format!("{done}, {} states ({speed}/s)", HumanCount(states))
 }
 
-pub fn success(counts: Counts) -> String {
-    let duplicates = counts.generated.saturating_sub(counts.distinct);
-    let collision = counts.distinct as f64 * duplicates as f64 / 2f64.powi(64);
+pub fn success(collision: f64) -> String {
     let estimate = if collision == 0.0 {
         "0.0".to_owned()
     } else {

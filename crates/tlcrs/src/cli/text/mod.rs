@@ -5,11 +5,12 @@ mod figures;
 mod findings;
 mod report;
 mod states;
+mod storage;
 mod values;
 
 pub use figures::plural;
 pub use findings::{Form, failure, parser_errors, warning};
-pub use report::{Contents, Report};
+pub use report::{Contents, Phase, Report};
 pub use states::{action_name, changes, variables};
 pub use values::wrapped;
 

@@ -3,12 +3,13 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use tlcrs_engine::Behaviours;
+use tlcrs_engine::{Behaviours, PARTIAL_CHECKPOINT_FILE, Shortage};
 use tlcrs_model::Spec as Modules;
 
 use super::activity;
 use super::figures::{self, now, plural};
 use super::findings::{self, Form};
+use super::storage;
 use crate::activity::Activity;
 use crate::cli::console::{Code, Console};
 use crate::cli::html::Survey;
@@ -38,10 +39,27 @@ pub struct Report {
     course: Mutex<Course>,
 }
 
+/// What a run is busy with.
+#[derive(Clone, Copy, Default)]
+pub enum Phase {
+    /// It does not yet stop by itself when asked to.
+    #[default]
+    Preparing,
+    Searching,
+    /// It has found what ends it.
+    Found,
+    /// It is writing a checkpoint.
+    Saving,
+}
+
 /// What the report remembers of the run so far.
 #[derive(Default)]
 struct Course {
-    searching: bool,
+    phase: Phase,
+    /// The latest totals of a search.
+    counts: Option<Counts>,
+    /// Whether the run has been called incomplete, with its totals.
+    gave_up: bool,
     /// Whether the summary has begun.
     ended: bool,
     /// The counts and the time of the last Progress line.
@@ -151,14 +169,18 @@ impl Report {
                 .info(Code::Starting, &format!("Starting... ({})", now())),
             Event::Warning(warning) => findings::warning(&self.console, warning),
             Event::InitialStart { liveness_formulas } => {
-                course.searching = true;
+                course.phase = Phase::Searching;
                 self.initial_start(liveness_formulas);
             }
             Event::InitialProgress(count) => self.initial_progress(count),
-            Event::InitialDone(counts) => self.initial_done(counts),
+            Event::InitialDone(counts) => {
+                course.counts = Some(counts);
+                self.initial_done(counts);
+            }
             Event::Progress(counts, behaviours) => self.progress(&mut course, counts, behaviours),
             Event::Activity(so_far) => self.activity(&mut course, so_far),
             Event::LivenessStart { counts, complete } => {
+                course.counts = Some(counts);
                 course.liveness_started = self.started.elapsed();
                 self.liveness_start(counts, complete);
             }
@@ -170,10 +192,46 @@ impl Report {
                 );
                 course.liveness_ended = Some(line);
             }
+            Event::Spilling => {
+                (self.console).info(Code::General, &storage::spilling(&self.options))
+            }
+            Event::Recovered(counts) => {
+                course.counts = Some(counts);
+                let Counts {
+                    distinct, queued, ..
+                } = counts;
+                let text = format!(
+                    "Recovery completed. {distinct} states examined. {queued} states on queue."
+                );
+                self.console.info(Code::RecoveryEnd, &text);
+            }
+            Event::GaveUp(limit, shortage, counts) => {
+                course.counts = Some(counts);
+                self.give_up(&mut course, limit, shortage);
+            }
+            Event::CheckpointStart(counts) => {
+                (course.phase, course.counts) = (Phase::Saving, Some(counts));
+                let folder = self.options.checkpoint_folder().unwrap_or(".".as_ref());
+                let text = format!("Checkpointing of run {}", folder.display());
+                self.console.info(Code::CheckpointStart, &text);
+            }
+            Event::CheckpointEnd => {
+                course.phase = Phase::Searching;
+                let text = format!("Checkpointing completed at ({})", now());
+                self.console.info(Code::CheckpointEnd, &text);
+            }
             Event::Finding(finding) => {
-                findings::finding(&self.console, finding, self.contents.form)
+                if !self.options.keep_going {
+                    course.phase = Phase::Found;
+                }
+                findings::finding(&self.console, finding, self.contents.form);
             }
         }
+    }
+
+    /// A warning about the command line.
+    pub fn warning(&self, text: &str) {
+        self.console.warning(Code::General, text);
     }
 
     fn initial_start(&self, liveness_formulas: usize) {
@@ -183,7 +241,10 @@ impl Report {
             );
             self.console.info(Code::LivenessBranches, &text);
         }
-        if !self.simulating() {
+        if let Some(folder) = &self.options.recover {
+            let text = format!("Starting recovery from checkpoint {}", folder.display());
+            self.console.info(Code::RecoveryStart, &text);
+        } else if !self.simulating() {
             self.console
                 .info(Code::InitialStart, "Computing initial states...");
         }
@@ -228,6 +289,7 @@ impl Report {
 
     fn progress(&self, course: &mut Course, counts: Counts, behaviours: Behaviours) {
         let elapsed = self.started.elapsed();
+        course.counts = Some(counts);
         if Progress::is_wanted() && !self.console.is_framed() {
             let text = figures::live(counts, self.simulating().then_some(behaviours), elapsed);
             self.console.progress.show(&text, elapsed);
@@ -311,20 +373,26 @@ impl Report {
             self.end_liveness(&mut course);
             match outcome.verdict {
                 Verdict::Ok | Verdict::Exited if !self.simulating() => {
-                    self.console.info(Code::Success, &figures::success(outcome.counts));
+                    let chance = storage::collision_chance(outcome.counts, &self.options);
+                    self.console.info(Code::Success, &figures::success(chance));
+                    if let Some(warning) = storage::collision_warning(outcome.counts, &self.options) {
+                        self.warning(&warning);
+                    }
                 }
                 Verdict::Sampled => self.console.info(
                     Code::General,
                     "The simulation met no violation. It checked a sample of the behaviours, not all.",
                 ),
-                Verdict::Incomplete(limit) => self.incomplete(limit),
+                Verdict::Incomplete(limit) if !course.gave_up => self.incomplete(limit, outcome.statistics.shortage),
                 _ => {}
             }
             if outcome.statistics.searched {
                 if self.contents.coverage.is_some() {
                     activity::coverage(&self.console, &outcome.activity);
                 }
-                self.totals(outcome);
+                if !course.gave_up {
+                    self.totals(outcome);
+                }
                 if self.contents.stats {
                     self.stats(&mut course, outcome);
                 }
@@ -346,11 +414,10 @@ impl Report {
             );
             return self.console.info(Code::SimulationCounts, &text);
         }
-        self.console.info(Code::Counts, &figures::totals(counts));
         if matches!(outcome.verdict, Verdict::Incomplete(_)) {
-            let text = format!("The search reached depth {}.", counts.depth);
-            return self.console.info(Code::General, &text);
+            return self.partial_totals(counts);
         }
+        self.console.info(Code::Counts, &figures::totals(counts));
         let depth = format!(
             "The depth of the complete state graph search is {}.",
             counts.depth
@@ -362,8 +429,28 @@ impl Report {
         }
     }
 
-    fn incomplete(&self, limit: Limit) {
-        let reason = limit.reason();
+    fn partial_totals(&self, counts: Counts) {
+        self.console.info(Code::Counts, &figures::totals(counts));
+        let text = format!("The search reached depth {}.", counts.depth);
+        self.console.info(Code::General, &text);
+    }
+
+    /// Calls the run incomplete ahead of its summary, once.
+    fn give_up(&self, course: &mut Course, limit: Limit, shortage: Option<Shortage>) {
+        if !std::mem::replace(&mut course.gave_up, true) {
+            self.console.progress.finish();
+            self.incomplete(limit, shortage);
+            if let Some(counts) = course.counts.filter(|_| !self.simulating()) {
+                self.partial_totals(counts);
+            }
+        }
+    }
+
+    fn incomplete(&self, limit: Limit, shortage: Option<Shortage>) {
+        let reason = match limit {
+            Limit::Memory => &storage::out_of_memory(&self.options, shortage),
+            _ => limit.reason(),
+        };
         let text =
             format!("The check is incomplete: {reason}. The remaining states are unchecked.");
         self.console.error(Code::General, &text);
@@ -380,17 +467,16 @@ impl Report {
         );
     }
 
-    /// Whether the run has come to the part that stops by itself when asked to.
-    pub fn is_searching(&self) -> bool {
-        lock(&self.course).searching
+    pub fn phase(&self) -> Phase {
+        lock(&self.course).phase
     }
 
     /// Ends the process as incomplete, from another thread, unless the summary has begun.
     pub fn abandon(&self, limit: Limit) {
-        let course = lock(&self.course);
+        let mut course = lock(&self.course);
         if !course.ended {
             self.console.progress.finish();
-            let outcome = Outcome::new(Verdict::Incomplete(limit));
+            let outcome = Outcome { counts: course.counts.unwrap_or_default(), ..Outcome::new(Verdict::Incomplete(limit)) };
             if let Err(failure) =
                 self.contents
                     .reports
@@ -398,7 +484,12 @@ impl Report {
             {
                 self.failure(&failure);
             }
-            self.incomplete(limit);
+            if let (Phase::Saving, Some(folder)) = (course.phase, self.options.checkpoint_folder())
+            {
+                // If it stays, the next checkpoint writes over it.
+                let _ = std::fs::remove_file(folder.join(PARTIAL_CHECKPOINT_FILE));
+            }
+            self.give_up(&mut course, limit, None);
             self.finished();
             std::process::exit(Limit::EXIT_CODE.into());
         }

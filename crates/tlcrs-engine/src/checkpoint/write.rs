@@ -1,0 +1,194 @@
+//! Writing a checkpoint.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use super::records::{Kind, Writer};
+use super::{CHECKPOINT_FILE, PARTIAL_CHECKPOINT_FILE, Totals};
+use crate::liveness::{Graph, LinkReader};
+use crate::storage::{Block, Queue, Seen, Storage, Trail};
+use crate::{Error, System, Worker};
+
+/// Replaces the checkpoint in a folder. The old one stays until the new one is on the disk.
+pub(crate) fn write(
+    folder: &Path,
+    identity: &[(String, u64)],
+    system: &impl System,
+    storage: &Storage,
+    totals: &Totals,
+) -> Result<(), Error> {
+    let partial = folder.join(PARTIAL_CHECKPOINT_FILE);
+    let failed = |cause: io::Error| Error::io("write a checkpoint in", folder, &cause);
+    let attempt = || {
+        fs::create_dir_all(folder).map_err(failed)?;
+        let file = File::create(&partial).map_err(failed)?;
+        let out = Writer::new(&file).map_err(failed)?;
+        Saver {
+            out,
+            failed: &failed,
+        }
+        .all(identity, system, storage, totals)?;
+        file.sync_all().map_err(failed)?;
+        drop(file);
+        fs::rename(&partial, folder.join(CHECKPOINT_FILE)).map_err(failed)
+    };
+    attempt().inspect_err(|_| drop(fs::remove_file(&partial)))?;
+    // Not every system can sync a folder. Without it, a power cut may bring the old checkpoint back.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+struct Saver<'a> {
+    out: Writer<&'a File>,
+    failed: &'a dyn Fn(io::Error) -> Error,
+}
+
+impl Saver<'_> {
+    fn all(
+        mut self,
+        identity: &[(String, u64)],
+        system: &impl System,
+        storage: &Storage,
+        totals: &Totals,
+    ) -> Result<(), Error> {
+        for (name, digest) in identity {
+            self.out.text(name);
+            self.out.word(*digest);
+        }
+        self.close(Kind::Identity)?;
+        self.totals(storage, totals)?;
+        let worker = &mut system.worker();
+        self.states(Kind::Initial, worker, &storage.trail.kept, 0)?;
+        self.states(Kind::Queue, worker, &storage.queue, totals.stage.expanded)?;
+        self.links(&storage.trail)?;
+        if let Some(graph) = &storage.graph {
+            self.graph(graph)?;
+        }
+        self.seen(&storage.seen)?;
+        self.close(Kind::End)
+    }
+
+    fn close(&mut self, kind: Kind) -> Result<(), Error> {
+        self.out.close(kind).map_err(self.failed)
+    }
+
+    fn close_if_large(&mut self, kind: Kind) -> Result<(), Error> {
+        if self.out.is_large() {
+            self.close(kind)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn totals(&mut self, storage: &Storage, totals: &Totals) -> Result<(), Error> {
+        let (stage, layout) = (totals.stage, storage.seen.layout);
+        let numbers = [
+            layout.wide.into(),
+            layout.numbered.into(),
+            stage.counts.distinct,
+            stage.counts.generated,
+            stage.counts.initial,
+            stage.counts.depth.into(),
+            stage.expanded,
+            stage.level.into(),
+            stage.level_end,
+            stage.next_check,
+            totals.constrained.into(),
+            totals.tally.states,
+        ];
+        for number in numbers.into_iter().chain(totals.tally.degrees) {
+            self.out.number(number);
+        }
+        self.close(Kind::Totals)
+    }
+
+    /// The states of a queue, from the one numbered `first`.
+    fn states(
+        &mut self,
+        kind: Kind,
+        worker: &mut impl Worker,
+        queue: &Queue,
+        first: u64,
+    ) -> Result<(), Error> {
+        let mut batch = Block::default();
+        for block in queue.blocks_from(first) {
+            let (start, block) = block?;
+            for state in block.iter().skip(first.saturating_sub(start) as usize) {
+                batch.push(state);
+                if batch.is_full() {
+                    self.batch(kind, worker, &mut batch)?;
+                }
+            }
+        }
+        self.batch(kind, worker, &mut batch)
+    }
+
+    fn batch(
+        &mut self,
+        kind: Kind,
+        worker: &mut impl Worker,
+        batch: &mut Block,
+    ) -> Result<(), Error> {
+        self.out.number(batch.len() as u64);
+        batch
+            .iter()
+            .for_each(|(fingerprint, _)| self.out.word(fingerprint.0));
+        worker.export(
+            &mut batch.iter().map(|(_, state)| state),
+            &mut self.out.bytes,
+        );
+        batch.clear();
+        self.close(kind)
+    }
+
+    fn links(&mut self, trail: &Trail) -> Result<(), Error> {
+        let mut last = 0;
+        trail.links(|parent, ordinal| {
+            self.out
+                .number(parent - std::mem::replace(&mut last, parent));
+            self.out.number(ordinal.into());
+            self.close_if_large(Kind::Links)
+        })?;
+        self.close(Kind::Links)
+    }
+
+    fn graph(&mut self, graph: &Graph) -> Result<(), Error> {
+        for labels in [&graph.state_labels, &graph.step_labels] {
+            let all = labels.all();
+            self.out.number(labels.predicates.into());
+            self.out.number(all.len() as u64);
+            all.iter().flatten().for_each(|&word| self.out.word(word));
+            self.close(Kind::Labels)?;
+        }
+        let mut reader = LinkReader::default();
+        for node in 0..graph.len() {
+            let (label, links) = reader.node(graph, node)?;
+            self.out.number(label.into());
+            self.out.number(links.len() as u64);
+            for link in links.iter() {
+                // A link to nowhere becomes zero.
+                self.out.number(link.target.wrapping_add(1).into());
+                self.out.number(link.label.into());
+            }
+            self.close_if_large(Kind::Nodes)?;
+        }
+        self.close(Kind::Nodes)
+    }
+
+    fn seen(&mut self, seen: &Seen) -> Result<(), Error> {
+        for shard in &seen.shards {
+            shard.entries(|entry| {
+                self.out.word(entry.key.fingerprint.0);
+                if seen.layout.wide {
+                    self.out.word(entry.key.extension);
+                }
+                if seen.layout.numbered {
+                    self.out.number(entry.number.into());
+                }
+                self.close_if_large(Kind::Seen)
+            })?;
+        }
+        self.close(Kind::Seen)
+    }
+}

@@ -1,0 +1,117 @@
+//! Rebuilding states, and the traces to them, by repeating the steps that first reached them.
+
+use ahash::AHashMap;
+
+use crate::storage::{Key, Storage};
+use crate::{Error, Expansion, Fingerprint, Position, Step, System, Trace, Worker};
+
+struct Rebuilt {
+    fingerprint: Fingerprint,
+    /// The whole key of a state that was made again. One that was kept needs no check.
+    replayed: Option<Key>,
+    state: Vec<u64>,
+    level: u32,
+    link: Option<(u64, u32)>,
+}
+
+pub(crate) struct Replay<'a, S: System + 'a> {
+    system: &'a S,
+    storage: &'a Storage,
+    worker: Option<S::Worker<'a>>,
+    known: AHashMap<u64, Rebuilt>,
+}
+
+impl<'a, S: System> Replay<'a, S> {
+    pub fn new(system: &'a S, storage: &'a Storage) -> Self {
+        Self {
+            system,
+            storage,
+            worker: None,
+            known: AHashMap::new(),
+        }
+    }
+
+    fn rebuild(&mut self, number: u64) -> Result<&Rebuilt, Error> {
+        let trail = &self.storage.trail;
+        let mut missing = Vec::new();
+        let mut next = Some(number);
+        while let Some(number) = next.filter(|number| !self.known.contains_key(number)) {
+            let link = trail.link(number)?;
+            missing.push((number, link));
+            next = link.map(|(parent, _)| parent);
+        }
+        for (number, link) in missing.into_iter().rev() {
+            let (fingerprint, replayed, state) = match link {
+                Some((parent, ordinal)) if !self.system.observes_search() => {
+                    let (key, state) = self.successor(parent, ordinal)?;
+                    (key.fingerprint, Some(key), state)
+                }
+                _ => {
+                    let (fingerprint, state) =
+                        trail.kept.get(number)?.ok_or(Error::Unrepeatable)?;
+                    (fingerprint, None, state)
+                }
+            };
+            let level = link.map_or(1, |(parent, _)| self.known[&parent].level + 1);
+            self.known.insert(
+                number,
+                Rebuilt {
+                    fingerprint,
+                    replayed,
+                    state,
+                    level,
+                    link,
+                },
+            );
+        }
+        Ok(&self.known[&number])
+    }
+
+    fn successor(&mut self, parent: u64, ordinal: u32) -> Result<(Key, Vec<u64>), Error> {
+        let worker = self.worker.get_or_insert_with(|| self.system.worker());
+        let parent = &self.known[&parent];
+        let at = Position {
+            level: parent.level,
+            ..Position::default()
+        };
+        let mut out = Expansion::default();
+        worker.set_replaying(true);
+        worker.expand(&parent.state, &at, &mut out);
+        let successor = out.successors.get(ordinal as usize);
+        let successor = successor.filter(|successor| successor.in_model);
+        let successor = successor.ok_or(Error::Unrepeatable)?;
+        let mut state = Vec::new();
+        worker.store(successor.handle, &mut state);
+        worker.clear();
+        Ok((out.key(ordinal as usize), state))
+    }
+
+    /// The state of a node of the graph, checked against the seen-set.
+    pub fn node(&mut self, node: u32) -> Result<Vec<u64>, Error> {
+        let seen = &self.storage.seen;
+        let rebuilt = self.rebuild(node.into())?;
+        match rebuilt.replayed {
+            Some(key) if seen.shard(key.fingerprint).number(key)? != Some(node) => {
+                Err(Error::Unrepeatable)
+            }
+            _ => Ok(rebuilt.state.clone()),
+        }
+    }
+
+    /// A shortest trace to a state that is still in the queue, checked against that.
+    pub fn trace(&mut self, number: u64) -> Result<Trace, Error> {
+        let queued = self.storage.queue.get(number)?.map(|queued| queued.0);
+        if queued != Some(self.rebuild(number)?.fingerprint) {
+            return Err(Error::Unrepeatable);
+        }
+        let mut at = &self.known[&number];
+        let mut trace = Trace::starting_at(at.state.clone());
+        while let Some((parent, ordinal)) = at.link {
+            at = &self.known[&parent];
+            trace.push(Step::nth(ordinal), at.state.clone());
+        }
+        trace.states.reverse();
+        trace.steps.reverse();
+        Ok(trace)
+    }
+}

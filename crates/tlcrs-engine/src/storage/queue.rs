@@ -1,0 +1,240 @@
+//! Stored states. A search numbers its states from 0 in the order in which it finds them.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::disk::{Disk, Tape};
+use crate::{Error, Fingerprint};
+
+/// States go to the disk, and come back, about this many bytes at a time.
+const PARCEL: usize = 128 << 10;
+
+/// Some states, end to end.
+#[derive(Default)]
+pub(crate) struct Block {
+    /// A new state is appended here and then sealed.
+    pub words: Vec<u64>,
+    /// Each state's fingerprint and the end of its words.
+    entries: Vec<[u64; 2]>,
+}
+
+impl Block {
+    pub fn seal(&mut self, fingerprint: Fingerprint) {
+        self.entries.push([fingerprint.0, self.words.len() as u64]);
+    }
+
+    pub fn push(&mut self, (fingerprint, state): (Fingerprint, &[u64])) {
+        self.words.extend_from_slice(state);
+        self.seal(fingerprint);
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> (Fingerprint, &[u64]) {
+        let start = index.checked_sub(1).map_or(0, |last| self.entries[last][1]);
+        let [fingerprint, end] = self.entries[index];
+        (
+            Fingerprint(fingerprint),
+            &self.words[start as usize..end as usize],
+        )
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Fingerprint, &[u64])> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// Whether it is large enough to be handed on.
+    pub fn is_full(&self) -> bool {
+        self.bytes() >= PARCEL
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + size_of_val(&self.entries[..])
+    }
+
+    /// Moves the states to a block with no spare room, and keeps this one's memory.
+    pub fn take(&mut self) -> Self {
+        let taken = Self {
+            words: self.words.clone(),
+            entries: self.entries.clone(),
+        };
+        self.clear();
+        taken
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.entries.clear();
+    }
+}
+
+/// A block that is not empty, with the number of its first state.
+type Numbered = (u64, Arc<Block>);
+
+fn end((first, block): &Numbered) -> u64 {
+    first + block.len() as u64
+}
+
+/// What a block takes, with an allowance for the allocator's rounding.
+fn footprint(block: &Block) -> usize {
+    block.bytes() + block.bytes() / 8 + 128
+}
+
+/// A block on the disk.
+struct Parcel {
+    numbers: Range<u64>,
+    offset: u64,
+    words: usize,
+}
+
+/// States with consecutive numbers. The earlier ones may be on the disk.
+pub(crate) struct Queue {
+    tape: Tape,
+    parcels: VecDeque<Parcel>,
+    /// Copies of some consecutive parcels.
+    loaded: VecDeque<Numbered>,
+    /// The states after the parcels, and their memory.
+    blocks: VecDeque<Numbered>,
+    bytes: usize,
+}
+
+impl Queue {
+    pub(super) fn new(disk: &Arc<Disk>) -> Self {
+        Self {
+            tape: Tape::new(disk),
+            parcels: VecDeque::new(),
+            loaded: VecDeque::new(),
+            blocks: VecDeque::new(),
+            bytes: 0,
+        }
+    }
+
+    pub fn push(&mut self, first: u64, block: Arc<Block>) {
+        if block.len() > 0 {
+            self.bytes += footprint(&block);
+            self.blocks.push_back((first, block));
+        }
+    }
+
+    /// Frees the blocks whose states all come before `number`.
+    pub fn release(&mut self, number: u64) {
+        while self
+            .parcels
+            .front()
+            .is_some_and(|parcel| parcel.numbers.end <= number)
+        {
+            self.parcels.pop_front();
+            let next = self.parcels.front();
+            (self.tape).discard_before(next.map_or(self.tape.len(), |parcel| parcel.offset));
+        }
+        while let Some(front) = self.blocks.front().filter(|front| end(front) <= number) {
+            self.bytes -= footprint(&front.1);
+            self.blocks.pop_front();
+        }
+    }
+
+    /// The memory that [`Queue::spill`] frees.
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(super) fn index_bytes(&self) -> usize {
+        self.parcels.capacity() * size_of::<Parcel>()
+    }
+
+    /// Moves all states to the disk.
+    pub(super) fn spill(&mut self) -> Result<(), Error> {
+        let mut gathered = Block::default();
+        while let Some(next) = self.blocks.pop_front() {
+            self.bytes -= footprint(&next.1);
+            next.1.iter().for_each(|state| gathered.push(state));
+            if gathered.is_full() || self.blocks.is_empty() {
+                self.parcels.push_back(Parcel {
+                    numbers: end(&next) - gathered.len() as u64..end(&next),
+                    offset: self.tape.len(),
+                    words: gathered.words.len(),
+                });
+                self.tape.append(cast_slice(&gathered.entries))?;
+                self.tape.append(cast_slice(&gathered.words))?;
+                gathered.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, parcel: &Parcel) -> Result<Numbered, Error> {
+        let mut block = Block {
+            words: vec![0; parcel.words],
+            entries: vec![[0; 2]; (parcel.numbers.end - parcel.numbers.start) as usize],
+        };
+        let words_at = parcel.offset + size_of_val(&block.entries[..]) as u64;
+        self.tape
+            .read(parcel.offset, cast_slice_mut(&mut block.entries))?;
+        self.tape.read(words_at, cast_slice_mut(&mut block.words))?;
+        Ok((parcel.numbers.start, block.into()))
+    }
+
+    fn parcels_from(&self, number: u64) -> impl Iterator<Item = &Parcel> {
+        let earlier = self
+            .parcels
+            .partition_point(|parcel| parcel.numbers.end <= number);
+        self.parcels.range(earlier..)
+    }
+
+    /// Has these states in memory for [`Queue::range`], in place of those loaded before.
+    pub fn load(&mut self, numbers: Range<u64>) -> Result<(), Error> {
+        if self.parcels.is_empty() {
+            self.loaded.clear();
+            return Ok(());
+        }
+        let wanted = (self.parcels_from(numbers.start))
+            .take_while(|parcel| parcel.numbers.start < numbers.end);
+        let copy = |parcel: &Parcel| {
+            let held = self
+                .loaded
+                .iter()
+                .find(|held| held.0 == parcel.numbers.start);
+            held.cloned().map_or_else(|| self.read(parcel), Ok)
+        };
+        self.loaded = wanted.map(copy).collect::<Result<_, _>>()?;
+        Ok(())
+    }
+
+    /// The states with these numbers, which have been loaded.
+    pub fn range(&self, numbers: Range<u64>) -> impl Iterator<Item = (Fingerprint, &[u64])> {
+        let blocks = from(&self.loaded, numbers.start).chain(from(&self.blocks, numbers.start));
+        let states = blocks.flat_map(move |(first, block)| {
+            let skipped = numbers.start.saturating_sub(*first) as usize;
+            (skipped..block.len()).map(|index| block.get(index))
+        });
+        states.take((numbers.end - numbers.start) as usize)
+    }
+
+    /// The blocks from the one that holds a state to the last, wherever they are.
+    pub fn blocks_from(&self, number: u64) -> impl Iterator<Item = Result<Numbered, Error>> {
+        let spilled = self.parcels_from(number).map(|parcel| self.read(parcel));
+        spilled.chain(from(&self.blocks, number).cloned().map(Ok))
+    }
+
+    /// A copy of one state, if it is in the queue.
+    pub fn get(&self, number: u64) -> Result<Option<(Fingerprint, Vec<u64>)>, Error> {
+        let found = self.blocks_from(number).next().transpose()?;
+        Ok(found
+            .filter(|found| found.0 <= number)
+            .map(|(first, block)| {
+                let (fingerprint, state) = block.get((number - first) as usize);
+                (fingerprint, state.to_vec())
+            }))
+    }
+}
+
+/// The blocks that end after `number`.
+fn from(blocks: &VecDeque<Numbered>, number: u64) -> impl Iterator<Item = &Numbered> {
+    blocks.range(blocks.partition_point(|block| end(block) <= number)..)
+}

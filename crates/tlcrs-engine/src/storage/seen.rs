@@ -1,0 +1,224 @@
+//! The keys of the states found so far.
+//!
+//! Each shard has one range of fingerprints. There are no locks: the search alternates between
+//! reading all shards and writing each from one thread.
+
+use std::sync::Arc;
+
+use super::Setback;
+use super::disk::Disk;
+use super::key::{Entry, Key, Layout, scale};
+use super::run::RunWriter;
+use super::shard::Shard;
+use super::table::{SLOTS, Table};
+use crate::crew::Crew;
+use crate::{Error, Fingerprint, Limits};
+
+const FIRST_BUCKETS: usize = 2;
+/// A worker grows its shards one at a time, so old and new tables overlap by this fraction.
+const SHARDS_PER_WORKER: usize = 4;
+/// The mean number of keys in a bucket at which tables grow, and at which they go to the disk if
+/// they cannot.
+const GROWING_FILL: usize = 5;
+const GREATEST_FILL: usize = 6;
+
+pub(crate) struct Seen {
+    pub shards: Vec<Shard>,
+    pub layout: Layout,
+    /// The size of each table. Growing all by one rule, and not each when it fills, lets all
+    /// workers do it at the same time.
+    buckets: usize,
+    most_buckets: usize,
+    spilled: bool,
+}
+
+/// Which of `shards` shards a fingerprint belongs to.
+#[inline]
+pub(crate) fn shard_of(fingerprint: Fingerprint, shards: usize) -> usize {
+    scale(fingerprint.0, shards)
+}
+
+impl Seen {
+    pub(super) fn new(workers: usize, layout: Layout, disk: &Arc<Disk>) -> Self {
+        let shards = workers * SHARDS_PER_WORKER;
+        let table = |shard| Table::new(shard, shards, layout, FIRST_BUCKETS);
+        Self {
+            shards: (0..shards)
+                .map(|shard| Shard::new(table(shard), layout, disk))
+                .collect(),
+            layout,
+            buckets: FIRST_BUCKETS,
+            most_buckets: FIRST_BUCKETS,
+            spilled: false,
+        }
+    }
+
+    #[inline]
+    pub fn shard(&self, fingerprint: Fingerprint) -> &Shard {
+        &self.shards[shard_of(fingerprint, self.shards.len())]
+    }
+
+    #[inline]
+    pub fn table(&self, fingerprint: Fingerprint) -> &Table {
+        &self.shard(fingerprint).table
+    }
+
+    /// Adds one key, with its number, and says whether it is new.
+    pub fn insert(&mut self, key: Key, number: u32) -> Result<bool, Error> {
+        let index = shard_of(key.fingerprint, self.shards.len());
+        let shard = &mut self.shards[index];
+        if self.spilled && !shard.table.contains(key) {
+            shard.recall(&[key])?;
+        }
+        let new = shard.table.insert(key);
+        if new {
+            shard.table.set_number(key, number);
+        }
+        Ok(new)
+    }
+
+    /// Whether some keys are on the disk.
+    pub fn is_spilled(&self) -> bool {
+        self.spilled
+    }
+
+    /// The memory of the tables.
+    pub fn table_bytes(&self) -> usize {
+        self.buckets * self.row_bytes()
+    }
+
+    /// The memory of one bucket in every table.
+    fn row_bytes(&self) -> usize {
+        self.shards.len() * SLOTS * self.layout.bytes()
+    }
+
+    /// The memory that finds keys on the disk.
+    pub(super) fn index_bytes(&self) -> usize {
+        match self.spilled {
+            true => self.shards.iter().map(Shard::index_bytes).sum(),
+            false => 0,
+        }
+    }
+
+    /// Bounds the memory of the tables.
+    pub(super) fn set_room(&mut self, bytes: usize) {
+        self.most_buckets = (bytes / self.row_bytes()).max(FIRST_BUCKETS);
+    }
+
+    /// The tables double, but for a last step that takes all the room. No step is smaller, which
+    /// bounds the overlap of old and new.
+    fn next_size(&self, buckets: usize) -> Option<usize> {
+        match self.most_buckets / buckets {
+            ..2 => None,
+            2..4 => Some(self.most_buckets),
+            _ => Some(2 * buckets),
+        }
+    }
+
+    /// Grows the tables if they need it and may. Says whether they have room for more keys.
+    pub fn make_room(&mut self, crew: &mut Crew) -> bool {
+        let keys: usize = self.shards.iter().map(|shard| shard.table.len()).sum();
+        self.reserve(keys, crew)
+    }
+
+    fn reserve(&mut self, keys: usize, crew: &mut Crew) -> bool {
+        let (keys, mut buckets) = (keys / self.shards.len(), self.buckets);
+        while let Some(next) = self
+            .next_size(buckets)
+            .filter(|_| keys >= GROWING_FILL * buckets)
+        {
+            buckets = next;
+        }
+        if buckets > self.buckets {
+            self.buckets = buckets;
+            let grown = self.each(crew, |shard| {
+                shard.table.reserve(buckets);
+                Ok(())
+            });
+            debug_assert!(grown.is_ok());
+        }
+        keys < GREATEST_FILL * buckets
+    }
+
+    /// Whether the room has shrunk to well below the tables.
+    pub(super) fn is_oversized(&self) -> bool {
+        self.buckets > self.most_buckets + self.most_buckets / 8
+    }
+
+    /// Moves every table to the disk.
+    pub fn flush(&mut self, crew: &mut Crew, limits: &Limits) -> Result<(), Setback> {
+        let buckets = if self.is_oversized() {
+            self.most_buckets
+        } else {
+            self.buckets
+        };
+        (self.buckets, self.spilled) = (buckets, true);
+        self.each(crew, |shard| shard.flush(buckets, limits))
+    }
+
+    /// Leaves in the tables just those of their keys that are on the disk, or after a setback some
+    /// of those.
+    pub fn sift(&mut self, crew: &mut Crew, limits: &Limits) -> Result<(), Setback> {
+        let buckets = self.buckets;
+        self.each(crew, |shard| shard.sift(buckets, limits))
+    }
+
+    /// Works on every shard, whatever becomes of the others. Only large tables are worth threads.
+    fn each(
+        &mut self,
+        crew: &mut Crew,
+        work: impl Fn(&mut Shard) -> Result<(), Setback> + Sync,
+    ) -> Result<(), Setback> {
+        const PARALLEL_BYTES: usize = 256 << 10;
+        let share = match self.table_bytes() < PARALLEL_BYTES {
+            true => self.shards.len(),
+            false => SHARDS_PER_WORKER,
+        };
+        crew.try_each(self.shards.chunks_mut(share), |shards| {
+            let mut result = Ok(());
+            for shard in shards {
+                result = result.and(work(shard));
+            }
+            result
+        })
+    }
+
+    /// Prepares an empty set for this many entries.
+    pub fn loader(&mut self, entries: usize, crew: &mut Crew) -> Loader<'_> {
+        self.spilled = !self.reserve(entries, crew);
+        Loader {
+            seen: self,
+            open: None,
+        }
+    }
+}
+
+/// Fills a set with ascending entries. They go straight to the disk unless they all fit.
+pub(crate) struct Loader<'s> {
+    seen: &'s mut Seen,
+    /// A shard and its run so far.
+    open: Option<(usize, RunWriter)>,
+}
+
+impl Loader<'_> {
+    pub fn push(&mut self, entry: Entry) -> Result<(), Error> {
+        let index = shard_of(entry.key.fingerprint, self.seen.shards.len());
+        if !self.seen.spilled {
+            self.seen.shards[index].table.restore(entry);
+            return Ok(());
+        }
+        if self.open.as_ref().is_some_and(|open| open.0 != index) {
+            self.close()?;
+        }
+        let shard = &self.seen.shards[index];
+        self.open
+            .get_or_insert_with(|| (index, shard.writer()))
+            .1
+            .push(entry)
+    }
+
+    /// Must follow the last entry.
+    pub fn close(&mut self) -> Result<(), Error> {
+        (self.open.take()).map_or(Ok(()), |(index, run)| self.seen.shards[index].add(run))
+    }
+}

@@ -1,0 +1,89 @@
+//! What a run says of its memory and its fingerprints.
+
+use indicatif::HumanBytes;
+use tlcrs_engine::Shortage;
+
+use crate::run::Budget;
+use crate::{Counts, Options};
+
+/// From this chance of a collision on, the user is warned.
+const NOTABLE_CHANCE: f64 = 0.01;
+
+pub fn spilling(options: &Options) -> String {
+    let folder = options.metadir.clone().unwrap_or_else(std::env::temp_dir);
+    let budget = HumanBytes(Budget::of(options).total as u64);
+    format!(
+        "The search has outgrown {budget} of memory, and goes on with the disk in {}.",
+        folder.display()
+    )
+}
+
+/// Without a shortage, the process as a whole grew too large.
+pub fn out_of_memory(options: &Options, shortage: Option<Shortage>) -> String {
+    let what = match shortage {
+        Some(Shortage::Values) => {
+            "the constants, strings and other values that last for the whole run do"
+        }
+        Some(Shortage::Graph) => "the nodes of the graph for liveness do",
+        Some(Shortage::Cycles) => "the search for cycles that violate liveness does",
+        Some(Shortage::Indices) => "the index of the states on the disk does",
+        None => "what the spec's expressions build does",
+    };
+    let budget = HumanBytes(Budget::of(options).total as u64);
+    format!("it ran out of memory, since {what} not fit in {budget} (see --memory)")
+}
+
+/// TLC's estimate of the chance that two states shared a fingerprint.
+pub fn collision_chance(counts: Counts, options: &Options) -> f64 {
+    let bits = if options.wide_fingerprints { 128 } else { 64 };
+    let duplicates = counts.generated.saturating_sub(counts.distinct);
+    counts.distinct as f64 * duplicates as f64 / 2f64.powi(bits)
+}
+
+pub fn collision_warning(counts: Counts, options: &Options) -> Option<String> {
+    // TLC's estimate overlooks a search with few duplicates, where any pair can still collide.
+    let generated = counts.generated.max(counts.distinct + counts.distinct / 2);
+    let chance = collision_chance(
+        Counts {
+            generated,
+            ..counts
+        },
+        options,
+    );
+    (chance >= NOTABLE_CHANCE).then(|| {
+        format!(
+            "With this many states, two may have shared a fingerprint, so that one went unchecked \
+             (estimate: {chance:.1E}). Run again with --fingerprint-bits 128, or compare the number \
+             of distinct states with that under -fp {}.",
+            options.fingerprint_function.wrapping_add(1)
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_large_search_with_short_fingerprints_is_warned_of() {
+        let warns = |distinct, generated, wide_fingerprints| {
+            let counts = Counts {
+                distinct,
+                generated,
+                ..Counts::default()
+            };
+            collision_warning(
+                counts,
+                &Options {
+                    wide_fingerprints,
+                    ..Options::default()
+                },
+            )
+            .is_some()
+        };
+        assert!(!warns(50_000_000, 500_000_000, false));
+        assert!(warns(400_000_000, 4_000_000_000, false));
+        assert!(warns(1_000_000_000, 1_000_000_000, false));
+        assert!(!warns(1 << 40, 1 << 44, true));
+    }
+}

@@ -1,0 +1,149 @@
+//! Divides a run's memory, and ties its checkpoints to its model.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use tlcrs_engine::Checkpoints;
+use tlcrs_eval::Settings;
+use tlcrs_model::{Model, SourceKind};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Options;
+
+/// What the program and an ordinary model take before the search begins.
+const PROGRAM: usize = 12 << 20;
+/// What a worker's caches and pending successors take.
+const WORKER: usize = 5 << 20;
+/// Shared values are found by hashes of 64 bits, so few are kept when that is thought too little.
+const WIDE_VALUES: usize = 8 << 20;
+
+/// The memory of a run, and its parts.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub total: usize,
+    /// How many workers it has room for, of those asked for.
+    pub workers: usize,
+    /// The engine's part.
+    pub search: usize,
+    /// How much of that may go to values that are kept only for speed.
+    pub values: usize,
+}
+
+impl Budget {
+    pub fn of(options: &Options) -> Self {
+        let most = machine_memory() / 4 * 3;
+        let total = options
+            .memory
+            .map_or(most, |bytes| bytes.min(most as u64) as usize);
+        let workers = options.worker_count().min((total / 3 / WORKER).max(2));
+        let search = total
+            .saturating_sub(PROGRAM + workers * WORKER)
+            .max(total / 2);
+        let values = match options.wide_fingerprints {
+            true => (search / 8).min(WIDE_VALUES),
+            false => search / 8,
+        };
+        Self {
+            total,
+            workers,
+            search,
+            values,
+        }
+    }
+}
+
+/// The memory of the machine, or of the process's control group if that is less.
+pub(crate) fn machine_memory() -> usize {
+    static BYTES: OnceLock<usize> = OnceLock::new();
+    *BYTES.get_or_init(|| {
+        let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+        let installed = Some(System::new_with_specifics(memory).total_memory() as usize);
+        let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        let limits = group_limits(&groups, Path::new("/sys/fs/cgroup"));
+        limits
+            .chain(installed.filter(|&bytes| bytes > 0))
+            .min()
+            .unwrap_or(usize::MAX / 2)
+    })
+}
+
+/// The limits of Linux's control groups, of either version, and of the groups above them.
+fn group_limits(groups: &str, root: &Path) -> impl Iterator<Item = usize> {
+    let places =
+        groups
+            .lines()
+            .filter_map(|line| match line.split_once(':')?.1.split_once(":/")? {
+                ("", group) => Some(("", group, "memory.max")),
+                ("memory", group) => Some(("memory", group, "memory.limit_in_bytes")),
+                _ => None,
+            });
+    places.flat_map(move |(tree, group, file)| {
+        let files = Path::new(group)
+            .ancestors()
+            .map(move |group| root.join(tree).join(group).join(file));
+        files.filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok())
+    })
+}
+
+pub(super) fn checkpoints(model: &Model, options: &Options, settings: &Settings) -> Checkpoints {
+    let Some(folder) = options.checkpoint_folder() else {
+        return Checkpoints::default();
+    };
+    Checkpoints {
+        folder: Some(folder.into()),
+        interval: options.checkpoint_interval,
+        recover: options.recover.clone(),
+        identity: identity(model, options, settings),
+    }
+}
+
+/// The names are part of the format of a checkpoint.
+fn identity(model: &Model, options: &Options, settings: &Settings) -> Vec<(String, u64)> {
+    let texts = model.sources.iter().filter_map(|(_, source)| {
+        let name = match source.kind {
+            SourceKind::BuiltIn => return None,
+            SourceKind::Module => source.path.file_name()?.to_string_lossy().into_owned(),
+            SourceKind::Config => "the config".into(),
+            SourceKind::Expression => format!("the expression for {}", source.path.display()),
+        };
+        // A checkout on another system may have other line ends.
+        let lines = source.text.lines();
+        Some((
+            name,
+            lines.fold(0, |digest, line| xxh3_64_with_seed(line.as_bytes(), digest)),
+        ))
+    });
+    let flags = [
+        ("-deadlock", settings.check_deadlock.into()),
+        ("-seed", options.seed),
+        ("--no-opt", options.optimise.into()),
+        ("-fp", options.fingerprint_function),
+        ("--fingerprint-bits", options.wide_fingerprints.into()),
+    ];
+    texts
+        .chain(flags.map(|(flag, value)| (format!("the flag {flag}"), value)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_found_in_any_enclosing_group() {
+        let root = tempfile::tempdir().unwrap();
+        let files = [
+            ("a/b/memory.max", "max\n"),
+            ("a/memory.max", "700\n"),
+            ("memory/memory.limit_in_bytes", "900\n"),
+        ];
+        for (name, limit) in files {
+            let path = root.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, limit).unwrap();
+        }
+        let limits = group_limits("0::/a/b\n3:cpu:/a\n4:memory:/hidden/x\n", root.path());
+        assert_eq!(limits.collect::<Vec<_>>(), [700, 900]);
+    }
+}
