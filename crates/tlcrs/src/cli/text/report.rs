@@ -476,7 +476,10 @@ impl Report {
         let mut course = lock(&self.course);
         if !course.ended {
             self.console.progress.finish();
-            let outcome = Outcome { counts: course.counts.unwrap_or_default(), ..Outcome::new(Verdict::Incomplete(limit)) };
+            let outcome = Outcome {
+                counts: course.counts.unwrap_or_default(),
+                ..Outcome::new(Verdict::Incomplete(limit))
+            };
             if let Err(failure) =
                 self.contents
                     .reports
