@@ -31,7 +31,8 @@ struct Independent {
 impl Independent {
     fn new(settings: &Settings) -> Option<Box<Self>> {
         let (seed, wide) = (settings.fingerprint_function, settings.wide_fingerprints);
-        (seed != 0 || wide).then(|| Box::new(Self { digester: Digester::new(seed), wide, extension: 0, cells: Vec::new() }))
+        (seed != 0 || wide)
+            .then(|| Box::new(Self { digester: Digester::new(seed), wide, extension: 0, cells: Vec::new() }))
     }
 
     fn of(&mut self, values: impl Iterator<Item = Value>) -> u64 {
@@ -69,7 +70,19 @@ impl<'s, 'p> Identifier<'s, 'p> {
     pub fn new(checker: &'s Checker<'p>) -> Self {
         let (program, context) = (&checker.program, &checker.context);
         let orbits = program.symmetry.as_ref().map(|symmetry| Orbits::new(symmetry, context.settings.optimise));
-        Self { program, orbits, terms: vec![0; context.model.variables.len()], parent: 0, independent: Independent::new(&context.settings) }
+        Self {
+            program,
+            orbits,
+            terms: vec![0; context.model.variables.len()],
+            parent: 0,
+            independent: Independent::new(&context.settings),
+        }
+    }
+
+    /// Whether a fingerprint follows from the hashes of the changes alone.
+    #[inline]
+    pub fn is_incremental(&self) -> bool {
+        self.program.view.is_none() && self.orbits.is_none() && self.independent.is_none()
     }
 
     /// Gives the last successor the rest of the last fingerprint, if that is wide.
@@ -94,7 +107,7 @@ impl<'s, 'p> Identifier<'s, 'p> {
     /// The fingerprint of the machine's next state, which differs from the current one by `writes`.
     #[inline]
     pub fn of_step(&mut self, machine: &mut Machine<'p>, writes: &[(u32, Cell)]) -> Result<Fingerprint, Fault> {
-        if !machine.optimise || self.program.view.is_some() || self.orbits.is_some() || self.independent.is_some() {
+        if !machine.optimise || !self.is_incremental() {
             return self.of_next_state(machine);
         }
         Ok(Fingerprint(writes.iter().fold(self.parent, |sum, &(variable, cell)| {
@@ -143,7 +156,10 @@ impl<'s, 'p> Identifier<'s, 'p> {
         let mut evaluate = |machine: &mut Machine<'p>| {
             let value = machine.eval_root(view.root)?;
             let value = machine.storable(value)?;
-            hash = self.independent.as_mut().map_or(hash::mix(value.hash()), |independent| independent.of([value].into_iter()));
+            hash = self
+                .independent
+                .as_mut()
+                .map_or(hash::mix(value.hash()), |independent| independent.of([value].into_iter()));
             Ok(true)
         };
         machine.transient(|machine| match &self.program.symmetry {

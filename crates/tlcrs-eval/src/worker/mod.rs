@@ -7,9 +7,9 @@ mod identify;
 mod initial;
 mod keys;
 mod labels;
-mod transfer;
 mod meter;
 mod recall;
+mod transfer;
 
 use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position, System};
 use tlcrs_value::hash;
@@ -45,14 +45,16 @@ struct Generator<'s, 'p> {
 
 impl<'s, 'p> Worker<'s, 'p> {
     pub(crate) fn new(checker: &'s Checker<'p>) -> Self {
+        let identifier = Identifier::new(checker);
+        let hashes_suffice = identifier.is_incremental() && !checker.observes_search();
         let generator = Generator {
             checker,
             keeper: Keeper::new(checker),
-            identifier: Identifier::new(checker),
+            identifier,
             labeller: Labeller::default(),
             guards: Guards::new(&checker.plan),
             keys: Keys::new(&checker.plan),
-            watched_on_steps: checker.program.watched_on_steps().filter(|_| !checker.observes_search()),
+            watched_on_steps: checker.program.watched_on_steps().filter(|_| hashes_suffice),
         };
         Self { machine: Machine::new(&checker.context), generator }
     }
