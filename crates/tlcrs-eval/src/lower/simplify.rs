@@ -1,11 +1,11 @@
 //! Rewrites that use what is known at load time. Each keeps values, errors and branches as they are.
 
-use tlcrs_model::{Expr, Span};
+use tlcrs_model::{Binding, Expr, Span};
 use tlcrs_value::{Kind, Value, deeper};
 
 use super::Compiler;
 use super::scope::{Position, Site};
-use crate::code::{Code, Op, VariableSet};
+use crate::code::{Binder, Code, Op, VariableSet};
 
 impl<'p> Compiler<'p> {
     fn known_truth(&self, code: Code<'p>) -> Option<bool> {
@@ -109,10 +109,25 @@ impl<'p> Compiler<'p> {
                 Op::Next(variable) if site.position != Position::Value => Op::Assign(variable, value),
                 _ => op,
             },
+            Op::In(element, set) => self.asked_only(set).map_or(op, |set| Op::In(element, set)),
             Op::Union(set, other) => self.only_element(other, site).map_or(op, |e| Op::Insert(set, e)),
             Op::Difference(set, other) => self.only_element(other, site).map_or(op, |e| Op::Remove(set, e)),
             _ => op,
         }
+    }
+
+    /// A filter that tests the one element that it is asked about, where its base is not listed.
+    fn asked_only(&mut self, set: Code<'p>) -> Option<Code<'p>> {
+        let op = match set.op {
+            Op::Memo(memo) => return self.asked_only(memo.body),
+            Op::Let(caches, body) => Op::Let(caches, self.asked_only(body)?),
+            Op::Bind(binder) if binder.form == Binding::Filter && !set.facts.has_effects() => {
+                let described = matches!(binder.bounds[0].domain.op, Op::Describe(..) | Op::Product(..));
+                described.then(|| Op::Bind(self.memory.alloc(Binder { deferred: true, ..*binder })))?
+            }
+            _ => return None,
+        };
+        Some(self.place(op, set.plain, *set.facts))
     }
 
     fn only_element(&mut self, set: Code<'p>, site: &Site<'p>) -> Option<Code<'p>> {

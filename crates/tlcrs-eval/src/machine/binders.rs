@@ -10,7 +10,7 @@ use super::{Frame, Machine, Res, shown};
 use crate::code::{Binder, Bound};
 
 /// A filter of a described set with more elements than this waits until it is listed or asked.
-const EAGER_FILTER_LIMIT: f64 = 65_536.0;
+const EAGER_FILTER_LIMIT: f64 = 1_024.0;
 
 impl<'p> Machine<'p> {
     #[inline(always)]
@@ -185,9 +185,14 @@ impl<'p> Machine<'p> {
             [only] => only,
             _ => binder.product.unwrap_or_else(|| self.product_of(None, &sets)),
         };
-        if !binder.deferred && self.is_listable(domain) {
+        if !binder.deferred && !self.defers_functions && self.is_listable(domain) {
+            let inside_another = std::mem::replace(&mut self.in_function, true);
             let listed = self.function_now(binder, domain, frame);
-            if explicit || listed.is_ok() || !self.failure_is_local() {
+            self.in_function = inside_another;
+            // A recursion may need one point of a function in order to compute another.
+            if listed.is_err() && !inside_another && self.failure_is_recursion() {
+                self.defers_functions = true;
+            } else if explicit || listed.is_ok() || !self.failure_is_local() {
                 return listed;
             }
         }

@@ -10,6 +10,8 @@ pub(super) type Visit<'v, 'p> = &'v mut dyn FnMut(&mut Machine<'p>, Value) -> Re
 
 /// Permanent described sets up to this size are listed once, and not at each visit.
 const REMEMBERED_LISTING: f64 = 65_536.0;
+/// TLC lists a power set whatever `-maxSetSize` says.
+const LARGEST_POWER_SET: usize = 1 << 22;
 
 /// The size of a set, if it follows from the description alone. It saturates.
 pub(crate) fn exact_size(set: Value) -> Option<u64> {
@@ -78,7 +80,12 @@ impl<'p> Machine<'p> {
         }
         let bound = size_bound(value);
         let may_be_smaller = exact_size(value).is_none() && bound.is_finite();
-        bound <= self.context.settings.max_set_size as f64 || may_be_smaller
+        bound <= self.size_limit(value) as f64 || may_be_smaller
+    }
+
+    fn size_limit(&self, set: Value) -> usize {
+        let exempt = if set.form() == Some(Form::PowerSet) { LARGEST_POWER_SET } else { 0 };
+        self.context.settings.max_set_size.max(exempt)
     }
 
     /// A set, in listed form.
@@ -141,7 +148,7 @@ impl<'p> Machine<'p> {
     }
 
     fn collect(&mut self, set: Value) -> Res<Value> {
-        let limit = self.context.settings.max_set_size;
+        let limit = self.size_limit(set);
         let mut elements = Vec::new();
         let fits = self.generate(set, &mut |machine, element| {
             machine.arena.keep();

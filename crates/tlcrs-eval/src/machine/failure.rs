@@ -117,6 +117,10 @@ impl<'p> Machine<'p> {
         }
     }
 
+    pub(super) fn failure_is_recursion(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.kind == Some(ErrorKind::Recursion))
+    }
+
     /// Whether the failure is one that evaluating less might avoid.
     pub fn failure_is_local(&self) -> bool {
         let kind = self.failure.as_ref().and_then(|failure| failure.kind.as_ref());

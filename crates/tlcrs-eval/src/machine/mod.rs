@@ -79,6 +79,10 @@ pub(crate) struct Machine<'p> {
     /// The position of the element that the latest loop over a set has reached.
     cursor: usize,
     depth: u32,
+    /// Whether a function is being computed in full.
+    in_function: bool,
+    /// Set once doing so has not ended. From then on only the points that are applied are computed.
+    defers_functions: bool,
     failure: Option<Box<Failure>>,
     memos: Memos,
     /// The listed forms of permanent symbolic values.
@@ -111,6 +115,8 @@ impl<'p> Machine<'p> {
             next_reads: 0,
             cursor: 0,
             depth: 0,
+            in_function: false,
+            defers_functions: false,
             failure: None,
             memos: Memos::default(),
             listings: AHashMap::new(),

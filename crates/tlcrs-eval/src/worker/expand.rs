@@ -76,8 +76,11 @@ impl<'p> Generator<'_, 'p> {
         let action = &self.checker.plan.actions[index];
         machine.scratch.action = Some(index);
         let started = self.keeper.meter.start();
-        let opened = if test_guards { passes(machine, &action.guards) } else { Ok(true) };
-        let ran = opened.and_then(|open| if open { self.run_body(machine, index, label, out) } else { Ok(true) });
+        let ran = match if test_guards { passes(machine, &action.guards) } else { Ok(true) } {
+            Ok(true) => self.run_body(machine, index, label, out),
+            Ok(false) => Ok(true),
+            Err(fail) => Err(fail),
+        };
         self.keeper.meter.action_ran(index, started);
         ran.unwrap_or_else(|fail| {
             raise(out, false, machine.fault(fail, &self.checker.program.actions[index].label.subject()));
