@@ -26,6 +26,14 @@ impl Expectation {
         }
     }
 
+    /// What to say of a verdict that does not meet it.
+    pub fn mismatch(&self, verdict: &Verdict) -> String {
+        format!(
+            "Expected {self}, but the result is {}.",
+            Self::word_for(verdict)
+        )
+    }
+
     /// A verdict, in the words of an expectation where there are such.
     pub fn word_for(verdict: &Verdict) -> String {
         match verdict {
@@ -64,5 +72,46 @@ impl Display for Expectation {
             Self::Deadlock => f.write_str("deadlock"),
             Self::Violated(name) => write!(f, "violated:{name}"),
         }
+    }
+}
+
+/// What a config says of itself, in comments that TLC ignores.
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    /// `\* spec: PATH`, from the config's folder.
+    pub spec: Option<String>,
+    /// `\* expect: RESULT`
+    pub expected: Option<Expectation>,
+}
+
+impl Header {
+    /// Only a line that is wholly such a comment counts.
+    pub fn parse(config: &str) -> Result<Self, String> {
+        let mut header = Self::default();
+        for line in config
+            .trim_start_matches('\u{FEFF}')
+            .split(['\n', '\r'])
+            .map(str::trim)
+        {
+            let block = || line.strip_prefix("(*")?.strip_suffix("*)");
+            let comment = line.strip_prefix("\\*").or_else(block).unwrap_or_default();
+            let repeated = match comment
+                .split_once(':')
+                .map(|(key, value)| (key.trim(), value.trim()))
+            {
+                Some(("spec", path)) => header.spec.replace(path.to_owned()).is_some(),
+                Some(("expect", result)) => {
+                    let expected = result
+                        .parse()
+                        .map_err(|problem| format!("in `{line}`, {problem}"))?;
+                    header.expected.replace(expected).is_some()
+                }
+                _ => false,
+            };
+            if repeated {
+                return Err(format!("`{line}` is the second comment of its kind"));
+            }
+        }
+        Ok(header)
     }
 }

@@ -61,6 +61,11 @@ impl Outcome {
         Self::new(Verdict::Error(failure))
     }
 
+    /// The outcome of a run that was left behind when its time was up.
+    pub(crate) fn out_of_time() -> Self {
+        Self::new(Verdict::Incomplete(Limit::Time))
+    }
+
     pub(crate) fn new(verdict: Verdict) -> Self {
         Self {
             verdict,

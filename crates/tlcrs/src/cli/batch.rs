@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use quick_junit::{TestCase, TestSuite};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
@@ -135,6 +135,17 @@ impl Args {
                 .map_err(|error| Failure::other(error.to_string()))?,
         )
     }
+}
+
+/// A failed JUnit case, whose message is the first line of `details`.
+pub fn failure(kind: &str, details: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    let message = details.lines().next().unwrap_or_default();
+    status
+        .set_type(kind)
+        .set_message(message)
+        .set_description(details);
+    status
 }
 
 /// Writes a file, and makes its folder.

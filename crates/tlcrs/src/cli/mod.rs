@@ -20,6 +20,7 @@ mod reports;
 mod stop;
 mod storage;
 mod story;
+mod test;
 mod text;
 mod words;
 
@@ -39,6 +40,8 @@ Examples:
   tlcrs Spec.tla -c N=5 --max-time 10m        another size, for ten minutes at most
   tlcrs Spec.tla -simulate num=1000           random behaviours
   tlcrs mutate Spec.tla mutations/            does each property catch its defect?
+  tlcrs mutate Spec.tla --auto                what would the properties miss?
+  tlcrs test configs/                         every config, against its expected result
   tlcrs parse Spec.tla                        syntax, names and levels only
   tlcrs eval 'SUBSET {1, 2}'                  the value of an expression
   tlcrs -jar tla2tools.jar Spec.tla           a Java command line, as it is";
@@ -58,6 +61,7 @@ struct Cli {
 enum Command {
     Check(Box<check::Args>),
     Mutate(Box<mutate::Args>),
+    Test(Box<test::Args>),
     Parse(parse::Args),
     Eval(eval::Args),
     /// Print the script that completes tlcrs's commands in a shell
@@ -74,6 +78,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(crate::run::on_large_stack(|| match command() {
         Ok(Command::Check(args)) => check::run(&args),
         Ok(Command::Mutate(args)) => mutate::run(&args),
+        Ok(Command::Test(args)) => test::run(&args),
         Ok(Command::Parse(args)) => parse::run(&args),
         Ok(Command::Eval(args)) => eval::run(&args),
         Ok(Command::Completions { shell }) => completions(shell),

@@ -18,7 +18,7 @@ impl Original {
     ) -> Result<Vec<(OsString, String)>, String> {
         let mut files = Vec::new();
         for (id, file) in self.files() {
-            let changed = mutant.0.iter().find(|(changed, _)| *changed == id);
+            let changed = mutant.texts.iter().find(|(changed, _)| *changed == id);
             let text = changed.map_or(&file.text, |(_, text)| text);
             let name = file.path.file_name().unwrap_or_default().to_owned();
             files.push((name, text.trim_start_matches('\u{FEFF}').to_owned()));

@@ -45,8 +45,10 @@ impl Original {
                 let place = self.place(file, pair[1].range.start as u32);
                 return Err(Misfit::Malformed(format!("two edits overlap at {place}")));
             }
+            let span = |piece: &Piece| Span::new(file, piece.range.start, piece.range.end);
+            mutant.replaced.extend(pieces.iter().map(span));
             mutant
-                .0
+                .texts
                 .push((file, splice(self.text(file), &pieces, &bullets).into()));
         }
         Ok(mutant)

@@ -7,6 +7,7 @@
 //! `pairs` runs the mutations that people wrote, and `auto` makes its own. A mutant is text in
 //! memory, so no file of the user's is ever written. Nothing here prints.
 
+pub mod auto;
 mod export;
 mod format;
 mod locate;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tlcrs_model::{ConfigFile, FileId, Model, SourceKind, SourceText};
 use tlcrs_syntax::ast::{Definition, Module, UnitKind};
-use tlcrs_syntax::{LineIndex, Position};
+use tlcrs_syntax::{LineIndex, Position, Span};
 
 use crate::expectation::Expectation;
 use crate::{Failure, Spec, run};
@@ -49,9 +49,14 @@ pub struct Defined {
     pub syntax: Definition,
 }
 
-/// The new text of each file that a mutation changes.
+/// What a mutation makes of the spec.
 #[derive(Clone, Default)]
-pub struct Mutant(pub(super) Vec<(FileId, Arc<str>)>);
+pub struct Mutant {
+    /// The new text of each file that changes.
+    pub(super) texts: Vec<(FileId, Arc<str>)>,
+    /// The parts of the original that are replaced.
+    pub replaced: Vec<Span>,
+}
 
 impl Original {
     pub fn load(mut spec: Spec) -> Result<Self, Failure> {
@@ -115,7 +120,7 @@ impl Original {
 
     pub(super) fn load_mutant(&self, mutant: &Mutant) -> Result<Model, Failure> {
         let mut spec = self.spec.clone();
-        for (file, text) in &mutant.0 {
+        for (file, text) in &mutant.texts {
             spec.sources = spec.sources.with_text(self.path(*file), text.clone());
         }
         run::load(&spec)

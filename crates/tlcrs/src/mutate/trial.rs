@@ -1,6 +1,5 @@
 //! Checks one model for several goals, with the answer that each would get if it were alone.
 
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use tlcrs_model::{Model, Named};
@@ -144,28 +143,5 @@ fn search(model: &Model, goals: &[&Goal], options: &Options) -> Outcome {
     };
     let limit = options.max_time;
     let check = move || run::check(&model, &options, &Default::default(), Hooks::silent());
-    within(limit, check).unwrap_or_else(|| Outcome::new(Verdict::Incomplete(Limit::Time)))
-}
-
-/// Runs a search that has this time limit. It watches the clock only between states, so one that
-/// takes twice as long is left behind, to end with the process.
-pub fn within<T: Send + 'static>(
-    limit: Option<Duration>,
-    search: impl FnOnce() -> T + Send + 'static,
-) -> Option<T> {
-    const GRACE: Duration = Duration::from_secs(2);
-    let Some(limit) = limit else {
-        return Some(search());
-    };
-    let (sender, receiver) = mpsc::channel();
-    let thread = std::thread::Builder::new().stack_size(run::STACK_SIZE);
-    let running = thread.spawn(move || drop(sender.send(search())));
-    let running = running.expect("a thread can be started");
-    match receiver.recv_timeout(limit.saturating_add(limit.max(GRACE))) {
-        Ok(result) => Some(result),
-        Err(mpsc::RecvTimeoutError::Timeout) => None,
-        Err(mpsc::RecvTimeoutError::Disconnected) => {
-            std::panic::resume_unwind(running.join().expect_err("it sent nothing"))
-        }
-    }
+    run::within(limit, check).unwrap_or_else(Outcome::out_of_time)
 }

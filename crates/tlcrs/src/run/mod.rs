@@ -13,6 +13,7 @@ mod load;
 mod search;
 mod states;
 mod storage;
+mod watchdog;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -27,6 +28,7 @@ use findings::Findings;
 pub(crate) use hooks::{Event, Graph, Hooks};
 pub(crate) use load::{configure, evaluate, load, parse};
 pub(crate) use storage::{Budget, machine_memory};
+pub(crate) use watchdog::within;
 
 /// The stack of each thread that evaluates. Only what recursion touches takes memory.
 pub(crate) const STACK_SIZE: usize = 256 << 20;

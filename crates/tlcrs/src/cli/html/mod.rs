@@ -3,6 +3,7 @@
 
 mod check;
 mod graph;
+pub mod mutants;
 pub mod page;
 mod reasons;
 mod survey;

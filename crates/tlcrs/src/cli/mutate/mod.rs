@@ -1,8 +1,10 @@
 //! `tlcrs mutate`
 
-mod pairs;
+pub mod auto;
+pub mod pairs;
 
 use std::collections::HashSet;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::batch::{self, Abort};
@@ -27,13 +29,22 @@ A mutant may have ten times the states and the depth of the unchanged spec; --ma
 --max-depth and --max-time set other bounds, for both.
 
 Exit codes: 0 every pair is killed and every property has one, 20 not so, 150 bad module, \
-151 bad config.")]
+151 bad config. --auto only reports: it exits 20 if the unchanged spec fails or has no mutant.")]
 pub struct Args {
     /// The root module, with or without .tla
     spec: PathBuf,
     /// .mutation files, and folders of them
-    #[arg(required = true)]
+    #[arg(required_unless_present = "auto")]
     paths: Vec<PathBuf>,
+    /// Derive mutants from the spec, and report which properties kill which
+    #[arg(long, conflicts_with_all = ["paths", "allow_unpaired", "traces"])]
+    auto: bool,
+    /// With --auto, save each property's most specific killer in DIR, as a .mutation file
+    #[arg(long, value_name = "DIR", requires = "auto", conflicts_with_all = ["paths", "shard"])]
+    write: Option<PathBuf>,
+    /// With --auto, run only a sample of N mutants, which --seed chooses
+    #[arg(long, value_name = "N", requires = "auto", conflicts_with = "paths")]
+    max_mutants: Option<NonZeroUsize>,
     /// Pass even if a property of the config has no mutation
     #[arg(long)]
     allow_unpaired: bool,
@@ -43,6 +54,9 @@ pub struct Args {
     /// Write each mutant to a folder in DIR, as .tla and .cfg files for TLC
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
+    /// Write the kill matrix and the marked source as one web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     model: flags::Model,
     #[command(flatten)]
@@ -62,7 +76,10 @@ fn mutate(args: &Args) -> Result<u8, Abort> {
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
     let original = Original::load(args.model.spec(&args.spec))?;
-    pairs::run(args, &original, &options)
+    match args.auto {
+        true => auto::run(args, &original, &options),
+        false => pairs::run(args, &original, &options),
+    }
 }
 
 /// Writes mutants for `--export`, each to a folder of its own.

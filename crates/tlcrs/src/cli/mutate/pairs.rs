@@ -1,10 +1,11 @@
 //! The reports on mutation pairs.
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
+use quick_junit::{TestCase, TestCaseStatus};
 use serde_json::{Value, json};
 
 use super::{Args, Exporter};
 use crate::cli::batch::{self, Abort, indented};
+use crate::cli::html;
 use crate::cli::text::{self, plural};
 use crate::expectation::UNEXPECTED;
 use crate::mutate::pairs::{self, Pair, Report, Status};
@@ -18,7 +19,6 @@ const FAILURES: [Status; 5] = [
     Status::Broken,
     Status::Undecided,
 ];
-const UNPAIRED: &str = "no mutation names this property";
 
 pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
     let files = batch::find(&args.paths, "mutation")?;
@@ -42,6 +42,12 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
     args.batch.write_json("pairs", code, || json(&report))?;
     args.batch
         .write_junit(&original.model.root, || cases(args, &report))?;
+    if let Some(path) = &args.html {
+        batch::write(
+            path,
+            &html::mutants::pairs(original, &report, &summary, passed),
+        )?;
+    }
     if let Some(folder) = &args.export {
         let mut exporter = Exporter::new(original, folder);
         for pair in &report.pairs {
@@ -58,7 +64,7 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
     Ok(code)
 }
 
-pub fn count(report: &Report, status: Status) -> usize {
+fn count(report: &Report, status: Status) -> usize {
     report
         .pairs
         .iter()
@@ -87,7 +93,7 @@ fn summary(args: &Args, report: &Report) -> String {
 }
 
 /// `3 states`, or `3 states, then stuttering`
-pub fn length(trace: &Trace) -> String {
+fn length(trace: &Trace) -> String {
     let end = match trace.cycle {
         None => "",
         Some(Cycle::Stuttering) => ", then stuttering",
@@ -174,22 +180,10 @@ fn json(report: &Report) -> Value {
 }
 
 fn cases(args: &Args, report: &Report) -> Vec<TestCase> {
-    let failure = |kind: &str, message: &str, description: &str| {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status
-            .set_type(kind)
-            .set_message(message)
-            .set_description(description);
-        status
-    };
     let paired = report.pairs.iter().map(|pair| {
         let status = match pair.status {
             Status::Killed => TestCaseStatus::success(),
-            other => failure(
-                other.name(),
-                pair.detail.lines().next().unwrap_or_default(),
-                &explanation(pair, true),
-            ),
+            other => batch::failure(other.name(), &explanation(pair, true)),
         };
         let mut case = TestCase::new(pair.name(), status);
         case.set_classname(&pair.mutation.property)
@@ -199,7 +193,7 @@ fn cases(args: &Args, report: &Report) -> Vec<TestCase> {
     let unpaired = report.unpaired.iter().map(|name| {
         let status = match args.allow_unpaired {
             true => TestCaseStatus::skipped(),
-            false => failure("unpaired", UNPAIRED, UNPAIRED),
+            false => batch::failure("unpaired", "no mutation names this property"),
         };
         let mut case = TestCase::new("unpaired", status);
         case.set_classname(name);

@@ -1,0 +1,64 @@
+//! Compares a survivor's state graph with the unchanged spec's.
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+use tlcrs_model::Model;
+
+use super::Effect;
+use crate::mutate::trial::restricted;
+use crate::run::{self, Graph, Hooks};
+use crate::{Action, Options, State};
+
+/// The unchanged spec's graph, which is found when the first survivor needs it.
+#[derive(Default)]
+pub struct Steps(OnceLock<Option<Edges>>);
+
+/// Pairs of fingerprints. A step that stutters is left out, and such a pair is an initial state.
+#[derive(Default)]
+struct Edges(HashSet<(u64, u64)>);
+
+impl Steps {
+    /// A graph that cannot be compared is not set apart as harmless.
+    pub fn compare(&self, original: &Model, mutant: &Model, options: &Options) -> Effect {
+        match (
+            self.0.get_or_init(|| edges(original, options)),
+            edges(mutant, options),
+        ) {
+            (Some(old), Some(new)) if new.0 == old.0 => Effect::Nothing,
+            (Some(old), Some(new)) if new.0.is_subset(&old.0) => Effect::Removes,
+            _ => Effect::Adds,
+        }
+    }
+}
+
+fn edges(model: &Model, options: &Options) -> Option<Edges> {
+    let (model, options) = (restricted(model, &[]), options.clone());
+    run::within(options.max_time, move || {
+        let mut edges = Edges::default();
+        let hooks = Hooks {
+            graph: Some(&mut edges),
+            ..Hooks::silent()
+        };
+        let outcome = run::check(&model, &options, &Default::default(), hooks);
+        outcome.verdict.is_ok().then_some(edges)
+    })?
+}
+
+impl Graph for Edges {
+    fn wants_actions(&self) -> bool {
+        false
+    }
+
+    fn state(&mut self, id: u64, _: &dyn Fn() -> State, level: u32) {
+        if level == 1 {
+            self.0.insert((id, id));
+        }
+    }
+
+    fn edge(&mut self, from: u64, to: u64, _: Option<&Action>) {
+        if from != to {
+            self.0.insert((from, to));
+        }
+    }
+}
