@@ -204,9 +204,15 @@ impl Loader {
 
     /// The Java file that TLC would take overrides of this module from, if there is one.
     pub fn java_beside(&self, module: &Path) -> Option<PathBuf> {
-        let packaged = module.with_file_name("tlc2/overrides").join(module.file_name()?);
-        let files = [module, &packaged].map(|base| ["class", "java"].map(|extension| base.with_extension(extension)));
-        files.into_iter().flatten().find(|file| self.sources.holds(file))
+        let packaged = module
+            .with_file_name("tlc2/overrides")
+            .join(module.file_name()?);
+        let files = [module, &packaged]
+            .map(|base| ["class", "java"].map(|extension| base.with_extension(extension)));
+        files
+            .into_iter()
+            .flatten()
+            .find(|file| self.sources.holds(file))
     }
 }
 

@@ -117,7 +117,9 @@ impl<'a> Importer<'a> {
         let value = match (tag, &parts[..]) {
             (SET, elements) if elements.windows(2).all(ascends) => arena.sorted_set(elements),
             (TUPLE, items) => arena.tuple(items),
-            (FUNCTION, [domain, results @ ..]) if domain.kind() == Kind::Set && domain.items().len() == results.len() => {
+            (FUNCTION, [domain, results @ ..])
+                if domain.kind() == Kind::Set && domain.items().len() == results.len() =>
+            {
                 arena.function(*domain, results)
             }
             _ => return None,

@@ -58,7 +58,9 @@ impl<'s, 'p> Keys<'s, 'p> {
                 Aspect::Entry(_, key) => {
                     value.slot(key).map(|at| value.items()[at].hash() ^ (at as u64 + 2).wrapping_mul(salt))
                 }
-                Aspect::Equals(_, other) => value.equals(other).ok().map(|equal| u64::from(equal) ^ salt.rotate_left(32)),
+                Aspect::Equals(_, other) => {
+                    value.equals(other).ok().map(|equal| u64::from(equal) ^ salt.rotate_left(32))
+                }
                 Aspect::Members(variable) => self.sets[variable as usize].sum(value, recipe.class, machine),
             };
             key = key.wrapping_add(hash::mix(part.unwrap_or_else(|| value.hash()) ^ salt));

@@ -150,7 +150,9 @@ impl Resolver {
     pub(super) fn units(&mut self, units: &[ast::Unit]) {
         for unit in units {
             if let UnitKind::Definition(definition) = &unit.kind {
-                self.scope.written.insert(definition.name.text.clone(), unit.span);
+                self.scope
+                    .written
+                    .insert(definition.name.text.clone(), unit.span);
             }
         }
         units.iter().for_each(|unit| self.unit(unit));

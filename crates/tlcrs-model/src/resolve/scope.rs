@@ -278,10 +278,15 @@ impl Resolver {
     fn hint_for(&self, name: &Ident) -> Option<String> {
         match self.scope.written.get(&name.text) {
             Some(definition) if name.span.start < definition.start => {
-                return Some("it is defined further down: move its definition before this one".to_owned());
+                return Some(
+                    "it is defined further down: move its definition before this one".to_owned(),
+                );
             }
             Some(definition) if name.span.start < definition.end => {
-                return Some("an operator that uses itself needs a RECURSIVE declaration before it".to_owned());
+                return Some(
+                    "an operator that uses itself needs a RECURSIVE declaration before it"
+                        .to_owned(),
+                );
             }
             _ => {}
         }

@@ -1,9 +1,12 @@
 //! The program, run as its users run it. `cargo insta review` accepts changed snapshots.
 
+mod browser;
 mod drop_in;
+mod explanations;
 mod files;
 mod output;
 mod outside;
+mod reports;
 mod stopping;
 
 use std::fs;
@@ -45,6 +48,7 @@ impl Folder {
         command
             .current_dir(self.path())
             .env_remove("TLA_LIBRARY")
+            .env_remove("GITHUB_ACTIONS")
             .env("NO_COLOR", "1");
         command
     }
