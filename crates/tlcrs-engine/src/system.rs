@@ -171,6 +171,8 @@ pub struct Position {
     pub level: u32,
     /// The totals so far. They are exact only for a system that observes the search.
     pub counts: Counts,
+    /// In a simulation, how many behaviours come before this one.
+    pub behaviour: Option<u64>,
 }
 
 /// The totals of a search.

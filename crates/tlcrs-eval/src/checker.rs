@@ -137,7 +137,7 @@ impl<'p> Checker<'p> {
         let trace = if postconditions.is_empty() { &[] } else { trace };
         let mut machine = self.machine_at(trace);
         machine.scratch.counterexample = Some((1..trace.len()).map(|index| self.action_before(trace, index)).collect());
-        machine.position = Position { level: counts.depth, counts: *counts };
+        machine.position = Position { level: counts.depth, counts: *counts, behaviour: None };
         postconditions.iter().try_for_each(|check| require(&mut machine, check))
     }
 

@@ -16,6 +16,8 @@ Outline == /\ {action.name : action \in TLCGet("spec").actions} = {"Add", "Doubl
            /\ {variable.name : variable \in TLCGet("spec").variables} = {"x"}
            /\ TLCGet("stats").distinct = 7 /\ TLCGet("diameter") = 4
            /\ TLCGet("config").mode = "bfs" /\ TLCGet("revision").timestamp > 1700000000
+Sampling == LET run == TLCGet("config") IN run.mode = "simulate" /\ run.depth = 2 /\ run.traces = 9
+FirstThree == x = 0 \/ TLCGet("stats").traces <= 3
 ====
 --- config
 INIT Init NEXT Next INVARIANT KnowsItsPast POSTCONDITION Outline CHECK_DEADLOCK FALSE
@@ -33,3 +35,10 @@ INIT Init NEXT Next INVARIANT Small POSTCONDITION Story CHECK_DEADLOCK FALSE
 verdict: violated Small
 printed: <<[x |-> 0], [x |-> 2], [x |-> 8]>>
 printed: {"Add", "Double"}
+--- config
+INIT Init NEXT Next INVARIANTS Sampling FirstThree CHECK_DEADLOCK FALSE
+--- options
+simulate: 9
+depth: 2
+--- expect
+verdict: violated FirstThree

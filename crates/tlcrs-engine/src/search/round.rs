@@ -128,6 +128,7 @@ impl<'s, S: System> Rounds<'s, S> {
         let mut position = Position {
             level: ledger.stage.level,
             counts: ledger.stage.counts,
+            behaviour: None,
         };
         position.counts.queued -= 1;
         let round = Round {

@@ -45,6 +45,7 @@ pub(super) struct Rambler<'s, S: System + 's> {
     choices: Block,
     ordinals: Vec<u32>,
     counts: Counts,
+    number: u64,
     constrained: bool,
 }
 
@@ -59,13 +60,14 @@ impl<'s, S: System> Rambler<'s, S> {
             choices: Block::default(),
             ordinals: Vec::new(),
             counts: Counts::default(),
+            number: 0,
             constrained: false,
         }
     }
 
     /// Adds the behaviour with this number to `done`, and says whether the run goes on after it.
     pub fn ramble(&mut self, course: &Course<'_, S>, number: u64, counts: Counts) -> bool {
-        (self.counts, self.constrained) = (counts, false);
+        (self.counts, self.number, self.constrained) = (counts, number, false);
         let mut random = Random(mix_pair(course.simulation.seed, number));
         let end = self
             .wander(course, &mut random)
@@ -130,7 +132,11 @@ impl<'s, S: System> Rambler<'s, S> {
             depth,
             ..self.counts
         };
-        Position { level, counts }
+        Position {
+            level,
+            counts,
+            behaviour: Some(self.number),
+        }
     }
 
     /// Makes and checks the last state's successors by the action that `seed` picks, or by all.

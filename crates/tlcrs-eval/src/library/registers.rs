@@ -43,7 +43,7 @@ pub(super) fn get(machine: &mut Machine, args: &[Value]) -> Res<Value> {
     let heap = machine.heap;
     Ok(match name {
         "stats" => {
-            let names = ["generated", "distinct", "initial", "queue", "diameter", "duration", "worker"];
+            let names = ["generated", "distinct", "initial", "queue", "diameter", "duration", "worker", "traces"];
             let fields: Vec<_> = names.iter().filter_map(|&name| Some((name, figure(machine, name)?))).collect();
             machine.record(&fields)
         }
@@ -95,6 +95,7 @@ fn figure(machine: &Machine, name: &str) -> Option<Value> {
         "diameter" => counts.depth.into(),
         "duration" => machine.context.started.elapsed().as_secs(),
         "worker" => 0,
+        "traces" => machine.position.behaviour? + 1,
         _ => return None,
     } as usize))
 }
