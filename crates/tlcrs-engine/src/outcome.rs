@@ -16,7 +16,7 @@ pub struct Outcome<F> {
     /// How many violations were passed over under [`keep_going`](crate::Options::keep_going).
     /// Unless that is none, even [`Stop::Exhausted`] is no pass.
     pub violations: u64,
-    /// How many new states each state had. It is zero unless the search is exhausted.
+    /// How many new states each state had, on the levels that were expanded in full.
     pub out_degree: OutDegree,
     /// Whether a constraint rejected any generated state.
     pub constrained: bool,

@@ -71,7 +71,8 @@ impl<'p> Probe<'_, 'p> {
                 self.first_with(instances, suspect)
             }
             ExprKind::Builtin(Implies, args)
-                if decides(true) && has_structure(self.compiler.revealed(&piece.part(&args[1])).expr) =>
+                if truth.is_none()
+                    || (decides(true) && has_structure(self.compiler.revealed(&piece.part(&args[1])).expr)) =>
             {
                 let condition = piece.part(&args[0]);
                 self.truth(&condition, scene)?;

@@ -102,7 +102,11 @@ impl<'p> Probe<'_, 'p> {
     pub(super) fn term(&mut self, piece: &Piece<'p>, scene: Scene<'p>, listing: &mut Listing) -> Option<Term> {
         let text = self.one_line(piece, scene.primed);
         let root = self.lowered(piece)?;
-        let value = self.datum(root, scene)?;
+        let Some(value) = self.datum(root, scene) else {
+            // What is indexed shows why the index does not fit.
+            let ExprKind::Builtin(Builtin::Index, args) = &piece.expr.kind else { return None };
+            return deeper(|| self.term(&piece.part(&args[0]), scene, listing));
+        };
         let is_evident = value.to_string().replace(' ', "") == text.replace(' ', "");
         if is_evident || listing.listed.len() >= MOST_TERMS || !listing.listed.insert(text.clone()) {
             return None;

@@ -74,6 +74,13 @@ impl<'p> Probe<'_, 'p> {
     }
 
     fn substitutes(&self, piece: &Piece<'p>, expr: &'p Expr, out: &mut Vec<(Span, String)>) {
+        // `m.to` reads better than `[to |-> a, from |-> b].to`.
+        if let ExprKind::Builtin(Builtin::Index, args) = &expr.kind
+            && let ExprKind::Local(local) = args[0].kind
+            && let Some((_, Meaning::Const(_))) = find(&piece.env, Name::Local(local))
+        {
+            return self.substitutes(piece, &args[1], out);
+        }
         let ExprKind::Local(local) = expr.kind else {
             return expr.for_each_child(|child| deeper(|| self.substitutes(piece, child, out)));
         };

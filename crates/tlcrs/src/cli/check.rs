@@ -3,7 +3,6 @@
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tlcrs_eval::Store;
 use tlcrs_model::Model;
@@ -12,6 +11,7 @@ use super::console::{self, Console};
 use super::dump::{self, Files};
 use super::html::Survey;
 use super::reports::{self, Reports};
+use super::text::activity::{self, Tables};
 use super::text::{Contents, Form, Report};
 use super::{flags, stop, storage};
 use crate::run::{self, Event, Graph, Hooks};
@@ -60,12 +60,8 @@ pub struct Args {
     /// Print traces in TLC's form, on a terminal too
     #[arg(long)]
     no_explain: bool,
-    /// Count each action's successors and new states, every so many minutes and at the end
-    #[arg(long, value_name = "MINUTES")]
-    coverage: Option<u32>,
-    /// Show where the time and the memory went, by action and by invariant; it slows the run
-    #[arg(long)]
-    stats: bool,
+    #[command(flatten)]
+    tables: activity::Args,
     /// Leave unchanged variables out of a trace
     #[arg(long)]
     difftrace: bool,
@@ -138,10 +134,7 @@ impl Args {
                 (false, true) => Form::Differences,
                 (false, false) => Form::Whole,
             },
-            coverage: self
-                .coverage
-                .map(|minutes| Duration::from_secs(60) * minutes),
-            stats: self.stats,
+            tables: Tables::new(&self.tables),
             reports: Reports::new(&self.reports, &self.spec, self.spec().config.as_deref()),
         };
         Report::new(console, options, contents)
@@ -201,7 +194,7 @@ fn check(
         progress_interval: report.progress_interval(),
         show_view: args.view,
         explain: report.wants_explanation(),
-        profile: args.stats,
+        profile: args.tables.stats,
         graph: (!watchers.is_empty()).then_some(&mut watchers as _),
         behaviour: behaviours.map(|_| &write_behaviour as _),
     };

@@ -148,6 +148,10 @@ impl Line<'_> {
             "dump" if self.next_is(|word| word.starts_with("class,")) => {
                 return Err("-dump class is not supported: tlcrs cannot run Java".into());
             }
+            "lncheck" if self.next_is(|word| word.eq_ignore_ascii_case("off")) => {
+                return Err("-lncheck off is not supported: a run that skips a property would read as a pass; \
+                            take the property out of the config".into());
+            }
             "dumpTrace" => self.done.push("--dumpTrace".into()),
             _ if values == 1 || value.is_some() => self.with_value(name),
             _ => self.done.push(format!("--{name}").into()),

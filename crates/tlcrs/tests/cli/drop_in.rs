@@ -46,7 +46,7 @@ fn what_would_change_the_result_is_refused() {
         ("-dfid 5 Lamp", "breadth first only"),
         ("-recover states -simulate Lamp", "cannot be used with"),
         ("--memory lots Lamp", "as in 512M"),
-        ("-lncheck off Lamp", "'off'"),
+        ("-lncheck off Lamp", "take the property out"),
         ("-simulate stats=full Lamp", "num and file"),
         (
             "-dump dot,constrained graph Lamp",

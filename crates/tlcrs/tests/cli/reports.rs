@@ -136,6 +136,15 @@ fn a_report_that_cannot_be_written_stops_the_run_first() {
 }
 
 #[test]
+fn a_report_never_replaces_a_source() {
+    let folder = Folder::new("SPECIFICATION Spec");
+    folder
+        .run("Lamp --json Lamp.cfg")
+        .ends(1, "would overwrite");
+    folder.run("Lamp").ends(0, SUCCESS);
+}
+
+#[test]
 fn github_actions_gets_annotations() {
     let annotations = |config: &str, flags: &[&str]| -> Vec<String> {
         let folder = Folder::new(config);

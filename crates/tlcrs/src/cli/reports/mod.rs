@@ -18,17 +18,29 @@ use crate::{Failure, Limit, Location, Outcome, Verdict, ViolationKind};
 #[command(next_help_heading = "Reports")]
 pub struct Args {
     /// Write the outcome as JSON; with `-`, to stdout, and all other text to stderr
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination)]
     json: Option<PathBuf>,
     /// Write JUnit XML, with a test case for each property
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination)]
     junit: Option<PathBuf>,
     /// Write the counterexample in the Informal Trace Format
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination)]
     itf: Option<PathBuf>,
     /// Write one self-contained page: trace, explanation, coverage and state graph
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = destination)]
     html: Option<PathBuf>,
+}
+
+/// A forgotten file name must not make the spec or its config the report.
+fn destination(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    match path
+        .extension()
+        .is_some_and(|extension| extension == "tla" || extension == "cfg")
+    {
+        true => Err("a report would overwrite this file; give it a name of its own"),
+        false => Ok(path),
+    }
 }
 
 /// What the reports tell of.

@@ -1,15 +1,96 @@
 //! `-coverage` in TLC's form, and the table of `--stats`.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount};
 
 use super::figures::now;
-use crate::Counts;
 use crate::activity::{Activity, Row};
 use crate::cli::console::{Code, Console};
+use crate::run::lock;
+use crate::{Counts, Outcome};
 
-pub fn coverage(console: &Console, activity: &Activity) {
+/// The tables that a run was asked for.
+#[derive(clap::Args)]
+#[group(id = "tables")]
+pub struct Args {
+    /// Count each action's successors and new states, every so many minutes and at the end
+    #[arg(long, value_name = "MINUTES", help_heading = "Output")]
+    coverage: Option<u32>,
+    /// Show where the time and the memory went, by action and by invariant; it slows the run
+    #[arg(long, help_heading = "Output")]
+    pub stats: bool,
+}
+
+/// Prints them, during the run and at its end.
+pub struct Tables {
+    coverage: Option<Duration>,
+    stats: bool,
+    /// When coverage was last printed.
+    covered: Mutex<Duration>,
+    /// The most memory that was seen in use.
+    resident: Mutex<u64>,
+}
+
+impl Tables {
+    pub fn new(args: &Args) -> Self {
+        Self {
+            coverage: args
+                .coverage
+                .map(|minutes| Duration::from_secs(60) * minutes),
+            stats: args.stats,
+            covered: Mutex::default(),
+            resident: Mutex::default(),
+        }
+    }
+
+    /// How often [`Tables::follow`] must be called to see the memory at its peak, if that matters.
+    pub fn interval(&self) -> Option<Duration> {
+        self.stats.then_some(Duration::from_millis(20))
+    }
+
+    pub fn follow(&self, console: &Console, elapsed: Duration, so_far: &dyn Fn() -> Activity) {
+        let mut covered = lock(&self.covered);
+        if self
+            .coverage
+            .is_some_and(|interval| !interval.is_zero() && elapsed - *covered >= interval)
+        {
+            *covered = elapsed;
+            coverage(console, &so_far());
+        }
+        if self.stats {
+            self.peak_memory();
+        }
+    }
+
+    pub fn coverage(&self, console: &Console, activity: &Activity) {
+        if self.coverage.is_some() {
+            coverage(console, activity);
+        }
+    }
+
+    /// `available` is the run's time on all its workers.
+    pub fn stats(&self, console: &Console, outcome: &Outcome, available: Duration) {
+        if self.stats {
+            let (activity, counts) = (&outcome.activity, outcome.counts);
+            let text = [
+                times(activity, available),
+                memory(activity, counts, self.peak_memory()),
+            ];
+            console.info(Code::General, &text.join("\n"));
+        }
+    }
+
+    fn peak_memory(&self) -> u64 {
+        let now = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64);
+        let mut peak = lock(&self.resident);
+        *peak = now.max(*peak);
+        *peak
+    }
+}
+
+fn coverage(console: &Console, activity: &Activity) {
     let counted = |row: &Row| {
         format!(
             "{}: {}:{}",
@@ -42,8 +123,8 @@ fn head(row: &Row) -> String {
     format!("<{} {}{part}>", row.name, row.definition)
 }
 
-/// Where the time and the memory went, costliest first. `available` is the run's time on all workers.
-pub fn stats(activity: &Activity, counts: Counts, available: Duration, resident: u64) -> String {
+/// Where the time went, costliest first.
+fn times(activity: &Activity, available: Duration) -> String {
     let rows = activity.actions.iter().chain(&activity.invariants);
     let width = rows
         .clone()
@@ -77,8 +158,8 @@ pub fn stats(activity: &Activity, counts: Counts, available: Duration, resident:
     }
     let measured = rows.map(|row| row.usage.time).sum();
     let rest = timing("The rest", available.saturating_sub(measured));
-    lines.push(rest + "  loading, storing states, liveness, the clock itself, and idle workers");
-    lines.push(memory(activity, counts, resident));
+    lines
+        .push(rest + "  loading, shared guards, storing states, liveness, the clock, idle workers");
     lines.join("\n")
 }
 

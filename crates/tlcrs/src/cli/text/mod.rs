@@ -1,6 +1,6 @@
 //! What a run says on stdout, in TLC's words, since scripts and editors read them.
 
-mod activity;
+pub mod activity;
 mod figures;
 mod findings;
 mod report;

@@ -4,19 +4,20 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use tlcrs_engine::{Behaviours, PARTIAL_CHECKPOINT_FILE, Shortage};
+use tlcrs_eval::{ErrorKind, Role};
 use tlcrs_model::Spec as Modules;
 
-use super::activity;
+use super::activity::Tables;
 use super::figures::{self, now, plural};
 use super::findings::{self, Form};
 use super::storage;
-use crate::activity::Activity;
 use crate::cli::console::{Code, Console};
 use crate::cli::html::Survey;
 use crate::cli::progress::Progress;
 use crate::cli::reports::Reports;
+use crate::failure::Cause;
 use crate::run::{Event, lock};
-use crate::{Counts, Failure, Limit, Options, Outcome, Verdict};
+use crate::{Counts, Failure, Limit, Options, Outcome, Verdict, ViolationKind};
 
 /// The time between two Progress lines in a log. The first comes sooner.
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
@@ -25,9 +26,7 @@ const FIRST_LOG: Duration = Duration::from_secs(3);
 /// What a report holds beside the lines that TLC always prints.
 pub struct Contents {
     pub form: Form,
-    /// The time between two tables of coverage, if there are to be any. One always comes at the end.
-    pub coverage: Option<Duration>,
-    pub stats: bool,
+    pub tables: Tables,
     pub reports: Reports,
 }
 
@@ -68,10 +67,6 @@ struct Course {
     liveness_started: Duration,
     /// The line that ends that search, which must follow the violation that it found.
     liveness_ended: Option<String>,
-    /// When coverage was last printed.
-    covered: Duration,
-    /// The most memory seen in use, under `--stats`.
-    resident: u64,
 }
 
 impl Report {
@@ -85,9 +80,12 @@ impl Report {
         }
     }
 
-    /// How often the report wants to hear of progress. That is when it samples the memory in use.
+    /// How often the report wants to hear of progress.
     pub fn progress_interval(&self) -> Duration {
-        Duration::from_millis(if self.contents.stats { 20 } else { 500 })
+        self.contents
+            .tables
+            .interval()
+            .unwrap_or(Duration::from_millis(500))
     }
 
     /// Whether anything that it writes shows why a run failed.
@@ -178,7 +176,11 @@ impl Report {
                 self.initial_done(counts);
             }
             Event::Progress(counts, behaviours) => self.progress(&mut course, counts, behaviours),
-            Event::Activity(so_far) => self.activity(&mut course, so_far),
+            Event::Activity(so_far) => {
+                self.contents
+                    .tables
+                    .follow(&self.console, self.started.elapsed(), so_far)
+            }
             Event::LivenessStart { counts, complete } => {
                 course.counts = Some(counts);
                 course.liveness_started = self.started.elapsed();
@@ -303,37 +305,6 @@ impl Report {
         }
     }
 
-    fn activity(&self, course: &mut Course, so_far: &dyn Fn() -> Activity) {
-        let (elapsed, interval) = (self.started.elapsed(), self.contents.coverage);
-        if interval
-            .is_some_and(|interval| !interval.is_zero() && elapsed - course.covered >= interval)
-        {
-            course.covered = elapsed;
-            activity::coverage(&self.console, &so_far());
-        }
-        self.sample_memory(course);
-    }
-
-    fn sample_memory(&self, course: &mut Course) {
-        if self.contents.stats
-            && let Some(memory) = memory_stats::memory_stats()
-        {
-            course.resident = course.resident.max(memory.physical_mem as u64);
-        }
-    }
-
-    fn stats(&self, course: &mut Course, outcome: &Outcome) {
-        self.sample_memory(course);
-        let available = self.started.elapsed() * self.options.worker_count() as u32;
-        let table = activity::stats(
-            &outcome.activity,
-            outcome.counts,
-            available,
-            course.resident,
-        );
-        self.console.info(Code::General, &table);
-    }
-
     fn log_progress(&self, counts: Counts, behaviours: Behaviours, since: (Counts, Duration)) {
         let (code, text) = match self.simulating() {
             true => (
@@ -387,15 +358,12 @@ impl Report {
                 _ => {}
             }
             if outcome.statistics.searched {
-                if self.contents.coverage.is_some() {
-                    activity::coverage(&self.console, &outcome.activity);
-                }
+self.contents.tables.coverage(&self.console, &outcome.activity);
                 if !course.gave_up {
                     self.totals(outcome);
                 }
-                if self.contents.stats {
-                    self.stats(&mut course, outcome);
-                }
+let available = self.started.elapsed() * self.options.worker_count() as u32;
+self.contents.tables.stats(&self.console, outcome, available);
             }
             self.finished();
         });
@@ -423,7 +391,7 @@ impl Report {
             counts.depth
         );
         self.console.info(Code::Depth, &depth);
-        if counts.distinct > counts.queued {
+        if has_out_degree(outcome) {
             self.console
                 .info(Code::OutDegree, &figures::out_degree(statistics.out_degree));
         }
@@ -496,5 +464,22 @@ impl Report {
             self.finished();
             std::process::exit(Limit::EXIT_CODE.into());
         }
+    }
+}
+
+/// Like TLC, a run leaves that line out if a liveness violation or an error in an action ended it.
+fn has_out_degree(outcome: &Outcome) -> bool {
+    let is_measured = outcome.statistics.out_degree.maximum > 0;
+    match &outcome.verdict {
+        Verdict::Ok => outcome.counts.distinct > 0,
+        Verdict::Violated(violation) => is_measured && violation.kind != ViolationKind::Liveness,
+        Verdict::Error(Failure {
+            cause: Cause::Evaluation(error),
+            ..
+        }) => {
+            is_measured
+                && (error.role != Role::Next || matches!(error.kind, ErrorKind::Unassigned(_)))
+        }
+        _ => is_measured,
     }
 }
