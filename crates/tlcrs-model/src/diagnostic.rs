@@ -74,7 +74,7 @@ pub struct Failure {
     /// The warnings so far.
     pub warnings: Vec<Diagnostic>,
     /// The texts read so far.
-    pub sources: SourceMap,
+    pub sources: Box<SourceMap>,
 }
 
 impl Failure {

@@ -87,7 +87,7 @@ impl Spec {
         self.resolver.loader.config(path).map_err(|error| Failure {
             errors: vec![*error],
             warnings: self.warnings().to_vec(),
-            sources: self.sources().clone(),
+            sources: Box::new(self.sources().clone()),
         })
     }
 

@@ -22,3 +22,8 @@ CONSTANTS Size = [Base] 7
 --- expect
 verdict: ok
 printed: <<7, 14, TRUE>>
+--- config
+CONSTANTS K = [Base] 7
+--- expect
+verdict: error
+error: an INSTANCE gives `K` its meaning

@@ -190,7 +190,15 @@ impl Binder {
             reference: target,
             scoped,
         } = target;
-        let params = self.program()[target.op].params.clone();
+        let (program, op) = (self.program(), target.op);
+        if program[op].is_declared() && !program.declarations(self.root).any(|own| own == op) {
+            let message = format!(
+                "an INSTANCE gives `{}` its meaning, so the config cannot",
+                program[op].name
+            );
+            return self.report(misfit(span, message));
+        }
+        let params = program[op].params.clone();
         let body = match change {
             Change::Value(value) => self.literal(value),
             Change::Table(rows) => self.table(&params, &rows, span),

@@ -92,7 +92,7 @@ impl Resolver {
         Err(Failure {
             errors,
             warnings,
-            sources: self.loader.map.clone(),
+            sources: Box::new(self.loader.map.clone()),
         })
     }
 
