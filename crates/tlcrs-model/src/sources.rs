@@ -47,7 +47,13 @@ impl Sources {
         match self.overlay.get(&tidy(path)) {
             Some(text) => Ok(text.clone()),
             None if self.memory_only => Err(io::ErrorKind::NotFound.into()),
-            None => std::fs::read_to_string(path).map(Arc::from),
+            None => match std::fs::read_to_string(path)? {
+                // UTF-16 without a byte order mark is valid UTF-8, in which every other byte is zero.
+                text if text.bytes().take(2).any(|byte| byte == 0) => {
+                    Err(io::ErrorKind::InvalidData.into())
+                }
+                text => Ok(text.into()),
+            },
         }
     }
 

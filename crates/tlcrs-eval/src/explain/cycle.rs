@@ -272,8 +272,8 @@ impl<'p> Probe<'_, 'p> {
                 .clone()
                 .filter(|&state| self.has_step(action, state, StepKind::Changing) == Some(true))
                 .collect();
-            let mut is_taken = |&state: &usize| self.truth(&piece, cycle.scene(state)) == Some(true);
-            if !enabled.is_empty() && (stutters || !enabled.iter().any(&mut is_taken)) {
+            let Some(step) = (!enabled.is_empty()).then(|| self.lowered(&piece)).flatten() else { continue };
+            if stutters || enabled.iter().all(|&state| self.test(step, cycle.scene(state)) != Some(true)) {
                 let text = format!("{label} is enabled in {}", states(&enabled));
                 points.push(Point { text, span: Some(label.span), ..Point::default() });
             }

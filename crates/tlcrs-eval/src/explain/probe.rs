@@ -13,6 +13,7 @@ use crate::machine::{Machine, Res, size_bound};
 
 /// The most pieces that one explanation evaluates. It then stays as coarse as it is.
 const MOST_EVALUATIONS: usize = 200_000;
+const FUEL_FOR_A_VALUE: u64 = 2_000_000;
 
 /// Where a piece is evaluated. States are named by their indices in the trace.
 #[derive(Clone, Copy, Default)]
@@ -82,8 +83,14 @@ impl<'t, 'p> Probe<'t, 'p> {
         })?
     }
 
+    /// A value to show. The search may never have computed all of it, so the work is bounded.
     pub fn datum(&mut self, root: Root<'p>, scene: Scene<'p>) -> Option<Datum> {
-        self.within(scene, |machine| machine.eval_root(root).and_then(|value| machine.printable(value)).map(Datum::of))
+        self.within(scene, |machine| {
+            let unlimited = std::mem::replace(&mut machine.fuel, FUEL_FOR_A_VALUE);
+            let value = machine.eval_root(root).and_then(|value| machine.printable(value));
+            machine.fuel = unlimited;
+            value.map(Datum::of)
+        })
     }
 
     pub fn contains(&mut self, set: &Piece<'p>, element: Value, scene: Scene<'p>) -> Option<bool> {

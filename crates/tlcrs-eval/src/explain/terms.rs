@@ -12,6 +12,8 @@ use crate::lower::scope::{Meaning, Name, Piece, find};
 
 const MOST_TERMS: usize = 40;
 const MOST_DEPTH: usize = 5;
+/// So many states are searched for the step that set a value.
+const LONGEST_LOOK_BACK: usize = 5_000;
 /// Where no one binding decides the value, the terms of so many are shown.
 const MOST_INSTANCES: usize = 3;
 
@@ -174,7 +176,9 @@ impl<'p> Probe<'_, 'p> {
         let last = if scene.primed || has_prime { scene.next } else { scene.state }?;
         let mut at = |state| self.datum(root, Scene::step(state, state));
         let value = at(last)?;
-        Some((0..last).rfind(|&state| at(state).as_ref() != Some(&value)).map_or(0, |before| before + 1))
+        let first = last.saturating_sub(LONGEST_LOOK_BACK);
+        let before = (first..last).rfind(|&state| at(state).as_ref() != Some(&value));
+        before.map(|before| before + 1).or((first == 0).then_some(0))
     }
 
     /// Whether it is a variable, or a part of one such as `x'[i].a`.

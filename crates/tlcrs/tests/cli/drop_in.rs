@@ -140,3 +140,17 @@ fn another_encoding_is_named_as_the_cause() {
     );
     folder.run("Lamp").ends(150, "UTF-");
 }
+
+#[test]
+fn utf_16_without_a_byte_order_mark_is_named_as_the_cause() {
+    for (file, code) in [("Lamp.tla", 150), ("Lamp.cfg", 255)] {
+        let folder = Folder::new("SPECIFICATION Spec");
+        let wide: Vec<u8> = folder
+            .read(file)
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        folder.write(file, wide);
+        folder.run("Lamp").ends(code, "is not saved as UTF-8");
+    }
+}

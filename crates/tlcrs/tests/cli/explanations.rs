@@ -107,6 +107,20 @@ fn explaining_prints_nothing_again_and_keeps_the_registers() {
 }
 
 #[test]
+fn a_huge_value_is_cut_short() {
+    let folder = Folder::new("");
+    folder.write(
+        "Huge.tla",
+        "---- MODULE Huge ----\nEXTENDS Naturals\nVARIABLE x\n\
+         Init == x = {2 * n : n \\in 1..5000}\nNext == x' = x\nSmall == x \\subseteq 0..9998\n====",
+    );
+    folder.write("Huge.cfg", "INIT Init NEXT Next INVARIANT Small");
+    let run = folder.run("Huge --explain");
+    run.ends(12, "... 3000 more }")
+        .ends(12, "(an element of x) is 10000");
+}
+
+#[test]
 fn colour_follows_the_environment() {
     let folder = Folder::new("SPECIFICATION Spec INVARIANT Dim");
     let has_colour = |no_color: bool| {

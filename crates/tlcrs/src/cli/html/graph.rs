@@ -2,8 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::survey::SmallGraph;
-use crate::cli::text::variables;
+use super::survey::{SmallGraph, node};
 use crate::{Cycle, Trace};
 
 /// Columns spread over this width, within these bounds.
@@ -36,7 +35,7 @@ pub fn drawing(graph: &SmallGraph, trace: Option<&Trace>) -> Markup {
                 @for (node, (state, level)) in graph.nodes.values().enumerate() {
                     g.node.initial[*level == 0].taken[path.contains(&Some(node))] tabindex="0"
                         transform=(format!("translate({} {})", spots[node].0, spots[node].1)) {
-                        title { (variables(state, None)) }
+                        title { (state) }
                         circle r=(RADIUS) {}
                         @if let Some(at) = path.iter().position(|step| *step == Some(node)) { text { (at + 1) } }
                     }
@@ -73,13 +72,8 @@ fn layout(graph: &SmallGraph) -> (Vec<Spot>, Spot) {
 
 /// The nodes of a trace. A state that a constraint rejects, or that an ALIAS replaces, has none.
 fn path(graph: &SmallGraph, trace: &Trace) -> Vec<Option<usize>> {
-    let node = |state: &crate::State| {
-        graph
-            .nodes
-            .values()
-            .position(|(own, _)| own.variables == state.variables)
-    };
-    let mut path: Vec<_> = trace.states.iter().map(node).collect();
+    let find = |text: String| graph.nodes.values().position(|(own, _)| *own == text);
+    let mut path: Vec<_> = trace.states.iter().map(node).map(find).collect();
     if let Some(Cycle::Back { to, .. }) = trace.cycle {
         path.push(path[to]);
     }

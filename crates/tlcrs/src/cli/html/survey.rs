@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 
+use crate::cli::story::clipped;
+use crate::cli::text::variables;
 use crate::run::Graph;
-use crate::{Action, State};
+use crate::{Action, State, Value};
 
 /// A larger graph is not drawn.
 const MOST_STATES: usize = 200;
@@ -18,10 +20,21 @@ pub struct Survey {
 
 #[derive(Default)]
 pub struct SmallGraph {
-    /// Each state with its level, from 0.
-    pub nodes: IndexMap<u64, (State, usize)>,
+    /// The [`node`] of each state, with its level from 0.
+    pub nodes: IndexMap<u64, (String, usize)>,
     /// The actions that lead from one state to another.
     pub edges: IndexMap<(u64, u64), Vec<String>>,
+}
+
+/// A state's text in the graph.
+pub fn node(state: &State) -> String {
+    let clip =
+        |(name, value): &(String, Option<Value>)| (name.clone(), value.as_ref().map(clipped));
+    let state = State {
+        action: None,
+        variables: state.variables.iter().map(clip).collect(),
+    };
+    variables(&state, None)
 }
 
 impl Survey {
@@ -41,7 +54,7 @@ impl Graph for Survey {
         self.levels.resize(self.levels.len().max(level + 1), 0);
         self.levels[level] += 1;
         if self.small_graph().is_some() {
-            self.graph.nodes.insert(id, (state(), level));
+            self.graph.nodes.insert(id, (node(&state()), level));
         }
     }
 

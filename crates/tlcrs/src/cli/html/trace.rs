@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::page::{Tone, badge, listing};
 use crate::cli::changes::{self, Change, Edit, NO_VALUE};
 use crate::cli::render::place;
-use crate::cli::story::{bindings, with_header};
+use crate::cli::story::{bindings, clipped, with_header};
 use crate::{Action, Cycle, Location, State, Trace, Value};
 
 /// One entry of the list: a state, or the step that closes the cycle.
@@ -113,7 +113,7 @@ fn panel(step: &Step<'_>) -> Markup {
                     th { code { (name) } }
                     td { code {
                         @match value {
-                            Some(value) => (highlighted(value, old)),
+                            Some(value) => (highlighted(&clipped(value), old.map(clipped).as_ref())),
                             None => mark.bad { (NO_VALUE) },
                         }
                     } }
@@ -124,12 +124,16 @@ fn panel(step: &Step<'_>) -> Markup {
 }
 
 fn change(Change { path, edit }: &Change) -> Markup {
-    let side = |value: &Option<Value>| value.as_ref().map_or(NO_VALUE.to_owned(), Value::to_string);
+    let side = |value: &Option<Value>| {
+        value
+            .as_ref()
+            .map_or(NO_VALUE.to_owned(), |value| clipped(value).to_string())
+    };
     html! {
         (path)
         @match edit {
-            Edit::Added(items) => { " + " mark.good { (items) } }
-            Edit::Removed(items) => { " - " mark.bad { (items) } }
+            Edit::Added(items) => { " + " mark.good { (clipped(items)) } }
+            Edit::Removed(items) => { " - " mark.bad { (clipped(items)) } }
             Edit::Replaced(old, new) => { ": " mark.bad { (side(old)) } " → " mark.good { (side(new)) } }
         }
     }

@@ -1,5 +1,6 @@
 //! A failure as a person reads it: the trace as its changes, and then the reasons.
 
+mod clip;
 mod excerpt;
 mod reasons;
 mod steps;
@@ -10,6 +11,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::explanation::Explanation;
 use crate::{Trace, Value};
+pub use clip::{abridged, clipped};
 pub use excerpt::with_header;
 
 const HEADING: Style = Style::new().bold();
@@ -81,16 +83,6 @@ impl Story {
 pub fn bindings(witnesses: &[(String, Value)]) -> String {
     let binding = |(name, value): &(String, Value)| format!("{name} = {}", abridged(value));
     witnesses.iter().map(binding).collect::<Vec<_>>().join(", ")
-}
-
-/// A value on one line, cut short if it would fill the screen.
-pub fn abridged(value: &Value) -> String {
-    const LONGEST: usize = 400;
-    let mut text = value.to_string();
-    if let Some((end, _)) = text.char_indices().nth(LONGEST) {
-        text.replace_range(end.., " ...");
-    }
-    text
 }
 
 /// When a part of a variable got its value, given the index of that state.

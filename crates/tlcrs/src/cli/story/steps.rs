@@ -1,12 +1,16 @@
 //! The trace: its first state, and then what each step changes.
 
-use super::{CODE, FAINT, NEW, OLD, Story, bindings};
+use super::{CODE, FAINT, NEW, OLD, Story, bindings, clipped};
 use crate::cli::changes::{self, Change, Edit, NO_VALUE};
 use crate::cli::render::place;
-use crate::cli::text::wrapped;
+use crate::cli::text;
 use crate::{Action, Cycle, State, Trace, Value};
 
 const INDENT: usize = 4;
+
+fn wrapped(value: &Value) -> String {
+    text::wrapped(&clipped(value))
+}
 
 impl Story {
     pub(super) fn steps(&mut self, trace: &Trace) {
