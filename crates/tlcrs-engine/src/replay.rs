@@ -2,6 +2,7 @@
 
 use ahash::AHashMap;
 
+use crate::liveness::{Graph, LinkReader};
 use crate::storage::{Key, Storage};
 use crate::{Error, Expansion, Fingerprint, Position, Step, System, Trace, Worker};
 
@@ -67,22 +68,28 @@ impl<'a, S: System> Replay<'a, S> {
         Ok(&self.known[&number])
     }
 
-    fn successor(&mut self, parent: u64, ordinal: u32) -> Result<(Key, Vec<u64>), Error> {
+    /// Expands a state that has been rebuilt. Its successors are pending until the next call.
+    fn expand(&mut self, number: u64) -> (&mut S::Worker<'a>, Expansion<S::Fault>) {
         let worker = self.worker.get_or_insert_with(|| self.system.worker());
-        let parent = &self.known[&parent];
+        let parent = &self.known[&number];
         let at = Position {
             level: parent.level,
             ..Position::default()
         };
         let mut out = Expansion::default();
+        worker.clear();
         worker.set_replaying(true);
         worker.expand(&parent.state, &at, &mut out);
+        (worker, out)
+    }
+
+    fn successor(&mut self, parent: u64, ordinal: u32) -> Result<(Key, Vec<u64>), Error> {
+        let (worker, out) = self.expand(parent);
         let successor = out.successors.get(ordinal as usize);
         let successor = successor.filter(|successor| successor.in_model);
         let successor = successor.ok_or(Error::Unrepeatable)?;
         let mut state = Vec::new();
         worker.store(successor.handle, &mut state);
-        worker.clear();
         Ok((out.key(ordinal as usize), state))
     }
 
@@ -96,6 +103,18 @@ impl<'a, S: System> Replay<'a, S> {
             }
             _ => Ok(rebuilt.state.clone()),
         }
+    }
+
+    /// Checks that a node of the graph would get the same labels again.
+    pub fn check_labels(&mut self, graph: &Graph, node: u32) -> Result<(), Error> {
+        self.node(node)?;
+        let (_, out) = self.expand(node.into());
+        let (label, links) = LinkReader::default().node(graph, node)?;
+        let (states, steps) = (graph.state_labels.all(), graph.step_labels.all());
+        let of_steps = links.iter().flat_map(|link| &steps[link.label as usize]);
+        let recorded = states[label as usize].iter().chain(of_steps);
+        let same = recorded.eq(out.state_labels.iter().chain(&out.step_labels));
+        same.then_some(()).ok_or(Error::Unrepeatable)
     }
 
     /// A shortest trace to a state that is still in the queue, checked against that.

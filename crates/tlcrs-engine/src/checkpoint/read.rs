@@ -92,13 +92,23 @@ impl<S: System> Restorer<'_, S> {
         self.graph(&stage)?;
         self.seen(counts.distinct)?;
         self.records.finish()?;
-        // This shows that steps and fingerprints mean what they meant when it was written.
-        if counts.queued > 0 {
-            let mut replay = Replay::new(self.system, self.storage);
-            replay.trace(stage.expanded)?;
-            replay.trace(counts.distinct - 1)?;
-        }
+        self.spot_check(&stage)?;
         Ok(totals)
+    }
+
+    /// Shows that steps, fingerprints and labels mean what they meant when it was written.
+    fn spot_check(&self, stage: &Stage) -> Result<(), Error> {
+        const NODES: u32 = 64;
+        let mut replay = Replay::new(self.system, self.storage);
+        if stage.counts.queued > 0 {
+            replay.trace(stage.expanded)?;
+            replay.trace(stage.counts.distinct - 1)?;
+        }
+        let Some(graph) = &self.storage.graph else {
+            return Ok(());
+        };
+        let mut nodes = (0..graph.len()).step_by((graph.len() / NODES + 1) as usize);
+        nodes.try_for_each(|node| replay.check_labels(graph, node))
     }
 
     fn fit(&mut self) -> Result<(), Trouble> {

@@ -141,7 +141,7 @@ impl<R: Read> Reader<R> {
             .ok_or(Refusal::Damaged("a record is missing"))
     }
 
-    pub fn finish(mut self) -> Result<(), Refusal> {
+    pub fn finish(&mut self) -> Result<(), Refusal> {
         check(self.next.0 == Kind::End as u8, "a record is out of place")?;
         check(self.array::<1>().is_err(), "it goes on after its end")
     }

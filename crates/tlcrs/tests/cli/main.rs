@@ -1,9 +1,11 @@
 //! The program, run as its users run it. `cargo insta review` accepts changed snapshots.
 
 mod browser;
+mod checkpoints;
 mod drop_in;
 mod explanations;
 mod files;
+mod memory;
 mod output;
 mod outside;
 mod reports;
@@ -26,6 +28,17 @@ impl Folder {
         let folder = Self(TempDir::new().unwrap());
         folder.write("Lamp.tla", include_str!("specs/Lamp.tla"));
         folder.write("Lamp.cfg", format!("CONSTANT Top = 2\n{config}"));
+        folder
+    }
+
+    /// One that holds `Ferry.tla` too, and this config for it.
+    fn ferry(config: &str) -> Self {
+        let folder = Self::new("");
+        folder.write("Ferry.tla", include_str!("specs/Ferry.tla"));
+        folder.write(
+            "Ferry.cfg",
+            format!("CONSTANTS Crates = {{a, b, c, d}} Trips = 3\n{config}"),
+        );
         folder
     }
 
@@ -86,6 +99,22 @@ impl Run {
             self.transcript()
         );
         self
+    }
+
+    /// The exit code, the trace and the totals.
+    fn result(&self) -> (i32, Vec<&str>) {
+        let starts = [
+            "Error",
+            "State ",
+            "/\\",
+            "Back to",
+            "The depth",
+            "The average",
+        ];
+        let tells = |line: &&str| {
+            starts.iter().any(|start| line.starts_with(start)) || line.starts_with(char::is_numeric)
+        };
+        (self.code, self.stdout.lines().filter(tells).collect())
     }
 
     fn transcript(&self) -> String {

@@ -62,6 +62,20 @@ fn a_closed_pipe_ends_the_run_quietly() {
     );
 }
 
+#[test]
+fn the_time_limit_ends_an_endless_step_with_the_counts_so_far() {
+    let folder = Folder::new("");
+    let next = "Next == x' = x /\\ \\A a, b, c \\in 1..100000 : a + b + c > x";
+    folder.write(
+        "Slow.tla",
+        format!("---- MODULE Slow ----\nEXTENDS Naturals\nVARIABLE x\nInit == x = 0\n{next}\n===="),
+    );
+    folder.write("Slow.cfg", "INIT Init NEXT Next");
+    folder
+        .run("Slow --max-time 1s")
+        .ends(30, "1 distinct states found, 1 states left on queue");
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_makes_a_run_incomplete() {
