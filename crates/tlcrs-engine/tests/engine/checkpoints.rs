@@ -201,7 +201,10 @@ fn another_model_is_refused() {
         Some(Refusal::Changed(_))
     ));
     toy.nodes[0].label ^= 2;
-    assert_eq!(refusal(check(&toy, &question, &options)), Some(Refusal::Unrepeatable));
+    assert_eq!(
+        refusal(check(&toy, &question, &options)),
+        Some(Refusal::Unrepeatable)
+    );
     toy.nodes[0].label ^= 2;
     toy.nodes[0].arcs.rotate_left(1);
     assert_eq!(

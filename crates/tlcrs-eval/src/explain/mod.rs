@@ -139,8 +139,12 @@ impl Checker<'_> {
         self.probing(&step, |probe| probe.innermost_action(label))
     }
 
-    /// A POSTCONDITION may yet read the registers, so they stay as the search left them.
-    fn probing<T>(&self, trace: &[&[u64]], work: impl FnOnce(&mut Probe) -> T) -> T {
+    /// Runs `work` so that it leaves no trace: a POSTCONDITION may yet read the registers, and a
+    /// spec's programs must not run again.
+    fn probing<T: Default>(&self, trace: &[&[u64]], work: impl FnOnce(&mut Probe) -> T) -> T {
+        if self.context.settings.allow_exec {
+            return T::default();
+        }
         let registers = self.context.registers.lock().clone();
         let result = work(&mut Probe::new(&self.context, trace));
         *self.context.registers.lock() = registers;

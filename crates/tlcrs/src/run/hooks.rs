@@ -23,8 +23,10 @@ pub(crate) struct Hooks<'a> {
     pub profile: bool,
     pub graph: Option<&'a mut dyn Graph>,
     /// Gets each behaviour of a simulation, with its number.
-    pub behaviour: Option<&'a dyn Fn(u64, &Trace)>,
+    pub behaviour: Option<&'a OnBehaviour<'a>>,
 }
+
+type OnBehaviour<'a> = dyn Fn(u64, &Trace) + 'a;
 
 impl Hooks<'_> {
     pub fn silent() -> Self {

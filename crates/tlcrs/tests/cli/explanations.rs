@@ -107,6 +107,12 @@ fn explaining_prints_nothing_again_and_keeps_the_registers() {
 }
 
 #[test]
+fn a_spec_that_may_run_programs_is_not_evaluated_again() {
+    let run = Folder::new("SPECIFICATION Spec INVARIANT Dim").run("Lamp --explain --allow-exec");
+    assert!(!run.ends(12, "level: 1 → 2").stdout.contains("Why"));
+}
+
+#[test]
 fn a_huge_value_is_cut_short() {
     let folder = Folder::new("");
     folder.write(
