@@ -9,8 +9,8 @@ mod write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::Counts;
 use crate::search::Tally;
+use crate::{Counts, OutDegree};
 pub(crate) use read::read;
 pub(crate) use write::write;
 
@@ -77,6 +77,8 @@ pub(crate) struct Stage {
     pub level_end: u64,
     /// Liveness is next checked at the first level that begins after this many states.
     pub next_check: u64,
+    /// Of the levels that are complete, which are the same for any number of workers.
+    pub out_degree: OutDegree,
 }
 
 /// All that a checkpoint holds besides the storage.

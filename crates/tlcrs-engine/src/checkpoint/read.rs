@@ -12,7 +12,7 @@ use crate::liveness::{Fragment, Labels, Link, MOST_NODES};
 use crate::replay::Replay;
 use crate::search::Tally;
 use crate::storage::{Block, Entry, Key, Links, Setback, Storage};
-use crate::{Counts, Error, Fingerprint, Options, System, Worker};
+use crate::{Counts, Error, Fingerprint, Options, OutDegree, System, Worker};
 
 /// No total of a real search comes near this, and sums of such totals do not overflow.
 const LARGEST_TOTAL: u64 = 1 << 54;
@@ -160,6 +160,7 @@ impl<S: System> Restorer<'_, S> {
             level: fields.below(levels)? as u32,
             level_end: fields.below(states)?,
             next_check: fields.number()?,
+            out_degree: OutDegree::default(),
         };
         let in_level =
             stage.expanded <= stage.level_end && (stage.level == 0) == (stage.level_end == 0);
@@ -169,6 +170,14 @@ impl<S: System> Restorer<'_, S> {
         tally.states = fields.number()?;
         for count in &mut tally.degrees {
             *count = fields.below(states)?;
+        }
+        if !fields.is_empty() {
+            stage.out_degree = OutDegree {
+                average: fields.number()?,
+                minimum: fields.number()?,
+                maximum: fields.number()?,
+                percentile_95: fields.number()?,
+            };
         }
         Ok(Totals {
             stage,

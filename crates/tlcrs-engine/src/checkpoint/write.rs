@@ -97,7 +97,18 @@ impl Saver<'_> {
             totals.constrained.into(),
             totals.tally.states,
         ];
-        for number in numbers.into_iter().chain(totals.tally.degrees) {
+        let degree = stage.out_degree;
+        let summary = [
+            degree.average,
+            degree.minimum,
+            degree.maximum,
+            degree.percentile_95,
+        ];
+        for number in numbers
+            .into_iter()
+            .chain(totals.tally.degrees)
+            .chain(summary)
+        {
             self.out.number(number);
         }
         self.close(Kind::Totals)

@@ -32,8 +32,7 @@ use crate::liveness::Checker;
 use crate::replay::Replay;
 use crate::storage::{Setback, Storage};
 use crate::{
-    Behaviours, Event, Limit, Limits, Listener, Liveness, Options, OutDegree, Outcome, Shortage,
-    Stop, System,
+    Behaviours, Event, Limit, Limits, Listener, Liveness, Options, Outcome, Shortage, Stop, System,
 };
 use commit::Ledger;
 use lane::Lane;
@@ -74,7 +73,6 @@ pub fn search<S: System>(
         checker: liveness.map(Checker::new),
         fair_behaviour_exists: None,
         began_constrained: false,
-        out_degree: OutDegree::default(),
         schedule: Schedule::new(),
     };
     let started = match &options.checkpoints.recover {
@@ -95,8 +93,6 @@ struct Search<'s, 'l, S: System> {
     fair_behaviour_exists: Option<bool>,
     /// Whether a constraint rejected a state before this run's first round.
     began_constrained: bool,
-    /// Of the levels that are complete, which are the same for any number of workers.
-    out_degree: OutDegree,
     schedule: Schedule,
 }
 
@@ -196,7 +192,7 @@ impl<S: System> Search<'_, '_, S> {
             }
             self.ledger.stage.next_check = stage.expanded * LIVENESS_GROWTH;
         }
-        self.out_degree = self.tally().out_degree();
+        self.ledger.stage.out_degree = self.tally().out_degree();
         self.ledger.stage.level += 1;
         self.ledger.stage.level_end = stage.counts.distinct;
         Ok(())
@@ -258,7 +254,7 @@ impl<S: System> Search<'_, '_, S> {
         let mut outcome = Outcome::new(stop, self.ledger.stage.counts);
         outcome.violations = self.ledger.violations;
         outcome.constrained = self.is_constrained();
-        outcome.out_degree = self.out_degree;
+        outcome.out_degree = self.ledger.stage.out_degree;
         if matches!(outcome.stop, Stop::Exhausted) {
             let (tally, options) = (self.tally(), self.ledger.options);
             outcome.out_degree = tally.out_degree();
