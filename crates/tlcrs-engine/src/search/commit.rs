@@ -4,13 +4,14 @@
 //! successor.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::admission::{Incident, Moment};
 use super::lane::{Lane, Piece};
 use crate::checkpoint::Stage;
 use crate::replay::Replay;
 use crate::storage::{Queue, Storage};
-use crate::{Edge, Limit, Listener, Observer, Options, Stop, System};
+use crate::{Behaviours, Edge, Event, Limit, Listener, Observer, Options, Stop, System};
 
 /// What the search knows between rounds.
 pub(super) struct Ledger<'a, 'l, S: System> {
@@ -20,6 +21,8 @@ pub(super) struct Ledger<'a, 'l, S: System> {
     pub stage: Stage,
     pub violations: u64,
     pub storage: Storage,
+    /// When the listener last heard of progress.
+    pub reported: Instant,
 }
 
 /// Where and why the search ends within a piece.
@@ -31,6 +34,17 @@ struct Cut<F> {
 }
 
 impl<S: System> Ledger<'_, '_, S> {
+    /// Tells the listener the totals, if that is due.
+    pub fn show_progress(&mut self, now: Instant) {
+        if now - self.reported >= self.options.progress_interval {
+            self.reported = now;
+            self.listener.tell(Event::Progress {
+                counts: self.stage.counts,
+                behaviours: Behaviours::default(),
+            });
+        }
+    }
+
     pub fn commit(&mut self, lane: &mut Lane<'_, S>, piece: usize) -> Result<(), Stop<S::Fault>> {
         let incidents = std::mem::take(&mut lane.pieces[piece].incidents);
         let cut = self.settle(lane, &lane.pieces[piece], incidents);

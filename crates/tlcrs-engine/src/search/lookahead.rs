@@ -6,7 +6,7 @@
 //! those that one sequential pass finds on the disk. The rounds over those states then run as they
 //! would in memory, so nothing that a caller sees depends on the disk.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::commit::Ledger;
 use super::round::Rounds;
@@ -75,6 +75,7 @@ impl<'s, S: System> Rounds<'s, S> {
                 Some(reached) => next = reached,
                 None => break,
             }
+            ledger.show_progress(Instant::now());
         }
         Ok(next)
     }

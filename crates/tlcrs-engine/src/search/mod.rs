@@ -32,7 +32,7 @@ use crate::liveness::Checker;
 use crate::replay::Replay;
 use crate::storage::{Setback, Storage};
 use crate::{
-    Behaviours, Event, Limit, Limits, Listener, Liveness, Options, Outcome, Shortage, Stop, System,
+    Event, Limit, Limits, Listener, Liveness, Options, Outcome, Shortage, Stop, System,
 };
 use commit::Ledger;
 use lane::Lane;
@@ -68,6 +68,7 @@ pub fn search<S: System>(
                 ..Stage::default()
             },
             violations: 0,
+            reported: Instant::now(),
             storage: Storage::new(system, liveness, options),
         },
         checker: liveness.map(Checker::new),
@@ -156,7 +157,7 @@ impl<S: System> Search<'_, '_, S> {
     }
 
     fn levels(&mut self) -> Result<(), Stop<S::Fault>> {
-        let (mut reported, mut spilled) = (Instant::now(), false);
+        let mut spilled = false;
         while self.ledger.stage.counts.queued > 0 {
             if self.ledger.stage.expanded == self.ledger.stage.level_end {
                 self.open_level()?;
@@ -167,13 +168,7 @@ impl<S: System> Search<'_, '_, S> {
                 spilled = true;
                 ledger.listener.tell(Event::Spilling);
             }
-            if now - reported >= ledger.options.progress_interval {
-                reported = now;
-                ledger.listener.tell(Event::Progress {
-                    counts: ledger.stage.counts,
-                    behaviours: Behaviours::default(),
-                });
-            }
+            ledger.show_progress(now);
             self.save_if_due(now).map_err(Stop::Failed)?;
         }
         Ok(())

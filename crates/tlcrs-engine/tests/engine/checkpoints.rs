@@ -41,7 +41,7 @@ fn in_stints(toy: &Toy, question: Option<&Liveness>, dice: &mut Dice) -> (Outcom
         options.progress_interval = Duration::ZERO;
         options.liveness_at_end_only = true;
         let mut events = |event| {
-            if matches!(event, Event::Progress { .. }) && dice.one_in(5) {
+            if matches!(event, Event::Progress { .. }) && dice.one_in(8) {
                 flag.store(true, Ordering::Relaxed);
             }
         };

@@ -12,9 +12,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::Options;
 
 /// What the program and an ordinary model take before the search begins.
-const PROGRAM: usize = 12 << 20;
+const PROGRAM: usize = 16 << 20;
 /// What a worker's caches and pending successors take.
-const WORKER: usize = 5 << 20;
+const WORKER: usize = 8 << 20;
 /// Shared values are found by hashes of 64 bits, so few are kept when that is thought too little.
 const WIDE_VALUES: usize = 8 << 20;
 
