@@ -81,6 +81,8 @@ pub fn search<S: System>(
         None => search.begin(),
     };
     let stop = started.err().unwrap_or_else(|| {
+        // The time that it took to start does not count towards the first checkpoint.
+        search.schedule = Schedule::new();
         let stop = search.run();
         search.save_at_end(stop)
     });
