@@ -40,7 +40,7 @@ impl<'p> Checker<'p> {
         compiler.run_constant_effects();
         let program = Program::new(&mut compiler)?;
         context.outline.get_or_init(|| Outline::of(&program));
-        let plan = Plan::new(&mut compiler, &program.actions, &program.invariants);
+        let plan = Plan::new(&mut compiler, &program);
         Ok(Self {
             context,
             plan,

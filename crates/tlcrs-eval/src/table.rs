@@ -37,7 +37,7 @@ impl<T: Copy, const MOST: usize> Table<T, MOST> {
     }
 }
 
-/// A hit earns a miss. A cache that runs out rests, longer each time, and then gets another trial.
+/// Hits pay for misses. A cache that runs out rests, longer each time, and then gets another trial.
 #[derive(Clone, Copy)]
 pub(crate) struct Credit {
     balance: u32,
@@ -70,8 +70,9 @@ impl Credit {
         self.balance = (self.balance + 1).min(Self::MOST);
     }
 
-    pub fn miss(&mut self) {
-        self.balance -= 1;
+    /// Counts a miss that costs so many hits.
+    pub fn miss(&mut self, price: u32) {
+        self.balance = self.balance.saturating_sub(price);
         if self.balance == 0 {
             let next_rest = (self.next_rest * 2).min(Self::LONGEST_REST);
             *self = Self { balance: Self::LATER_TRIAL, resting: self.next_rest, next_rest };

@@ -170,7 +170,7 @@ impl<'t, 'p> Probe<'t, 'p> {
                 StepKind::Omitting(variable) => machine.step.is_assigned(variable),
             })
         };
-        self.within(Scene::at(state), |machine| machine.walk_root(action, &mut go_on)).map(|exhausted| !exhausted)
+        self.within(Scene::at(state), |machine| machine.walk_root(action, None, &mut go_on)).map(|exhausted| !exhausted)
     }
 
     /// Runs `work` in a scene. Its result must not point into the machine's memory.
@@ -194,7 +194,7 @@ impl<'t, 'p> Probe<'t, 'p> {
         };
         // A failure stays in the machine until the next one replaces it.
         let _ = match scene.after {
-            Some(action) => machine.walk_root(action, &mut run),
+            Some(action) => machine.walk_root(action, None, &mut run),
             None => run(machine),
         };
         machine.undo(start);

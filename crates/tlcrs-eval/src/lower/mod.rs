@@ -113,11 +113,21 @@ impl<'p> Compiler<'p> {
 
     /// A root of some conjuncts of another, under LETs with these caches.
     pub fn conjunction_within(&mut self, whole: Root<'p>, caches: &[u32], items: &[Code<'p>]) -> Root<'p> {
-        let (caller, span) = (whole.code.facts.caller, whole.code.facts.span);
-        let site = Site { env: None, layout: self.layout(None), position: Position::Action, primed: false, caller };
-        site.layout.reserve(whole.slots);
-        let body = self.junction(true, items.to_vec(), span, &site);
-        Root { code: self.with_caches(caches, body, &site), ..whole }
+        let site = self.site_within(whole);
+        let body = self.junction(true, items.to_vec(), whole.code.facts.span, &site);
+        self.part_of(whole, caches, body)
+    }
+
+    /// A root of a part of another, under LETs with these caches.
+    pub fn part_of(&mut self, whole: Root<'p>, caches: &[u32], part: Code<'p>) -> Root<'p> {
+        let site = self.site_within(whole);
+        Root { code: self.with_caches(caches, part, &site), ..whole }
+    }
+
+    fn site_within(&mut self, root: Root<'p>) -> Site<'p> {
+        let layout = self.layout(None);
+        layout.reserve(root.slots);
+        Site { env: None, layout, position: Position::Action, primed: false, caller: root.code.facts.caller }
     }
 
     fn layout(&mut self, parent: Option<Rc<Layout>>) -> Rc<Layout> {

@@ -160,6 +160,13 @@ impl<'p> Machine<'p> {
         self.eval(root.code, frame)
     }
 
+    /// Evaluates a part of a root that reads no slot but this one.
+    pub fn eval_with(&mut self, part: Root<'p>, slot: u32, value: Value) -> Res<Value> {
+        let frame = Frame::blank(&mut self.arena, None, part.slots);
+        frame.set(slot, value);
+        self.eval(part.code, frame)
+    }
+
     #[inline]
     pub fn test_root(&mut self, root: Root<'p>) -> Res<bool> {
         self.transient(|machine| {
@@ -224,10 +231,10 @@ impl<'p> Machine<'p> {
         self.clock
     }
 
-    /// The result of a test that the search may never reach, unless it fails or takes long.
-    pub fn speculate(&mut self, test: impl FnOnce(&mut Self) -> Res<bool>) -> Option<bool> {
+    /// The result of work that the search may never reach, unless it fails or takes long.
+    pub fn speculate<T>(&mut self, work: impl FnOnce(&mut Self) -> Res<T>) -> Option<T> {
         self.fuel = SPECULATION_FUEL;
-        let result = test(self);
+        let result = work(self);
         self.fuel = u64::MAX;
         result.ok()
     }

@@ -26,11 +26,12 @@ enum Then<'k, 'p> {
 const NEVER_COMPLETE: u32 = u32::MAX;
 
 impl<'p> Machine<'p> {
-    /// Walks an action, and says whether it reached the end.
+    /// Walks an action, perhaps with a value in one slot, and says whether it reached the end.
     #[inline]
-    pub fn walk_root(&mut self, root: Root<'p>, sink: Sink<'_, 'p>) -> Res<bool> {
+    pub fn walk_root(&mut self, root: Root<'p>, binding: Option<(u32, Value)>, sink: Sink<'_, 'p>) -> Res<bool> {
         self.transient(|machine| {
             let frame = Frame::new(&mut machine.arena, None, root.slots, 0);
+            binding.into_iter().for_each(|(slot, value)| frame.set(slot, value));
             let mut code = root.code;
             if let Op::Let(caches, body) = code.op {
                 machine.empty_caches(caches, frame);
@@ -40,14 +41,11 @@ impl<'p> Machine<'p> {
         })
     }
 
-    /// Whether an element in this slot of a root's frame may get past these conjuncts, or make them fail.
-    pub fn may_pass(&mut self, tests: &[Code<'p>], slots: u32, slot: u32, element: Value) -> bool {
-        let blocks = |machine: &mut Self| {
-            let frame = Frame::blank(&mut machine.arena, None, slots);
-            frame.set(slot, element);
-            machine.walk_items(tests, frame, &Then::Done, &mut |_| Ok(false))
-        };
-        self.speculate(|machine| machine.transient(blocks)) != Some(true)
+    /// Whether no path gets past these conjuncts of a root, with an element in this slot.
+    pub fn is_blocked(&mut self, tests: &[Code<'p>], slots: u32, slot: u32, element: Value) -> Res<bool> {
+        let frame = Frame::blank(&mut self.arena, None, slots);
+        frame.set(slot, element);
+        self.walk_items(tests, frame, &Then::Done, &mut |_| Ok(false))
     }
 
     #[inline(always)]

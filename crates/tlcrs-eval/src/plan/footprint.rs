@@ -5,9 +5,9 @@
 
 use ahash::AHashSet;
 use tlcrs_model::Binding;
-use tlcrs_value::{Value, deeper};
+use tlcrs_value::{Form, Value, deeper};
 
-use crate::code::{Binder, Bound, Callee, Code, Node, Op};
+use crate::code::{Binder, Bound, Callee, Code, Node, Op, Root};
 use crate::facts::Input;
 use crate::machine::MOST_EDITS;
 
@@ -27,11 +27,18 @@ pub(crate) enum Aspect {
 #[derive(Clone, Copy)]
 pub(crate) enum Sieve<'p> {
     Only(Value),
-    /// The first conjuncts of a loop's body, which read nothing but the element in this slot.
-    Tests {
+    /// Those that are not in this set.
+    Outside(Value),
+    /// Those that get past the first conjuncts of a loop's body, which read only this slot.
+    Passing {
         slot: u32,
         slots: u32,
         tests: &'p [Code<'p>],
+    },
+    /// Those of which the body of a `\A`, which reads only this slot, is not true.
+    Failing {
+        slot: u32,
+        test: Root<'p>,
     },
 }
 
@@ -39,8 +46,10 @@ pub(crate) enum Sieve<'p> {
 pub(crate) struct Footprint<'p> {
     pub aspects: Vec<Aspect>,
     pub sieves: Vec<(u32, Sieve<'p>)>,
-    /// The variables that are assigned edits of their own value.
+    /// The variables that are assigned edits of their own value, sorted.
     pub edited: Vec<u32>,
+    /// Further entries of variables, whose keys follow from the given slot.
+    pub chosen: Vec<(u32, Code<'p>)>,
 }
 
 impl Aspect {
@@ -52,10 +61,10 @@ impl Aspect {
 }
 
 impl<'p> Footprint<'p> {
-    /// The footprint of code in a root's frame of so many slots. It is a function of its inputs.
-    pub fn of(code: Code<'p>, slots: u32) -> Self {
-        let mut survey = Survey { slots, ..Survey::default() };
-        survey.read(code);
+    /// The footprint of a root that is a function of its inputs, perhaps with one slot given.
+    pub fn of(root: Root<'p>, given: Option<u32>) -> Self {
+        let mut survey = Survey { slots: root.slots, given, ..Survey::default() };
+        survey.read(root.code);
         let Survey { mut footprint, replaced, .. } = survey;
         // Edits and a replacement cannot be told apart afterwards, unless the variable is known.
         let mixed = footprint.edited.iter().filter(|variable| replaced.contains(variable));
@@ -66,6 +75,8 @@ impl<'p> Footprint<'p> {
             |aspect: Aspect| !matches!(aspect, Aspect::Whole(_)) && whole.contains(&Aspect::Whole(aspect.variable()));
         footprint.aspects.retain(|&aspect| !is_covered(aspect) && distinct.remove(&aspect));
         footprint.sieves.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
+        footprint.chosen.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
+        footprint.edited.sort_unstable();
         footprint
     }
 }
@@ -74,6 +85,7 @@ impl<'p> Footprint<'p> {
 struct Survey<'p> {
     footprint: Footprint<'p>,
     slots: u32,
+    given: Option<u32>,
     replaced: AHashSet<u32>,
     /// Definitions share their code, so a node can be reached in many ways.
     visited: AHashSet<*const Node<'p>>,
@@ -109,8 +121,14 @@ impl<'p> Survey<'p> {
     fn read_operator(&mut self, code: Code<'p>) {
         let pair = |a, b| variable(a).zip(listed_constant(b));
         match code.op {
-            Op::Index(function, key) if let Some((variable, key)) = pair(function, key) => {
-                self.note(Aspect::Entry(variable, key));
+            Op::Index(function, key) if let Some(variable) = variable(function) => self.entry(variable, key),
+            Op::SubsetEq(&Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(set), .. }) if set.is_set() => {
+                self.sift(variable, Sieve::Outside(set));
+            }
+            Op::In(&Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(sets), .. })
+                if sets.form() == Some(Form::PowerSet) =>
+            {
+                self.sift(variable, Sieve::Outside(sets.items()[0]));
             }
             Op::Equal(a, b) if let (Op::Var(_), Some((variable, value))) = (a.op, pair(a, b)) => {
                 self.note(Aspect::Equals(variable, value));
@@ -118,7 +136,7 @@ impl<'p> Survey<'p> {
             Op::In(element, set) if let Some((variable, element)) = pair(set, element) => {
                 self.sift(variable, Sieve::Only(element));
             }
-            Op::Bind(binder) if let Some((variable, sieve)) = self.sieve_of(binder) => {
+            Op::Bind(binder) if let Some((variable, sieve)) = sieve_of(binder, self.slots) => {
                 self.sift(variable, sieve);
                 self.read(binder.body);
             }
@@ -135,21 +153,15 @@ impl<'p> Survey<'p> {
         }
     }
 
-    /// The variable that a loop goes through, and the tests without which an element is passed over.
-    fn sieve_of(&self, binder: &'p Binder<'p>) -> Option<(u32, Sieve<'p>)> {
-        let &[Bound { slot, tuple: None, domain }] = binder.bounds else {
-            return None;
-        };
-        let condition = match (binder.form, inside(&binder.body)) {
-            (Binding::Exists | Binding::Filter | Binding::Choose, body) => body,
-            (Binding::ForAll, &&Node { op: Op::Implies(ref condition, _), .. }) => inside(condition),
-            _ => return None,
-        };
-        let conjuncts = if let Op::And(items) = condition.op { items } else { std::slice::from_ref(condition) };
-        let own = |input: &Input| *input == Input::Slot { depth: 0, slot };
-        let count = conjuncts.iter().take_while(|test| test.facts.inputs.iter().all(own)).count();
-        let sieve = Sieve::Tests { slot, slots: self.slots, tests: &conjuncts[..count] };
-        Some((variable(domain).filter(|_| count > 0)?, sieve))
+    fn entry(&mut self, variable: u32, key: Code<'p>) {
+        match (listed_constant(key), self.given) {
+            (Some(key), _) => self.note(Aspect::Entry(variable, key)),
+            (None, Some(slot)) if reads_only(key, slot) => self.footprint.chosen.push((variable, key)),
+            _ => {
+                self.note(Aspect::Whole(variable));
+                self.read(key);
+            }
+        }
     }
 
     /// Follows the interpreter's `amended`.
@@ -173,8 +185,7 @@ impl<'p> Survey<'p> {
         match value.op {
             Op::Except(function, updates) => {
                 for update in updates {
-                    let key = listed_constant(update.path[0]);
-                    self.note(key.map_or(Aspect::Whole(variable), |key| Aspect::Entry(variable, key)));
+                    self.entry(variable, update.path[0]);
                     update.path.iter().for_each(|index| self.read(index));
                     self.read(update.value);
                 }
@@ -189,6 +200,29 @@ impl<'p> Survey<'p> {
             _ => self.footprint.edited.push(variable),
         }
     }
+}
+
+fn reads_only(code: Code, slot: u32) -> bool {
+    code.facts.inputs.iter().all(|&input| input == Input::Slot { depth: 0, slot })
+}
+
+/// The variable that a loop in a root's frame goes through, and which of its elements can matter.
+pub(super) fn sieve_of<'p>(binder: &'p Binder<'p>, slots: u32) -> Option<(u32, Sieve<'p>)> {
+    let &[Bound { slot, tuple: None, domain }] = binder.bounds else {
+        return None;
+    };
+    let variable = variable(domain)?;
+    let condition = match (binder.form, inside(&binder.body)) {
+        (Binding::ForAll, &code) if code.plain && reads_only(code, slot) => {
+            return Some((variable, Sieve::Failing { slot, test: Root { code, slots } }));
+        }
+        (Binding::ForAll, Node { op: Op::Implies(condition, _), .. }) => inside(condition),
+        (Binding::Exists | Binding::Filter | Binding::Choose, body) => body,
+        _ => return None,
+    };
+    let conjuncts = if let Op::And(items) = condition.op { items } else { std::slice::from_ref(condition) };
+    let count = conjuncts.iter().take_while(|test| reads_only(test, slot)).count();
+    (count > 0).then_some((variable, Sieve::Passing { slot, slots, tests: &conjuncts[..count] }))
 }
 
 /// The code behind caches and memos.

@@ -5,23 +5,30 @@ use std::ops::Range;
 use ahash::AHashMap;
 use tlcrs_value::Value;
 
-use super::Aspect;
 use super::footprint::Footprint;
+use super::{Aspect, Lens, Recipe};
 use crate::code::Root;
 use crate::split::Invariant;
 
 /// A set of runs of conjuncts, a bit for each. A run is one conjunct unless there are very many.
 pub(crate) type Conjuncts = u128;
 
-#[derive(Default)]
 pub(crate) struct Watch<'p> {
-    /// In the order of the config, each with the index of its invariant.
-    pub conjuncts: Vec<(Root<'p>, usize)>,
+    /// In the order of the config.
+    pub conjuncts: Vec<Conjunct<'p>>,
+    pub lens: Lens<'p>,
     pub all: Conjuncts,
     /// Those that depend on more than the state.
     pub always: Conjuncts,
     run: usize,
     variables: Vec<Readers>,
+}
+
+pub(crate) struct Conjunct<'p> {
+    pub root: Root<'p>,
+    pub invariant: usize,
+    /// Its key, if it is a function of the state.
+    pub recipe: Option<Recipe>,
 }
 
 /// The conjuncts that read a variable.
@@ -35,29 +42,36 @@ struct Readers {
 
 impl<'p> Watch<'p> {
     pub(super) fn new(invariants: &[Invariant<'p>], variables: usize, optimise: bool) -> Self {
-        let numbered = invariants.iter().enumerate();
-        let conjuncts: Vec<_> = numbered
-            .flat_map(|(index, invariant)| invariant.conjuncts.iter().map(move |&(root, _)| (root, index)))
-            .collect();
-        let run = conjuncts.len().div_ceil(Conjuncts::BITS as usize);
-        let mut watch = Self { run, variables: vec![Readers::default(); variables], ..Self::default() };
-        for (index, (root, _)) in conjuncts.iter().enumerate() {
-            let bit = 1 << (index / run);
-            watch.all |= bit;
-            if !optimise || !root.code.facts.is_function_of_inputs() {
-                watch.always |= bit;
-                continue;
-            }
-            for aspect in Footprint::of(root.code, root.slots).aspects {
-                let readers = &mut watch.variables[aspect.variable() as usize];
-                readers.any_part |= bit;
-                match aspect {
-                    Aspect::Entry(_, key) => *readers.entries.entry(key.hash()).or_default() |= bit,
-                    _ => readers.whole |= bit,
-                }
+        let count: usize = invariants.iter().map(|invariant| invariant.conjuncts.len()).sum();
+        let mut watch = Self {
+            conjuncts: Vec::new(),
+            lens: Lens::new(variables),
+            all: 0,
+            always: 0,
+            run: count.div_ceil(Conjuncts::BITS as usize),
+            variables: vec![Readers::default(); variables],
+        };
+        for (index, invariant) in invariants.iter().enumerate() {
+            invariant.conjuncts.iter().for_each(|&(root, _)| watch.add(root, index, optimise));
+        }
+        watch
+    }
+
+    fn add(&mut self, root: Root<'p>, invariant: usize, optimise: bool) {
+        let bit = 1 << (self.conjuncts.len() / self.run);
+        let footprint = (optimise && root.code.facts.is_function_of_inputs()).then(|| Footprint::of(root, None));
+        self.all |= bit;
+        self.always |= if footprint.is_none() { bit } else { 0 };
+        for &aspect in footprint.iter().flat_map(|footprint| &footprint.aspects) {
+            let readers = &mut self.variables[aspect.variable() as usize];
+            readers.any_part |= bit;
+            match aspect {
+                Aspect::Entry(_, key) => *readers.entries.entry(key.hash()).or_default() |= bit,
+                _ => readers.whole |= bit,
             }
         }
-        Self { conjuncts, ..watch }
+        let recipe = footprint.map(|footprint| self.lens.recipe(&footprint.aspects, &footprint.sieves));
+        self.conjuncts.push(Conjunct { root, invariant, recipe });
     }
 
     /// The conjuncts that any change of a variable can affect.

@@ -89,14 +89,9 @@ impl<'p> Program<'p> {
         roots.map(|root| root.code.facts.traits).collect()
     }
 
-    /// The variables that the constraints read, unless more than that looks at each step.
-    pub fn watched_on_steps(&self) -> Option<u64> {
-        let on_steps = !self.action_constraints.is_empty() || !self.action_properties.is_empty();
-        if on_steps || self.liveness.is_some() || self.view.is_some() || self.symmetry.is_some() {
-            return None;
-        }
-        let mut conjuncts = self.constraints.iter().flat_map(|constraint| &constraint.conjuncts);
-        conjuncts.try_fold(0, |all, &(_, watched)| Some(all | watched?))
+    /// Whether some formula is about steps, and not about states alone.
+    pub fn looks_at_steps(&self) -> bool {
+        !self.action_constraints.is_empty() || !self.action_properties.is_empty() || self.liveness.is_some()
     }
 
     /// Adds Init and the actions, and returns the spec's other conjuncts.

@@ -1,16 +1,15 @@
 //! Successors that wait to prove new, and what is done with those that do.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use ahash::AHashMap;
 use tlcrs_engine::Handle;
-use tlcrs_value::{Cell, Edit, Encoder, Value};
+use tlcrs_value::{Cell, Encoder, Value};
 
+use super::invariants::Auditor;
 use super::meter::Meter;
 use super::recall::Recall;
 use crate::facts::{Traits, variable_bit};
 use crate::machine::Machine;
-use crate::plan::{Conjuncts, Watch};
+use crate::plan::Conjuncts;
 use crate::split::{Check, Invariant};
 use crate::{Checker, Fault};
 
@@ -18,6 +17,7 @@ pub(super) struct Keeper<'s, 'p> {
     checker: &'s Checker<'p>,
     pub meter: Meter<'s>,
     pub recall: Recall,
+    auditor: Auditor<'s, 'p>,
     encoder: Encoder<'p>,
     variables: usize,
     parents: Vec<Parent>,
@@ -61,7 +61,8 @@ impl<'s, 'p> Keeper<'s, 'p> {
         Self {
             checker,
             meter: Meter::new(checker),
-            recall: Recall::new(&checker.plan),
+            recall: Recall::default(),
+            auditor: Auditor::new(checker),
             encoder: Encoder::new(&context.store.heap, variables, context.settings.optimise),
             variables,
             parents: Vec::new(),
@@ -190,7 +191,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
                 machine.state_mut()[variable as usize] =
                     known.or_else(|| machine.arena.build(cell)).map_or(Cell::EMPTY, Cell::from);
                 changed |= variable_bit(variable);
-                due |= affected(&self.checker.plan.invariants, variable, old, cell);
+                due |= self.auditor.affected(variable, old, cell);
             }
         }
         self.writes.truncate(held);
@@ -221,9 +222,8 @@ impl<'s, 'p> Keeper<'s, 'p> {
         let Some(first) = self.checker.program.invariants.first() else {
             return Ok(());
         };
-        let watch = &self.checker.plan.invariants;
         let affected =
-            |&(variable, cell): &(u32, Cell)| affected(watch, variable, machine.state()[variable as usize], cell);
+            |&(variable, cell): &(u32, Cell)| self.auditor.affected(variable, machine.state()[variable as usize], cell);
         let due = self.last_writes().iter().map(affected).fold(0, |due, more| due | more);
         let mut cells = std::mem::take(&mut self.spare);
         machine.next_state(&mut cells).map_err(|fail| machine.fault(fail, &first.subject))?;
@@ -235,38 +235,8 @@ impl<'s, 'p> Keeper<'s, 'p> {
     /// Checks the conjuncts that are due, in the current state. The others held in its parent.
     #[inline]
     pub fn check_invariants(&mut self, machine: &mut Machine<'p>, due: Conjuncts) -> Result<(), Fault> {
-        let (watch, invariants) = (&self.checker.plan.invariants, &self.checker.program.invariants);
-        // Once the search has gone on past a violation, a parent is no longer known to be good.
-        let mut due = if self.checker.violated.load(Relaxed) { watch.all } else { due & watch.all | watch.always };
-        while due != 0 {
-            for &(conjunct, index) in &watch.conjuncts[watch.run(due.trailing_zeros())] {
-                let (subject, started) = (&invariants[index].subject, self.meter.start());
-                let holds = machine.test_root(conjunct).map_err(|fail| machine.fault(fail, subject))?;
-                self.meter.invariant_ran(index, started);
-                if !holds {
-                    self.checker.violated.store(true, Relaxed);
-                    return Err(Fault::Violation(subject.clone()));
-                }
-            }
-            due &= due - 1;
-        }
-        Ok(())
+        self.auditor.check(machine, due, &mut self.meter)
     }
-}
-
-/// The conjuncts of invariants that read what differs between a variable's two cells.
-#[inline]
-fn affected(watch: &Watch, variable: u32, old: Cell, new: Cell) -> Conjuncts {
-    let Some(function) =
-        old.value().filter(|&old| watch.tells_entries_apart(variable) && !new.is_empty() && new.origin() == old)
-    else {
-        return watch.after_change(variable);
-    };
-    let after = |edit| match edit {
-        Edit::Put(at, _) => watch.after_put(variable, function.key(at as usize)),
-        Edit::Add(_) | Edit::Remove(_) => watch.after_change(variable),
-    };
-    new.edits().map(after).fold(0, |due, more| due | more)
 }
 
 /// Whether a predicate holds. With `changed`, it held before a step that changed those variables.

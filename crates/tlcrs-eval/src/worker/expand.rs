@@ -3,12 +3,10 @@
 use tlcrs_engine::{Expansion, Fingerprint, Position, Raised, Successor};
 
 use super::Generator;
+use super::actions::Run;
 use super::admit::{holds, require};
-use super::guards::Open;
-use super::recall::Recalled;
-use crate::code::Root;
-use crate::machine::{Machine, Res};
-use crate::plan::BLOCK;
+use super::identify::term;
+use crate::machine::Machine;
 use crate::{ErrorKind, Fault, Subject};
 
 pub(super) fn raise(out: &mut Expansion<Fault>, on_successor: bool, fault: Fault) {
@@ -36,150 +34,19 @@ impl<'p> Generator<'_, 'p> {
         let fingerprint = self.identifier.begin(machine);
         machine.scratch.reseed(seed.unwrap_or(fingerprint));
         self.keeper.begin(machine, fingerprint);
+        self.keys.refresh(machine);
     }
 
-    /// Generates the successors by all the actions, up to the first error.
+    /// Records the step that the machine holds, and says whether the expansion can go on.
     #[inline]
-    pub(super) fn run_all(&mut self, machine: &mut Machine<'p>, label: bool, out: &mut Expansion<Fault>) {
-        for (first, block) in (0..).step_by(BLOCK).zip(&self.checker.plan.blocks) {
-            let Open { mut actions, unsure } = self.guards.sift(block, &mut self.keys, machine);
-            while actions != 0 {
-                let bit = actions.trailing_zeros() as usize;
-                if !self.run_stages(machine, first + bit, unsure >> bit & 1 != 0, label, out) {
-                    return;
-                }
-                actions &= actions - 1;
-            }
-        }
+    pub(super) fn take_step(&mut self, machine: &mut Machine<'p>, run: &mut Run) -> bool {
+        self.examine(machine, run).map_err(|fault| raise(run.out, true, fault)).is_ok()
     }
 
-    /// Generates one action's successors, and says whether the expansion can go on.
-    pub(super) fn run_action(
-        &mut self,
-        machine: &mut Machine<'p>,
-        index: usize,
-        label: bool,
-        out: &mut Expansion<Fault>,
-    ) -> bool {
-        self.run_stages(machine, index, true, label, out)
-    }
-
-    #[inline(always)]
-    fn run_stages(
-        &mut self,
-        machine: &mut Machine<'p>,
-        index: usize,
-        test_guards: bool,
-        label: bool,
-        out: &mut Expansion<Fault>,
-    ) -> bool {
-        let action = &self.checker.plan.actions[index];
-        machine.scratch.action = Some(index);
-        let started = self.keeper.meter.start();
-        let ran = match if test_guards { passes(machine, &action.guards) } else { Ok(true) } {
-            Ok(true) => self.run_body(machine, index, label, out),
-            Ok(false) => Ok(true),
-            Err(fail) => Err(fail),
-        };
-        self.keeper.meter.action_ran(index, started);
-        ran.unwrap_or_else(|fail| {
-            raise(out, false, machine.fault(fail, &self.checker.program.actions[index].label.subject()));
-            false
-        })
-    }
-
-    #[inline(always)]
-    fn run_body(
-        &mut self,
-        machine: &mut Machine<'p>,
-        index: usize,
-        label: bool,
-        out: &mut Expansion<Fault>,
-    ) -> Res<bool> {
-        let recipe = self.checker.plan.actions[index].recipe.as_ref();
-        match recipe.map_or(Recalled::Off, |recipe| self.keeper.recall.look_up(recipe, &mut self.keys, machine)) {
-            Recalled::Steps(mut steps) => Ok(steps.all(|step| self.repeat(machine, index, step, label, out))),
-            Recalled::Unknown(key) => self.walk(machine, index, Some(key), label, out),
-            Recalled::Off => self.walk(machine, index, None, label, out),
-        }
-    }
-
-    /// Interprets an action's body. With a key, its steps are remembered under that.
-    #[inline(never)]
-    fn walk(
-        &mut self,
-        machine: &mut Machine<'p>,
-        index: usize,
-        key: Option<u64>,
-        label: bool,
-        out: &mut Expansion<Fault>,
-    ) -> Res<bool> {
-        let action = &self.checker.plan.actions[index];
-        machine.read_in_full = false;
-        let finished = machine.walk_root(action.body, &mut |machine| {
-            if key.is_some() {
-                self.keeper.recall.note(machine);
-            }
-            // What the properties read is no part of the action.
-            let read_in_full = machine.read_in_full;
-            let taken = self.take_step(machine, index, label, out);
-            machine.read_in_full = read_in_full;
-            Ok(taken.map_err(|fault| raise(out, true, fault)).is_ok())
-        })?;
-        if let Some(key) = key.filter(|_| finished && !machine.read_in_full) {
-            self.keeper.recall.record(key, action, &mut self.keys, machine);
-        }
-        Ok(finished)
-    }
-
-    /// Takes a step that the worker remembers. If no formula looks at it, only its hash is needed.
-    #[inline(always)]
-    fn repeat(
-        &mut self,
-        machine: &mut Machine<'p>,
-        action: usize,
-        step: u32,
-        label: bool,
-        out: &mut Expansion<Fault>,
-    ) -> bool {
-        if let Some(watched) = self.watched_on_steps {
-            let (fingerprint, changed) = self.identifier.of_changes(machine.state(), self.keeper.recall.changes(step));
-            if changed & watched == 0 {
-                self.keeper.meter.generated(action);
-                out.successors.push(Successor { fingerprint, handle: self.keeper.hold_recalled(step), in_model: true });
-                return true;
-            }
-        }
-        self.repeat_in_full(machine, action, step, label, out)
-    }
-
-    #[inline(never)]
-    fn repeat_in_full(
-        &mut self,
-        machine: &mut Machine<'p>,
-        action: usize,
-        step: u32,
-        label: bool,
-        out: &mut Expansion<Fault>,
-    ) -> bool {
-        let start = machine.step.progress();
-        let (state, arena, next) = machine.for_step();
-        self.keeper.recall.apply(step, state, arena, |variable, cell| next.assign(variable, cell));
-        machine.step.keep_rest(machine.context.model.variables.len() as u32);
-        let taken = self.take_step(machine, action, label, out);
-        machine.undo(start);
-        taken.map_err(|fault| raise(out, true, fault)).is_ok()
-    }
-
-    /// Records the step that the machine holds. Violations go to `out`; an error is returned.
+    /// Violations go to the run's output; an error is returned.
     #[inline]
-    fn take_step(
-        &mut self,
-        machine: &mut Machine<'p>,
-        action: usize,
-        label: bool,
-        out: &mut Expansion<Fault>,
-    ) -> Result<(), Fault> {
+    fn examine(&mut self, machine: &mut Machine<'p>, run: &mut Run) -> Result<(), Fault> {
+        let (action, label, out) = (run.action, run.label, &mut *run.out);
         let program = &self.checker.program;
         let (handle, changed) = self.keeper.hold(machine);
         self.keeper.meter.generated(action);
@@ -209,10 +76,19 @@ impl<'p> Generator<'_, 'p> {
     #[inline]
     pub(super) fn is_in_model(&mut self, machine: &mut Machine<'p>, changed: Option<u64>) -> Result<bool, Fault> {
         let program = &self.checker.program;
-        for constraint in &program.constraints {
+        let writes =
+            self.keeper.last_writes().iter().map(|&(variable, cell)| (variable, term(variable as usize, cell)));
+        let fenced = changed.is_some_and(|changed| {
+            self.fence.ignores(changed)
+                || changed != 0 && writes.clone().all(|(variable, term)| self.fence.allows(variable, term))
+        });
+        for constraint in program.constraints.iter().filter(|_| !fenced) {
             if !machine.as_successor(|machine| machine.with_prime(true, |m| holds(m, constraint, changed)))? {
                 return Ok(false);
             }
+        }
+        if !fenced {
+            writes.for_each(|(variable, term)| self.fence.accept(variable, term));
         }
         for constraint in program.action_constraints.iter().filter(|_| changed.is_some()) {
             if !machine.test_root(constraint.root).map_err(|fail| machine.fault(fail, &constraint.subject))? {
@@ -221,10 +97,6 @@ impl<'p> Generator<'_, 'p> {
         }
         Ok(true)
     }
-}
-
-fn passes<'p>(machine: &mut Machine<'p>, guards: &[Root<'p>]) -> Res<bool> {
-    guards.iter().try_fold(true, |open, &guard| Ok(open && machine.test_root(guard)?))
 }
 
 /// Sends a violation to `out`, since the search may go on after it, and passes an error on.

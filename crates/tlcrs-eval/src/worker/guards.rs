@@ -33,11 +33,11 @@ pub(super) struct Open {
 
 impl Guards {
     pub fn new(plan: &Plan) -> Self {
-        Self { verdicts: Table::default(), credit: vec![Credit::default(); plan.recipes] }
+        Self { verdicts: Table::default(), credit: vec![Credit::default(); plan.lens.recipes] }
     }
 
     #[inline]
-    pub fn sift<'p>(&mut self, block: &Block<'p>, keys: &mut Keys<'_, 'p>, machine: &mut Machine<'p>) -> Open {
+    pub fn sift<'p>(&mut self, block: &Block<'p>, keys: &Keys<'p>, machine: &mut Machine<'p>) -> Open {
         let (mut open, mut failing, mut unsure) = (block.actions, 0, 0);
         for group in &block.groups {
             if group.actions & open == 0 {
@@ -47,7 +47,7 @@ impl Guards {
                 unsure |= group.actions;
                 continue;
             }
-            let key = keys.key(&group.recipe, machine);
+            let key = keys.key(&group.recipe);
             let mut verdict = self.verdicts.get(key);
             match verdict.key == key {
                 true => self.credit[group.recipe.id].hit(),
@@ -73,7 +73,7 @@ impl Guards {
                 }
             }
         }
-        self.credit[group.recipe.id].miss();
+        self.credit[group.recipe.id].miss(1);
         self.verdicts.set(key, verdict);
         verdict
     }

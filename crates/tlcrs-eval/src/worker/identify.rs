@@ -3,8 +3,8 @@
 use tlcrs_engine::{Expansion, Fingerprint};
 use tlcrs_value::{Cell, Digester, Value, hash};
 
-use super::recall::Change;
-use crate::facts::variable_bit;
+use super::fence::Fence;
+use super::recall::Effect;
 use crate::machine::{Machine, Res};
 use crate::split::{Check, Program};
 use crate::symmetry::{Orbits, Symmetry};
@@ -13,8 +13,8 @@ use crate::{Checker, Fault, Settings};
 pub(super) struct Identifier<'s, 'p> {
     program: &'s Program<'p>,
     orbits: Option<Orbits<'s>>,
-    /// Each variable's term in the parent's fingerprint, and their sum.
-    terms: Vec<u64>,
+    /// Each variable's hash and term in the parent's fingerprint, and the sum of those terms.
+    terms: Vec<(u64, u64)>,
     parent: u64,
     independent: Option<Box<Independent>>,
 }
@@ -57,7 +57,7 @@ impl Independent {
 }
 
 #[inline]
-fn term(variable: usize, cell: Cell) -> u64 {
+pub(super) fn term(variable: usize, cell: Cell) -> u64 {
     hash::entry(variable as u64 + 1, cell.hash())
 }
 
@@ -73,7 +73,7 @@ impl<'s, 'p> Identifier<'s, 'p> {
         Self {
             program,
             orbits,
-            terms: vec![0; context.model.variables.len()],
+            terms: vec![(0, 0); context.model.variables.len()],
             parent: 0,
             independent: Independent::new(&context.settings),
         }
@@ -98,8 +98,8 @@ impl<'s, 'p> Identifier<'s, 'p> {
     pub fn begin(&mut self, machine: &Machine<'p>) -> u64 {
         self.parent = 0;
         for (variable, (own, &cell)) in self.terms.iter_mut().zip(machine.state()).enumerate() {
-            *own = term(variable, cell);
-            self.parent = self.parent.wrapping_add(*own);
+            *own = (cell.hash(), term(variable, cell));
+            self.parent = self.parent.wrapping_add(own.1);
         }
         self.parent
     }
@@ -112,25 +112,26 @@ impl<'s, 'p> Identifier<'s, 'p> {
         }
         Ok(Fingerprint(writes.iter().fold(self.parent, |sum, &(variable, cell)| {
             let variable = variable as usize;
-            sum.wrapping_sub(self.terms[variable]).wrapping_add(term(variable, cell))
+            sum.wrapping_sub(self.terms[variable].1).wrapping_add(term(variable, cell))
         })))
     }
 
-    /// The plain fingerprint of a state with these changes, and the variables that really change.
+    /// The plain fingerprint of the state after a remembered step, if the fence allows that state.
     #[inline(always)]
-    pub fn of_changes(&self, state: &[Cell], changes: &[Change]) -> (Fingerprint, u64) {
-        let (mut sum, mut changed, mut shift) = (self.parent, 0, 0u64);
-        for change in changes {
-            let (variable, old) = (change.variable as usize, state[change.variable as usize]);
-            shift = shift.wrapping_add(change.shift(old));
-            if change.closes {
-                let new = hash::entry(variable as u64 + 1, old.hash().wrapping_add(shift));
-                sum = sum.wrapping_sub(self.terms[variable]).wrapping_add(new);
-                changed |= variable_bit(change.variable) * u64::from(shift != 0);
-                shift = 0;
+    pub fn of_effects(&self, effects: &[Effect], present: &[bool], fence: &Fence) -> Option<Fingerprint> {
+        let (mut sum, mut shift) = (self.parent, 0u64);
+        for effect in effects {
+            let (hash, old) = self.terms[effect.variable as usize];
+            shift = shift.wrapping_add(effect.shift(hash, present));
+            if effect.closes {
+                let new = hash::entry(u64::from(effect.variable) + 1, hash.wrapping_add(shift));
+                if !fence.allows(effect.variable, new) && shift != 0 {
+                    return None;
+                }
+                (sum, shift) = (sum.wrapping_sub(old).wrapping_add(new), 0);
             }
         }
-        (Fingerprint(sum), changed)
+        Some(Fingerprint(sum))
     }
 
     pub fn of_next_state(&mut self, machine: &mut Machine<'p>) -> Result<Fingerprint, Fault> {

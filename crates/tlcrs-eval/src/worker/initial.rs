@@ -34,7 +34,7 @@ impl<'p> Generator<'_, 'p> {
         machine.scratch.reseed(0);
         if let Some(Check { root, subject }) = &program.init {
             let walked = machine.with_prime(true, |machine| {
-                machine.walk_root(*root, &mut |machine| {
+                machine.walk_root(*root, None, &mut |machine| {
                     machine.next_state(&mut cells)?;
                     let taken = self.take_initial(machine, subject, &mut cells, out);
                     let sound = taken.map_err(|fault| raise(out, true, fault)).is_ok();

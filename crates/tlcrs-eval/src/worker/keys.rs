@@ -1,138 +1,178 @@
-//! Makes the keys of caches from the aspects of the current state.
+//! Works out the terms of a lens for the current state, from which the caches' keys are summed.
 
-use tlcrs_value::{Kind, Value, hash};
+use tlcrs_value::{Value, hash};
 
+use super::universe::{Member, NO_ELEMENT, Universe};
 use crate::machine::Machine;
-use crate::plan::{Aspect, Plan, Recipe, Sieve};
-use crate::table::Table;
+use crate::plan::{Aspect, Facets, Lens, NO_TERM, Recipe, Term};
 
-/// The most elements that are told apart in one variable.
-const MOST_ELEMENTS: usize = 1 << 15;
+/// Entries that are chosen during the search stop being told apart at so many in one variable.
+const MOST_ENTRIES: usize = 48;
 
-pub(super) struct Keys<'s, 'p> {
-    sets: Vec<Universe<'s, 'p>>,
+pub(super) struct Keys<'p> {
+    lens: Lens<'p>,
+    views: Vec<View<'p>>,
+    terms: Vec<u64>,
+    /// For each element of a universe, whether its variable has it now.
+    pub present: Vec<bool>,
 }
 
-/// The elements that a variable has been seen to hold or be asked about. They are sorted, which
-/// shows that they can all be compared: no test or edit that involves only them is an error.
-struct Universe<'s, 'p> {
-    sieves: &'s [(u64, Sieve<'p>)],
-    elements: Vec<(Value, u64)>,
-    /// Whether the constants of the sieves could be added, once that has been tried.
-    usable: Option<bool>,
-    recent: Table<Member, { 4 * MOST_ELEMENTS }>,
-    /// The hash of the set that was last taken apart, and its elements if all of them are known.
-    set: Option<(u64, bool)>,
-    members: Vec<Member>,
+/// What is known of the value that a variable had last.
+struct View<'p> {
+    hash: u64,
+    /// Stands for the domain in which `places` were looked up.
+    domain: u64,
+    places: Vec<Place>,
+    universe: Option<Box<Universe<'p>>>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Member {
-    /// Its term in a set's hash.
-    term: u64,
-    /// The recipes to which it matters.
-    classes: u64,
+#[derive(Clone, Copy)]
+struct Place {
+    /// The entry's position, or past the end if there is none.
+    at: usize,
+    term: Term,
+    /// It includes the position, by which an edit names an entry.
+    salt: u64,
 }
 
-impl<'s, 'p> Keys<'s, 'p> {
-    pub fn new(plan: &'s Plan<'p>) -> Self {
-        let universe = |sieves: &'s Vec<_>| Universe {
-            sieves,
-            elements: Vec::new(),
-            usable: None,
-            recent: Table::default(),
-            set: None,
-            members: Vec::new(),
+/// A quick hash, good enough for a sum of a few.
+#[inline(always)]
+fn scramble(hash: u64, salt: u64) -> u64 {
+    let product = u128::from(hash ^ salt) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// The term of an aspect for which a whole value stands.
+#[inline(always)]
+fn whole(hash: u64, term: Term) -> u64 {
+    hash::entry(u64::from(term), hash)
+}
+
+impl<'p> Keys<'p> {
+    pub fn new(lens: &Lens<'p>) -> Self {
+        let view = |facets: &Facets<'p>| View {
+            hash: 0,
+            domain: 0,
+            places: Vec::new(),
+            universe: (facets.is_set != NO_TERM).then(|| Box::new(Universe::new(facets.sieves.clone()))),
         };
-        Self { sets: plan.sieves.iter().map(universe).collect() }
+        let (views, terms) = (lens.variables.iter().map(view).collect(), vec![0; lens.terms as usize]);
+        Self { lens: lens.clone(), views, terms, present: vec![false] }
+    }
+
+    /// Turns to the machine's current state, which is complete.
+    #[inline]
+    pub fn refresh(&mut self, machine: &mut Machine<'p>) {
+        if self.terms.len() > 1 {
+            for variable in 0..self.views.len() {
+                let value = machine.state()[variable].value().expect("the state is complete");
+                if value.hash() != self.views[variable].hash {
+                    self.look_at(variable, value, machine);
+                }
+            }
+        }
     }
 
     #[inline(always)]
-    pub fn key(&mut self, recipe: &Recipe, machine: &mut Machine<'p>) -> u64 {
-        let mut key = recipe.seed;
-        for &(aspect, salt) in &recipe.aspects {
-            let value = machine.state()[aspect.variable() as usize].value().expect("an expanded state is complete");
-            let part = match aspect {
-                Aspect::Whole(_) => None,
-                // An edit names its entry by position.
-                Aspect::Entry(_, key) => {
-                    value.slot(key).map(|at| value.items()[at].hash() ^ (at as u64 + 2).wrapping_mul(salt))
-                }
-                Aspect::Equals(_, other) => {
-                    value.equals(other).ok().map(|equal| u64::from(equal) ^ salt.rotate_left(32))
-                }
-                Aspect::Members(variable) => self.sets[variable as usize].sum(value, recipe.class, machine),
-            };
-            key = key.wrapping_add(hash::mix(part.unwrap_or_else(|| value.hash()) ^ salt));
+    fn look_at(&mut self, variable: usize, value: Value, machine: &mut Machine<'p>) {
+        let (facets, view, terms) = (&self.lens.variables[variable], &mut self.views[variable], &mut self.terms[..]);
+        let hash = value.hash();
+        view.hash = hash;
+        if facets.whole != NO_TERM {
+            terms[facets.whole as usize] = whole(hash, facets.whole);
         }
-        key
+        if !facets.entries.is_empty() {
+            view.look_at_entries(facets, value, terms);
+        }
+        for &(other, term) in &facets.equals {
+            terms[term as usize] = value.equals(other).map_or(whole(hash, term), |equal| whole(equal.into(), !term));
+        }
+        if let Some(universe) = &mut view.universe {
+            universe.take_apart(value, &mut self.present, machine);
+            sum_classes(facets, universe, hash, terms);
+        }
     }
 
-    /// Whether a permanent element can be compared with all that a key takes for granted of a set.
-    pub fn knows(&mut self, variable: u32, element: Value, machine: &mut Machine<'p>) -> bool {
-        self.sets[variable as usize].member(element, machine).is_some()
+    #[inline(always)]
+    pub fn key(&self, recipe: &Recipe) -> u64 {
+        self.sum(recipe.seed, &recipe.terms)
+    }
+
+    #[inline(always)]
+    pub fn sum(&self, start: u64, terms: &[Term]) -> u64 {
+        terms.iter().fold(start, |key, &term| key.wrapping_add(self.terms[term as usize]))
+    }
+
+    /// The term of a variable's entry with a permanent key, or of the whole variable.
+    pub fn choose(&mut self, variable: u32, key: Option<Value>, machine: &mut Machine<'p>) -> Term {
+        let entries = &self.lens.variables[variable as usize].entries;
+        let key = key.filter(|&key| entries.len() < MOST_ENTRIES || entries.iter().any(|&(own, _)| own == key));
+        let term = self.lens.term(key.map_or(Aspect::Whole(variable), |key| Aspect::Entry(variable, key)));
+        if term as usize == self.terms.len() {
+            self.terms.push(0);
+            self.views[variable as usize].domain = 0;
+            let value = machine.state()[variable as usize].value().expect("the state is complete");
+            self.look_at(variable as usize, value, machine);
+        }
+        term
+    }
+
+    /// The elements of a variable, in order, if it is a set of known elements.
+    #[inline]
+    pub fn members(&self, variable: u32) -> Option<&[Member]> {
+        let universe = self.views[variable as usize].universe.as_ref()?;
+        universe.is_known.then_some(&universe.members)
+    }
+
+    /// The number under which [`Keys::present`] tells whether a variable has an element. That is
+    /// [`NO_ELEMENT`] if keys hold the variable's present value in full.
+    pub fn number(&mut self, variable: u32, element: Value, machine: &mut Machine<'p>) -> Option<u32> {
+        match &mut self.views[variable as usize].universe {
+            Some(universe) if universe.is_known => Some(universe.member(element, &mut self.present, machine)?.number),
+            _ => Some(NO_ELEMENT),
+        }
     }
 }
 
-impl<'p> Universe<'_, 'p> {
-    /// A hash of those of a set's elements that are in a class.
-    #[inline]
-    fn sum(&mut self, set: Value, class: u64, machine: &mut Machine<'p>) -> Option<u64> {
-        let known = match self.set {
-            Some((hash, known)) if hash == set.hash() => known,
-            _ => self.take_apart(set, machine),
-        };
-        let term = |member: &Member| member.term * u64::from(member.classes & class != 0);
-        known.then(|| if class == 0 { 0 } else { self.members.iter().map(term).fold(0, u64::wrapping_add) })
+impl View<'_> {
+    #[inline(always)]
+    fn look_at_entries(&mut self, facets: &Facets, value: Value, terms: &mut [u64]) {
+        let results = if value.is_function() { value.items() } else { &[] };
+        let domain = value.map_domain().map_or(results.len() as u64 + 1, Value::hash);
+        if domain != self.domain {
+            self.domain = domain;
+            self.find_places(facets, value);
+        }
+        for place in &self.places {
+            terms[place.term as usize] =
+                scramble(results.get(place.at).map_or(self.hash, |item| item.hash()), place.salt);
+        }
     }
 
     #[inline(never)]
-    fn take_apart(&mut self, set: Value, machine: &mut Machine<'p>) -> bool {
-        if self.usable.is_none() {
-            let mut constants = self.sieves.iter().filter_map(|(_, sieve)| match sieve {
-                Sieve::Only(element) => Some(*element),
-                Sieve::Tests { .. } => None,
-            });
-            self.usable = Some(constants.all(|element| self.member(element, machine).is_some()));
-        }
-        self.members.clear();
-        let mut add = |&element: &Value| self.member(element, machine).map(|member| self.members.push(member));
-        let known = set.kind() == Kind::Set && set.items().iter().all(|element| add(element).is_some());
-        let known = known && self.usable == Some(true);
-        self.set = Some((set.hash(), known));
-        known
-    }
-
-    #[inline(always)]
-    fn member(&mut self, element: Value, machine: &mut Machine<'p>) -> Option<Member> {
-        let term = hash::element(element.hash());
-        let member = self.recent.get(term);
-        if member.term == term { Some(member) } else { self.meet(element, term, machine) }
-    }
-
-    #[cold]
-    fn meet(&mut self, element: Value, term: u64, machine: &mut Machine<'p>) -> Option<Member> {
-        let mut comparable = true;
-        let found = self.elements.binary_search_by(|&(known, _)| {
-            known.compare(element).unwrap_or_else(|_| {
-                comparable = false;
-                std::cmp::Ordering::Equal
-            })
-        });
-        let classes = match found {
-            Ok(at) => comparable.then(|| self.elements[at].1)?,
-            Err(at) => {
-                let element = machine.shared(element).filter(|_| self.elements.len() < MOST_ELEMENTS)?;
-                let passed = self.sieves.iter().filter(|(_, sieve)| match *sieve {
-                    Sieve::Only(wanted) => wanted.same(element),
-                    Sieve::Tests { slot, slots, tests } => machine.may_pass(tests, slots, slot, element),
-                });
-                let classes = passed.fold(0, |classes, (class, _)| classes | class);
-                self.elements.insert(at, (element, classes));
-                classes
-            }
+    fn find_places(&mut self, facets: &Facets, value: Value) {
+        let place = |&(key, term): &(Value, Term)| {
+            let at = value.slot(key).unwrap_or(usize::MAX);
+            Place { at, term, salt: whole(at as u64, term) }
         };
-        self.recent.set(term, Member { term, classes });
-        Some(Member { term, classes })
+        self.places.clear();
+        self.places.extend(facets.entries.iter().map(place));
+    }
+}
+
+#[inline(always)]
+fn sum_classes(facets: &Facets, universe: &Universe, hash: u64, terms: &mut [u64]) {
+    if !universe.is_known {
+        return facets
+            .classes
+            .iter()
+            .chain([&facets.is_set])
+            .for_each(|&term| terms[term as usize] = whole(hash, term));
+    }
+    terms[facets.is_set as usize] = 0;
+    for (class, &term) in facets.classes.iter().enumerate() {
+        let own = universe.members.iter().map(|member| member.term & (member.classes >> class & 1).wrapping_neg());
+        // Two variables can hold the same elements, so their sums must not be interchangeable.
+        terms[term as usize] = whole(own.fold(0, u64::wrapping_add), !term);
     }
 }

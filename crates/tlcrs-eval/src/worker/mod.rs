@@ -1,23 +1,30 @@
 //! One thread of the search: it generates successors, holds them as deltas, and stores new states.
 
+mod actions;
 mod admit;
 mod expand;
+mod fence;
 mod guards;
 mod identify;
 mod initial;
+mod invariants;
 mod keys;
 mod labels;
 mod meter;
 mod recall;
 mod transfer;
+mod universe;
 
 use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position, System};
 use tlcrs_value::hash;
 
 use crate::machine::Machine;
+use crate::table::Credit;
 use crate::{Checker, Fault};
+use actions::Choices;
 use admit::Keeper;
 pub(crate) use admit::require;
+use fence::Fence;
 use guards::Guards;
 use identify::Identifier;
 use keys::Keys;
@@ -38,23 +45,32 @@ struct Generator<'s, 'p> {
     identifier: Identifier<'s, 'p>,
     labeller: Labeller,
     guards: Guards,
-    keys: Keys<'s, 'p>,
-    /// The variables whose change makes some formula look at a step, unless one looks at every step.
-    watched_on_steps: Option<u64>,
+    keys: Keys<'p>,
+    choices: Choices,
+    /// For each recipe of a body, how well remembering its steps pays.
+    credit: Vec<Credit>,
+    fence: Fence,
+    /// Whether a step that passes the fence needs nothing but its fingerprint.
+    hashes_suffice: bool,
 }
 
 impl<'s, 'p> Worker<'s, 'p> {
     pub(crate) fn new(checker: &'s Checker<'p>) -> Self {
         let identifier = Identifier::new(checker);
-        let hashes_suffice = identifier.is_incremental() && !checker.observes_search();
+        let fence = Fence::new(&checker.program.constraints).unwrap_or_else(Fence::closed);
+        let is_watched = fence.is_closed() || checker.program.looks_at_steps() || checker.observes_search();
+        let hashes_suffice = identifier.is_incremental() && !is_watched;
         let generator = Generator {
             checker,
             keeper: Keeper::new(checker),
             identifier,
             labeller: Labeller::default(),
             guards: Guards::new(&checker.plan),
-            keys: Keys::new(&checker.plan),
-            watched_on_steps: checker.program.watched_on_steps().filter(|_| hashes_suffice),
+            keys: Keys::new(&checker.plan.lens),
+            choices: Choices::default(),
+            credit: vec![Credit::default(); checker.plan.lens.recipes],
+            fence,
+            hashes_suffice,
         };
         Self { machine: Machine::new(&checker.context), generator }
     }
@@ -66,7 +82,7 @@ impl<'s, 'p> Worker<'s, 'p> {
         (0..self.generator.checker.program.actions.len()).find(|&action| {
             let mut out = Expansion::default();
             self.generator.begin(&mut self.machine, state, at, None);
-            self.generator.run_action(&mut self.machine, action, false, &mut out);
+            self.generator.run_action(&mut self.machine, action, &mut out);
             out.successors.iter().any(|successor| {
                 self.generator.keeper.store(&mut self.machine, successor.handle, &mut Vec::new());
                 self.machine.state_record() == child
@@ -79,7 +95,7 @@ impl<'s, 'p> Worker<'s, 'p> {
         let mut out = Expansion::default();
         self.generator.begin(&mut self.machine, state, at, None);
         (0..self.generator.checker.program.actions.len()).find(|&action| {
-            self.generator.run_action(&mut self.machine, action, false, &mut out);
+            self.generator.run_action(&mut self.machine, action, &mut out);
             out.successors.len() > ordinal
         })
     }
@@ -114,7 +130,7 @@ impl engine::Worker for Worker<'_, '_> {
         let mut untried: Vec<usize> = (0..generator.checker.program.actions.len()).collect();
         while !untried.is_empty() && out.successors.len() == first {
             let pick = hash::entry(untried.len() as u64, seed) % untried.len() as u64;
-            if !generator.run_action(machine, untried.swap_remove(pick as usize), false, out) {
+            if !generator.run_action(machine, untried.swap_remove(pick as usize), out) {
                 break;
             }
         }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use tlcrs_value::{Arena, Cell, Edit, Value};
+use tlcrs_value::{Arena, Cell, Edit, Value, hash};
 
 use super::keys::Keys;
+use super::universe::NO_ELEMENT;
 use crate::machine::Machine;
-use crate::plan::{Plan, Recipe, Staged};
-use crate::table::{Credit, Table};
+use crate::table::Table;
 
 const MOST_OUTCOMES: usize = 1 << 17;
 /// Past so many changes or steps, all is forgotten and learnt afresh.
@@ -17,12 +17,14 @@ const MOST_STEPS: usize = 256;
 
 pub(super) struct Recall {
     outcomes: Table<Outcome, MOST_OUTCOMES>,
-    /// Step `i` makes the changes `starts[i]..starts[i + 1]`.
+    /// Step `i` makes the changes `starts[i]..starts[i + 1]`. Those to one variable are adjacent,
+    /// and independent of each other.
     starts: Vec<u32>,
+    /// What each change does to a hash, which is all that most successors need.
+    effects: Vec<Effect>,
     changes: Vec<Change>,
-    credit: Vec<Credit>,
-    /// The cells that each step of the running action has assigned, while that is being recorded.
-    taken: Vec<(u32, Cell)>,
+    /// The cells that the steps of the running action have assigned, and where each step ends.
+    noted: Vec<(u32, Cell)>,
     ends: Vec<usize>,
 }
 
@@ -33,68 +35,49 @@ struct Outcome {
     steps: u32,
 }
 
-/// A change to one variable. Those to the same variable are adjacent, and independent.
 #[derive(Clone, Copy)]
-pub(super) struct Change {
+pub(super) struct Effect {
     pub variable: u32,
+    /// The element whose presence makes it do the opposite: nothing in place of a shift, or a shift
+    /// in place of nothing.
+    element: u32,
+    shift: u64,
+    if_present: bool,
+    replaces: bool,
     /// Whether it is the last for its variable.
     pub closes: bool,
-    how: How,
 }
 
 #[derive(Clone, Copy)]
-enum How {
+enum Change {
     Replace(Value),
-    /// With what it adds to the hash, since the old result is part of the key.
-    Put(u32, Value, u64),
-    Add(Value),
-    Remove(Value),
+    Edit(Edit),
 }
 
-pub(super) enum Recalled {
-    Steps(Range<u32>),
-    /// Nothing is known for this key yet.
-    Unknown(u64),
-    /// The cache does not serve this action now.
-    Off,
-}
-
-impl Change {
-    /// What it adds to the hash of the variable, whose value is `old`.
+impl Effect {
+    /// What it adds to its variable's hash, which is `old`.
     #[inline(always)]
-    pub fn shift(&self, old: Cell) -> u64 {
-        match self.how {
-            How::Replace(value) => value.hash().wrapping_sub(old.hash()),
-            How::Put(_, _, shift) => shift,
-            How::Add(element) => old.shift(Edit::Add(element)),
-            How::Remove(element) => old.shift(Edit::Remove(element)),
-        }
+    pub fn shift(&self, old: u64, present: &[bool]) -> u64 {
+        let acts = present[self.element as usize] == self.if_present;
+        (self.shift * u64::from(acts)).wrapping_sub(old * u64::from(self.replaces))
     }
+}
 
-    #[inline(always)]
-    fn apply(&self, old: Cell, arena: &mut Arena) -> Cell {
-        let edit = match self.how {
-            How::Replace(value) => return value.into(),
-            How::Put(at, result, _) => Edit::Put(at, result),
-            How::Add(element) => Edit::Add(element),
-            How::Remove(element) => Edit::Remove(element),
-        };
-        arena.defer(old, edit, self.shift(old))
+impl Default for Recall {
+    fn default() -> Self {
+        let outcomes = Table::default();
+        Self {
+            outcomes,
+            starts: vec![0],
+            effects: Vec::new(),
+            changes: Vec::new(),
+            noted: Vec::new(),
+            ends: Vec::new(),
+        }
     }
 }
 
 impl Recall {
-    pub fn new(plan: &Plan) -> Self {
-        Self {
-            outcomes: Table::default(),
-            starts: vec![0],
-            changes: Vec::new(),
-            credit: vec![Credit::default(); plan.recipes],
-            taken: Vec::new(),
-            ends: Vec::new(),
-        }
-    }
-
     fn is_full(&self) -> bool {
         self.changes.len().max(self.starts.len()) > MOST_CHANGES
     }
@@ -102,89 +85,120 @@ impl Recall {
     /// Makes room if need be. No pending successor names a step.
     pub fn tidy(&mut self) {
         if self.is_full() {
-            self.outcomes = Table::default();
-            self.starts.truncate(1);
-            self.changes.clear();
+            *self = Self::default();
         }
     }
 
+    /// The steps that are remembered under a key.
     #[inline(always)]
-    pub fn look_up<'p>(&mut self, recipe: &Recipe, keys: &mut Keys<'_, 'p>, machine: &mut Machine<'p>) -> Recalled {
-        if self.credit[recipe.id].rests() {
-            return Recalled::Off;
-        }
-        let key = keys.key(recipe, machine);
+    pub fn steps(&self, key: u64) -> Option<Range<u32>> {
         let outcome = self.outcomes.get(key);
-        if outcome.key == key {
-            self.credit[recipe.id].hit();
-            return Recalled::Steps(outcome.first_step..outcome.first_step + outcome.steps);
-        }
-        self.credit[recipe.id].miss();
-        self.taken.clear();
-        self.ends.clear();
-        if self.is_full() { Recalled::Off } else { Recalled::Unknown(key) }
+        (outcome.key == key).then_some(outcome.first_step..outcome.first_step + outcome.steps)
     }
 
     #[inline(always)]
-    pub fn changes(&self, step: u32) -> &[Change] {
-        &self.changes[self.starts[step as usize] as usize..self.starts[step as usize + 1] as usize]
+    fn range(&self, step: u32) -> Range<usize> {
+        self.starts[step as usize] as usize..self.starts[step as usize + 1] as usize
     }
 
-    /// Calls `write` with each variable that a step changes in this state, and its new cell.
+    #[inline(always)]
+    pub fn effects(&self, step: u32) -> &[Effect] {
+        &self.effects[self.range(step)]
+    }
+
+    /// Calls `write` with each variable that a step assigns in this state, and its new cell.
     #[inline(always)]
     pub fn apply(&self, step: u32, state: &[Cell], arena: &mut Arena, mut write: impl FnMut(u32, Cell)) {
         let mut partial = None;
-        for change in self.changes(step) {
-            let cell = change.apply(partial.take().unwrap_or(state[change.variable as usize]), arena);
-            if change.closes { write(change.variable, cell) } else { partial = Some(cell) }
+        for (effect, &change) in self.effects(step).iter().zip(&self.changes[self.range(step)]) {
+            let old = partial.take().unwrap_or(state[effect.variable as usize]);
+            let cell = match change {
+                Change::Replace(value) => value.into(),
+                Change::Edit(edit @ Edit::Put(..)) => arena.defer(old, edit, effect.shift),
+                Change::Edit(edit) => arena.defer(old, edit, old.shift(edit)),
+            };
+            if effect.closes { write(effect.variable, cell) } else { partial = Some(cell) }
         }
+    }
+
+    /// Starts on the steps of another action.
+    pub fn begin(&mut self) {
+        self.noted.clear();
+        self.ends.clear();
     }
 
     /// Notes the step that the machine holds, whose memory is kept.
     pub fn note(&mut self, machine: &Machine) {
-        self.taken.extend(machine.step.writes());
-        self.ends.push(self.taken.len());
+        self.noted.extend(machine.step.writes());
+        self.ends.push(self.noted.len());
     }
 
-    /// Remembers the steps that were noted since a lookup gave this key.
-    pub fn record<'p>(&mut self, key: u64, action: &Staged, keys: &mut Keys<'_, 'p>, machine: &mut Machine<'p>) {
+    /// Remembers the noted steps of an action that edits these variables.
+    pub fn record<'p>(&mut self, key: u64, edited: &[u32], keys: &mut Keys<'p>, machine: &mut Machine<'p>) {
         let (first_step, first_change) = (self.starts.len() - 1, self.changes.len());
-        if self.ends.len() <= MOST_STEPS && self.add_steps(action, keys, machine).is_some() {
+        if !self.is_full() && self.ends.len() <= MOST_STEPS && self.add_steps(edited, keys, machine).is_some() {
             self.outcomes.set(key, Outcome { key, first_step: first_step as u32, steps: self.ends.len() as u32 });
         } else {
             self.starts.truncate(first_step + 1);
+            self.effects.truncate(first_change);
             self.changes.truncate(first_change);
         }
     }
 
-    fn add_steps<'p>(&mut self, action: &Staged, keys: &mut Keys<'_, 'p>, machine: &mut Machine<'p>) -> Option<()> {
+    fn add_steps<'p>(&mut self, edited: &[u32], keys: &mut Keys<'p>, machine: &mut Machine<'p>) -> Option<()> {
         let mut start = 0;
-        for &end in &self.ends {
-            for &(variable, cell) in &self.taken[start..end] {
-                let (old, first) = (machine.state()[variable as usize], self.changes.len());
-                let mut add = |how| self.changes.push(Change { variable, closes: false, how });
-                if action.edited.binary_search(&variable).is_ok() && old.value() == Some(cell.origin()) {
-                    for edit in cell.net_edits() {
-                        add(match edit {
-                            Edit::Put(at, result) => How::Put(at, machine.shared(result)?, old.shift(edit)),
-                            Edit::Add(element) | Edit::Remove(element) if !keys.knows(variable, element, machine) => {
-                                return None;
-                            }
-                            Edit::Add(element) => How::Add(machine.shared(element)?),
-                            Edit::Remove(element) => How::Remove(machine.shared(element)?),
-                        });
-                    }
+        for step in 0..self.ends.len() {
+            for write in start..self.ends[step] {
+                let (variable, cell) = self.noted[write];
+                let (old, first) = (machine.state()[variable as usize], self.effects.len());
+                if edited.binary_search(&variable).is_ok() && old.value() == Some(cell.origin()) {
+                    cell.net_edits().try_for_each(|edit| self.add_edit(variable, edit, keys, machine))?;
                 } else {
-                    let value = machine.arena.build(cell)?;
-                    add(How::Replace(machine.shared(value)?));
+                    let value = machine.arena.build(cell).and_then(|value| machine.shared(value))?;
+                    self.add(Effect { replaces: true, ..always(variable, value.hash()) }, Change::Replace(value));
                 }
-                if let Some(last) = self.changes[first..].last_mut() {
+                if let Some(last) = self.effects[first..].last_mut() {
                     last.closes = true;
                 }
             }
-            self.starts.push(self.changes.len() as u32);
-            start = end;
+            self.starts.push(self.effects.len() as u32);
+            start = self.ends[step];
         }
         Some(())
     }
+
+    fn add_edit<'p>(
+        &mut self,
+        variable: u32,
+        edit: Edit,
+        keys: &mut Keys<'p>,
+        machine: &mut Machine<'p>,
+    ) -> Option<()> {
+        let fixed = always(variable, machine.state()[variable as usize].shift(edit));
+        let (element, removes) = match edit {
+            Edit::Put(at, result) => {
+                self.add(fixed, Change::Edit(Edit::Put(at, machine.shared(result)?)));
+                return Some(());
+            }
+            Edit::Add(element) => (machine.shared(element)?, false),
+            Edit::Remove(element) => (machine.shared(element)?, true),
+        };
+        let term = hash::element(element.hash());
+        let effect = match keys.number(variable, element, machine)? {
+            NO_ELEMENT => fixed,
+            element if removes => Effect { element, shift: term.wrapping_neg(), if_present: true, ..fixed },
+            element => Effect { element, shift: term, ..fixed },
+        };
+        self.add(effect, Change::Edit(if removes { Edit::Remove(element) } else { Edit::Add(element) }));
+        Some(())
+    }
+
+    fn add(&mut self, effect: Effect, change: Change) {
+        self.effects.push(effect);
+        self.changes.push(change);
+    }
+}
+
+fn always(variable: u32, shift: u64) -> Effect {
+    Effect { variable, element: NO_ELEMENT, shift, if_present: false, replaces: false, closes: false }
 }

@@ -1,0 +1,245 @@
+//! Runs the actions on a state: from memory where their steps are known, and else by the walker.
+
+use tlcrs_engine::{Expansion, Successor};
+use tlcrs_value::{Kind, Value, hash};
+
+use super::Generator;
+use super::expand::raise;
+use super::guards::Open;
+use crate::Fault;
+use crate::code::Root;
+use crate::machine::{Machine, Res};
+use crate::plan::{BLOCK, Body, Each, NO_TERM, Recipe, Term};
+use crate::table::Table;
+
+/// What a miss costs a body whose rounds could be remembered one by one instead, in hits.
+const PRICE_OF_A_LOOP: u32 = 16;
+
+/// The terms of the entries that a loop's round reads, for each element.
+pub(super) type Choices = Table<Choice, { 1 << 14 }>;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Choice {
+    /// A hash of the loop and the element.
+    seed: u64,
+    /// Nothing if there are too many.
+    terms: Option<[Term; 5]>,
+}
+
+/// The action that is running, and where its successors go.
+pub(super) struct Run<'o> {
+    pub action: usize,
+    /// Whether its steps get the labels of a liveness question.
+    pub label: bool,
+    pub out: &'o mut Expansion<Fault>,
+}
+
+impl<'p> Generator<'_, 'p> {
+    /// Generates the successors by all the actions, up to the first error.
+    #[inline]
+    pub(super) fn run_all(&mut self, machine: &mut Machine<'p>, label: bool, out: &mut Expansion<Fault>) {
+        let run = &mut Run { action: 0, label, out };
+        for (first, block) in (0..).step_by(BLOCK).zip(&self.checker.plan.blocks) {
+            let Open { mut actions, unsure } = self.guards.sift(block, &self.keys, machine);
+            while actions != 0 {
+                let bit = actions.trailing_zeros() as usize;
+                run.action = first + bit;
+                if !self.run_stages(machine, unsure >> bit & 1 != 0, run) {
+                    return;
+                }
+                actions &= actions - 1;
+            }
+        }
+    }
+
+    /// Generates one action's successors, without labels, and says whether the expansion can go on.
+    pub(super) fn run_action(&mut self, machine: &mut Machine<'p>, action: usize, out: &mut Expansion<Fault>) -> bool {
+        self.run_stages(machine, true, &mut Run { action, label: false, out })
+    }
+
+    #[inline(always)]
+    fn run_stages(&mut self, machine: &mut Machine<'p>, test_guards: bool, run: &mut Run) -> bool {
+        let action = &self.checker.plan.actions[run.action];
+        machine.scratch.action = Some(run.action);
+        let started = self.keeper.meter.start();
+        let ran = match if test_guards { passes(machine, &action.guards) } else { Ok(true) } {
+            Ok(true) => match (self.active(&action.body), &action.each) {
+                (Some(recipe), each) => {
+                    let price = if each.is_some() { PRICE_OF_A_LOOP } else { 1 };
+                    self.recall_or_walk(machine, &action.body, None, self.keys.key(recipe), price, run)
+                }
+                (None, Some(each)) => self.run_each(machine, each, run),
+                (None, None) => self.walk(machine, &action.body, None, None, run),
+            },
+            Ok(false) => Ok(true),
+            Err(fail) => Err(fail),
+        };
+        self.keeper.meter.action_ran(run.action, started);
+        ran.unwrap_or_else(|fail| {
+            raise(run.out, false, machine.fault(fail, &self.checker.program.actions[run.action].label.subject()));
+            false
+        })
+    }
+
+    /// A body's recipe, unless remembering its steps does not pay at present.
+    #[inline(always)]
+    fn active<'b>(&mut self, body: &'b Body) -> Option<&'b Recipe> {
+        body.recipe.as_ref().filter(|recipe| !self.credit[recipe.id].rests())
+    }
+
+    #[inline(never)]
+    fn run_each(&mut self, machine: &mut Machine<'p>, each: &Each<'p>, run: &mut Run) -> Res<bool> {
+        let whole = &self.checker.plan.actions[run.action].body;
+        let Some(recipe) = self.active(&each.round) else {
+            return self.walk(machine, whole, None, None, run);
+        };
+        if !machine.test_root(each.guard)? {
+            return Ok(true);
+        }
+        let domain = machine.eval_root(each.domain)?;
+        if domain.kind() != Kind::Set || domain.is_loose() {
+            return self.walk(machine, whole, None, None, run);
+        }
+        let shared = self.keys.key(recipe);
+        let class = each.class.filter(|&(variable, _)| self.keys.members(variable).is_some());
+        for (first, elements) in (0..).step_by(BLOCK).zip(domain.items().chunks(BLOCK)) {
+            let mut wanted = match class.and_then(|(variable, class)| Some((self.keys.members(variable)?, class))) {
+                Some((members, class)) => {
+                    let members = members[first..][..elements.len()].iter().enumerate();
+                    members.fold(0, |wanted, (bit, member)| wanted | (member.classes >> class & 1) << bit)
+                }
+                None => u64::MAX >> (BLOCK - elements.len()),
+            };
+            while wanted != 0 {
+                let element = elements[wanted.trailing_zeros() as usize];
+                let (choice, binding) = (self.choice(machine, each, recipe, element), Some((each.slot, element)));
+                let finished = match choice.terms {
+                    Some(terms) => {
+                        let key = self.keys.sum(shared.wrapping_add(choice.seed), &terms);
+                        self.recall_or_walk(machine, &each.round, binding, key, 1, run)?
+                    }
+                    None => self.walk(machine, &each.round, binding, None, run)?,
+                };
+                if !finished {
+                    return Ok(false);
+                }
+                wanted &= wanted - 1;
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn choice(&mut self, machine: &mut Machine<'p>, each: &Each<'p>, recipe: &Recipe, element: Value) -> Choice {
+        let seed = hash::entry(recipe.seed, element.hash());
+        let known = self.choices.get(seed);
+        if known.seed == seed {
+            return known;
+        }
+        let choice = Choice { seed, terms: self.choose(machine, each, element) };
+        self.choices.set(seed, choice);
+        choice
+    }
+
+    #[cold]
+    fn choose<const N: usize>(
+        &mut self,
+        machine: &mut Machine<'p>,
+        each: &Each<'p>,
+        element: Value,
+    ) -> Option<[Term; N]> {
+        let mut terms = [NO_TERM; N];
+        for &(variable, key) in &each.chosen {
+            let key = machine.speculate(|machine| machine.eval_with(key, each.slot, element));
+            let key = key.filter(|key| !key.is_loose()).and_then(|key| machine.shared(key));
+            let term = self.keys.choose(variable, key, machine);
+            *terms.iter_mut().find(|own| [term, NO_TERM].contains(own))? = term;
+        }
+        Some(terms)
+    }
+
+    #[inline(always)]
+    fn recall_or_walk(
+        &mut self,
+        machine: &mut Machine<'p>,
+        body: &Body<'p>,
+        binding: Option<(u32, Value)>,
+        key: u64,
+        price: u32,
+        run: &mut Run,
+    ) -> Res<bool> {
+        let credit = &mut self.credit[body.recipe.as_ref().expect("the body has a key").id];
+        let Some(steps) = self.keeper.recall.steps(key) else {
+            credit.miss(price);
+            return self.walk(machine, body, binding, Some(key), run);
+        };
+        credit.hit();
+        for step in steps {
+            if !self.repeat(machine, step, run) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Interprets a body. With a key, its steps are remembered under that.
+    #[inline(never)]
+    fn walk(
+        &mut self,
+        machine: &mut Machine<'p>,
+        body: &Body<'p>,
+        binding: Option<(u32, Value)>,
+        key: Option<u64>,
+        run: &mut Run,
+    ) -> Res<bool> {
+        machine.read_in_full = false;
+        self.keeper.recall.begin();
+        let finished = machine.walk_root(body.root, binding, &mut |machine| {
+            if key.is_some() {
+                self.keeper.recall.note(machine);
+            }
+            // What the properties read is no part of the action.
+            let read_in_full = machine.read_in_full;
+            let taken = self.take_step(machine, run);
+            machine.read_in_full = read_in_full;
+            Ok(taken)
+        })?;
+        if let Some(key) = key.filter(|_| finished && !machine.read_in_full) {
+            self.keeper.recall.record(key, &body.edited, &mut self.keys, machine);
+        }
+        Ok(finished)
+    }
+
+    /// Takes a step that the worker remembers. If no formula looks at it, only its hash is needed.
+    #[inline(always)]
+    fn repeat(&mut self, machine: &mut Machine<'p>, step: u32, run: &mut Run) -> bool {
+        if self.hashes_suffice {
+            let effects = self.keeper.recall.effects(step);
+            if let Some(fingerprint) = self.identifier.of_effects(effects, &self.keys.present, &self.fence) {
+                self.keeper.meter.generated(run.action);
+                run.out.successors.push(Successor {
+                    fingerprint,
+                    handle: self.keeper.hold_recalled(step),
+                    in_model: true,
+                });
+                return true;
+            }
+        }
+        self.repeat_in_full(machine, step, run)
+    }
+
+    #[inline(never)]
+    fn repeat_in_full(&mut self, machine: &mut Machine<'p>, step: u32, run: &mut Run) -> bool {
+        let start = machine.step.progress();
+        let (state, arena, next) = machine.for_step();
+        self.keeper.recall.apply(step, state, arena, |variable, cell| next.assign(variable, cell));
+        machine.step.keep_rest(machine.context.model.variables.len() as u32);
+        let taken = self.take_step(machine, run);
+        machine.undo(start);
+        taken
+    }
+}
+
+fn passes<'p>(machine: &mut Machine<'p>, guards: &[Root<'p>]) -> Res<bool> {
+    guards.iter().try_fold(true, |open, &guard| Ok(open && machine.test_root(guard)?))
+}

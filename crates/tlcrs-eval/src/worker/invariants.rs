@@ -1,0 +1,82 @@
+//! Checks the invariants in a new state, as far as its step can have changed their truth.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use tlcrs_value::{Cell, Edit};
+
+use super::keys::Keys;
+use super::meter::Meter;
+use crate::machine::Machine;
+use crate::plan::Conjuncts;
+use crate::table::{Credit, Table};
+use crate::{Checker, Fault};
+
+pub(super) struct Auditor<'s, 'p> {
+    checker: &'s Checker<'p>,
+    keys: Keys<'p>,
+    /// The keys under which a conjunct has been found to hold.
+    held: Table<u64, { 1 << 17 }>,
+    credit: Vec<Credit>,
+}
+
+impl<'s, 'p> Auditor<'s, 'p> {
+    pub fn new(checker: &'s Checker<'p>) -> Self {
+        let lens = &checker.plan.invariants.lens;
+        Self { checker, keys: Keys::new(lens), held: Table::default(), credit: vec![Credit::default(); lens.recipes] }
+    }
+
+    /// The conjuncts that read what differs between a variable's two cells.
+    #[inline]
+    pub fn affected(&self, variable: u32, old: Cell, new: Cell) -> Conjuncts {
+        let watch = &self.checker.plan.invariants;
+        let is_edited = |&old: &_| watch.tells_entries_apart(variable) && !new.is_empty() && new.origin() == old;
+        let Some(function) = old.value().filter(is_edited) else {
+            return watch.after_change(variable);
+        };
+        let after = |edit| match edit {
+            Edit::Put(at, _) => watch.after_put(variable, function.key(at as usize)),
+            Edit::Add(_) | Edit::Remove(_) => watch.after_change(variable),
+        };
+        new.edits().map(after).fold(0, |due, more| due | more)
+    }
+
+    /// Checks the conjuncts that are due, in the current state. The others held in its parent.
+    #[inline]
+    pub fn check(&mut self, machine: &mut Machine<'p>, due: Conjuncts, meter: &mut Meter) -> Result<(), Fault> {
+        let watch = &self.checker.plan.invariants;
+        // Once the search has gone on past a violation, a parent is no longer known to be good.
+        let mut due = if self.checker.violated.load(Relaxed) { watch.all } else { due & watch.all | watch.always };
+        if due != 0 {
+            self.keys.refresh(machine);
+        }
+        while due != 0 {
+            for index in watch.run(due.trailing_zeros()) {
+                let recipe = watch.conjuncts[index].recipe.as_ref().filter(|recipe| !self.credit[recipe.id].rests());
+                match recipe.map(|recipe| (recipe.id, self.keys.key(recipe))) {
+                    Some((id, key)) if self.held.get(key) == key => self.credit[id].hit(),
+                    Some((id, key)) => {
+                        self.evaluate(machine, index, meter)?;
+                        self.credit[id].miss(1);
+                        self.held.set(key, key);
+                    }
+                    None => self.evaluate(machine, index, meter)?,
+                }
+            }
+            due &= due - 1;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn evaluate(&self, machine: &mut Machine<'p>, index: usize, meter: &mut Meter) -> Result<(), Fault> {
+        let conjunct = &self.checker.plan.invariants.conjuncts[index];
+        let (subject, started) = (&self.checker.program.invariants[conjunct.invariant].subject, meter.start());
+        let holds = machine.test_root(conjunct.root).map_err(|fail| machine.fault(fail, subject))?;
+        meter.invariant_ran(conjunct.invariant, started);
+        if !holds {
+            self.checker.violated.store(true, Relaxed);
+            return Err(Fault::Violation(subject.clone()));
+        }
+        Ok(())
+    }
+}
