@@ -31,7 +31,7 @@ fn recovering(folder: &Path, workers: usize) -> Options {
 
 /// Searches in stints of a few rounds, each with its own workers and memory. Counts the stints.
 fn in_stints(toy: &Toy, question: Option<&Liveness>, dice: &mut Dice) -> (Outcome<Fault>, usize) {
-    let folder = tempfile::tempdir().unwrap();
+    let (folder, mut reached) = (tempfile::tempdir().unwrap(), 0);
     for stint in 0.. {
         let bytes = [0, 20_000, usize::MAX][dice.below(3)];
         let mut options = within(bytes, &saving(folder.path(), 1 + dice.below(4)));
@@ -41,7 +41,12 @@ fn in_stints(toy: &Toy, question: Option<&Liveness>, dice: &mut Dice) -> (Outcom
         options.progress_interval = Duration::ZERO;
         options.liveness_at_end_only = true;
         let mut events = |event| {
-            if matches!(event, Event::Progress { .. }) && dice.one_in(8) {
+            // A look-ahead reports progress too, and a stint that ends there would gain nothing.
+            if let Event::Progress { counts, .. } = event
+                && counts.generated > reached
+                && dice.one_in(4)
+            {
+                reached = counts.generated;
                 flag.store(true, Ordering::Relaxed);
             }
         };
