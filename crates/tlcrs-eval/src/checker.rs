@@ -14,7 +14,7 @@ use crate::lower::Compiler;
 use crate::lower::scope::Piece;
 use crate::machine::Machine;
 use crate::plan::Plan;
-use crate::split::{Check, Program};
+use crate::split::{Check, Premise, Program};
 use crate::worker::{Totals, Worker, require};
 use crate::{ActionLabel, Fault, Notice, Role, Settings, Subject};
 
@@ -26,6 +26,7 @@ pub struct Checker<'p> {
     pub(crate) context: Arc<Context<'p>>,
     pub(crate) program: Program<'p>,
     pub(crate) plan: Plan<'p>,
+    pub(crate) premises: Vec<Premise<'p>>,
     pub(crate) traits: Traits,
     /// Whether some state has been found to violate an invariant.
     pub(crate) violated: AtomicBool,
@@ -41,7 +42,9 @@ impl<'p> Checker<'p> {
         let program = Program::new(&mut compiler)?;
         context.outline.get_or_init(|| Outline::of(&program));
         let plan = Plan::new(&mut compiler, &program);
+        let premises = if settings.vacuity { compiler.premises() } else { Vec::new() };
         Ok(Self {
+            premises,
             context,
             plan,
             traits: program.traits(),

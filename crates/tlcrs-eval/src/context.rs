@@ -18,6 +18,8 @@ use crate::{Notice, Settings};
 pub struct Store {
     pub(crate) heap: Heap,
     pub(crate) code: Herd,
+    /// Expressions that no module has.
+    pub(crate) exprs: boxcar::Vec<tlcrs_model::Expr>,
 }
 
 /// Receives each line that a spec prints.

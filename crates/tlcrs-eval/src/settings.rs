@@ -35,6 +35,8 @@ pub struct Settings {
     pub wide_fingerprints: bool,
     /// Whether to time each action and invariant, which slows the run.
     pub profile: bool,
+    /// Whether to watch for what [`Checker::unexercised`](crate::Checker::unexercised) tells of.
+    pub vacuity: bool,
 }
 
 impl Default for Settings {
@@ -55,6 +57,7 @@ impl Default for Settings {
             fingerprint_function: 0,
             wide_fingerprints: false,
             profile: false,
+            vacuity: false,
         }
     }
 }

@@ -22,7 +22,8 @@ impl Expectation {
         match self {
             Self::Ok => verdict.is_ok(),
             Self::Deadlock => matches!(verdict, Verdict::Deadlock),
-            Self::Violated(name) => verdict.violated().contains(name),
+            Self::Violated(name) => matches!(verdict, Verdict::Violated(violation)
+                if violation.properties.contains(name) || violation.name.as_ref() == Some(name)),
         }
     }
 

@@ -52,6 +52,8 @@ pub struct Options {
     pub allow_exec: bool,
     /// Whether the spec may write files.
     pub allow_write: bool,
+    /// Whether a search that passes warns of what it left unexercised.
+    pub(crate) vacuity: bool,
 }
 
 impl Default for Options {
@@ -77,6 +79,7 @@ impl Default for Options {
             wide_fingerprints: false,
             allow_exec: false,
             allow_write: false,
+            vacuity: true,
         }
     }
 }

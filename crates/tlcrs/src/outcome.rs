@@ -22,6 +22,8 @@ pub struct Outcome {
     /// What the spec printed, with `Print` and `PrintT`.
     pub printed: Vec<String>,
     pub(crate) statistics: Statistics,
+    /// The exit code that the command line puts in place of the verdict's.
+    pub(crate) judged: Option<u8>,
     pub(crate) activity: Activity,
     /// Empty unless it was asked for.
     pub(crate) explanation: Explanation,
@@ -41,6 +43,9 @@ pub(crate) struct Statistics {
 impl Outcome {
     /// The code with which the `tlcrs` program, like TLC, would exit.
     pub fn exit_code(&self) -> u8 {
+        if let Some(code) = self.judged {
+            return code;
+        }
         match &self.verdict {
             Verdict::Ok | Verdict::Exited | Verdict::Sampled => 0,
             Verdict::Deadlock => 11,
@@ -75,6 +80,7 @@ impl Outcome {
             warnings: Vec::new(),
             printed: Vec::new(),
             statistics: Statistics::default(),
+            judged: None,
             activity: Activity::default(),
             explanation: Explanation::default(),
         }

@@ -17,6 +17,10 @@ pub(crate) struct Action<'p> {
     pub label: Label<'p>,
     /// The same for two actions that are the same text with the same values.
     pub identity: u64,
+    /// Whether it is a part of the next-state relation with no definition of its own.
+    pub nameless: bool,
+    /// Whether the config turns it off on purpose.
+    pub switched_off: bool,
 }
 
 #[derive(Clone)]
@@ -53,8 +57,14 @@ impl Label<'_> {
 impl<'p> Compiler<'p> {
     pub(super) fn actions(&mut self, next: &Piece<'p>, name: &'p str) -> Vec<Action<'p>> {
         let parts = self.disjuncts(next, name);
-        let action =
-            |(piece, label)| Action { root: self.root(&piece, Position::Action), label, identity: identity(&piece) };
+        let whole = self.name_of(next).unwrap_or_else(|| name.to_owned());
+        let action = |(piece, label): (Piece<'p>, Label<'p>)| Action {
+            root: self.root(&piece, Position::Action),
+            identity: identity(&piece),
+            nameless: label.name == whole,
+            switched_off: self.context.settings.vacuity && self.is_switch_off(&piece),
+            label,
+        };
         parts.into_iter().map(action).collect()
     }
 

@@ -4,6 +4,7 @@
 
 mod actions;
 mod liveness;
+mod premises;
 mod program;
 mod temporal;
 
@@ -16,6 +17,7 @@ use crate::{ErrorKind, EvalError, Fault, Role, Subject, library};
 
 pub(crate) use actions::{Action, Label};
 pub(crate) use liveness::{Labelling, Source};
+pub(crate) use premises::{Premise, PremiseKind};
 pub(crate) use program::{Check, Invariant, Program};
 pub(crate) use temporal::Shape;
 

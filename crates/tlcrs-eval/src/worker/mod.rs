@@ -14,6 +14,7 @@ mod meter;
 mod recall;
 mod transfer;
 mod universe;
+mod vacuity;
 
 use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position, System};
 use tlcrs_value::hash;
@@ -31,6 +32,7 @@ use keys::Keys;
 use labels::Labeller;
 pub(crate) use meter::Totals;
 pub use meter::Usage;
+use vacuity::Probes;
 
 /// A worker of the search. See [`tlcrs_engine::Worker`].
 pub struct Worker<'s, 'p> {
@@ -44,6 +46,7 @@ struct Generator<'s, 'p> {
     keeper: Keeper<'s, 'p>,
     identifier: Identifier<'s, 'p>,
     labeller: Labeller,
+    probes: Probes<'s, 'p>,
     guards: Guards,
     keys: Keys<'p>,
     choices: Choices,
@@ -65,6 +68,7 @@ impl<'s, 'p> Worker<'s, 'p> {
             keeper: Keeper::new(checker),
             identifier,
             labeller: Labeller::default(),
+            probes: Probes::new(checker),
             guards: Guards::new(&checker.plan),
             keys: Keys::new(&checker.plan.lens),
             choices: Choices::default(),
@@ -113,6 +117,7 @@ impl engine::Worker for Worker<'_, '_> {
         let (machine, generator) = (&mut self.machine, &mut self.generator);
         let program = &generator.checker.program;
         generator.begin(machine, state, at, None);
+        generator.probes.run(machine);
         let first = out.successors.len();
         let labelled = program.liveness.as_ref().map(|labelling| generator.labeller.begin(labelling, machine, out));
         if labelled != Some(false) {

@@ -59,6 +59,16 @@ impl Abort {
 }
 
 impl Args {
+    /// Empties the reports, so that one that cannot be written stops the run at once, and so that a
+    /// run that fails early leaves no earlier pass behind.
+    pub fn prepare(&self, other: Option<&Path>) -> Result<(), Failure> {
+        let json = self.json.as_deref().filter(|path| *path != Path::new("-"));
+        [json, self.junit.as_deref(), other]
+            .into_iter()
+            .flatten()
+            .try_for_each(|path| write(path, ""))
+    }
+
     /// Runs a batch under a progress bar, which only a terminal shows.
     pub fn run<T>(&self, noun: &str, work: impl FnOnce(&Batch) -> T) -> T {
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}, {elapsed}");

@@ -8,6 +8,7 @@ use tlcrs_eval::Store;
 use tlcrs_model::Model;
 
 use super::console::{self, Console};
+use super::demands::Demands;
 use super::dump::{self, Files};
 use super::html::Survey;
 use super::reports::{self, Reports};
@@ -24,7 +25,7 @@ A flag takes one dash or two. Those that only tune TLC's storage or the JVM, suc
 -fpmem and -Xss, are accepted and ignored.
 
 Exit codes: 0 no error, 10 assumption, 11 deadlock, 12 invariant, 13 property, 14 Assert, \
-30 incomplete, 75 and 76 evaluation error, 150 bad module, 151 bad config, 255 other error.")]
+20 --expect or --deny-warnings, 30 incomplete, 75 and 76 evaluation error, 150 bad module, 151 bad config, 255 other error.")]
 pub struct Args {
     /// The root module, with or without .tla
     spec: PathBuf,
@@ -72,6 +73,8 @@ pub struct Args {
     pub dumps: dump::Args,
     #[command(flatten)]
     reports: reports::Args,
+    #[command(flatten)]
+    demands: Demands,
 }
 
 /// The options of `-simulate`.
@@ -135,6 +138,7 @@ impl Args {
                 (false, false) => Form::Whole,
             },
             tables: Tables::new(&self.tables),
+            demands: self.demands.clone(),
             reports: Reports::new(&self.reports, &self.spec, self.spec().config.as_deref()),
         };
         Report::new(console, options, contents)
@@ -156,6 +160,7 @@ pub fn run(args: &Args) -> u8 {
     let mut survey = args.reports.survey();
     let reported = report.prepare_files().and_then(|()| {
         let outcome = check(args, &options, &report, survey.as_mut()).unwrap_or_else(failed);
+        let outcome = report.judge(outcome);
         report
             .write_files(&outcome, survey.as_ref())
             .map(|()| outcome)

@@ -176,6 +176,13 @@ impl Console {
         );
     }
 
+    /// A warning that TLC does not give, and so is kept off stdout.
+    pub fn side_warning(&self, text: &str) {
+        if !self.style.nowarning {
+            self.stderr(&format!("Warning: {text}"));
+        }
+    }
+
     fn message(&self, code: Code, severity: Severity, prefix: &str, text: &str) {
         let (code, severity) = (code as u16, severity as u8);
         if self.style.suppress.contains(&code) {

@@ -7,6 +7,7 @@ mod batch;
 mod changes;
 mod check;
 mod console;
+mod demands;
 mod dump;
 mod eval;
 mod flags;

@@ -55,6 +55,7 @@ pub fn run(args: &Args) -> u8 {
 }
 
 fn test_all(args: &Args) -> Result<u8, Abort> {
+    args.batch.prepare(None)?;
     let mut options = Options::default();
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);

@@ -119,6 +119,7 @@ fn gave_up(limit: Limit, options: &Options) -> String {
         (Limit::States, Some(states), _) => format!("{states} states (--max-states)"),
         (Limit::Depth, _, Some(depth)) => format!("depth {depth} (--max-depth)"),
         (Limit::Time, ..) => "its time limit (--max-time)".into(),
+        (Limit::Memory, ..) => "the end of its memory".into(),
         _ => "a limit".into(),
     };
     format!("the search gave up at {bound}")

@@ -63,6 +63,13 @@ impl<'a> Findings<'a> {
         findings
     }
 
+    pub fn vacuous(&mut self, warnings: Vec<Diagnostic>) {
+        warnings
+            .iter()
+            .for_each(|warning| (self.tell)(Event::Vacuity(warning)));
+        self.warnings.extend(warnings);
+    }
+
     pub fn warn(&mut self, notices: Vec<Notice>) {
         for notice in notices {
             self.add_warning(Diagnostic::from_notice(notice, &self.model.sources));

@@ -48,6 +48,8 @@ pub(crate) enum Event<'a> {
     /// Evaluation begins, with the constants.
     Starting,
     Warning(&'a Diagnostic),
+    /// A reason why a search that passes may show less than it seems to.
+    Vacuity(&'a Diagnostic),
     /// The search begins, with the initial states.
     InitialStart {
         /// How many formulas need the search for fair cycles.

@@ -13,6 +13,7 @@ mod load;
 mod search;
 mod states;
 mod storage;
+mod vacuity;
 mod watchdog;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -100,6 +101,7 @@ fn settings(model: &Model, options: &Options) -> Settings {
         workers: options.worker_count(),
         allow_exec: options.allow_exec,
         allow_write: options.allow_write,
+        vacuity: options.vacuity && options.simulation.is_none(),
         heap_budget: Budget::of(options).values,
         fingerprint_function: options.fingerprint_function,
         wide_fingerprints: options.wide_fingerprints,

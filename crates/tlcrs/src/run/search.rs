@@ -35,6 +35,7 @@ pub(super) fn engine_options(
         },
         progress_interval: hooks.progress_interval,
         liveness_at_end_only: options.liveness_at_end_only,
+        check_fairness: settings.vacuity,
         scratch: options.metadir.clone(),
         checkpoints: super::storage::checkpoints(model, options, settings),
         ..engine::Options::default()
@@ -65,6 +66,12 @@ pub(super) fn run(
     };
     if checker.has_behaviour() {
         let outcome = search.explore(options, engine_options, hooks);
+        if options.vacuity && matches!(outcome.stop, Stop::Exhausted) && outcome.violations == 0 {
+            let (model, recovered) = (search.findings.model, options.recover.is_some());
+            (search.findings).vacuous(super::vacuity::warnings(
+                model, checker, &outcome, recovered,
+            ));
+        }
         search.conclude(outcome);
     } else {
         search.nothing_to_explore();

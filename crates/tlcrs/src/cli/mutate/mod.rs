@@ -72,7 +72,11 @@ pub fn run(args: &Args) -> u8 {
 }
 
 fn mutate(args: &Args) -> Result<u8, Abort> {
-    let mut options = Options::default();
+    args.batch.prepare(args.html.as_deref())?;
+    let mut options = Options {
+        vacuity: false,
+        ..Options::default()
+    };
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
     let original = Original::load(args.model.spec(&args.spec))?;

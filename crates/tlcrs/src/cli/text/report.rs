@@ -12,6 +12,7 @@ use super::figures::{self, now, plural};
 use super::findings::{self, Form};
 use super::storage;
 use crate::cli::console::{Code, Console};
+use crate::cli::demands::Demands;
 use crate::cli::html::Survey;
 use crate::cli::progress::Progress;
 use crate::cli::reports::Reports;
@@ -28,6 +29,7 @@ pub struct Contents {
     pub form: Form,
     pub tables: Tables,
     pub reports: Reports,
+    pub demands: Demands,
 }
 
 pub struct Report {
@@ -95,6 +97,14 @@ impl Report {
 
     pub fn prepare_files(&self) -> Result<(), Failure> {
         self.contents.reports.prepare()
+    }
+
+    /// Applies `--expect` and `--deny-warnings`.
+    pub fn judge(&self, mut outcome: Outcome) -> Outcome {
+        if let Some(reason) = self.contents.demands.judge(&mut outcome) {
+            self.console.stderr(&reason);
+        }
+        outcome
     }
 
     pub fn write_files(&self, outcome: &Outcome, survey: Option<&Survey>) -> Result<(), Failure> {
@@ -166,6 +176,7 @@ impl Report {
                 .console
                 .info(Code::Starting, &format!("Starting... ({})", now())),
             Event::Warning(warning) => findings::warning(&self.console, warning),
+            Event::Vacuity(warning) => self.console.side_warning(&warning.to_string()),
             Event::InitialStart { liveness_formulas } => {
                 course.phase = Phase::Searching;
                 self.initial_start(liveness_formulas);
@@ -444,10 +455,10 @@ self.contents.tables.stats(&self.console, outcome, available);
         let mut course = lock(&self.course);
         if !course.ended {
             self.console.progress.finish();
-            let outcome = Outcome {
+            let outcome = self.judge(Outcome {
                 counts: course.counts.unwrap_or_default(),
                 ..Outcome::new(Verdict::Incomplete(limit))
-            };
+            });
             if let Err(failure) =
                 self.contents
                     .reports
@@ -462,7 +473,7 @@ self.contents.tables.stats(&self.console, outcome, available);
             }
             self.give_up(&mut course, limit, None);
             self.finished();
-            std::process::exit(Limit::EXIT_CODE.into());
+            std::process::exit(outcome.exit_code().into());
         }
     }
 }

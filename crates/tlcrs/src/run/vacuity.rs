@@ -1,0 +1,74 @@
+//! The reasons why a search that found nothing may have shown nothing.
+
+use tlcrs_engine as engine;
+use tlcrs_eval::{Checker, Fault};
+use tlcrs_model::{Body, Model, Named};
+
+use crate::{Diagnostic, Location};
+
+/// The warnings on a search of every state. A `recovered` one has not seen them all itself.
+pub(super) fn warnings(
+    model: &Model,
+    checker: &Checker<'_>,
+    outcome: &engine::Outcome<Fault>,
+    recovered: bool,
+) -> Vec<Diagnostic> {
+    let config = &model.config;
+    let at = |named: Option<&Named>, message: &str| {
+        let span = named.map(|named| model.defs[named.def.index()].span);
+        Diagnostic::new(
+            message,
+            span.map(|span| Location::new(&model.sources, span)),
+        )
+    };
+    let spec = config.specification.as_ref();
+    if outcome.counts.distinct == 0 {
+        let message = match outcome.constrained {
+            true => "There are no initial states within the constraint, so nothing is checked.",
+            false => "There are no initial states, so nothing is checked.",
+        };
+        return vec![at(spec.or(config.init.as_ref()), message)];
+    }
+    let mut warnings = Vec::new();
+    if checks_nothing(model) {
+        let message =
+            "The config has no INVARIANT or PROPERTY, so nothing but deadlock can be checked.";
+        warnings.push(at(None, message));
+    }
+    if !recovered {
+        let notices = checker.unexercised().into_iter();
+        warnings.extend(notices.map(|notice| Diagnostic::from_notice(notice, &model.sources)));
+    }
+    if outcome.fair_behaviour_exists == Some(false) {
+        let message = "No behaviour satisfies the spec's fairness, so every liveness property holds vacuously.";
+        warnings.push(at(spec, message));
+    }
+    if outcome.constrained && checker.liveness().is_some() {
+        let message = "Liveness is checked on a graph that a constraint has cut. \
+                       Behaviours that leave the constraint are not checked, so a violation can be missed.";
+        warnings.push(at(
+            config
+                .constraints
+                .iter()
+                .chain(&config.action_constraints)
+                .next(),
+            message,
+        ));
+    }
+    warnings
+}
+
+/// A spec that calls Assert brings its own checks.
+fn checks_nothing(model: &Model) -> bool {
+    let config = &model.config;
+    let asserts =
+        (model.defs.iter()).any(|def| def.name == "Assert" && matches!(def.body, Body::Native));
+    !asserts
+        && [
+            &config.invariants,
+            &config.properties,
+            &config.postconditions,
+        ]
+        .iter()
+        .all(|list| list.is_empty())
+}
