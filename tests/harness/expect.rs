@@ -65,6 +65,7 @@ fn observe(key: &str, outcome: &Outcome) -> Option<Vec<String>> {
         },
         "error" => messages(errors(outcome)),
         "warning" => messages(&outcome.warnings),
+        "warnings" => one(&outcome.warnings.len()),
         "at" => {
             let location = errors(outcome)
                 .first()

@@ -33,6 +33,7 @@
 //! | `last: x = 3` | A variable in its last state. |
 //! | `cycle: stuttering`, `cycle: back` | How it goes on for ever. |
 //! | `error: text`, `warning: text` | Part of a message or its hint, in any letter case. |
+//! | `warnings: 0` | The number of warnings. |
 //! | `at: text` | The source that the first error points at. |
 //! | `printed: text` | A whole line that the spec prints. |
 //!

@@ -34,6 +34,7 @@ mod failure;
 mod mutate;
 mod options;
 mod outcome;
+mod reach;
 mod run;
 mod spec;
 mod trace;

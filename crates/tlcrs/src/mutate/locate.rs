@@ -151,10 +151,7 @@ impl Original {
 
     fn gone(&self, edit: &Edit, tokens: &[Token], wanted: &[String]) -> Misfit {
         let near = span_of(&tokens[nearest(tokens, wanted)]);
-        let start = self.position(near.file, near.start);
-        let indent = " ".repeat(start.column as usize - 1);
-        let text = format!("{indent}{}", &self.text(near.file)[near.range()]);
-        let found: String = dedented(&text)
+        let found: String = dedented(self.lines_of(near))
             .iter()
             .map(|line| format!("\n {line}"))
             .collect();
@@ -174,18 +171,17 @@ impl Original {
             starts.len()
         );
         for &start in starts.iter().take(SHOWN) {
-            let Span { file, start, .. } = tokens[start].span;
-            let text = self.text(file);
-            let line_start = text[..start as usize]
-                .rfind(['\n', '\r'])
-                .map_or(0, |at| at + 1);
-            let line = text[line_start..]
-                .split(['\n', '\r'])
-                .next()
-                .unwrap_or_default();
-            message += &format!("\n{}: {}", self.place(file, start), line.trim());
+            let span = tokens[start].span;
+            message += &format!("\n{}: {}", self.place(span.file, span.start), self.lines_of(span).trim());
         }
         Misfit::Stale(message)
+    }
+
+    /// The whole lines that a span touches.
+    fn lines_of(&self, span: Span) -> &str {
+        let (text, Range { start, end }) = (self.text(span.file), span.range());
+        let start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        &text[start..text[end..].find(['\n', '\r']).map_or(text.len(), |rest| end + rest)]
     }
 
     fn place(&self, file: FileId, offset: u32) -> String {
@@ -240,8 +236,12 @@ impl Side {
         (self.names.first()).is_some_and(|name| name == "/\\" || name == "\\/")
     }
 
+    fn starts_line(&self, at: usize) -> bool {
+        at == 0 || self.words[at - 1].line != self.words[at].line
+    }
+
     /// Ties to `column` the bullets that continue the list of the tokens `shared` in `find`: those
-    /// that the author wrote right under them, or else those that a diff pairs with them.
+    /// that the author wrote right under them, or else those that new text has pushed along their line.
     fn anchor(&mut self, find: &Side, shared: &[usize], column: u32) {
         let symbol = &find.names[shared[0]];
         let in_columns = |columns: Vec<u32>| -> Vec<usize> {
@@ -251,7 +251,10 @@ impl Side {
         };
         let mut bullets = in_columns(shared.iter().map(|&at| find.words[at].column).collect());
         if bullets.is_empty() {
-            let paired = common(&find.names, &self.names).filter(|(old, _)| shared.contains(old));
+            let is_shifted = |&(old, new): &(usize, usize)| {
+                shared.contains(&old) && !find.starts_line(old) && !self.starts_line(new)
+            };
+            let paired = common(&find.names, &self.names).filter(is_shifted);
             bullets = in_columns(paired.map(|(_, new)| self.words[new].column).collect());
         }
         for at in bullets {

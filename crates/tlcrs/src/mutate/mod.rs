@@ -19,3 +19,6 @@ mod trial;
 
 pub use format::{Edit, Mutation};
 pub use original::{Goal, Mutant, Original};
+
+#[cfg(test)]
+mod tests;

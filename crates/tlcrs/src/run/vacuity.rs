@@ -2,8 +2,9 @@
 
 use tlcrs_engine as engine;
 use tlcrs_eval::{Checker, Fault};
-use tlcrs_model::{Body, Model, Named};
+use tlcrs_model::{DefId, Model, Named};
 
+use crate::reach::reach;
 use crate::{Diagnostic, Location};
 
 /// The warnings on a search of every state. A `recovered` one has not seen them all itself.
@@ -61,14 +62,8 @@ pub(super) fn warnings(
 /// A spec that calls Assert brings its own checks.
 fn checks_nothing(model: &Model) -> bool {
     let config = &model.config;
-    let asserts =
-        (model.defs.iter()).any(|def| def.name == "Assert" && matches!(def.body, Body::Native));
-    !asserts
-        && [
-            &config.invariants,
-            &config.properties,
-            &config.postconditions,
-        ]
-        .iter()
-        .all(|list| list.is_empty())
+    let lists = [&config.invariants, &config.properties, &config.postconditions];
+    let behaviour = config.specification.iter().chain(&config.init).chain(&config.next);
+    let is_assert = |id: &DefId| model.defs[id.index()].name == "Assert";
+    lists.iter().all(|list| list.is_empty()) && !reach(model, behaviour.map(|named| named.def), |_| true).iter().any(is_assert)
 }

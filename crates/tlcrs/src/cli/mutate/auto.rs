@@ -131,6 +131,9 @@ fn text(original: &Original, report: &Report) -> String {
     if !report.mutants.is_empty() {
         text += &format!("{}\n", table(report));
     }
+    if report.mutants.len() < report.derived {
+        text += "These figures are for a part of the mutants. The rest may fire more.\n\n";
+    }
     for (title, lines) in findings(report) {
         text += &section(title, lines.iter().map(|line| indented(line)).collect());
     }

@@ -133,7 +133,7 @@ impl Finder<'_> {
                     "weaken-fairness",
                     description,
                     expr.span,
-                    vec![(start..start + 1, "W".into())],
+                    vec![(start..start + "SF_".len(), "WF_".into())],
                 )
                 .in_fairness = true;
             }
@@ -162,7 +162,7 @@ impl Finder<'_> {
                 operator,
                 description,
                 item.span,
-                vec![without(junction, index)],
+                vec![without(self.text, junction, index)],
             )
             .in_fairness = *sense == Sense::Fairness;
             if *sense == Sense::Value && !is_literal {
@@ -380,7 +380,7 @@ fn partner(pairs: &[(&'static str, &'static str)], one: &str) -> Option<&'static
 }
 
 /// The piece that takes an item out of a junction.
-fn without(junction: &Junction, index: usize) -> (Range<usize>, String) {
+fn without(text: &str, junction: &Junction, index: usize) -> (Range<usize>, String) {
     let Junction {
         items,
         symbols,
@@ -392,7 +392,11 @@ fn without(junction: &Junction, index: usize) -> (Range<usize>, String) {
         (1, ..) => return (start..end, "TRUE".into()),
         (_, true, _) => symbols[index].start as usize..end,
         (_, false, 0) => start..items[1].span.start as usize,
-        (_, false, _) => items[index - 1].span.end as usize..end,
+        (_, false, _) => {
+            let (after_item, symbol) = (items[index - 1].span.end as usize, symbols[index - 1].start as usize);
+            let starts_line = text[after_item..symbol].contains('\n');
+            (if starts_line { symbol } else { after_item })..end
+        }
     };
     (range, String::new())
 }

@@ -125,11 +125,11 @@ impl Lines<'_> {
     fn unique_lines(&self, bytes: Range<usize>) -> Range<usize> {
         let start = self
             .tokens
-            .partition_point(|token| token.span.end as usize <= bytes.start);
+            .partition_point(|token| (token.span.end as usize) < bytes.start);
         let end = self
             .tokens
-            .partition_point(|token| (token.span.start as usize) < bytes.end);
-        let mut lines = self.whole_lines(start..end.max(start + 1));
+            .partition_point(|token| token.span.start as usize <= bytes.end);
+        let mut lines = self.whole_lines(start..end);
         let mut upwards = true;
         loop {
             let names: Vec<String> = self.tokens[lines.clone()]

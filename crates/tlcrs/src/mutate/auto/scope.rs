@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use tlcrs_model::{
-    Body, Builtin, Closing, DefId, Expr, ExprKind, Level, Levels, Model, Operator, Origin, Span,
-};
+use tlcrs_model::{Builtin, Closing, DefId, Expr, ExprKind, Level, Levels, Model, Origin, Span};
+
+use crate::reach::reach;
 
 /// Definitions are known by the spans of their names. What is known of a name serves only to
 /// choose mutants, so two definitions of one name need not be told apart.
@@ -62,9 +62,9 @@ impl Scope {
             .flatten()
             .chain(&config.view)
             .chain(&config.symmetry);
-        // `ENABLED A` and `WF_v(A)` speak of the spec's own action, whatever that is.
+        // `ENABLED A`, `<<A>>_v` and `WF_v(A)` speak of the spec's own action, whatever that is.
         let speaks_of_action = |expr: &Expr| {
-            is_fairness(expr) || matches!(expr.kind, ExprKind::Closed(Closing::Enabled, ..))
+            is_fairness(expr) || matches!(expr.kind, ExprKind::Closed(Closing::Enabled, ..) | ExprKind::Builtin(Builtin::ChangingStep, _))
         };
         let checked = reach(model, checked.map(|named| named.def), |expr| {
             !speaks_of_action(expr)
@@ -134,31 +134,4 @@ fn has_steps(model: &Model, id: DefId) -> bool {
         !found && !is_fairness(expr)
     });
     found
-}
-
-/// The definitions that these lead to, through the expressions that `enter` allows.
-fn reach(
-    model: &Model,
-    roots: impl IntoIterator<Item = DefId>,
-    mut enter: impl FnMut(&Expr) -> bool,
-) -> BTreeSet<DefId> {
-    let (mut reached, mut pending) = (BTreeSet::new(), Vec::new());
-    let mut open = |id: DefId| match &model.defs[id.index()].body {
-        Body::Expr(body) | Body::Function(body) if reached.insert(id) => Some(body),
-        _ => None,
-    };
-    pending.extend(roots.into_iter().filter_map(&mut open));
-    while let Some(expr) = pending.pop() {
-        if !enter(expr) {
-            continue;
-        }
-        if let ExprKind::Apply(Operator::Def(id), _)
-        | ExprKind::Operator(Operator::Def(id))
-        | ExprKind::Lambda(id) = expr.kind
-        {
-            pending.extend(open(id));
-        }
-        expr.for_each_child(|child| pending.push(child));
-    }
-    reached
 }
