@@ -109,10 +109,13 @@ impl Test {
         let Header { spec, expected } = header.clone().unwrap_or_default();
         let folder = config.parent().unwrap_or(Path::new(""));
         let spec = spec.map_or_else(|| config.with_extension("tla"), |spec| folder.join(spec));
-        // A config is also sought beside its spec, where there may be another of this name.
-        let whole_path = std::path::absolute(&config).unwrap_or_else(|_| config.clone());
-        let model =
-            header.and_then(|_| run::load(&args.library.spec(&spec).config_file(whole_path)));
+        // A relative path would let a namesake in the working directory stand in for a module.
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let sources = args
+            .library
+            .spec(&absolute(&spec))
+            .config_file(absolute(&config));
+        let model = header.and_then(|_| run::load(&sources));
         let outcome = model.map_or_else(Outcome::failed, |model| {
             let options = options.clone();
             run::within(options.max_time, move || {

@@ -172,7 +172,11 @@ impl Original {
         );
         for &start in starts.iter().take(SHOWN) {
             let span = tokens[start].span;
-            message += &format!("\n{}: {}", self.place(span.file, span.start), self.lines_of(span).trim());
+            message += &format!(
+                "\n{}: {}",
+                self.place(span.file, span.start),
+                self.lines_of(span).trim()
+            );
         }
         Misfit::Stale(message)
     }
@@ -181,7 +185,10 @@ impl Original {
     fn lines_of(&self, span: Span) -> &str {
         let (text, Range { start, end }) = (self.text(span.file), span.range());
         let start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        &text[start..text[end..].find(['\n', '\r']).map_or(text.len(), |rest| end + rest)]
+        &text[start
+            ..text[end..]
+                .find(['\n', '\r'])
+                .map_or(text.len(), |rest| end + rest)]
     }
 
     fn place(&self, file: FileId, offset: u32) -> String {

@@ -74,7 +74,9 @@ impl Page {
     fn append(&mut self, text: &str) {
         if let (Some(left), Some(right)) = (self.text.chars().next_back(), text.chars().next())
             && would_join(left, right)
-            && !["WF_", "SF_"].iter().any(|prefix| self.text.ends_with(prefix))
+            && !["WF_", "SF_"]
+                .iter()
+                .any(|prefix| self.text.ends_with(prefix))
         {
             self.text.push(' ');
         }

@@ -3,8 +3,8 @@
 mod browser;
 mod checkpoints;
 mod drop_in;
-mod explanations;
 mod expected;
+mod explanations;
 mod files;
 mod memory;
 mod mutation;

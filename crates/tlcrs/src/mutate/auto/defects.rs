@@ -393,7 +393,10 @@ fn without(text: &str, junction: &Junction, index: usize) -> (Range<usize>, Stri
         (_, true, _) => symbols[index].start as usize..end,
         (_, false, 0) => start..items[1].span.start as usize,
         (_, false, _) => {
-            let (after_item, symbol) = (items[index - 1].span.end as usize, symbols[index - 1].start as usize);
+            let (after_item, symbol) = (
+                items[index - 1].span.end as usize,
+                symbols[index - 1].start as usize,
+            );
             let starts_line = text[after_item..symbol].contains('\n');
             (if starts_line { symbol } else { after_item })..end
         }

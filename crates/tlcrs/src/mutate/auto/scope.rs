@@ -64,7 +64,12 @@ impl Scope {
             .chain(&config.symmetry);
         // `ENABLED A`, `<<A>>_v` and `WF_v(A)` speak of the spec's own action, whatever that is.
         let speaks_of_action = |expr: &Expr| {
-            is_fairness(expr) || matches!(expr.kind, ExprKind::Closed(Closing::Enabled, ..) | ExprKind::Builtin(Builtin::ChangingStep, _))
+            is_fairness(expr)
+                || matches!(
+                    expr.kind,
+                    ExprKind::Closed(Closing::Enabled, ..)
+                        | ExprKind::Builtin(Builtin::ChangingStep, _)
+                )
         };
         let checked = reach(model, checked.map(|named| named.def), |expr| {
             !speaks_of_action(expr)
