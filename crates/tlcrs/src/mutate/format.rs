@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use tlcrs_syntax::LineIndex;
+
 /// The newest version that is read, and the one that is written.
 const VERSION: u32 = 1;
 
@@ -165,4 +167,28 @@ impl Edit {
         let replace = self.replace.iter().map(|line| format!("+{line}\n"));
         find.chain(replace).collect()
     }
+}
+
+/// The lines of a text, moved left together until one starts after a single blank.
+pub(super) fn dedented(text: &str) -> Vec<String> {
+    let lines = text
+        .split(['\n', '\r'])
+        .filter(|line| !line.trim().is_empty());
+    let lines: Vec<String> = lines.map(without_tabs).collect();
+    let indent = lines
+        .iter()
+        .map(|line| line.len() - line.trim_start_matches(' ').len())
+        .min();
+    let line = |line: &String| format!(" {}", line[indent.unwrap_or(0)..].trim_end());
+    lines.iter().map(line).collect()
+}
+
+fn without_tabs(line: &str) -> String {
+    let index = LineIndex::new(line);
+    let column = |offset: usize| index.position(line, offset as u32).column as usize;
+    let widen = |(at, character)| match character {
+        '\t' => " ".repeat(column(at + 1) - column(at)),
+        other => String::from(other),
+    };
+    line.char_indices().map(widen).collect()
 }

@@ -13,7 +13,9 @@ mod format;
 mod locate;
 mod original;
 pub mod pairs;
+mod side;
 mod splice;
+mod stale;
 mod tree;
 mod trial;
 

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use tlcrs_model::Span;
 
 use super::page::{Mark, Page, Tone, badge, listing, section};
-use crate::cli::mutate::{auto as words, pairs as pair_words};
+use crate::cli::mutate::{auto::words, pairs as pair_words};
 use crate::cli::text;
 use crate::mutate::Original;
 use crate::mutate::auto::{self, Cell, Effect, Fate, Tested};

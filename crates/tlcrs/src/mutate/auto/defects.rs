@@ -1,14 +1,13 @@
 //! The small changes that can be made to one definition.
 
-use std::ops::Range;
-
 use tlcrs_syntax::Span;
 use tlcrs_syntax::ast::{
-    Definition, Expr, ExprKind, Ident, Junction, JunctionKind, Quantifier, SelectorKind,
-    Subscripted,
+    Definition, Expr, ExprKind, Ident, Junction, JunctionKind, Quantifier, Subscripted,
 };
 
-use super::scope::{Scope, Sense};
+use super::rewrite::{self, Pieces, partner};
+use super::scope::Scope;
+use super::sense::Sense;
 use super::strings::Strings;
 use crate::mutate::tree;
 
@@ -16,7 +15,6 @@ use crate::mutate::tree;
 const LONGEST_QUOTE: usize = 48;
 
 const SWAPS: [(&str, &str); 4] = [("<", "<="), (">", ">="), ("+", "-"), ("\\cup", "\\")];
-const OPPOSITES: [(&str, &str); 2] = [("=", "/="), ("\\in", "\\notin")];
 
 pub struct Change {
     /// The kind of defect, as the reports name it.
@@ -24,8 +22,7 @@ pub struct Change {
     pub description: String,
     /// The text that it is about.
     pub span: Span,
-    /// Ranges of the file, in order, each with new text of one line.
-    pub pieces: Vec<(Range<usize>, String)>,
+    pub pieces: Pieces,
     pub in_fairness: bool,
 }
 
@@ -145,7 +142,7 @@ impl Finder<'_> {
         let senses: Vec<Sense> = junction
             .items
             .iter()
-            .map(|item| self.sense(item, context))
+            .map(|item| self.scope.sense(item, context.initial))
             .collect();
         for (index, (item, sense)) in junction.items.iter().zip(&senses).enumerate() {
             let is_literal = matches!(&self.text[item.span.range()], "TRUE" | "FALSE");
@@ -162,7 +159,7 @@ impl Finder<'_> {
                 operator,
                 description,
                 item.span,
-                vec![without(self.text, junction, index)],
+                vec![rewrite::without(self.text, junction, index)],
             )
             .in_fairness = *sense == Sense::Fairness;
             if *sense == Sense::Value && !is_literal {
@@ -188,26 +185,12 @@ impl Finder<'_> {
     }
 
     fn negate(&mut self, condition: &Expr) {
-        let Range { start, end } = condition.span.range();
-        let opposite =
-            |rest: &[(Ident, Expr)]| Some((rest[0].0.span, partner(&OPPOSITES, &rest[0].0.text)?));
-        let pieces = match &condition.kind {
-            ExprKind::Prefix(not, operand) if not.text == "~" => {
-                vec![(start..operand.span.start as usize, "".into())]
-            }
-            ExprKind::Infix(_, rest) if opposite(rest).is_some() => {
-                Vec::from_iter(opposite(rest).map(|(span, other)| (span.range(), other.to_owned())))
-            }
-            ExprKind::Name(_) | ExprKind::Apply(..) | ExprKind::Paren(_) => {
-                vec![(start..start, "~".into())]
-            }
-            _ => vec![(start..start, "~(".into()), (end..end, ")".into())],
-        };
+        let description = format!("negate {}", self.quote(condition.span));
         self.add(
             "negate",
-            format!("negate {}", self.quote(condition.span)),
+            description,
             condition.span,
-            pieces,
+            rewrite::negated(condition),
         );
     }
 
@@ -219,7 +202,7 @@ impl Finder<'_> {
         first_bound: Span,
         context: Context,
     ) {
-        let sense = self.sense(expr, context);
+        let sense = self.scope.sense(expr, context.initial);
         let (operator, old, new) = match (quantifier, sense) {
             (Quantifier::Forall, Sense::Value) => ("swap-quantifier", "\\A", "\\E"),
             (Quantifier::Exists, Sense::Value) => ("swap-quantifier", "\\E", "\\A"),
@@ -242,8 +225,8 @@ impl Finder<'_> {
         if let (ExprKind::Postfix(variable, prime), [(relation, value)]) = (&first.kind, rest)
             && prime.text == "'"
             && matches!(&*relation.text, "=" | "\\in")
-            && let Some(name) = self.variable(variable)
-            && self.variable(value) != Some(name)
+            && let Some(name) = self.scope.variable(variable)
+            && self.scope.variable(value) != Some(name)
         {
             let pieces = vec![(expr.span.range(), format!("UNCHANGED {name}"))];
             self.add(
@@ -256,22 +239,11 @@ impl Finder<'_> {
     }
 
     fn swap_operator(&mut self, expr: &Expr, rest: &[(Ident, Expr)], index: usize) {
-        let (operator, operand) = &rest[index];
+        let operator = &rest[index].0;
         let Some(other) = partner(&SWAPS, &operator.text) else {
             return;
         };
-        // The new operator may not chain with the old, so parentheses keep the grouping.
-        let left = index
-            .checked_sub(1)
-            .map(|before| rest[before].1.span.end as usize);
-        let whole = (index + 1 < rest.len()).then_some(operand.span.end as usize);
-        let start = expr.span.start as usize;
-        let opened = "(".repeat(left.iter().chain(&whole).count());
-        let close = |end: usize| (end..end, ")".to_owned());
-        let mut pieces = Vec::from_iter((!opened.is_empty()).then_some((start..start, opened)));
-        pieces.extend(left.map(close));
-        pieces.push((operator.span.range(), other.to_owned()));
-        pieces.extend(whole.map(close));
+        let pieces = rewrite::with_operator(expr, rest, index, other);
         let description = format!(
             "replace `{}` with `{other}` in {}",
             operator.text,
@@ -295,7 +267,7 @@ impl Finder<'_> {
         operator: &'static str,
         description: String,
         span: Span,
-        pieces: Vec<(Range<usize>, String)>,
+        pieces: Pieces,
     ) -> &mut Change {
         self.changes.push(Change {
             operator,
@@ -317,89 +289,4 @@ impl Finder<'_> {
             None => format!("`{text}`"),
         }
     }
-
-    fn variable<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
-        match &expr.kind {
-            ExprKind::Name(call) if self.scope.variables.contains(&call.name.text) => {
-                Some(&call.name.text)
-            }
-            _ => None,
-        }
-    }
-
-    /// Only what is a plain [`Sense::Value`] can be dropped or negated and leave every variable
-    /// with a value.
-    fn sense(&self, expr: &Expr, context: Context) -> Sense {
-        let named = |name: &Ident| match self.scope.names.get(&name.text) {
-            Some(Sense::Initial) if !context.initial => Sense::Value,
-            sense => sense.copied().unwrap_or(Sense::Value),
-        };
-        let own = match &expr.kind {
-            ExprKind::Prefix(operator, _) if operator.text == "ENABLED" => return Sense::Value,
-            ExprKind::Subscripted {
-                kind: Subscripted::Square,
-                ..
-            } => Sense::Behaviour,
-            ExprKind::Subscripted {
-                kind: Subscripted::Angle,
-                ..
-            } => Sense::Action,
-            ExprKind::Subscripted { .. } => Sense::Fairness,
-            ExprKind::Prefix(operator, _) | ExprKind::Postfix(_, operator) => match &*operator.text
-            {
-                "'" | "UNCHANGED" => Sense::Action,
-                "[]" | "<>" => Sense::Fairness,
-                _ => Sense::Value,
-            },
-            ExprKind::Infix(first, rest) => match &*rest[0].0.text {
-                "=" | "\\in" if context.initial && self.variable(first).is_some() => Sense::Initial,
-                "~>" => Sense::Fairness,
-                _ => Sense::Value,
-            },
-            ExprKind::Name(call) => named(&call.name),
-            ExprKind::Path(_, selectors) => match selectors.last().map(|selector| &selector.kind) {
-                Some(SelectorKind::Name(call)) => named(&call.name),
-                _ => Sense::Value,
-            },
-            _ => Sense::Value,
-        };
-        tree::children(expr)
-            .into_iter()
-            .map(|part| self.sense(part, context))
-            .fold(own, Ord::max)
-    }
-}
-
-/// The other of a pair.
-fn partner(pairs: &[(&'static str, &'static str)], one: &str) -> Option<&'static str> {
-    let both_ways = pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
-    both_ways
-        .filter(|(from, _)| *from == one)
-        .map(|(_, to)| to)
-        .next()
-}
-
-/// The piece that takes an item out of a junction.
-fn without(text: &str, junction: &Junction, index: usize) -> (Range<usize>, String) {
-    let Junction {
-        items,
-        symbols,
-        bulleted,
-        ..
-    } = junction;
-    let Range { start, end } = items[index].span.range();
-    let range = match (items.len(), bulleted, index) {
-        (1, ..) => return (start..end, "TRUE".into()),
-        (_, true, _) => symbols[index].start as usize..end,
-        (_, false, 0) => start..items[1].span.start as usize,
-        (_, false, _) => {
-            let (after_item, symbol) = (
-                items[index - 1].span.end as usize,
-                symbols[index - 1].start as usize,
-            );
-            let starts_line = text[after_item..symbol].contains('\n');
-            (if starts_line { symbol } else { after_item })..end
-        }
-    };
-    (range, String::new())
 }

@@ -9,7 +9,8 @@ use tlcrs_syntax::{Span, Token};
 use super::defects::{Change, Finder};
 use super::scope::Scope;
 use super::strings::Strings;
-use crate::mutate::locate::{bullets, dedented, occurrences, span_of};
+use crate::mutate::format::dedented;
+use crate::mutate::locate::{bullets, occurrences, span_of};
 use crate::mutate::splice::{Piece, Word, splice};
 use crate::mutate::{Edit, Original};
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tlcrs_model::{Builtin, Closing, DefId, Expr, ExprKind, Level, Levels, Model, Origin, Span};
 
+use super::sense::Sense;
 use crate::reach::reach;
 
 /// Definitions are known by the spans of their names. What is known of a name serves only to
@@ -20,18 +21,6 @@ pub struct Scope {
     pub shared: Vec<String>,
     pub variables: HashSet<String>,
     pub names: HashMap<String, Sense>,
-}
-
-/// What a definition says.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sense {
-    Value,
-    /// Part of the initial predicate that mentions a variable.
-    Initial,
-    Action,
-    Fairness,
-    /// A temporal formula with `[][Next]_v` in it.
-    Behaviour,
 }
 
 impl Scope {

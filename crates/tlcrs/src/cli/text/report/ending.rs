@@ -1,0 +1,166 @@
+//! The last lines of a check, whether it finishes or gives up.
+
+use tlcrs_engine::{PARTIAL_CHECKPOINT_FILE, Shortage};
+use tlcrs_eval::{ErrorKind, Role};
+
+use super::{Course, Phase, Report};
+use crate::cli::console::Code;
+use crate::cli::text::figures::{self, now};
+use crate::cli::text::storage;
+use crate::failure::Cause;
+use crate::run::lock;
+use crate::{Counts, Failure, Limit, Outcome, Verdict, ViolationKind};
+
+const SAMPLED: &str =
+    "The simulation met no violation. It checked a sample of the behaviours, not all.";
+
+impl Report {
+    /// The last lines. They leave in one write, so that a reader that stops at the verdict, as
+    /// `grep -q` does, does not close the pipe on the rest.
+    pub fn summary(&self, outcome: &Outcome) {
+        let mut course = lock(&self.course);
+        course.ended = true;
+        self.console.progress.finish();
+        self.console.together(|| {
+            self.end_liveness(&mut course);
+            match outcome.verdict {
+                Verdict::Ok | Verdict::Exited if !self.simulating() => {
+                    let chance = storage::collision_chance(outcome.counts, &self.options);
+                    self.console.info(Code::Success, &figures::success(chance));
+                    if let Some(warning) = storage::collision_warning(outcome.counts, &self.options)
+                    {
+                        self.warning(&warning);
+                    }
+                }
+                Verdict::Sampled => self.console.info(Code::General, SAMPLED),
+                Verdict::Incomplete(limit) if !course.gave_up => {
+                    self.incomplete(limit, outcome.statistics.shortage)
+                }
+                _ => {}
+            }
+            if outcome.statistics.searched {
+                self.contents
+                    .tables
+                    .coverage(&self.console, &outcome.activity);
+                if !course.gave_up {
+                    self.totals(outcome);
+                }
+                let available = self.started.elapsed() * self.options.worker_count() as u32;
+                self.contents
+                    .tables
+                    .stats(&self.console, outcome, available);
+            }
+            self.finished();
+        });
+    }
+
+    fn totals(&self, outcome: &Outcome) {
+        let (counts, statistics) = (outcome.counts, outcome.statistics);
+        if self.simulating() || self.console.is_framed() {
+            let whole_run = (Counts::default(), self.started.elapsed());
+            self.log_progress(counts, statistics.behaviours, whole_run);
+        }
+        if self.simulating() {
+            let (states, seed) = (counts.generated, self.options.seed.cast_signed());
+            let text = format!(
+                "The number of states generated: {states}\nSimulation using seed {seed} and aril 0"
+            );
+            return self.console.info(Code::SimulationCounts, &text);
+        }
+        if matches!(outcome.verdict, Verdict::Incomplete(_)) {
+            return self.partial_totals(counts);
+        }
+        self.console.info(Code::Counts, &figures::totals(counts));
+        let depth = format!(
+            "The depth of the complete state graph search is {}.",
+            counts.depth
+        );
+        self.console.info(Code::Depth, &depth);
+        if has_out_degree(outcome) {
+            self.console
+                .info(Code::OutDegree, &figures::out_degree(statistics.out_degree));
+        }
+    }
+
+    fn partial_totals(&self, counts: Counts) {
+        self.console.info(Code::Counts, &figures::totals(counts));
+        let text = format!("The search reached depth {}.", counts.depth);
+        self.console.info(Code::General, &text);
+    }
+
+    /// Calls the run incomplete ahead of its summary, once.
+    pub(super) fn give_up(&self, course: &mut Course, limit: Limit, shortage: Option<Shortage>) {
+        if !std::mem::replace(&mut course.gave_up, true) {
+            self.console.progress.finish();
+            self.incomplete(limit, shortage);
+            if let Some(counts) = course.counts.filter(|_| !self.simulating()) {
+                self.partial_totals(counts);
+            }
+        }
+    }
+
+    fn incomplete(&self, limit: Limit, shortage: Option<Shortage>) {
+        let reason = match limit {
+            Limit::Memory => &storage::out_of_memory(&self.options, shortage),
+            _ => limit.reason(),
+        };
+        let text =
+            format!("The check is incomplete: {reason}. The remaining states are unchecked.");
+        self.console.error(Code::General, &text);
+    }
+
+    fn finished(&self) {
+        let time = match self.console.is_framed() {
+            true => format!("{}ms", self.started.elapsed().as_millis()),
+            false => figures::duration(self.started.elapsed()),
+        };
+        self.console.info(
+            Code::Finished,
+            &format!("Finished in {time} at ({})", now()),
+        );
+    }
+
+    /// Ends the process as incomplete, from another thread, unless the summary has begun.
+    pub fn abandon(&self, limit: Limit) {
+        let mut course = lock(&self.course);
+        if !course.ended {
+            self.console.progress.finish();
+            let outcome = self.judge(Outcome {
+                counts: course.counts.unwrap_or_default(),
+                ..Outcome::new(Verdict::Incomplete(limit))
+            });
+            if let Err(failure) =
+                self.contents
+                    .reports
+                    .write(&self.console, &outcome, None, self.started.elapsed())
+            {
+                self.failure(&failure);
+            }
+            if let (Phase::Saving, Some(folder)) = (course.phase, self.options.checkpoint_folder())
+            {
+                // If it stays, the next checkpoint writes over it.
+                let _ = std::fs::remove_file(folder.join(PARTIAL_CHECKPOINT_FILE));
+            }
+            self.give_up(&mut course, limit, None);
+            self.finished();
+            std::process::exit(outcome.exit_code().into());
+        }
+    }
+}
+
+/// Like TLC, a run leaves that line out if a liveness violation or an error in an action ended it.
+fn has_out_degree(outcome: &Outcome) -> bool {
+    let is_measured = outcome.statistics.out_degree.maximum > 0;
+    match &outcome.verdict {
+        Verdict::Ok => outcome.counts.distinct > 0,
+        Verdict::Violated(violation) => is_measured && violation.kind != ViolationKind::Liveness,
+        Verdict::Error(Failure {
+            cause: Cause::Evaluation(error),
+            ..
+        }) => {
+            is_measured
+                && (error.role != Role::Next || matches!(error.kind, ErrorKind::Unassigned(_)))
+        }
+        _ => is_measured,
+    }
+}

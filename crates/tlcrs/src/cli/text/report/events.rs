@@ -1,0 +1,198 @@
+//! The lines that tell of a search while it runs.
+
+use std::time::Duration;
+
+use tlcrs_engine::Behaviours;
+
+use super::{Course, Phase, Report};
+use crate::Counts;
+use crate::cli::console::Code;
+use crate::cli::progress::Progress;
+use crate::cli::text::figures::{self, now, plural};
+use crate::cli::text::{findings, storage};
+use crate::run::{Event, lock};
+
+/// The time between two Progress lines in a log. The first comes sooner.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+const FIRST_LOG: Duration = Duration::from_secs(3);
+
+impl Report {
+    pub fn event(&self, event: Event<'_>) {
+        let mut course = lock(&self.course);
+        if !matches!(event, Event::Finding(_) | Event::Warning(_)) {
+            self.end_liveness(&mut course);
+        }
+        match event {
+            Event::Starting => self
+                .console
+                .info(Code::Starting, &format!("Starting... ({})", now())),
+            Event::Warning(warning) => findings::warning(&self.console, warning),
+            Event::Vacuity(warning) => self.console.side_warning(&warning.to_string()),
+            Event::InitialStart { liveness_formulas } => {
+                course.phase = Phase::Searching;
+                self.initial_start(liveness_formulas);
+            }
+            Event::InitialProgress(count) => self.initial_progress(count),
+            Event::InitialDone(counts) => {
+                course.counts = Some(counts);
+                self.initial_done(counts);
+            }
+            Event::Progress(counts, behaviours) => self.progress(&mut course, counts, behaviours),
+            Event::Activity(so_far) => {
+                self.contents
+                    .tables
+                    .follow(&self.console, self.started.elapsed(), so_far)
+            }
+            Event::LivenessStart { counts, complete } => {
+                course.counts = Some(counts);
+                course.liveness_started = self.started.elapsed();
+                self.liveness_start(counts, complete);
+            }
+            Event::LivenessEnd => {
+                let time = figures::duration(self.started.elapsed() - course.liveness_started);
+                let line = format!(
+                    "Finished checking temporal properties in {time} at {}",
+                    now()
+                );
+                course.liveness_ended = Some(line);
+            }
+            Event::Spilling => {
+                (self.console).info(Code::General, &storage::spilling(&self.options))
+            }
+            Event::Recovered(counts) => {
+                course.counts = Some(counts);
+                let Counts {
+                    distinct, queued, ..
+                } = counts;
+                let text = format!(
+                    "Recovery completed. {distinct} states examined. {queued} states on queue."
+                );
+                self.console.info(Code::RecoveryEnd, &text);
+            }
+            Event::GaveUp(limit, shortage, counts) => {
+                course.counts = Some(counts);
+                self.give_up(&mut course, limit, shortage);
+            }
+            Event::CheckpointStart(counts) => {
+                (course.phase, course.counts) = (Phase::Saving, Some(counts));
+                let folder = self.options.checkpoint_folder().unwrap_or(".".as_ref());
+                let text = format!("Checkpointing of run {}", folder.display());
+                self.console.info(Code::CheckpointStart, &text);
+            }
+            Event::CheckpointEnd => {
+                course.phase = Phase::Searching;
+                let text = format!("Checkpointing completed at ({})", now());
+                self.console.info(Code::CheckpointEnd, &text);
+            }
+            Event::Finding(finding) => {
+                if !self.options.keep_going {
+                    course.phase = Phase::Found;
+                }
+                findings::finding(&self.console, finding, self.contents.form);
+            }
+        }
+    }
+
+    fn initial_start(&self, liveness_formulas: usize) {
+        if liveness_formulas > 0 {
+            let text = format!(
+                "Implied-temporal checking--satisfiability problem has {liveness_formulas} branches."
+            );
+            self.console.info(Code::LivenessBranches, &text);
+        }
+        if let Some(folder) = &self.options.recover {
+            let text = format!("Starting recovery from checkpoint {}", folder.display());
+            self.console.info(Code::RecoveryStart, &text);
+        } else if !self.simulating() {
+            self.console
+                .info(Code::InitialStart, "Computing initial states...");
+        }
+    }
+
+    fn initial_progress(&self, count: u64) {
+        self.console.info(
+            Code::InitialProgress,
+            &format!("Computed {count} initial states..."),
+        );
+    }
+
+    fn initial_done(
+        &self,
+        Counts {
+            generated,
+            distinct,
+            ..
+        }: Counts,
+    ) {
+        if self.simulating() {
+            return self.initial_progress(generated);
+        }
+        let (code, found) = match generated == distinct {
+            true => (
+                Code::InitialDone,
+                format!("{} generated", plural(distinct, "distinct state")),
+            ),
+            false => (
+                Code::InitialDoneWithDuplicates,
+                format!(
+                    "{} generated, with {distinct} of them distinct",
+                    plural(generated, "state")
+                ),
+            ),
+        };
+        self.console.info(
+            code,
+            &format!("Finished computing initial states: {found} at {}.", now()),
+        );
+    }
+
+    fn progress(&self, course: &mut Course, counts: Counts, behaviours: Behaviours) {
+        let elapsed = self.started.elapsed();
+        course.counts = Some(counts);
+        if Progress::is_wanted() && !self.console.is_framed() {
+            let text = figures::live(counts, self.simulating().then_some(behaviours), elapsed);
+            self.console.progress.show(&text, elapsed);
+        } else if elapsed
+            >= course
+                .logged
+                .map_or(FIRST_LOG, |(_, time)| time + LOG_INTERVAL)
+        {
+            let (earlier, time) = course.logged.replace((counts, elapsed)).unwrap_or_default();
+            self.log_progress(counts, behaviours, (earlier, elapsed - time));
+        }
+    }
+
+    pub(super) fn log_progress(
+        &self,
+        counts: Counts,
+        behaviours: Behaviours,
+        since: (Counts, Duration),
+    ) {
+        let (code, text) = match self.simulating() {
+            true => (
+                Code::SimulationProgress,
+                figures::simulation_progress(counts, behaviours),
+            ),
+            false => (Code::Progress, figures::progress(counts, Some(since))),
+        };
+        self.console.info(code, &text);
+    }
+
+    fn liveness_start(&self, counts: Counts, complete: bool) {
+        self.console
+            .info(Code::Progress, &figures::progress(counts, None));
+        let text = format!(
+            "Checking temporal properties for the {} state space with {} total distinct states at ({})",
+            if complete { "complete" } else { "current" },
+            counts.distinct,
+            now()
+        );
+        self.console.info(Code::LivenessStart, &text);
+    }
+
+    pub(super) fn end_liveness(&self, course: &mut Course) {
+        if let Some(line) = course.liveness_ended.take() {
+            self.console.info(Code::LivenessEnd, &line);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Follows one check from its banner to its last line.
+
+mod ending;
+mod events;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tlcrs_model::Spec as Modules;
+
+use super::activity::Tables;
+use super::figures::plural;
+use super::findings::{self, Form};
+use crate::cli::console::{Code, Console};
+use crate::cli::demands::Demands;
+use crate::cli::html::Survey;
+use crate::cli::reports::Reports;
+use crate::run::lock;
+use crate::{Counts, Failure, Options, Outcome};
+
+/// What a report holds beside the lines that TLC always prints.
+pub struct Contents {
+    pub form: Form,
+    pub tables: Tables,
+    pub reports: Reports,
+    pub demands: Demands,
+}
+
+pub struct Report {
+    console: Console,
+    options: Options,
+    contents: Contents,
+    started: Instant,
+    course: Mutex<Course>,
+}
+
+/// What a run is busy with.
+#[derive(Clone, Copy, Default)]
+pub enum Phase {
+    /// It does not yet stop by itself when asked to.
+    #[default]
+    Preparing,
+    Searching,
+    /// It has found what ends it.
+    Found,
+    /// It is writing a checkpoint.
+    Saving,
+}
+
+/// What the report remembers of the run so far.
+#[derive(Default)]
+struct Course {
+    phase: Phase,
+    /// The latest totals of a search.
+    counts: Option<Counts>,
+    /// Whether the run has been called incomplete, with its totals.
+    gave_up: bool,
+    /// Whether the summary has begun.
+    ended: bool,
+    /// The counts and the time of the last Progress line.
+    logged: Option<(Counts, Duration)>,
+    /// When the latest search for cycles began.
+    liveness_started: Duration,
+    /// The line that ends that search, which must follow the violation that it found.
+    liveness_ended: Option<String>,
+}
+
+impl Report {
+    pub fn new(console: Console, options: &Options, contents: Contents) -> Self {
+        Self {
+            console,
+            options: options.clone(),
+            contents,
+            started: Instant::now(),
+            course: Mutex::default(),
+        }
+    }
+
+    /// How often the report wants to hear of progress.
+    pub fn progress_interval(&self) -> Duration {
+        self.contents
+            .tables
+            .interval()
+            .unwrap_or(Duration::from_millis(500))
+    }
+
+    /// Whether anything that it writes shows why a run failed.
+    pub fn wants_explanation(&self) -> bool {
+        self.contents.form == Form::Explained || self.contents.reports.want_explanation()
+    }
+
+    pub fn prepare_files(&self) -> Result<(), Failure> {
+        self.contents.reports.prepare()
+    }
+
+    /// Applies `--expect` and `--deny-warnings`.
+    pub fn judge(&self, mut outcome: Outcome) -> Outcome {
+        if let Some(reason) = self.contents.demands.judge(&mut outcome) {
+            self.console.stderr(&reason);
+        }
+        outcome
+    }
+
+    pub fn write_files(&self, outcome: &Outcome, survey: Option<&Survey>) -> Result<(), Failure> {
+        // From here on, nothing abandons the run.
+        lock(&self.course).ended = true;
+        self.contents
+            .reports
+            .write(&self.console, outcome, survey, self.started.elapsed())
+    }
+
+    fn simulating(&self) -> bool {
+        self.options.simulation.is_some()
+    }
+
+    pub fn banner(&self) {
+        let version = env!("CARGO_PKG_VERSION");
+        self.console
+            .info(Code::Version, &format!("tlcrs Version {version}"));
+        let (code, mode) = match self.simulating() {
+            true => (Code::SimulationMode, "Random Simulation"),
+            false => (Code::SearchMode, "breadth-first search Model-Checking"),
+        };
+        let seed = self.options.seed.cast_signed();
+        let workers = plural(self.options.worker_count() as u64, "worker");
+        self.console.info(
+            code,
+            &format!("Running {mode} with seed {seed} with {workers}."),
+        );
+    }
+
+    /// Surrounds the reading of the modules with its messages.
+    pub fn parsing(
+        &self,
+        parse: impl FnOnce() -> Result<Modules, Failure>,
+    ) -> Result<Modules, Failure> {
+        self.for_tools(Code::ParsingStart, "Starting SANY...");
+        let parsed = parse();
+        match &parsed {
+            Ok(modules) => super::modules(&self.console, modules.sources()),
+            Err(failure) => findings::parser_errors(&self.console, failure),
+        }
+        self.for_tools(Code::ParsingEnd, "SANY finished.");
+        parsed
+    }
+
+    fn for_tools(&self, code: Code, text: &str) {
+        if self.console.is_framed() {
+            self.console.info(code, text);
+        }
+    }
+
+    /// A line of the spec's own.
+    pub fn print(&self, line: &str) {
+        self.console.line(line);
+    }
+
+    /// A failure that no event has told of.
+    pub fn failure(&self, failure: &Failure) {
+        findings::failure(&self.console, failure, None);
+    }
+
+    /// A warning about the command line.
+    pub fn warning(&self, text: &str) {
+        self.console.warning(Code::General, text);
+    }
+
+    pub fn phase(&self) -> Phase {
+        lock(&self.course).phase
+    }
+}
