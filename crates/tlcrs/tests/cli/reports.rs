@@ -164,7 +164,11 @@ fn github_actions_gets_annotations() {
             .map(String::from)
             .collect()
     };
-    assert_eq!(annotations("SPECIFICATION Spec", &[]), [""; 0]);
+    assert_eq!(
+        annotations("SPECIFICATION Spec PROPERTY Spec", &[]),
+        [""; 0]
+    );
+    assert!(annotations("SPECIFICATION Spec", &[])[0].starts_with("::warning file=Lamp.tla,"));
     let lines = [
         annotations("SPECIFICATION Spec INVARIANT Dim", &[]),
         annotations("SPECIFICATION Spec INVARIANT Dimm", &[]),
