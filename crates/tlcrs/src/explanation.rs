@@ -1,6 +1,8 @@
 //! Why a run failed, ready to be drawn on a terminal or a page.
 
-use indexmap::IndexMap;
+use std::collections::{BTreeMap, VecDeque};
+
+use indexmap::{IndexMap, IndexSet};
 use tlcrs_eval::{Point, Section, Term, Topic};
 use tlcrs_model::{SourceMap, Span};
 
@@ -13,6 +15,15 @@ const MOST_SUSPECTS: usize = 3;
 pub(crate) struct Explanation {
     pub sections: Vec<Section>,
     pub sources: SourceMap,
+}
+
+/// A step whose source is worth reading.
+pub(crate) struct Suspect<'a> {
+    /// The index of the state that it leads to.
+    pub state: usize,
+    pub action: &'a Action,
+    /// The terms of the explanation to which it gave their values.
+    pub terms: IndexSet<&'a str>,
 }
 
 impl Explanation {
@@ -37,39 +48,36 @@ impl Explanation {
         first.points.first().filter(|_| first.topic == Topic::Why)
     }
 
-    /// The steps to look at, each with the index of the state that it leads to: the one that made a
-    /// formula false, then those that set the values which each section lists, latest first.
-    pub fn suspects<'t>(&self, trace: &'t Trace) -> Vec<(usize, &'t Action)> {
-        let mut states: Vec<usize> = self.sections.iter().flat_map(setting_states).collect();
-        if trace.cycle.is_none() && !states.is_empty() {
-            states.insert(0, trace.states.len() - 1);
+    /// The steps to look at, latest first: the one that made a formula false, and those that set
+    /// the terms.
+    pub fn suspects<'a>(&'a self, trace: &'a Trace) -> Vec<Suspect<'a>> {
+        let mut set: BTreeMap<usize, IndexSet<&str>> = BTreeMap::new();
+        let points = self.sections.iter().flat_map(|section| &section.points);
+        let mut waiting: VecDeque<&Term> = points
+            .flat_map(|point| point.terms.iter().chain(&point.conditions))
+            .collect();
+        while let Some(term) = waiting.pop_front() {
+            if let Some(state) = term.since {
+                set.entry(state).or_default().insert(&term.text);
+            }
+            waiting.extend(&term.parts);
         }
-        let mut suspects: Vec<(usize, &Action)> = Vec::new();
-        for state in states {
+        if trace.cycle.is_none() && !set.is_empty() {
+            set.entry(trace.states.len() - 1).or_default();
+        }
+        let mut suspects: Vec<Suspect> = Vec::new();
+        for (state, terms) in set.into_iter().rev() {
             if let Some(action) = &trace.states[state].action
                 && suspects.len() < MOST_SUSPECTS
-                && suspects
-                    .iter()
-                    .all(|(_, other)| other.told.source != action.told.source)
+                && (suspects.iter()).all(|other| other.action.told.source != action.told.source)
             {
-                suspects.push((state, action));
+                suspects.push(Suspect {
+                    state,
+                    action,
+                    terms,
+                });
             }
         }
         suspects
     }
-}
-
-/// The states in which a section's terms got their values, latest first.
-fn setting_states(section: &Section) -> Vec<usize> {
-    let points = section.points.iter();
-    let mut waiting: Vec<&Term> = points
-        .flat_map(|point| point.terms.iter().chain(&point.conditions))
-        .collect();
-    let mut states = Vec::new();
-    while let Some(term) = waiting.pop() {
-        states.extend(term.since);
-        waiting.extend(&term.parts);
-    }
-    states.sort_unstable_by(|a, b| b.cmp(a));
-    states
 }

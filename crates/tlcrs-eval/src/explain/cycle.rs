@@ -275,7 +275,7 @@ impl<'p> Probe<'_, 'p> {
             let Some(step) = (!enabled.is_empty()).then(|| self.lowered(&piece)).flatten() else { continue };
             if stutters || enabled.iter().all(|&state| self.test(step, cycle.scene(state)) != Some(true)) {
                 let text = format!("{label} is enabled in {}", states(&enabled));
-                points.push(Point { text, span: Some(label.span), ..Point::default() });
+                points.push(Point { text, span: Some(label.source), ..Point::default() });
             }
         }
         let has_points = !points.is_empty();

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::console::Console;
-use super::{BAD_USAGE, render};
+use super::{BAD_USAGE, flags, render};
 use crate::Failure;
 use crate::batch::{Batch, Shard};
 
@@ -22,10 +22,10 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     /// Write the results as JSON; with `-`, to stdout, and the table to stderr
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = flags::destination)]
     json: Option<PathBuf>,
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = flags::destination)]
     junit: Option<PathBuf>,
 }
 

@@ -127,6 +127,11 @@ impl Console {
         watched && !self.is_framed()
     }
 
+    /// Whether a person reads stderr between the messages.
+    pub fn shows_both_streams(&self) -> bool {
+        self.is_terminal() && io::stderr().is_terminal()
+    }
+
     /// Whether messages may have colour, by where they go, NO_COLOR and its kin.
     pub fn has_colour(&self) -> bool {
         // Making the stream is what turns escape sequences on in a Windows console.

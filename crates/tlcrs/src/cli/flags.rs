@@ -9,6 +9,17 @@ use clap::Args;
 
 use crate::{Options, Spec};
 
+/// A report's file. A forgotten name must not make the source that follows it the report.
+pub fn destination(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("tla" | "cfg" | "mutation") => {
+            Err("a report would overwrite this file; give it a name of its own")
+        }
+        _ => Ok(path),
+    }
+}
+
 /// Where modules are found.
 #[derive(Args)]
 pub struct Library {

@@ -41,10 +41,16 @@ pub(super) fn warnings(
         warnings.extend(notices.map(|notice| Diagnostic::from_notice(notice, &model.sources)));
     }
     if outcome.fair_behaviour_exists == Some(false) {
-        let message = "No behaviour satisfies the spec's fairness, so every liveness property holds vacuously.";
-        warnings.push(at(spec, message));
-    }
-    if outcome.constrained && checker.liveness().is_some() {
+        let within = if outcome.constrained {
+            " within the constraint"
+        } else {
+            ""
+        };
+        let message = format!(
+            "No behaviour{within} satisfies the spec's fairness, so every liveness property holds vacuously."
+        );
+        warnings.push(at(spec, &message));
+    } else if outcome.constrained && checker.liveness().is_some() {
         let message = "Liveness is checked on a graph that a constraint has cut. \
                        Behaviours that leave the constraint are not checked, so a violation can be missed.";
         warnings.push(at(

@@ -141,6 +141,13 @@ fn a_report_never_replaces_a_source() {
     folder
         .run("Lamp --json Lamp.cfg")
         .ends(1, "would overwrite");
+    for line in [
+        "test --junit Lamp.cfg .",
+        "mutate Lamp --json a.mutation b.mutation",
+        "mutate Lamp --auto --html Lamp.tla",
+    ] {
+        folder.run(line).ends(1, "would overwrite");
+    }
     folder.run("Lamp").ends(0, SUCCESS);
 }
 

@@ -55,7 +55,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
     /// Write the kill matrix and the marked source as one web page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = flags::destination)]
     html: Option<PathBuf>,
     #[command(flatten)]
     model: flags::Model,

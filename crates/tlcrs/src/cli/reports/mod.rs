@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use super::console::Console;
 use super::dump::Output;
+use super::flags::destination;
 use super::html::{self, Survey};
 use crate::{Failure, Limit, Location, Outcome, Verdict, ViolationKind};
 
@@ -29,18 +30,6 @@ pub struct Args {
     /// Write one self-contained page: trace, explanation, coverage and state graph
     #[arg(long, value_name = "FILE", value_parser = destination)]
     html: Option<PathBuf>,
-}
-
-/// A forgotten file name must not make the spec or its config the report.
-fn destination(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    match path
-        .extension()
-        .is_some_and(|extension| extension == "tla" || extension == "cfg")
-    {
-        true => Err("a report would overwrite this file; give it a name of its own"),
-        false => Ok(path),
-    }
 }
 
 /// What the reports tell of.

@@ -4,7 +4,7 @@ use tlcrs_eval::{Point, Section, Term, Topic};
 
 use super::{CODE, FAINT, HEADING, Story, abridged, bindings, origin};
 use crate::cli::render::place;
-use crate::explanation::Explanation;
+use crate::explanation::{Explanation, Suspect};
 use crate::{Location, Trace};
 
 const INDENT: usize = 4;
@@ -25,17 +25,23 @@ impl Story {
         facts
             .iter()
             .for_each(|section| self.section(section, setting));
-        for (state, action) in trace
-            .map(|trace| explanation.suspects(trace))
-            .unwrap_or_default()
-        {
-            let title = format!("The step to state {}: {}", state + 1, action.told.call);
-            self.heading(&title, &place(&action.told.source));
-            self.listing(&action.told.source);
+        for suspect in trace.iter().flat_map(|trace| explanation.suspects(trace)) {
+            self.suspect(&suspect);
         }
         hints
             .iter()
             .for_each(|section| self.section(section, setting));
+    }
+
+    fn suspect(&mut self, suspect: &Suspect<'_>) {
+        let told = &suspect.action.told;
+        let title = format!("The step to state {}: {}", suspect.state + 1, told.call);
+        self.heading(&title, &place(&told.source));
+        self.listing(&told.source);
+        if !suspect.terms.is_empty() {
+            let terms = Vec::from_iter(suspect.terms.iter().map(|term| self.paint(CODE, term)));
+            self.line(INDENT, &format!("It set {}", terms.join(", ")));
+        }
     }
 
     fn section(&mut self, section: &Section, setting: Setting<'_>) {
@@ -110,7 +116,7 @@ impl Story {
             }
             self.hanging(&format!("{margin}{branch}"), &inner, &line);
             if let Some((body, span)) = &term.definition {
-                let number = setting.explanation.locate(*span).start().0;
+                let origin = format!("({})", place(&setting.explanation.locate(*span)));
                 let stem = if term.parts.is_empty() {
                     "   "
                 } else {
@@ -118,10 +124,10 @@ impl Story {
                 };
                 for (index, line) in body.lines().enumerate() {
                     let text = match index {
-                        0 => format!("== {line}  (line {number})"),
+                        0 => format!("== {line}  {}", self.paint(FAINT, &origin)),
                         _ => format!("   {line}"),
                     };
-                    self.line(0, &format!("{inner}{stem}{}", self.paint(FAINT, text)));
+                    self.line(0, &format!("{inner}{stem}{text}"));
                 }
             }
             self.terms(&term.parts, &inner, setting);

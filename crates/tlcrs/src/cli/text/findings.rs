@@ -33,6 +33,19 @@ pub struct Shown<'a> {
     form: Form,
 }
 
+fn is_explained(shown: Option<Shown<'_>>) -> bool {
+    shown.is_some_and(|shown| shown.form == Form::Explained)
+}
+
+/// A message as it stands before its evidence. An explanation brings its own blank line.
+fn before<'t>(shown: Option<Shown<'_>>, text: &'t str) -> &'t str {
+    if is_explained(shown) {
+        text.trim_end()
+    } else {
+        text
+    }
+}
+
 fn evidence(console: &Console, shown: Option<Shown<'_>>) {
     match shown {
         Some(Shown {
@@ -137,7 +150,7 @@ fn violation(console: &Console, violation: &Violation, stage: Stage, shown: Opti
             let prefix = if console.is_framed() { "" } else { "Error: " };
             let named = temporal_properties(&violation.properties, &name);
             let text = format!("Temporal properties were violated.\n{prefix}{named}\n");
-            with_trace(Code::LivenessViolated, text);
+            with_trace(Code::LivenessViolated, before(shown, &text).to_owned());
         }
     }
 }
@@ -159,8 +172,12 @@ fn name_or_location(name: &Option<String>, location: &Location) -> String {
     name.clone().unwrap_or_else(|| location.to_string())
 }
 
-/// The errors in modules, laid out as editors expect them from SANY. [`failure`] follows.
+/// The errors in modules, laid out as editors expect them from SANY. [`failure`] follows, and
+/// draws them on stderr, so a terminal is spared these.
 pub fn parser_errors(console: &Console, failure: &Failure) {
+    if console.shows_both_streams() {
+        return;
+    }
     let errors = failure.errors();
     match failure.cause {
         Cause::Load(Class::Syntax) => {
@@ -199,10 +216,9 @@ pub fn failure(console: &Console, failure: &Failure, shown: Option<Shown<'_>>) {
         Cause::Load(_) | Cause::Other => each(Code::General),
         Cause::Evaluation(evaluation) => {
             let (code, text) = evaluation_error(evaluation, &errors[0]);
-            console.error(code, &text);
+            console.error(code, before(shown, &text));
             evidence(console, shown);
-            let is_explained = shown.is_some_and(|shown| shown.form == Form::Explained);
-            if !is_explained
+            if !is_explained(shown)
                 && !matches!(
                     evaluation.kind,
                     ErrorKind::Unassigned(_) | ErrorKind::Misfit

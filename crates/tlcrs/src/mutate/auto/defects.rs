@@ -31,6 +31,8 @@ struct Context {
     /// Whether this is part of the initial predicate, where `x = e` gives `x` its value.
     initial: bool,
     in_fairness: bool,
+    /// The innermost infix expression around this one, which tells a literal from its like.
+    around: Option<Span>,
 }
 
 pub struct Finder<'a> {
@@ -48,6 +50,7 @@ impl Finder<'_> {
             let context = Context {
                 initial: self.scope.initial.contains(name),
                 in_fairness: !self.scope.stepping.contains(name),
+                around: None,
             };
             tree::bodies(definition)
                 .into_iter()
@@ -61,6 +64,11 @@ impl Finder<'_> {
         self.changes[first..]
             .iter_mut()
             .for_each(|change| change.in_fairness |= context.in_fairness);
+        let around = matches!(expr.kind, ExprKind::Infix(..)).then_some(expr.span);
+        let context = Context {
+            around: around.or(context.around),
+            ..context
+        };
         match &expr.kind {
             ExprKind::Let(units, body) => {
                 tree::definitions(units).for_each(|definition| self.definition(definition));
@@ -73,6 +81,7 @@ impl Finder<'_> {
                     Context {
                         initial: false,
                         in_fairness,
+                        around: None,
                     },
                 );
             }
@@ -98,7 +107,7 @@ impl Finder<'_> {
             }
             ExprKind::Name(call) => {
                 if let Some(other) = partner(&[("TRUE", "FALSE")], &call.name.text) {
-                    self.replace("flip-boolean", expr.span, other);
+                    self.replace("flip-boolean", expr.span, other, context);
                 }
             }
             ExprKind::Number(number) => {
@@ -108,7 +117,7 @@ impl Finder<'_> {
                     Some(number - 1).filter(|less| *less >= 0),
                 ];
                 for moved in moved.into_iter().flatten() {
-                    self.replace("move-number", expr.span, &moved.to_string());
+                    self.replace("move-number", expr.span, &moved.to_string(), context);
                 }
             }
             ExprKind::String(text) => {
@@ -117,6 +126,7 @@ impl Finder<'_> {
                         "replace-string",
                         expr.span,
                         &crate::Value::Str(other.into()).to_string(),
+                        context,
                     );
                 }
             }
@@ -252,8 +262,13 @@ impl Finder<'_> {
         self.add("swap-operator", description, operator.span, pieces);
     }
 
-    fn replace(&mut self, operator: &'static str, span: Span, new: &str) {
-        let description = format!("replace {} with `{new}`", self.quote(span));
+    fn replace(&mut self, operator: &'static str, span: Span, new: &str, context: Context) {
+        let mut description = format!("replace {} with `{new}`", self.quote(span));
+        description.extend(
+            context
+                .around
+                .map(|around| format!(" in {}", self.quote(around))),
+        );
         self.add(
             operator,
             description,
