@@ -218,7 +218,10 @@ impl Loader {
 
 fn with_suffix(path: &Path, extension: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
-    if path.extension().is_none_or(|found| found != extension) {
+    if path
+        .extension()
+        .is_none_or(|found| !found.eq_ignore_ascii_case(extension))
+    {
         name.push(format!(".{extension}"));
     }
     name.into()

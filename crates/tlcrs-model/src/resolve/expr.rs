@@ -1,6 +1,6 @@
 //! Expressions.
 
-use super::{Resolver, invalid, semantic};
+use super::{Resolver, bullets, invalid, semantic};
 use crate::program::{Binder, Symbol};
 use crate::term::{Callee, Form, Group, Quantifier, Term};
 use crate::{Binding, Builtin, Closing, Span, deep};
@@ -13,6 +13,8 @@ const MAX_HEIGHT: usize = 10_000;
 
 impl Resolver {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Term {
+        self.diagnostics
+            .extend(bullets::strays(expr, &self.loader.map));
         deep(|| self.dispatch(expr))
     }
 

@@ -2,6 +2,7 @@
 //!
 //! An error does not stop it. What is in error becomes [`Form::Invalid`], which causes no others.
 
+mod bullets;
 mod call;
 mod definition;
 mod expr;

@@ -182,7 +182,7 @@ pub fn find(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>, Abort> {
                 || entry
                     .path()
                     .extension()
-                    .is_some_and(|found| found == extension);
+                    .is_some_and(|found| found.eq_ignore_ascii_case(extension));
             if wanted && !entry.file_type().is_dir() {
                 files.insert(entry.into_path());
             }

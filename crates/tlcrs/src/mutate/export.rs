@@ -41,6 +41,9 @@ impl Original {
             all(names).into_iter().filter(is_goal).collect()
         };
         let no_deadlock = (!goals.contains(&Goal::Deadlock)).then(|| "FALSE".to_owned());
+        let properties: Vec<String> = chosen(&config.properties);
+        // TLC would check liveness on the quotient graph, which can hide a violation.
+        let symmetry = config.symmetry.clone().filter(|_| properties.is_empty());
         let sections = [
             ("SPECIFICATION", all(config.specification.as_slice())),
             ("INIT", all(config.init.as_slice())),
@@ -49,9 +52,9 @@ impl Original {
             ("CONSTRAINT", all(&config.constraints)),
             ("ACTION_CONSTRAINT", all(&config.action_constraints)),
             ("VIEW", all(config.view.as_slice())),
-            ("SYMMETRY", all(config.symmetry.as_slice())),
+            ("SYMMETRY", all(symmetry.as_slice())),
             ("INVARIANT", chosen(&config.invariants)),
-            ("PROPERTY", chosen(&config.properties)),
+            ("PROPERTY", properties),
             ("CHECK_DEADLOCK", Vec::from_iter(no_deadlock)),
         ];
         let lines = (sections.iter()).flat_map(|(keyword, entries)| {

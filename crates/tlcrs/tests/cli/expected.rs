@@ -113,6 +113,17 @@ fn test_runs_every_config_against_its_comments() {
 }
 
 #[test]
+fn an_extension_may_be_in_capitals() {
+    let folder = Folder::new("SPECIFICATION Spec");
+    let config = "\\* spec: Lamp.tla\nCONSTANT Top = 2 SPECIFICATION Spec INVARIANT Dim";
+    folder.write("DIM.CFG", config);
+    folder.run("test .").ends(20, "1 passed, 1 failed.");
+    folder
+        .run("Lamp -config DIM.CFG")
+        .ends(12, "Dim is violated");
+}
+
+#[test]
 fn the_shipped_configs_have_their_expected_results() {
     let configs = concat!(env!("CARGO_MANIFEST_DIR"), "/../../configs");
     let mut command = Folder::new("").command(crate::PROGRAM);

@@ -144,3 +144,26 @@ fn colour_follows_the_environment() {
     };
     assert!(has_colour(false) && !has_colour(true));
 }
+
+#[test]
+fn a_stray_bullet_that_changes_the_meaning_is_pointed_out() {
+    let warning = |second: &str, third: &str| {
+        let folder = Folder::new("");
+        let module = format!("---- MODULE M ----\nA ==\n  /\\ TRUE\n{second}\n{third}\n====");
+        folder.write("M.tla", module);
+        let run = folder.run("parse M");
+        assert_eq!(run.code, 0, "{}", run.transcript());
+        let line = run.stdout.lines().find(|line| line.contains("out of line"));
+        line.unwrap_or_default().to_owned()
+    };
+    let (implication, choice) = ("  /\\ FALSE => TRUE", "  /\\ IF TRUE THEN TRUE ELSE TRUE");
+    for item in [implication, choice, "  /\\ CASE TRUE -> TRUE"] {
+        assert!(warning(item, "   /\\ FALSE").contains("item before it (line 5, col 4 "));
+        assert_eq!(warning(item, "  /\\ FALSE"), "");
+        assert_eq!(warning(item, "     /\\ FALSE"), "");
+    }
+    assert!(warning(" /\\ FALSE", implication).contains("left of `=>` (line 4, col 2 "));
+    // These mean what they would in line.
+    assert_eq!(warning("   /\\ FALSE", " /\\ TRUE"), "");
+    assert_eq!(warning("  /\\ FALSE", " => TRUE"), "");
+}

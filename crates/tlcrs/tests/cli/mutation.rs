@@ -265,6 +265,30 @@ fn an_export_never_overwrites_the_spec() {
 }
 
 #[test]
+fn an_export_keeps_symmetry_away_from_temporal_properties() {
+    let folder = Folder::new("");
+    let module = "---- MODULE Vote ----\nEXTENDS TLC\nCONSTANT S\nVARIABLE v\n\
+                  Step == \\E s \\in S : v' = v \\cup {s}\n\
+                  Spec == v = {} /\\ [][Step]_v /\\ WF_v(Step)\n\
+                  Alike == Permutations(S)\nSafe == v \\subseteq S\nLive == <>(v = S)\n====";
+    folder.write("Vote.tla", module);
+    folder.write(
+        "Vote.cfg",
+        "SPECIFICATION Spec CONSTANT S = {a, b} SYMMETRY Alike INVARIANT Safe PROPERTY Live",
+    );
+    folder.write("m/Safe.mutation", "property: Safe\n@@ Step\n- {s}\n+ {0}");
+    folder.write(
+        "m/Live.mutation",
+        "property: Live\n@@ Step\n- v \\cup {s}\n+ {s}",
+    );
+    folder
+        .run("mutate Vote m --export out")
+        .ends(0, "2 of 2 killed");
+    assert!(folder.read("out/Safe/Vote.cfg").contains("SYMMETRY"));
+    assert!(!folder.read("out/Live/Vote.cfg").contains("SYMMETRY"));
+}
+
+#[test]
 fn shards_divide_the_runs() {
     let folder = tank();
     let numbers = |flags: &str| -> Vec<u64> {

@@ -213,7 +213,7 @@ fn coverage_counts_each_action() {
 
 #[test]
 fn stats_account_for_each_action_and_invariant() {
-    let run = Folder::new("SPECIFICATION Spec").run("Lamp --stats -inv level<=Top");
+    let run = Folder::new("SPECIFICATION Spec").run("Lamp --stats --no-opt -inv level<=Top");
     run.ends(0, SUCCESS).ends(0, "Memory: ");
     let row = |name: &str| -> Vec<&str> {
         let line = run

@@ -68,7 +68,9 @@ impl Args {
 impl Reports {
     pub fn new(args: &Args, spec: &Path, config: Option<&Path>) -> Self {
         let named = |path: &Path, extension: &str| match path.extension() {
-            Some(given) if given == "tla" || given == extension => path.to_owned(),
+            Some(given) if given == "tla" || given.eq_ignore_ascii_case(extension) => {
+                path.to_owned()
+            }
             _ => format!("{}.{extension}", path.display()).into(),
         };
         let spec = named(spec, "tla");

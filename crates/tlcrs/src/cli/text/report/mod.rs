@@ -15,7 +15,7 @@ use crate::cli::console::{Code, Console};
 use crate::cli::demands::Demands;
 use crate::cli::html::Survey;
 use crate::cli::reports::Reports;
-use crate::run::lock;
+use crate::run::{Event, lock};
 use crate::{Counts, Failure, Options, Outcome};
 
 /// What a report holds beside the lines that TLC always prints.
@@ -141,6 +141,10 @@ impl Report {
             Err(failure) => findings::parser_errors(&self.console, failure),
         }
         self.for_tools(Code::ParsingEnd, "SANY finished.");
+        if parsed.is_err() && self.console.is_framed() {
+            // TLC says that it starts before it says that the modules have errors.
+            self.event(Event::Starting);
+        }
         parsed
     }
 
