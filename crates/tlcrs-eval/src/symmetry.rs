@@ -1,22 +1,20 @@
-//! Fingerprints that are the same for all the states that a SYMMETRY set relates.
+//! The group of permutations that a SYMMETRY set generates.
 
 use std::cmp::Ordering;
 
 use ahash::{AHashMap, AHashSet};
-use tlcrs_value::{Arena, Cell, Kind, Value, deeper, hash};
+use tlcrs_value::{Arena, Cell, Kind, Value, deeper};
 
 use crate::machine::{Machine, Res};
 
 /// The largest group that is accepted.
 const MOST_PERMUTATIONS: usize = 1_000_000;
-/// The words that a worker spends on remembering the hashes of values' images.
-const CACHE_WORDS: usize = 1 << 17;
 
 /// A group of permutations of model values.
 pub(crate) struct Symmetry {
     /// For each model value that some permutation moves, its image under each of them.
-    images: AHashMap<Value, Vec<Value>>,
-    order: usize,
+    pub images: AHashMap<Value, Vec<Value>>,
+    pub order: usize,
 }
 
 impl Symmetry {
@@ -108,87 +106,4 @@ fn closure(moved: &[Value], generators: &[Value]) -> Option<Vec<Vec<Value>>> {
         }
     }
     Some(group)
-}
-
-/// Hashes a state under every permutation at once, without building any image. A hash is a sum over
-/// unordered parts, so a value's hashes follow from those of its parts, and are remembered.
-pub(crate) struct Orbits<'s> {
-    symmetry: &'s Symmetry,
-    /// Rows of a value's own hash followed by its hash under each permutation.
-    cache: Vec<u64>,
-    rows: usize,
-    /// Rows of hashes under each permutation, for the values that are being worked on.
-    stack: Vec<u64>,
-}
-
-impl<'s> Orbits<'s> {
-    pub fn new(symmetry: &'s Symmetry, remember: bool) -> Self {
-        let rows = if remember { (CACHE_WORDS / (symmetry.order + 1)).max(64).next_power_of_two() } else { 0 };
-        Self { symmetry, cache: vec![0; rows * (symmetry.order + 1)], rows, stack: Vec::new() }
-    }
-
-    /// The fingerprint of the next state's orbit.
-    pub fn fingerprint(&mut self, machine: &mut Machine, variables: u32) -> Res<u64> {
-        let order = self.symmetry.order;
-        self.stack.clear();
-        self.stack.resize(order, 0);
-        for variable in 0..variables {
-            if !self.push_known(machine.next_cell(variable).hash()) {
-                self.push(machine.next_value(variable)?);
-            }
-            self.add_top(|image| hash::entry(u64::from(variable), image));
-        }
-        Ok(hash::mix(self.stack.iter().copied().min().unwrap_or_default()))
-    }
-
-    fn row(&self, hash: u64) -> Option<usize> {
-        (self.rows > 0).then(|| ((hash >> 20) as usize & (self.rows - 1)) * (self.symmetry.order + 1))
-    }
-
-    #[inline]
-    fn push_known(&mut self, hash: u64) -> bool {
-        let row = self.row(hash).filter(|&row| self.cache[row] == hash);
-        row.inspect(|row| self.stack.extend_from_slice(&self.cache[row + 1..][..self.symmetry.order])).is_some()
-    }
-
-    /// Pushes a row with the value's hash under each permutation.
-    fn push(&mut self, value: Value) {
-        let (order, start) = (self.symmetry.order, self.stack.len());
-        if value.is_scalar() {
-            match (value.kind() == Kind::Model).then(|| self.symmetry.images.get(&value)).flatten() {
-                Some(images) => self.stack.extend(images.iter().map(|image| image.hash())),
-                None => self.stack.resize(start + order, value.hash()),
-            }
-            return;
-        }
-        if self.push_known(value.hash()) {
-            return;
-        }
-        self.stack.resize(start + order, hash::mix(value.is_function().into()) ^ 1);
-        for (at, &item) in value.items().iter().enumerate() {
-            deeper(|| self.push(item));
-            if value.is_function() {
-                deeper(|| self.push(value.key(at)));
-                let (results, keys) = self.stack[start + order..].split_at_mut(order);
-                results.iter_mut().zip(keys).for_each(|(result, key)| *result = hash::entry(*key, *result));
-                self.stack.truncate(start + 2 * order);
-                self.add_top(|term| term);
-            } else {
-                self.add_top(hash::element);
-            }
-        }
-        if let Some(row) = self.row(value.hash()) {
-            self.cache[row] = value.hash();
-            self.cache[row + 1..][..order].copy_from_slice(&self.stack[start..]);
-        }
-    }
-
-    /// Pops a row, and adds a term for each of its hashes to the row below.
-    #[inline]
-    fn add_top(&mut self, term: impl Fn(u64) -> u64) {
-        let top = self.stack.len() - self.symmetry.order;
-        let (below, hashes) = self.stack[top - self.symmetry.order..].split_at_mut(self.symmetry.order);
-        below.iter_mut().zip(hashes).for_each(|(sum, hash)| *sum = sum.wrapping_add(term(*hash)));
-        self.stack.truncate(top);
-    }
 }

@@ -47,11 +47,13 @@ pub(crate) struct Credit {
 
 impl Default for Credit {
     fn default() -> Self {
-        Self { balance: Self::FIRST_TRIAL, resting: 0, next_rest: Self::FIRST_TRIAL }
+        Self { balance: Self::FIRST_TRIAL * Self::MISS, resting: 0, next_rest: Self::FIRST_TRIAL }
     }
 }
 
 impl Credit {
+    /// What a miss costs. The balances below are counted in misses.
+    pub const MISS: u32 = 16;
     const FIRST_TRIAL: u32 = 2_048;
     const LATER_TRIAL: u32 = 512;
     const MOST: u32 = 16_384;
@@ -65,17 +67,22 @@ impl Credit {
         rests
     }
 
+    /// Counts a hit that makes up for one miss.
     #[inline]
     pub fn hit(&mut self) {
-        self.balance = (self.balance + 1).min(Self::MOST);
+        self.earn(Self::MISS);
     }
 
-    /// Counts a miss that costs so many hits.
-    pub fn miss(&mut self, price: u32) {
-        self.balance = self.balance.saturating_sub(price);
+    #[inline]
+    pub fn earn(&mut self, amount: u32) {
+        self.balance = (self.balance + amount).min(Self::MOST * Self::MISS);
+    }
+
+    pub fn miss(&mut self) {
+        self.balance = self.balance.saturating_sub(Self::MISS);
         if self.balance == 0 {
             let next_rest = (self.next_rest * 2).min(Self::LONGEST_REST);
-            *self = Self { balance: Self::LATER_TRIAL, resting: self.next_rest, next_rest };
+            *self = Self { balance: Self::LATER_TRIAL * Self::MISS, resting: self.next_rest, next_rest };
         }
     }
 }

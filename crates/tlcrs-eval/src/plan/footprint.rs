@@ -52,6 +52,17 @@ pub(crate) struct Footprint<'p> {
     pub chosen: Vec<(u32, Code<'p>)>,
 }
 
+impl PartialEq for Sieve<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Only(a), Self::Only(b)) | (Self::Outside(a), Self::Outside(b)) => a == b,
+            (Self::Passing { tests: a, .. }, Self::Passing { tests: b, .. }) => std::ptr::eq(a, b),
+            (Self::Failing { test: a, .. }, Self::Failing { test: b, .. }) => std::ptr::eq(a.code, b.code),
+            _ => false,
+        }
+    }
+}
+
 impl Aspect {
     pub fn variable(self) -> u32 {
         let (Self::Whole(variable) | Self::Entry(variable, _) | Self::Equals(variable, _) | Self::Members(variable)) =
@@ -63,21 +74,26 @@ impl Aspect {
 impl<'p> Footprint<'p> {
     /// The footprint of a root that is a function of its inputs, perhaps with one slot given.
     pub fn of(root: Root<'p>, given: Option<u32>) -> Self {
-        let mut survey = Survey { slots: root.slots, given, ..Survey::default() };
-        survey.read(root.code);
-        let Survey { mut footprint, replaced, .. } = survey;
-        // Edits and a replacement cannot be told apart afterwards, unless the variable is known.
-        let mixed = footprint.edited.iter().filter(|variable| replaced.contains(variable));
-        footprint.aspects.extend(mixed.map(|&variable| Aspect::Whole(variable)));
-        let mut distinct: AHashSet<_> = footprint.aspects.iter().copied().collect();
-        let whole = distinct.clone();
-        let is_covered =
-            |aspect: Aspect| !matches!(aspect, Aspect::Whole(_)) && whole.contains(&Aspect::Whole(aspect.variable()));
-        footprint.aspects.retain(|&aspect| !is_covered(aspect) && distinct.remove(&aspect));
-        footprint.sieves.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
-        footprint.chosen.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
-        footprint.edited.sort_unstable();
-        footprint
+        let mut survey = Survey { given, ..Survey::default() };
+        survey.read_root(root);
+        survey.finish()
+    }
+
+    /// That of several tests together.
+    pub fn union(footprints: Vec<Self>) -> Self {
+        let mut survey = Survey::default();
+        for footprint in footprints {
+            survey.footprint.aspects.extend(footprint.aspects);
+            survey.footprint.sieves.extend(footprint.sieves);
+        }
+        survey.finish()
+    }
+
+    /// What predicates of a finished step depend on, besides its changes and which of them took effect.
+    pub fn of_step(predicates: &[Root<'p>]) -> Self {
+        let mut survey = Survey { knows_step: true, ..Survey::default() };
+        predicates.iter().for_each(|&root| survey.read_root(root));
+        survey.finish()
     }
 }
 
@@ -86,6 +102,9 @@ struct Survey<'p> {
     footprint: Footprint<'p>,
     slots: u32,
     given: Option<u32>,
+    knows_step: bool,
+    /// How many frames of nested functions lie between this code and the root's.
+    nesting: u32,
     replaced: AHashSet<u32>,
     /// Definitions share their code, so a node can be reached in many ways.
     visited: AHashSet<*const Node<'p>>,
@@ -103,6 +122,27 @@ fn listed_constant(code: Code) -> Option<Value> {
 }
 
 impl<'p> Survey<'p> {
+    fn read_root(&mut self, root: Root<'p>) {
+        self.slots = root.slots;
+        self.read(root.code);
+    }
+
+    fn finish(self) -> Footprint<'p> {
+        let Survey { mut footprint, replaced, .. } = self;
+        // Edits and a replacement cannot be told apart afterwards, unless the variable is known.
+        let mixed = footprint.edited.iter().filter(|variable| replaced.contains(variable));
+        footprint.aspects.extend(mixed.map(|&variable| Aspect::Whole(variable)));
+        let mut distinct: AHashSet<_> = footprint.aspects.iter().copied().collect();
+        let whole = distinct.clone();
+        let is_covered =
+            |aspect: Aspect| !matches!(aspect, Aspect::Whole(_)) && whole.contains(&Aspect::Whole(aspect.variable()));
+        footprint.aspects.retain(|&aspect| !is_covered(aspect) && distinct.remove(&aspect));
+        footprint.sieves.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
+        footprint.chosen.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
+        footprint.edited.sort_unstable();
+        footprint
+    }
+
     fn note(&mut self, aspect: Aspect) {
         self.footprint.aspects.push(aspect);
     }
@@ -130,33 +170,66 @@ impl<'p> Survey<'p> {
             {
                 self.sift(variable, Sieve::Outside(sets.items()[0]));
             }
-            Op::Equal(a, b) if let (Op::Var(_), Some((variable, value))) = (a.op, pair(a, b)) => {
+            Op::Equal(a, b)
+                if let Some((variable, value)) = pair(a, b)
+                    && (matches!(a.op, Op::Var(_)) || self.knows_step && value.is_scalar()) =>
+            {
                 self.note(Aspect::Equals(variable, value));
             }
             Op::In(element, set) if let Some((variable, element)) = pair(set, element) => {
                 self.sift(variable, Sieve::Only(element));
             }
-            Op::Bind(binder) if let Some((variable, sieve)) = sieve_of(binder, self.slots) => {
+            Op::Bind(binder)
+                if self.nesting == 0
+                    && let Some((variable, sieve)) = sieve_of(binder, self.slots) =>
+            {
                 self.sift(variable, sieve);
                 self.read(binder.body);
             }
+            Op::Assign(variable, value) if self.knows_step => {
+                self.note(Aspect::Whole(variable));
+                self.read(value);
+            }
             Op::Assign(variable, value) => self.assign(variable, value),
-            Op::Keep(_) if !code.plain => {}
-            Op::Var(_) | Op::Next(_) | Op::Keep(_) | Op::Closure(..) | Op::Call(Callee::Known(..), _) => {
-                for input in code.facts.inputs {
-                    if let Input::Var(variable) | Input::Next(variable) = *input {
-                        self.note(Aspect::Whole(variable));
-                    }
+            Op::Keep(_) if self.knows_step || !code.plain => {}
+            Op::Lazy(place, body) => self.read_at(self.nesting - place.up, body),
+            Op::Call(Callee::Known(function, link), args)
+                if code.plain
+                    && let Some(body) = function.body.get() =>
+            {
+                args.iter().for_each(|arg| self.read(arg));
+                match link {
+                    Some(up) => self.read_at(self.nesting - up + 1, body.code),
+                    None => self.read_inputs(body.code),
                 }
             }
+            Op::Var(_) | Op::Next(_) | Op::Keep(_) | Op::Closure(..) | Op::Call(Callee::Known(..), _) => {
+                self.read_inputs(code);
+            }
             _ => code.op.for_each_child(|child| self.read(child)),
+        }
+    }
+
+    fn read_at(&mut self, nesting: u32, code: Code<'p>) {
+        let outer = std::mem::replace(&mut self.nesting, nesting);
+        self.read(code);
+        self.nesting = outer;
+    }
+
+    fn read_inputs(&mut self, code: Code<'p>) {
+        for input in code.facts.inputs {
+            if let Input::Var(variable) | Input::Next(variable) = *input {
+                self.note(Aspect::Whole(variable));
+            }
         }
     }
 
     fn entry(&mut self, variable: u32, key: Code<'p>) {
         match (listed_constant(key), self.given) {
             (Some(key), _) => self.note(Aspect::Entry(variable, key)),
-            (None, Some(slot)) if reads_only(key, slot) => self.footprint.chosen.push((variable, key)),
+            (None, Some(slot)) if self.nesting == 0 && reads_only(key, slot) => {
+                self.footprint.chosen.push((variable, key))
+            }
             _ => {
                 self.note(Aspect::Whole(variable));
                 self.read(key);

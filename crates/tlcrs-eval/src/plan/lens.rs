@@ -27,8 +27,8 @@ pub(crate) struct Facets<'p> {
     pub is_set: Term,
     /// The sums of the elements in each class. Past 64, recipes share classes.
     pub classes: Vec<Term>,
-    /// Each with the bit of the class that it lets elements into.
-    pub sieves: Vec<(u64, Sieve<'p>)>,
+    /// For each class, the sieves that let elements into it.
+    pub sieves: Vec<Vec<Sieve<'p>>>,
     classes_asked: usize,
 }
 
@@ -62,13 +62,18 @@ impl<'p> Lens<'p> {
     pub(super) fn class(&mut self, variable: u32, sieves: impl Iterator<Item = Sieve<'p>>) -> usize {
         self.term(Aspect::Members(variable));
         let facets = &mut self.variables[variable as usize];
+        let sieves: Vec<_> = sieves.collect();
+        if let Some(class) = facets.sieves.iter().position(|own| *own == sieves) {
+            return class;
+        }
         let class = facets.classes_asked % u64::BITS as usize;
         facets.classes_asked += 1;
         if class == facets.classes.len() {
             facets.classes.push(self.terms);
+            facets.sieves.push(Vec::new());
             self.terms += 1;
         }
-        facets.sieves.extend(sieves.map(|sieve| (1 << class, sieve)));
+        facets.sieves[class].extend(sieves);
         class
     }
 

@@ -2,21 +2,25 @@
 //!
 //! - The guards that open the actions are grouped by what they read, and decided a group at a time.
 //! - The rest of an action has a key, by which a worker remembers its successors.
+//! - So have the formulas about steps, by which it remembers what they said of such a successor.
 //! - A conjunct of an invariant is checked only after a step that changes what it reads.
 
 mod footprint;
 mod guards;
 mod lens;
+mod shortcuts;
 mod stages;
 mod watch;
 
 use crate::lower::Compiler;
 use crate::split::Program;
+use footprint::Footprint;
 
 pub(crate) use footprint::{Aspect, Sieve};
 pub(crate) use guards::{BLOCK, Block, Group};
 pub(crate) use lens::{Facets, Lens, NO_TERM, Recipe, Term};
-pub(crate) use stages::{Body, Each, Staged};
+pub(crate) use shortcuts::Shortcut;
+pub(crate) use stages::{Body, Each, Parts, Staged};
 pub(crate) use watch::{Conjuncts, Watch};
 
 pub(crate) struct Plan<'p> {
@@ -24,18 +28,28 @@ pub(crate) struct Plan<'p> {
     pub actions: Vec<Staged<'p>>,
     /// One for each [`BLOCK`] of actions.
     pub blocks: Vec<Block<'p>>,
-    /// What the keys of those two are made of.
+    /// The key of all the formulas about steps, if they have one.
+    pub steps: Option<Recipe>,
+    /// What the keys of those three are made of.
     pub lens: Lens<'p>,
     pub invariants: Watch<'p>,
 }
 
 impl<'p> Plan<'p> {
     pub fn new(compiler: &mut Compiler<'p>, program: &Program<'p>) -> Self {
-        let variables = compiler.model.variables.len();
-        let invariants = Watch::new(&program.invariants, variables, compiler.context.settings.optimise);
-        let mut plan = Plan { actions: Vec::new(), blocks: Vec::new(), lens: Lens::new(variables), invariants };
+        let (variables, optimise) = (compiler.model.variables.len(), compiler.context.settings.optimise);
+        let invariants = Watch::new(&program.invariants, variables, optimise);
+        let mut plan =
+            Plan { actions: Vec::new(), blocks: Vec::new(), steps: None, lens: Lens::new(variables), invariants };
         for actions in program.actions.chunks(BLOCK) {
             plan.add_block(compiler, actions);
+        }
+        let predicates = program.step_predicates();
+        // The variables that a step changes, and its labels, are remembered as one word each.
+        let fits = variables <= 64 && program.liveness.as_ref().is_none_or(|labelling| labelling.steps.len() <= 64);
+        if optimise && fits && predicates.iter().all(|root| root.code.facts.is_function_of_inputs()) {
+            let footprint = Footprint::of_step(&predicates);
+            plan.steps = Some(plan.lens.recipe(&footprint.aspects, &footprint.sieves));
         }
         plan
     }

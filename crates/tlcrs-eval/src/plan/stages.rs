@@ -7,14 +7,16 @@ use super::{Lens, Recipe};
 use crate::code::{Binder, Bound, Code, Op, Root};
 use crate::facts::Input;
 use crate::lower::Compiler;
+use crate::table::Credit;
+
+/// The most bodies that the disjunctions and IFs of one action are taken apart into.
+const MOST_PARTS: usize = 48;
 
 /// An action in stages.
 pub(crate) struct Staged<'p> {
     /// The opening guards that its block decides.
     pub guards: Vec<Root<'p>>,
     pub body: Body<'p>,
-    /// The same body, if it is a loop whose rounds can be remembered one by one.
-    pub each: Option<Box<Each<'p>>>,
 }
 
 pub(crate) struct Body<'p> {
@@ -23,20 +25,43 @@ pub(crate) struct Body<'p> {
     pub recipe: Option<Recipe>,
     /// The variables that it edits, sorted.
     pub edited: Vec<u32>,
+    /// What a hit of its key earns. That is less if there is another way than the walker.
+    pub reward: u32,
+    /// That way, for when its own key does not pay.
+    pub finer: Option<Box<Finer<'p>>>,
 }
 
-/// A body like `\E m \in msgs : … clock[m.to] …`, which reads little once its element is known.
-pub(crate) struct Each<'p> {
-    /// The tests before the loop.
+/// A body in parts that read less than the whole, each with all that follows it.
+pub(crate) struct Finer<'p> {
+    /// The tests before the parts.
     pub guard: Root<'p>,
+    pub parts: Parts<'p>,
+}
+
+pub(crate) enum Parts<'p> {
+    Disjuncts(Vec<Body<'p>>),
+    /// The condition of an IF, and its arms.
+    Arms(Root<'p>, [Body<'p>; 2]),
+    Rounds(Each<'p>),
+}
+
+/// A loop like `\E m \in msgs : … clock[m.to] …`, which reads little once its element is known.
+pub(crate) struct Each<'p> {
     pub domain: Root<'p>,
     /// The variable that is the domain, with the class of the elements that can matter.
     pub class: Option<(u32, usize)>,
     pub slot: u32,
-    /// The loop's body and all that follows it. Its key leaves out the chosen entries.
+    /// Its key leaves out the chosen entries.
     pub round: Body<'p>,
     /// The variables that a round reads at keys which follow from its element, with those keys.
     pub chosen: Vec<(u32, Root<'p>)>,
+}
+
+/// What the making of an action's bodies draws on.
+struct Supplies<'a, 'p> {
+    compiler: &'a mut Compiler<'p>,
+    lens: &'a mut Lens<'p>,
+    parts_left: usize,
 }
 
 /// An action as one conjunction, under the LETs that were around its first conjuncts.
@@ -82,24 +107,57 @@ impl<'p> Spine<'p> {
         let guards = opening.iter().map(|&guard| self.conjunction(&[guard], compiler)).collect();
         let root = if decided == 0 { self.whole } else { self.conjunction(&[later, &self.rest].concat(), compiler) };
         if !self.optimise || !root.code.facts.is_function_of_inputs() {
-            return Staged { guards, body: Body { root, recipe: None, edited: Vec::new() }, each: None };
+            return Staged { guards, body: Body { root, recipe: None, edited: Vec::new(), reward: 0, finer: None } };
         }
-        let body = Body::new(root, &Footprint::of(root, None), lens);
-        Staged { guards, body, each: self.each(later, compiler, lens).map(Box::new) }
+        // Without variables a step is complete at once, and the walker then takes no branches.
+        let parts_left = if lens.variables.is_empty() { 0 } else { MOST_PARTS };
+        Staged { guards, body: self.body(root, later, &mut Supplies { compiler, lens, parts_left }) }
     }
 
-    fn each(&self, guards: &[Code<'p>], compiler: &mut Compiler<'p>, lens: &mut Lens<'p>) -> Option<Each<'p>> {
-        let (first, after) = self.rest.split_first()?;
-        let Op::Bind(binder @ &Binder { form: Binding::Exists, bounds: &[Bound { slot, tuple: None, domain }], .. }) =
-            first.op
-        else {
+    /// The body for a root that is these guards and the rest.
+    fn body(&self, root: Root<'p>, guards: &[Code<'p>], supplies: &mut Supplies<'_, 'p>) -> Body<'p> {
+        let whole = Body::new(root, &Footprint::of(root, None), supplies.lens);
+        let Some(parts) = self.parts(supplies) else {
+            return whole;
+        };
+        let reward = if matches!(parts, Parts::Rounds(_)) { Credit::MISS / 16 } else { Credit::MISS / 8 };
+        let guard = self.conjunction(guards, supplies.compiler);
+        Body { reward, finer: Some(Box::new(Finer { guard, parts })), ..whole }
+    }
+
+    fn parts(&self, supplies: &mut Supplies<'_, 'p>) -> Option<Parts<'p>> {
+        let first = self.rest.first().filter(|first| !first.plain)?;
+        match first.op {
+            Op::Or(items) => {
+                supplies.parts_left = supplies.parts_left.checked_sub(items.len())?;
+                Some(Parts::Disjuncts(items.iter().map(|item| self.branch(item, supplies)).collect()))
+            }
+            Op::If(condition, a, b) => {
+                supplies.parts_left = supplies.parts_left.checked_sub(2)?;
+                let condition = supplies.compiler.part_of(self.whole, &self.caches, condition);
+                Some(Parts::Arms(condition, [a, b].map(|arm| self.branch(arm, supplies))))
+            }
+            Op::Bind(binder) if binder.form == Binding::Exists => self.each(binder, supplies).map(Parts::Rounds),
+            _ => None,
+        }
+    }
+
+    /// The body that has this code in place of the first conjunct of the rest.
+    fn branch(&self, code: Code<'p>, supplies: &mut Supplies<'_, 'p>) -> Body<'p> {
+        let mut spine = Self { caches: self.caches.clone(), guards: Vec::new(), rest: Vec::new(), ..*self };
+        [code].iter().chain(&self.rest[1..]).for_each(|conjunct| spine.add(conjunct));
+        let root = spine.conjunction(&[&spine.guards[..], &spine.rest].concat(), supplies.compiler);
+        spine.body(root, &spine.guards, supplies)
+    }
+
+    fn each(&self, binder: &'p Binder<'p>, Supplies { compiler, lens, .. }: &mut Supplies<'_, 'p>) -> Option<Each<'p>> {
+        let &[Bound { slot, tuple: None, domain }] = binder.bounds else {
             return None;
         };
-        let round = self.conjunction(&[&[binder.body], after].concat(), compiler);
+        let round = self.conjunction(&[&[binder.body], &self.rest[1..]].concat(), compiler);
         let footprint = Footprint::of(round, Some(slot));
         let sieve = sieve_of(binder, self.whole.slots).filter(|_| matches!(domain.op, Op::Var(_)));
         Some(Each {
-            guard: self.conjunction(guards, compiler),
             domain: compiler.part_of(self.whole, &self.caches, domain),
             class: sieve.map(|(variable, sieve)| (variable, lens.class(variable, [sieve].into_iter()))),
             slot,
@@ -116,6 +174,6 @@ impl<'p> Spine<'p> {
 impl<'p> Body<'p> {
     fn new(root: Root<'p>, footprint: &Footprint<'p>, lens: &mut Lens<'p>) -> Self {
         let recipe = Some(lens.recipe(&footprint.aspects, &footprint.sieves));
-        Self { root, recipe, edited: footprint.edited.clone() }
+        Self { root, recipe, edited: footprint.edited.clone(), reward: Credit::MISS, finer: None }
     }
 }

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 use tlcrs_value::Value;
 
 use super::footprint::Footprint;
-use super::{Aspect, Lens, Recipe};
+use super::{Aspect, Lens, Recipe, Shortcut, shortcuts};
 use crate::code::Root;
 use crate::split::Invariant;
 
@@ -16,6 +16,7 @@ pub(crate) type Conjuncts = u128;
 pub(crate) struct Watch<'p> {
     /// In the order of the config.
     pub conjuncts: Vec<Conjunct<'p>>,
+    pub shortcuts: Vec<Shortcut<'p>>,
     pub lens: Lens<'p>,
     pub all: Conjuncts,
     /// Those that depend on more than the state.
@@ -45,6 +46,7 @@ impl<'p> Watch<'p> {
         let count: usize = invariants.iter().map(|invariant| invariant.conjuncts.len()).sum();
         let mut watch = Self {
             conjuncts: Vec::new(),
+            shortcuts: Vec::new(),
             lens: Lens::new(variables),
             all: 0,
             always: 0,
@@ -53,6 +55,9 @@ impl<'p> Watch<'p> {
         };
         for (index, invariant) in invariants.iter().enumerate() {
             invariant.conjuncts.iter().for_each(|&(root, _)| watch.add(root, index, optimise));
+        }
+        if watch.run == 1 {
+            watch.shortcuts = shortcuts::find(&watch.conjuncts, &mut watch.lens);
         }
         watch
     }

@@ -33,6 +33,15 @@ pub(crate) enum Source<'p> {
     Successors,
 }
 
+impl<'p> Source<'p> {
+    pub fn check(&self) -> Option<&Check<'p>> {
+        match self {
+            Self::Evaluated(check) | Self::Initially(check) => Some(check),
+            Self::Successors => None,
+        }
+    }
+}
+
 /// A fairness condition whose action is made of actions of the next-state relation.
 #[derive(Clone)]
 pub(crate) struct Shared<'p> {

@@ -76,10 +76,7 @@ impl<'p> Program<'p> {
     /// The traits of all that runs during the search.
     pub fn traits(&self) -> Traits {
         let sources = self.liveness.iter().flat_map(|labelling| labelling.states.iter().chain(&labelling.steps));
-        let predicates = sources.filter_map(|source| match source {
-            Source::Evaluated(check) | Source::Initially(check) => Some(check),
-            Source::Successors => None,
-        });
+        let predicates = sources.filter_map(Source::check);
         let checks =
             [&self.action_constraints, &self.initial_properties, &self.action_properties].into_iter().flatten();
         let checks = checks.chain(&self.init).chain(&self.view).chain(predicates).map(|check| check.root);
@@ -89,9 +86,14 @@ impl<'p> Program<'p> {
         roots.map(|root| root.code.facts.traits).collect()
     }
 
-    /// Whether some formula is about steps, and not about states alone.
-    pub fn looks_at_steps(&self) -> bool {
-        !self.action_constraints.is_empty() || !self.action_properties.is_empty() || self.liveness.is_some()
+    /// The formulas that are asked of steps, and not of states alone.
+    pub fn step_predicates(&self) -> Vec<Root<'p>> {
+        let mut checks: Vec<_> = self.action_constraints.iter().chain(&self.action_properties).collect();
+        if let Some(labelling) = &self.liveness {
+            checks.extend(labelling.steps.iter().filter_map(Source::check));
+            checks.extend(labelling.fair_by_action.iter().flatten().map(|shared| &shared.changes));
+        }
+        checks.into_iter().map(|check| check.root).collect()
     }
 
     /// Adds Init and the actions, and returns the spec's other conjuncts.

@@ -1,6 +1,6 @@
 //! Runs the actions on a state: from memory where their steps are known, and else by the walker.
 
-use tlcrs_engine::{Expansion, Successor};
+use tlcrs_engine::Expansion;
 use tlcrs_value::{Kind, Value, hash};
 
 use super::Generator;
@@ -9,11 +9,8 @@ use super::guards::Open;
 use crate::Fault;
 use crate::code::Root;
 use crate::machine::{Machine, Res};
-use crate::plan::{BLOCK, Body, Each, NO_TERM, Recipe, Term};
+use crate::plan::{BLOCK, Body, Each, NO_TERM, Parts, Recipe, Term};
 use crate::table::Table;
-
-/// What a miss costs a body whose rounds could be remembered one by one instead, in hits.
-const PRICE_OF_A_LOOP: u32 = 16;
 
 /// The terms of the entries that a loop's round reads, for each element.
 pub(super) type Choices = Table<Choice, { 1 << 14 }>;
@@ -63,14 +60,7 @@ impl<'p> Generator<'_, 'p> {
         machine.scratch.action = Some(run.action);
         let started = self.keeper.meter.start();
         let ran = match if test_guards { passes(machine, &action.guards) } else { Ok(true) } {
-            Ok(true) => match (self.active(&action.body), &action.each) {
-                (Some(recipe), each) => {
-                    let price = if each.is_some() { PRICE_OF_A_LOOP } else { 1 };
-                    self.recall_or_walk(machine, &action.body, None, self.keys.key(recipe), price, run)
-                }
-                (None, Some(each)) => self.run_each(machine, each, run),
-                (None, None) => self.walk(machine, &action.body, None, None, run),
-            },
+            Ok(true) => self.run_body(machine, &action.body, run),
             Ok(false) => Ok(true),
             Err(fail) => Err(fail),
         };
@@ -81,21 +71,44 @@ impl<'p> Generator<'_, 'p> {
         })
     }
 
+    #[inline(always)]
+    fn run_body(&mut self, machine: &mut Machine<'p>, body: &Body<'p>, run: &mut Run) -> Res<bool> {
+        match self.active(body) {
+            Some(recipe) => self.recall_or_walk(machine, body, None, self.keys.key(recipe), run),
+            None => self.run_parts(machine, body, run),
+        }
+    }
+
+    #[inline(never)]
+    fn run_parts(&mut self, machine: &mut Machine<'p>, body: &Body<'p>, run: &mut Run) -> Res<bool> {
+        let Some(finer) = &body.finer else {
+            return self.walk(machine, body, None, None, run);
+        };
+        if finer.guard.code.constant() != Some(Value::TRUE) && !machine.test_root(finer.guard)? {
+            return Ok(true);
+        }
+        match &finer.parts {
+            Parts::Disjuncts(bodies) => {
+                bodies.iter().try_fold(true, |go_on, body| Ok(go_on && self.run_body(machine, body, run)?))
+            }
+            Parts::Arms(condition, [a, b]) => {
+                let arm = if machine.test_root(*condition)? { a } else { b };
+                self.run_body(machine, arm, run)
+            }
+            Parts::Rounds(each) => self.run_each(machine, body, each, run),
+        }
+    }
+
     /// A body's recipe, unless remembering its steps does not pay at present.
     #[inline(always)]
     fn active<'b>(&mut self, body: &'b Body) -> Option<&'b Recipe> {
         body.recipe.as_ref().filter(|recipe| !self.credit[recipe.id].rests())
     }
 
-    #[inline(never)]
-    fn run_each(&mut self, machine: &mut Machine<'p>, each: &Each<'p>, run: &mut Run) -> Res<bool> {
-        let whole = &self.checker.plan.actions[run.action].body;
+    fn run_each(&mut self, machine: &mut Machine<'p>, whole: &Body<'p>, each: &Each<'p>, run: &mut Run) -> Res<bool> {
         let Some(recipe) = self.active(&each.round) else {
             return self.walk(machine, whole, None, None, run);
         };
-        if !machine.test_root(each.guard)? {
-            return Ok(true);
-        }
         let domain = machine.eval_root(each.domain)?;
         if domain.kind() != Kind::Set || domain.is_loose() {
             return self.walk(machine, whole, None, None, run);
@@ -116,7 +129,7 @@ impl<'p> Generator<'_, 'p> {
                 let finished = match choice.terms {
                     Some(terms) => {
                         let key = self.keys.sum(shared.wrapping_add(choice.seed), &terms);
-                        self.recall_or_walk(machine, &each.round, binding, key, 1, run)?
+                        self.recall_or_walk(machine, &each.round, binding, key, run)?
                     }
                     None => self.walk(machine, &each.round, binding, None, run)?,
                 };
@@ -165,15 +178,14 @@ impl<'p> Generator<'_, 'p> {
         body: &Body<'p>,
         binding: Option<(u32, Value)>,
         key: u64,
-        price: u32,
         run: &mut Run,
     ) -> Res<bool> {
         let credit = &mut self.credit[body.recipe.as_ref().expect("the body has a key").id];
         let Some(steps) = self.keeper.recall.steps(key) else {
-            credit.miss(price);
+            credit.miss();
             return self.walk(machine, body, binding, Some(key), run);
         };
-        credit.hit();
+        credit.earn(body.reward);
         for step in steps {
             if !self.repeat(machine, step, run) {
                 return Ok(false);
@@ -208,35 +220,6 @@ impl<'p> Generator<'_, 'p> {
             self.keeper.recall.record(key, &body.edited, &mut self.keys, machine);
         }
         Ok(finished)
-    }
-
-    /// Takes a step that the worker remembers. If no formula looks at it, only its hash is needed.
-    #[inline(always)]
-    fn repeat(&mut self, machine: &mut Machine<'p>, step: u32, run: &mut Run) -> bool {
-        if self.hashes_suffice {
-            let effects = self.keeper.recall.effects(step);
-            if let Some(fingerprint) = self.identifier.of_effects(effects, &self.keys.present, &self.fence) {
-                self.keeper.meter.generated(run.action);
-                run.out.successors.push(Successor {
-                    fingerprint,
-                    handle: self.keeper.hold_recalled(step),
-                    in_model: true,
-                });
-                return true;
-            }
-        }
-        self.repeat_in_full(machine, step, run)
-    }
-
-    #[inline(never)]
-    fn repeat_in_full(&mut self, machine: &mut Machine<'p>, step: u32, run: &mut Run) -> bool {
-        let start = machine.step.progress();
-        let (state, arena, next) = machine.for_step();
-        self.keeper.recall.apply(step, state, arena, |variable, cell| next.assign(variable, cell));
-        machine.step.keep_rest(machine.context.model.variables.len() as u32);
-        let taken = self.take_step(machine, run);
-        machine.undo(start);
-        taken
     }
 }
 

@@ -73,7 +73,7 @@ impl Guards {
                 }
             }
         }
-        self.credit[group.recipe.id].miss(1);
+        self.credit[group.recipe.id].miss();
         self.verdicts.set(key, verdict);
         verdict
     }

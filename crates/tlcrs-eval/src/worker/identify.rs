@@ -4,10 +4,11 @@ use tlcrs_engine::{Expansion, Fingerprint};
 use tlcrs_value::{Cell, Digester, Value, hash};
 
 use super::fence::Fence;
+use super::orbits::Orbits;
 use super::recall::Effect;
 use crate::machine::{Machine, Res};
 use crate::split::{Check, Program};
-use crate::symmetry::{Orbits, Symmetry};
+use crate::symmetry::Symmetry;
 use crate::{Checker, Fault, Settings};
 
 pub(super) struct Identifier<'s, 'p> {
@@ -107,8 +108,11 @@ impl<'s, 'p> Identifier<'s, 'p> {
     /// The fingerprint of the machine's next state, which differs from the current one by `writes`.
     #[inline]
     pub fn of_step(&mut self, machine: &mut Machine<'p>, writes: &[(u32, Cell)]) -> Result<Fingerprint, Fault> {
-        if !machine.optimise || !self.is_incremental() {
+        if !machine.optimise || self.program.view.is_some() || self.independent.is_some() {
             return self.of_next_state(machine);
+        }
+        if let Some(orbits) = &mut self.orbits {
+            return Ok(Fingerprint(orbits.after(machine, self.parent, writes)));
         }
         Ok(Fingerprint(writes.iter().fold(self.parent, |sum, &(variable, cell)| {
             let variable = variable as usize;
@@ -116,10 +120,11 @@ impl<'s, 'p> Identifier<'s, 'p> {
         })))
     }
 
-    /// The plain fingerprint of the state after a remembered step, if the fence allows that state.
+    /// The plain fingerprint of the state after a remembered step, and the variables that it changes,
+    /// if the fence allows that state.
     #[inline(always)]
-    pub fn of_effects(&self, effects: &[Effect], present: &[bool], fence: &Fence) -> Option<Fingerprint> {
-        let (mut sum, mut shift) = (self.parent, 0u64);
+    pub fn of_effects(&self, effects: &[Effect], present: &[bool], fence: &Fence) -> Option<(Fingerprint, u64)> {
+        let (mut sum, mut shift, mut changed) = (self.parent, 0u64, 0);
         for effect in effects {
             let (hash, old) = self.terms[effect.variable as usize];
             shift = shift.wrapping_add(effect.shift(hash, present));
@@ -128,10 +133,11 @@ impl<'s, 'p> Identifier<'s, 'p> {
                 if !fence.allows(effect.variable, new) && shift != 0 {
                     return None;
                 }
+                changed |= u64::from(shift != 0).wrapping_shl(effect.variable);
                 (sum, shift) = (sum.wrapping_sub(old).wrapping_add(new), 0);
             }
         }
-        Some(Fingerprint(sum))
+        Some((Fingerprint(sum), changed))
     }
 
     pub fn of_next_state(&mut self, machine: &mut Machine<'p>) -> Result<Fingerprint, Fault> {

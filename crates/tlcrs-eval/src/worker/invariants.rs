@@ -7,22 +7,28 @@ use tlcrs_value::{Cell, Edit};
 use super::keys::Keys;
 use super::meter::Meter;
 use crate::machine::Machine;
-use crate::plan::Conjuncts;
+use crate::plan::{Conjuncts, Shortcut};
 use crate::table::{Credit, Table};
 use crate::{Checker, Fault};
+
+/// A shortcut's miss evaluates all its witnesses, and its hit only spares lookups.
+const SHORTCUT_REWARD: u32 = Credit::MISS / 16;
 
 pub(super) struct Auditor<'s, 'p> {
     checker: &'s Checker<'p>,
     keys: Keys<'p>,
     /// The keys under which a conjunct has been found to hold.
     held: Table<u64, { 1 << 17 }>,
+    /// For the keys of shortcuts, the conjuncts that they show to hold.
+    settled: Table<(u64, Conjuncts), { 1 << 14 }>,
     credit: Vec<Credit>,
 }
 
 impl<'s, 'p> Auditor<'s, 'p> {
     pub fn new(checker: &'s Checker<'p>) -> Self {
         let lens = &checker.plan.invariants.lens;
-        Self { checker, keys: Keys::new(lens), held: Table::default(), credit: vec![Credit::default(); lens.recipes] }
+        let credit = vec![Credit::default(); lens.recipes];
+        Self { checker, keys: Keys::new(lens), held: Table::default(), settled: Table::default(), credit }
     }
 
     /// The conjuncts that read what differs between a variable's two cells.
@@ -49,6 +55,11 @@ impl<'s, 'p> Auditor<'s, 'p> {
         if due != 0 {
             self.keys.refresh(machine);
         }
+        for shortcut in &watch.shortcuts {
+            if shortcut.conjuncts & due != 0 && !self.credit[shortcut.recipe.id].rests() {
+                due &= !self.settled_by(shortcut, machine);
+            }
+        }
         while due != 0 {
             for index in watch.run(due.trailing_zeros()) {
                 let recipe = watch.conjuncts[index].recipe.as_ref().filter(|recipe| !self.credit[recipe.id].rests());
@@ -56,7 +67,7 @@ impl<'s, 'p> Auditor<'s, 'p> {
                     Some((id, key)) if self.held.get(key) == key => self.credit[id].hit(),
                     Some((id, key)) => {
                         self.evaluate(machine, index, meter)?;
-                        self.credit[id].miss(1);
+                        self.credit[id].miss();
                         self.held.set(key, key);
                     }
                     None => self.evaluate(machine, index, meter)?,
@@ -65,6 +76,28 @@ impl<'s, 'p> Auditor<'s, 'p> {
             due &= due - 1;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn settled_by(&mut self, shortcut: &Shortcut<'p>, machine: &mut Machine<'p>) -> Conjuncts {
+        let key = self.keys.key(&shortcut.recipe);
+        let (known, settled) = self.settled.get(key);
+        if known != key {
+            return self.settle(shortcut, key, machine);
+        }
+        self.credit[shortcut.recipe.id].earn(SHORTCUT_REWARD);
+        settled
+    }
+
+    /// An earlier conjunct may guard a witness, so one that fails or takes long just shows nothing.
+    #[inline(never)]
+    fn settle(&mut self, shortcut: &Shortcut<'p>, key: u64, machine: &mut Machine<'p>) -> Conjuncts {
+        let witnesses = shortcut.witnesses.iter();
+        let shown = witnesses.filter(|witness| machine.speculate(|m| m.test_root(witness.root)) == Some(witness.truth));
+        let settled = shown.fold(0, |settled, witness| settled | witness.conjunct);
+        self.credit[shortcut.recipe.id].miss();
+        self.settled.set(key, (key, settled));
+        settled
     }
 
     #[inline(never)]

@@ -88,8 +88,8 @@ impl<'p> Keys<'p> {
             terms[term as usize] = value.equals(other).map_or(whole(hash, term), |equal| whole(equal.into(), !term));
         }
         if let Some(universe) = &mut view.universe {
-            universe.take_apart(value, &mut self.present, machine);
-            sum_classes(facets, universe, hash, terms);
+            let touched = universe.take_apart(value, &mut self.present, machine);
+            sum_classes(facets, universe, touched, hash, terms);
         }
     }
 
@@ -161,7 +161,7 @@ impl View<'_> {
 }
 
 #[inline(always)]
-fn sum_classes(facets: &Facets, universe: &Universe, hash: u64, terms: &mut [u64]) {
+fn sum_classes(facets: &Facets, universe: &Universe, mut touched: u64, hash: u64, terms: &mut [u64]) {
     if !universe.is_known {
         return facets
             .classes
@@ -170,9 +170,9 @@ fn sum_classes(facets: &Facets, universe: &Universe, hash: u64, terms: &mut [u64
             .for_each(|&term| terms[term as usize] = whole(hash, term));
     }
     terms[facets.is_set as usize] = 0;
-    for (class, &term) in facets.classes.iter().enumerate() {
-        let own = universe.members.iter().map(|member| member.term & (member.classes >> class & 1).wrapping_neg());
+    while let Some(&term) = facets.classes.get(touched.trailing_zeros() as usize) {
         // Two variables can hold the same elements, so their sums must not be interchangeable.
-        terms[term as usize] = whole(own.fold(0, u64::wrapping_add), !term);
+        terms[term as usize] = whole(universe.sums[touched.trailing_zeros() as usize], !term);
+        touched &= touched - 1;
     }
 }

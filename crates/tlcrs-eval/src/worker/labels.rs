@@ -1,11 +1,11 @@
 //! The truth of a liveness question's predicates, on each state and each step.
 
-use tlcrs_engine::Expansion;
+use tlcrs_engine::{Expansion, Successor};
 
 use super::expand::raise;
 use crate::Fault;
 use crate::machine::Machine;
-use crate::split::{Check, Labelling, Source};
+use crate::split::{Check, Labelling, Shared, Source};
 
 #[derive(Default)]
 pub(super) struct Labeller {
@@ -83,16 +83,33 @@ impl Labeller {
         if in_model { evaluate(machine, &labelling.steps, &mut out.step_labels[at..]) } else { Ok(()) }
     }
 
+    /// Gives a step of this action the labels, at most 64, that one like it got.
+    #[inline]
+    pub fn repeat(&self, labelling: &Labelling, action: usize, labels: u64, out: &mut Expansion<Fault>) {
+        if !labelling.steps.is_empty() {
+            out.step_labels.push(labels);
+        }
+        for Shared { fairness, .. } in &labelling.fair_by_action[action] {
+            if labels >> fairness.taken & 1 != 0 {
+                set(&mut out.state_labels[self.state_at..], fairness.enabled as usize);
+            }
+        }
+    }
+
     /// A step that several actions take counts for the fairness of each of them.
     pub fn finish(&mut self, labelling: &Labelling, first: usize, out: &mut Expansion<Fault>) {
         let (successors, width) = (&out.successors[first..], words(&labelling.steps));
         // A successor that raised an error has no labels yet.
         out.step_labels.resize(self.steps_at + successors.len() * width, 0);
-        if !labelling.steps.iter().any(|source| matches!(source, Source::Successors)) {
+        let labels = &mut out.step_labels[self.steps_at..];
+        let are_alike = labels.iter().skip(width).zip(&*labels).all(|(later, earlier)| later == earlier);
+        if are_alike || !labelling.steps.iter().any(|source| matches!(source, Source::Successors)) {
             return;
         }
-        let labels = &mut out.step_labels[self.steps_at..];
-        let in_model = successors.iter().enumerate().filter(|(_, successor)| successor.in_model);
+        // Equal successors are rare, and a few bits of each fingerprint rule out most of them.
+        let bit = |successor: &Successor| 1_u128 << (successor.fingerprint.0 % 128);
+        let (_, twice) = successors.iter().map(bit).fold((0, 0), |(once, twice), bit| (once | bit, twice | once & bit));
+        let in_model = successors.iter().enumerate().filter(|(_, own)| own.in_model && twice & bit(own) != 0);
         self.by_fingerprint.clear();
         self.by_fingerprint.extend(in_model.map(|(at, successor)| (successor.fingerprint.0, at * width)));
         self.by_fingerprint.sort_unstable();

@@ -11,7 +11,9 @@ mod invariants;
 mod keys;
 mod labels;
 mod meter;
+mod orbits;
 mod recall;
+mod repeat;
 mod transfer;
 mod universe;
 mod vacuity;
@@ -32,6 +34,7 @@ use keys::Keys;
 use labels::Labeller;
 pub(crate) use meter::Totals;
 pub use meter::Usage;
+use repeat::{Needs, Precedents};
 use vacuity::Probes;
 
 /// A worker of the search. See [`tlcrs_engine::Worker`].
@@ -53,16 +56,20 @@ struct Generator<'s, 'p> {
     /// For each recipe of a body, how well remembering its steps pays.
     credit: Vec<Credit>,
     fence: Fence,
-    /// Whether a step that passes the fence needs nothing but its fingerprint.
-    hashes_suffice: bool,
+    needs: Needs,
+    precedents: Precedents,
 }
 
 impl<'s, 'p> Worker<'s, 'p> {
     pub(crate) fn new(checker: &'s Checker<'p>) -> Self {
         let identifier = Identifier::new(checker);
         let fence = Fence::new(&checker.program.constraints).unwrap_or_else(Fence::closed);
-        let is_watched = fence.is_closed() || checker.program.looks_at_steps() || checker.observes_search();
-        let hashes_suffice = identifier.is_incremental() && !is_watched;
+        let needs = match checker.plan.steps {
+            _ if !identifier.is_incremental() || fence.is_closed() || checker.observes_search() => Needs::Everything,
+            _ if checker.program.step_predicates().is_empty() => Needs::Nothing,
+            Some(_) => Needs::Precedent,
+            None => Needs::Everything,
+        };
         let generator = Generator {
             checker,
             keeper: Keeper::new(checker),
@@ -74,7 +81,8 @@ impl<'s, 'p> Worker<'s, 'p> {
             choices: Choices::default(),
             credit: vec![Credit::default(); checker.plan.lens.recipes],
             fence,
-            hashes_suffice,
+            needs,
+            precedents: Precedents::default(),
         };
         Self { machine: Machine::new(&checker.context), generator }
     }

@@ -23,6 +23,8 @@ pub(super) struct Recall {
     /// What each change does to a hash, which is all that most successors need.
     effects: Vec<Effect>,
     changes: Vec<Change>,
+    /// For each step, a hash of its changes.
+    signatures: Vec<u64>,
     /// The cells that the steps of the running action have assigned, and where each step ends.
     noted: Vec<(u32, Cell)>,
     ends: Vec<usize>,
@@ -54,6 +56,18 @@ enum Change {
     Edit(Edit),
 }
 
+impl Change {
+    fn hash(self) -> u64 {
+        let (form, value) = match self {
+            Self::Replace(value) => (1, value),
+            Self::Edit(Edit::Add(element)) => (2, element),
+            Self::Edit(Edit::Remove(element)) => (3, element),
+            Self::Edit(Edit::Put(at, result)) => (4 + u64::from(at), result),
+        };
+        hash::entry(form, value.hash())
+    }
+}
+
 impl Effect {
     /// What it adds to its variable's hash, which is `old`.
     #[inline(always)]
@@ -71,6 +85,7 @@ impl Default for Recall {
             starts: vec![0],
             effects: Vec::new(),
             changes: Vec::new(),
+            signatures: Vec::new(),
             noted: Vec::new(),
             ends: Vec::new(),
         }
@@ -104,6 +119,11 @@ impl Recall {
     #[inline(always)]
     pub fn effects(&self, step: u32) -> &[Effect] {
         &self.effects[self.range(step)]
+    }
+
+    #[inline(always)]
+    pub fn signature(&self, step: u32) -> u64 {
+        self.signatures[step as usize]
     }
 
     /// Calls `write` with each variable that a step assigns in this state, and its new cell.
@@ -140,6 +160,7 @@ impl Recall {
             self.outcomes.set(key, Outcome { key, first_step: first_step as u32, steps: self.ends.len() as u32 });
         } else {
             self.starts.truncate(first_step + 1);
+            self.signatures.truncate(first_step);
             self.effects.truncate(first_change);
             self.changes.truncate(first_change);
         }
@@ -162,6 +183,9 @@ impl Recall {
                 }
             }
             self.starts.push(self.effects.len() as u32);
+            let range = self.range(self.signatures.len() as u32);
+            let terms = range.map(|at| hash::entry(u64::from(self.effects[at].variable), self.changes[at].hash()));
+            self.signatures.push(terms.fold(0, u64::wrapping_add));
             start = self.ends[step];
         }
         Some(())
