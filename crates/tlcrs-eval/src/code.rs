@@ -148,6 +148,16 @@ pub(crate) struct Bound<'p> {
     pub slot: u32,
     pub tuple: Option<u32>,
     pub domain: Code<'p>,
+    pub screen: Option<&'p Screen<'p>>,
+}
+
+/// The test `m.type = "x"` that opens a loop's body. An element that fails it is passed over.
+#[derive(Clone, Copy)]
+pub(crate) struct Screen<'p> {
+    pub field: Value,
+    pub wanted: Value,
+    /// The bag whose domain the loop goes through, if a test like `bag[m] > 0` comes first.
+    pub bag: Option<Code<'p>>,
 }
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use tlcrs_model::{self as model, Binding, Expr, Pattern, Span};
 use tlcrs_value::{Form, Kind, Value};
 
-use super::Compiler;
 use super::scope::{Meaning, Name, Site};
+use super::{Compiler, screen};
 use crate::ErrorKind;
 use crate::code::{Binder, Bound, Code, Op};
 use crate::machine::size_bound;
@@ -100,9 +100,12 @@ impl<'p> Compiler<'p> {
             };
             let slot = site.layout.reserve(locals.len() as u32);
             entries.extend((slot..).zip(locals).map(|(slot, &local)| (Name::Local(local), Meaning::Slot(slot))));
-            lowered.push(Bound { slot, tuple, domain });
+            lowered.push(Bound { slot, tuple, domain, screen: None });
         }
         let body = self.lower(body, &site.extend(entries));
+        if let (true, [only]) = (self.optimise, &mut lowered[..]) {
+            only.screen = screen::of(form, only, body).map(|screen| &*self.memory.alloc(screen));
+        }
         let product = constants(domains)
             .filter(|sets| self.optimise && form == Binding::Function && sets.len() > 1)
             .and_then(|sets| self.ahead_of_time(|machine| Ok(machine.product_of(None, &sets))));

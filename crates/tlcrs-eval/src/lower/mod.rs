@@ -11,6 +11,7 @@ mod calls;
 mod constants;
 mod functions;
 pub(crate) mod scope;
+mod screen;
 mod simplify;
 
 use std::rc::Rc;

@@ -7,7 +7,7 @@ use super::enumerate::{Visit, size_bound};
 use super::frame::Closure;
 use super::sets::Buffer;
 use super::{Frame, Machine, Res, shown};
-use crate::code::{Binder, Bound};
+use crate::code::{Binder, Bound, Screen};
 
 /// A filter of a described set with more elements than this waits until it is listed or asked.
 const EAGER_FILTER_LIMIT: f64 = 1_024.0;
@@ -53,14 +53,40 @@ impl<'p> Machine<'p> {
             return self.each_described(bound, set, frame, &mut visit);
         }
         self.spend(set.items().len())?;
-        for (position, &element) in set.items().iter().enumerate() {
+        let mut position = 0;
+        loop {
+            if let Some(screen) = bound.screen {
+                position = self.pass_over(screen, set.items(), position, frame)?;
+            }
+            let Some(&element) = set.items().get(position) else {
+                return Ok(true);
+            };
             self.cursor = position;
+            position += 1;
             self.bind(bound, element, frame)?;
             if !self.transient(|machine| visit(machine, element))? {
                 return Ok(false);
             }
         }
-        Ok(true)
+    }
+
+    /// The first position from `start` on whose element may pass a screen, or be an error in it.
+    #[inline(never)]
+    fn pass_over(&mut self, screen: &Screen<'p>, elements: &[Value], start: usize, frame: Frame) -> Res<usize> {
+        let counts = screen.bag.map(|bag| self.eval(bag, frame)).transpose()?.map(Value::items);
+        // Records of one kind are neighbours in a set, so the field's place is seldom looked up.
+        let (mut shape, mut place) = (None, None);
+        for (position, &element) in elements.iter().enumerate().skip(start) {
+            if shape.is_none() || element.map_domain() != shape {
+                (shape, place) = (element.map_domain(), element.slot(screen.field));
+            }
+            let differs = |found: Value| found.is_plainly_like(screen.wanted) && found != screen.wanted;
+            let is_counted = counts.is_none_or(|counts| counts[position].as_int().is_some());
+            if !(is_counted && place.is_some_and(|place| differs(element.items()[place]))) {
+                return Ok(position);
+            }
+        }
+        Ok(elements.len())
     }
 
     #[inline(never)]

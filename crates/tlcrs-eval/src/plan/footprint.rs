@@ -8,7 +8,7 @@ use tlcrs_model::Binding;
 use tlcrs_value::{Form, Value, deeper};
 
 use crate::code::{Binder, Bound, Callee, Code, Node, Op, Root};
-use crate::facts::Input;
+use crate::facts::{Input, variable_bit};
 use crate::machine::MOST_EDITS;
 
 /// One aspect of one variable. Where a value has no such part, the whole value stands in.
@@ -50,6 +50,8 @@ pub(crate) struct Footprint<'p> {
     pub edited: Vec<u32>,
     /// Further entries of variables, whose keys follow from the given slot.
     pub chosen: Vec<(u32, Code<'p>)>,
+    /// The variables of which a finished step is asked whether it changes them, as a [`variable_bit`] each.
+    pub kept: u64,
 }
 
 impl PartialEq for Sieve<'_> {
@@ -191,7 +193,10 @@ impl<'p> Survey<'p> {
                 self.read(value);
             }
             Op::Assign(variable, value) => self.assign(variable, value),
-            Op::Keep(_) if self.knows_step || !code.plain => {}
+            Op::Keep(set) if self.knows_step => {
+                set.variables.iter().for_each(|&v| self.footprint.kept |= variable_bit(v))
+            }
+            Op::Keep(_) if !code.plain => {}
             Op::Lazy(place, body) => self.read_at(self.nesting - place.up, body),
             Op::Call(Callee::Known(function, link), args)
                 if code.plain
@@ -281,7 +286,7 @@ fn reads_only(code: Code, slot: u32) -> bool {
 
 /// The variable that a loop in a root's frame goes through, and which of its elements can matter.
 pub(super) fn sieve_of<'p>(binder: &'p Binder<'p>, slots: u32) -> Option<(u32, Sieve<'p>)> {
-    let &[Bound { slot, tuple: None, domain }] = binder.bounds else {
+    let &[Bound { slot, tuple: None, domain, .. }] = binder.bounds else {
         return None;
     };
     let variable = variable(domain)?;

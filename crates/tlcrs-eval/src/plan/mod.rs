@@ -10,17 +10,18 @@ mod guards;
 mod lens;
 mod shortcuts;
 mod stages;
+mod steps;
 mod watch;
 
 use crate::lower::Compiler;
 use crate::split::Program;
-use footprint::Footprint;
 
 pub(crate) use footprint::{Aspect, Sieve};
 pub(crate) use guards::{BLOCK, Block, Group};
 pub(crate) use lens::{Facets, Lens, NO_TERM, Recipe, Term};
 pub(crate) use shortcuts::Shortcut;
 pub(crate) use stages::{Body, Each, Parts, Staged};
+pub(crate) use steps::StepView;
 pub(crate) use watch::{Conjuncts, Watch};
 
 pub(crate) struct Plan<'p> {
@@ -29,7 +30,7 @@ pub(crate) struct Plan<'p> {
     /// One for each [`BLOCK`] of actions.
     pub blocks: Vec<Block<'p>>,
     /// The key of all the formulas about steps, if they have one.
-    pub steps: Option<Recipe>,
+    pub steps: Option<StepView>,
     /// What the keys of those three are made of.
     pub lens: Lens<'p>,
     pub invariants: Watch<'p>,
@@ -44,13 +45,7 @@ impl<'p> Plan<'p> {
         for actions in program.actions.chunks(BLOCK) {
             plan.add_block(compiler, actions);
         }
-        let predicates = program.step_predicates();
-        // The variables that a step changes, and its labels, are remembered as one word each.
-        let fits = variables <= 64 && program.liveness.as_ref().is_none_or(|labelling| labelling.steps.len() <= 64);
-        if optimise && fits && predicates.iter().all(|root| root.code.facts.is_function_of_inputs()) {
-            let footprint = Footprint::of_step(&predicates);
-            plan.steps = Some(plan.lens.recipe(&footprint.aspects, &footprint.sieves));
-        }
+        plan.steps = optimise.then(|| StepView::new(program, &mut plan.lens)).flatten();
         plan
     }
 }

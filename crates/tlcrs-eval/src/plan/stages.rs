@@ -151,7 +151,7 @@ impl<'p> Spine<'p> {
     }
 
     fn each(&self, binder: &'p Binder<'p>, Supplies { compiler, lens, .. }: &mut Supplies<'_, 'p>) -> Option<Each<'p>> {
-        let &[Bound { slot, tuple: None, domain }] = binder.bounds else {
+        let &[Bound { slot, tuple: None, domain, .. }] = binder.bounds else {
             return None;
         };
         let round = self.conjunction(&[&[binder.body], &self.rest[1..]].concat(), compiler);

@@ -86,14 +86,16 @@ impl<'p> Program<'p> {
         roots.map(|root| root.code.facts.traits).collect()
     }
 
-    /// The formulas that are asked of steps, and not of states alone.
+    /// The formulas that are asked of every step, and not of states alone.
     pub fn step_predicates(&self) -> Vec<Root<'p>> {
-        let mut checks: Vec<_> = self.action_constraints.iter().chain(&self.action_properties).collect();
-        if let Some(labelling) = &self.liveness {
-            checks.extend(labelling.steps.iter().filter_map(Source::check));
-            checks.extend(labelling.fair_by_action.iter().flatten().map(|shared| &shared.changes));
-        }
-        checks.into_iter().map(|check| check.root).collect()
+        let labels = self.liveness.iter().flat_map(|labelling| &labelling.steps).filter_map(Source::check);
+        self.action_constraints.iter().chain(&self.action_properties).chain(labels).map(|check| check.root).collect()
+    }
+
+    /// Those that are asked of a fair action's own steps: whether they change its subscript.
+    pub fn subscripts(&self) -> Vec<Root<'p>> {
+        let shared = self.liveness.iter().flat_map(|labelling| &labelling.fair_by_action).flatten();
+        shared.map(|shared| shared.changes.root).collect()
     }
 
     /// Adds Init and the actions, and returns the spec's other conjuncts.

@@ -6,6 +6,7 @@ use tlcrs_value::{Kind, Value, hash};
 use super::Generator;
 use super::expand::raise;
 use super::guards::Open;
+use super::repeat::Needs;
 use crate::Fault;
 use crate::code::Root;
 use crate::machine::{Machine, Res};
@@ -218,6 +219,9 @@ impl<'p> Generator<'_, 'p> {
         })?;
         if let Some(key) = key.filter(|_| finished && !machine.read_in_full) {
             self.keeper.recall.record(key, &body.edited, &mut self.keys, machine);
+            if let (Needs::Precedent, Some(view)) = (self.needs, &self.checker.plan.steps) {
+                self.keeper.recall.sign(view, machine.state());
+            }
         }
         Ok(finished)
     }

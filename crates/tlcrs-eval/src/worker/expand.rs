@@ -35,7 +35,7 @@ impl<'p> Generator<'_, 'p> {
         machine.scratch.reseed(seed.unwrap_or(fingerprint));
         self.keeper.begin(machine, fingerprint);
         self.keys.refresh(machine);
-        self.precedents.state_key = self.checker.plan.steps.as_ref().map_or(0, |recipe| self.keys.key(recipe));
+        self.precedents.state_key = self.checker.plan.steps.as_ref().map_or(0, |view| self.keys.key(&view.recipe));
     }
 
     /// Records the step that the machine holds, and says whether the expansion can go on.

@@ -102,7 +102,7 @@ impl Labeller {
         // A successor that raised an error has no labels yet.
         out.step_labels.resize(self.steps_at + successors.len() * width, 0);
         let labels = &mut out.step_labels[self.steps_at..];
-        let are_alike = labels.iter().skip(width).zip(&*labels).all(|(later, earlier)| later == earlier);
+        let are_alike = labels.len() <= width || labels[width..] == labels[..labels.len() - width];
         if are_alike || !labelling.steps.iter().any(|source| matches!(source, Source::Successors)) {
             return;
         }

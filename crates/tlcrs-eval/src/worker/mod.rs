@@ -66,7 +66,9 @@ impl<'s, 'p> Worker<'s, 'p> {
         let fence = Fence::new(&checker.program.constraints).unwrap_or_else(Fence::closed);
         let needs = match checker.plan.steps {
             _ if !identifier.is_incremental() || fence.is_closed() || checker.observes_search() => Needs::Everything,
-            _ if checker.program.step_predicates().is_empty() => Needs::Nothing,
+            _ if checker.program.step_predicates().is_empty() && checker.program.subscripts().is_empty() => {
+                Needs::Nothing
+            }
             Some(_) => Needs::Precedent,
             None => Needs::Everything,
         };

@@ -7,6 +7,7 @@ use tlcrs_value::{Arena, Cell, Edit, Value, hash};
 use super::keys::Keys;
 use super::universe::NO_ELEMENT;
 use crate::machine::Machine;
+use crate::plan::StepView;
 use crate::table::Table;
 
 const MOST_OUTCOMES: usize = 1 << 17;
@@ -23,7 +24,7 @@ pub(super) struct Recall {
     /// What each change does to a hash, which is all that most successors need.
     effects: Vec<Effect>,
     changes: Vec<Change>,
-    /// For each step, a hash of its changes.
+    /// For each step, a hash of those of its changes that the formulas about steps can see.
     signatures: Vec<u64>,
     /// The cells that the steps of the running action have assigned, and where each step ends.
     noted: Vec<(u32, Cell)>,
@@ -160,9 +161,23 @@ impl Recall {
             self.outcomes.set(key, Outcome { key, first_step: first_step as u32, steps: self.ends.len() as u32 });
         } else {
             self.starts.truncate(first_step + 1);
-            self.signatures.truncate(first_step);
             self.effects.truncate(first_change);
             self.changes.truncate(first_change);
+        }
+    }
+
+    /// Gives their signatures to the steps that were recorded last, in this state.
+    pub fn sign(&mut self, view: &StepView, state: &[Cell]) {
+        for step in self.signatures.len()..self.starts.len() - 1 {
+            let term = |at: usize| {
+                let (variable, change) = (self.effects[at].variable, self.changes[at]);
+                let key = match change {
+                    Change::Edit(Edit::Put(at, _)) => Some(state[variable as usize].origin().key(at as usize)),
+                    _ => None,
+                };
+                if view.shows(variable, key) { hash::entry(u64::from(variable), change.hash()) } else { 0 }
+            };
+            self.signatures.push(self.range(step as u32).map(term).fold(0, u64::wrapping_add));
         }
     }
 
@@ -183,9 +198,6 @@ impl Recall {
                 }
             }
             self.starts.push(self.effects.len() as u32);
-            let range = self.range(self.signatures.len() as u32);
-            let terms = range.map(|at| hash::entry(u64::from(self.effects[at].variable), self.changes[at].hash()));
-            self.signatures.push(terms.fold(0, u64::wrapping_add));
             start = self.ends[step];
         }
         Some(())

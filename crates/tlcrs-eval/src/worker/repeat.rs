@@ -64,7 +64,10 @@ impl<'p> Generator<'_, 'p> {
         if labelling.is_some() != run.label || self.precedents.credit.rests() {
             return self.repeat_in_full(machine, step, run);
         }
-        let own = hash::entry(hash::entry(run.action as u64, changed), self.keeper.recall.signature(step));
+        let is_fair = labelling.is_some_and(|labelling| !labelling.fair_by_action[run.action].is_empty());
+        let kept = self.checker.plan.steps.as_ref().map_or(u64::MAX, |view| view.kept(is_fair));
+        let action = if is_fair { run.action as u64 + 1 } else { 0 };
+        let own = hash::entry(hash::entry(action, changed & kept), self.keeper.recall.signature(step));
         let key = self.precedents.state_key.wrapping_add(own);
         let (known, labels) = self.precedents.passed.get(key);
         if known == key {

@@ -9,7 +9,7 @@ use crate::Counts;
 
 /// The local time.
 pub fn now() -> String {
-    jiff::Zoned::now().strftime("%Y-%m-%d %H:%M:%S").to_string()
+    chrono::Local::now().format("%Y-%m-%d %H:%M:%S").to_string()
 }
 
 pub fn duration(time: Duration) -> String {

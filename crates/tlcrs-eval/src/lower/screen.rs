@@ -1,0 +1,62 @@
+//! Finds the test by which a loop over messages ignores most of them.
+
+use tlcrs_model::Binding;
+
+use crate::code::{Bound, Code, Node, Op, Screen};
+
+/// How many operators are looked through for the first tests.
+const MOST_LEVELS: usize = 8;
+
+/// The screen of a loop with one variable, if a false first test makes it do nothing for an element.
+pub(super) fn of<'p>(form: Binding, bound: &Bound<'p>, body: Code<'p>) -> Option<Screen<'p>> {
+    let condition = match (form, uncached(body).op) {
+        _ if bound.tuple.is_some() => return None,
+        (Binding::Exists | Binding::Filter | Binding::Choose, _) => body,
+        (Binding::ForAll, Op::Implies(condition, _)) => condition,
+        _ => return None,
+    };
+    let mut tests = Vec::new();
+    first_tests(condition, MOST_LEVELS, &mut tests);
+    let bag = counted_bag(tests.first()?, bound);
+    match tests.get(usize::from(bag.is_some()))?.op {
+        Op::Equal(&Node { op: Op::Index(element, field), .. }, wanted) if is_element(element, bound) => {
+            let scalar = |code: Code| code.constant().filter(|value| value.is_scalar());
+            Some(Screen { field: scalar(field)?, wanted: scalar(wanted)?, bag })
+        }
+        _ => None,
+    }
+}
+
+fn uncached(mut code: Code) -> Code {
+    loop {
+        code = match code.op {
+            Op::Let(_, body) => body,
+            Op::Memo(memo) => memo.body,
+            _ => return code,
+        };
+    }
+}
+
+/// Gathers the first two conjuncts.
+fn first_tests<'p>(code: Code<'p>, levels: usize, tests: &mut Vec<Code<'p>>) {
+    match uncached(code).op {
+        _ if tests.len() == 2 => {}
+        Op::And(items) if levels > 0 => items.iter().take(2).for_each(|item| first_tests(item, levels - 1, tests)),
+        _ => tests.push(uncached(code)),
+    }
+}
+
+fn is_element(code: Code, bound: &Bound) -> bool {
+    matches!(code.op, Op::Local(slot) if slot == bound.slot)
+}
+
+/// The variable `bag` of a test like `bag[m] > 0` in a loop over `DOMAIN bag`.
+fn counted_bag<'p>(test: Code<'p>, bound: &Bound<'p>) -> Option<Code<'p>> {
+    let (Op::Domain(bag), Op::Compare(_, count, limit)) = (bound.domain.op, test.op) else {
+        return None;
+    };
+    let (Op::Var(variable), Op::Index(&Node { op: Op::Var(own), .. }, element)) = (bag.op, count.op) else {
+        return None;
+    };
+    (own == variable && is_element(element, bound) && limit.constant()?.as_int().is_some()).then_some(bag)
+}
