@@ -58,7 +58,9 @@ impl Explanation {
             .collect();
         while let Some(term) = waiting.pop_front() {
             if let Some(state) = term.since {
-                set.entry(state).or_default().insert(&term.text);
+                set.entry(state)
+                    .or_default()
+                    .insert(term.text.trim_end_matches('\''));
             }
             waiting.extend(&term.parts);
         }

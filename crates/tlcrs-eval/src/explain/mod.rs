@@ -209,17 +209,21 @@ impl<'p> Probe<'_, 'p> {
         named.map(|named| self.conjuncts(named)).unwrap_or_default()
     }
 
+
+    /// The next-state relation, and what its steps are called unless a definition names them.
+    fn relation(&mut self) -> Option<(Piece<'p>, &'p str)> {
+        if let Some(named) = &self.compiler.model.config.next {
+            return Some((self.compiler.named(named, Role::Next).0, &named.name));
+        }
+        self.specification().into_iter().find_map(|(shape, _)| match shape {
+            Shape::Steps(step) => Some((step.part(&operands(&step, Builtin::StepOrStutter)?[0]), "Action")),
+            _ => None,
+        })
+    }
+
     /// The actions of the next-state relation.
     fn actions(&mut self) -> Vec<(Piece<'p>, ActionLabel)> {
-        if let Some(named) = &self.compiler.model.config.next {
-            let (next, _) = self.compiler.named(named, Role::Next);
-            return self.disjuncts(&next, &named.name);
-        }
-        let next = self.specification().into_iter().find_map(|(shape, _)| match shape {
-            Shape::Steps(step) => Some(step.part(&operands(&step, Builtin::StepOrStutter)?[0])),
-            _ => None,
-        });
-        next.map(|next| self.disjuncts(&next, "Action")).unwrap_or_default()
+        self.relation().map(|(next, name)| self.disjuncts(&next, name)).unwrap_or_default()
     }
 
     fn disjuncts(&mut self, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, ActionLabel)> {

@@ -13,12 +13,17 @@ impl<'p> Probe<'_, 'p> {
     /// The innermost action that takes the trace's first step, and the choices that it makes.
     pub(super) fn innermost_action(&mut self, label: &ActionLabel) -> Option<(ActionLabel, Witnesses)> {
         let scene = Scene::step(0, 1);
-        let actions = self.actions();
+        let (relation, name) = self.relation()?;
+        let actions = self.disjuncts(&relation, name);
+        let general_name = self.compiler.name_of(&relation).unwrap_or_else(|| name.to_owned());
         // A relation that is one conjunction may have all its actions inside one conjunct.
         let mut is_unsplit = actions.len() == 1;
         let (mut piece, mut label) = actions.into_iter().find(|(_, own)| own == label)?;
         let mut choices = Witnesses::new();
-        while let Some(parts) = self.alternatives(&piece, scene, std::mem::take(&mut is_unsplit)) {
+        while let Some(parts) = self
+            .alternatives(&piece, scene, std::mem::take(&mut is_unsplit))
+            .or_else(|| (label.name == general_name).then(|| self.guarded(&piece, scene))?)
+        {
             let Some(taken) = parts.into_iter().find(|part| self.truth(part, scene) == Some(true)) else { break };
             match piece.expr.kind {
                 ExprKind::Bind(..) => choices.extend(self.own_witnesses(&taken)),
@@ -46,6 +51,19 @@ impl<'p> Probe<'_, 'p> {
             }
             _ => Some(vec![self.unfolded(piece)?]),
         }
+    }
+
+    /// The one action behind a guard or an IF. Inside a named action that would be a mere helper.
+    fn guarded(&mut self, piece: &Piece<'p>, scene: Scene<'p>) -> Option<Vec<Piece<'p>>> {
+        let ExprKind::Builtin(Builtin::And, items) = &piece.expr.kind else {
+            return Some(vec![self.chosen_arm(piece, scene)?.1]);
+        };
+        let acts = |part: &Piece<'p>| {
+            !matches!(part.expr.kind, ExprKind::Builtin(Builtin::Unchanged, _))
+                && self.compiler.level(part) == Level::Action
+        };
+        let actions: Vec<_> = items.iter().map(|item| piece.part(item)).filter(acts).collect();
+        (actions.len() == 1).then_some(actions)
     }
 
     fn label_of_call(&mut self, call: &Piece<'p>, body: &Piece<'p>, scene: Scene<'p>) -> Option<ActionLabel> {

@@ -167,3 +167,25 @@ fn a_stray_bullet_that_changes_the_meaning_is_pointed_out() {
     assert_eq!(warning("   /\\ FALSE", " /\\ TRUE"), "");
     assert_eq!(warning("  /\\ FALSE", " => TRUE"), "");
 }
+
+#[test]
+fn a_step_is_named_by_the_action_behind_the_relations_guards() {
+    let folder = Folder::new("");
+    let module = r"---- MODULE M ----
+EXTENDS Naturals
+VARIABLES x, y
+Put(v) == x' = v
+Start(i) == i > 0 /\ Put(i)
+Double == x' = 2 * x
+Stop == x' = 9
+Next == \E i \in {x + 1} : \/ x = 0 /\ Start(i) /\ UNCHANGED y
+                           \/ x > 0 /\ UNCHANGED y /\ IF x = 1 THEN Double ELSE Stop
+Spec == x = 0 /\ y = 0 /\ [][Next]_<<x, y>>
+====";
+    folder.write("M.tla", module);
+    folder.write("M.cfg", "SPECIFICATION Spec");
+    let run = folder.run("M --explain -inv x<9");
+    for step in ["State 2: Start(1) ", "State 3: Double ", "State 4: Stop "] {
+        run.ends(12, step);
+    }
+}

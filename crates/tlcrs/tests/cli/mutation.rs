@@ -434,12 +434,12 @@ fn a_browser_filters_the_matrix_and_finds_each_survivor_in_the_source() {
     let folder = tank();
     folder
         .run("mutate Tank --auto --html page.html")
-        .ends(0, "23 mutants");
+        .ends(0, "23 mutants: 16 killed, 6 survived");
     let script = "
         const rows = () => seen('.matrix tbody tr').length;
         const before = rows();
         all('.filters input[value=killed]')[0].click();
         const linked = seen('.matrix a').filter((link) => all(link.hash).length === 1);
         return [before, rows(), linked.length].join()";
-    assert_eq!(crate::browser::ask(&folder, "page.html", script), "23,7,7");
+    assert_eq!(crate::browser::ask(&folder, "page.html", script), "23,7,6");
 }
