@@ -42,7 +42,15 @@ impl Activity {
             distinct: initial.distinct,
             ..Usage::default()
         };
-        let row = |((name, span), usage)| Row::new(model, name, span, usage);
+        let mut by_name: IndexMap<String, Vec<&Def>> = IndexMap::new();
+        for def in &model.defs {
+            let name = format!("{}{}", def.prefix, def.name);
+            by_name.entry(name).or_default().push(def);
+        }
+        let row = |((name, span), usage): ((String, Span), Usage)| {
+            let namesakes = by_name.get(&name).map_or(&[][..], Vec::as_slice);
+            Row::new(model, namesakes, name, span, usage)
+        };
         Self {
             init: checker.init_subject().map(|init| row((key(init), usage))),
             actions: actions.into_iter().map(row).collect(),
@@ -58,8 +66,7 @@ fn key(subject: &Subject) -> (String, Span) {
 }
 
 impl Row {
-    fn new(model: &Model, name: String, span: Span, usage: Usage) -> Self {
-        let is_named = |def: &&Def| name.strip_prefix(&def.prefix) == Some(&def.name);
+    fn new(model: &Model, namesakes: &[&Def], name: String, span: Span, usage: Usage) -> Self {
         let body = |def: &Def| match &def.body {
             Body::Expr(body) => Some(body.span),
             _ => None,
@@ -69,7 +76,7 @@ impl Row {
                 body.file == span.file && body.start <= span.start && span.end <= body.end
             })
         };
-        let mut namesakes = model.defs.iter().filter(is_named);
+        let mut namesakes = namesakes.iter().copied();
         let holder = namesakes.clone().find(holds_it);
         let definition = holder.or_else(|| namesakes.find(|def| !def.nested));
         let locate = |span| Location::new(&model.sources, span);

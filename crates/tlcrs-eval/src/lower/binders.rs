@@ -12,6 +12,8 @@ use crate::machine::size_bound;
 /// A quantifier is unrolled if it has at most so many instances, of at most so many nodes in all.
 const MOST_INSTANCES: usize = 32;
 const MOST_UNROLLED_NODES: usize = 4_000;
+/// A body that proves too large is lowered again for each quantifier around it that was on trial.
+const MOST_NESTED_TRIALS: usize = 12;
 /// A constant described set is listed at load time up to this size.
 const LISTED_DOMAIN: f64 = 65_536.0;
 
@@ -119,12 +121,16 @@ impl<'p> Compiler<'p> {
         body: &'p Expr,
         site: &Site<'p>,
     ) -> Option<Vec<Code<'p>>> {
-        let instances = instances(bounds, &constants(domains)?, MOST_INSTANCES).filter(|_| self.has_room())?;
+        let instances = instances(bounds, &constants(domains)?, MOST_INSTANCES);
+        let instances = instances.filter(|_| self.has_room() && self.unrolling < MOST_NESTED_TRIALS)?;
         let (count, start) = (instances.len(), self.nodes);
         let mut codes = Vec::with_capacity(count);
         for entries in instances {
+            let on_trial = codes.is_empty() && count > 1;
+            self.unrolling += usize::from(on_trial);
             codes.push(self.lower(body, &site.extend(entries)));
-            if codes.len() == 1 && count > 1 && (self.nodes - start) * count > MOST_UNROLLED_NODES {
+            self.unrolling -= usize::from(on_trial);
+            if on_trial && (self.nodes - start) * count > MOST_UNROLLED_NODES {
                 return None;
             }
         }

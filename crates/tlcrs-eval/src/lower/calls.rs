@@ -19,6 +19,7 @@ const MODEL_BUDGET: usize = 1_000_000;
 const INLINE_DEPTH: usize = 24;
 /// An argument that costs no more than this is repeated at each use, and not cached.
 const CHEAP: u32 = 2;
+const LONG_CHAIN: usize = 64;
 
 /// What an operator turns out to be.
 pub(crate) enum Target<'p> {
@@ -148,6 +149,9 @@ impl<'p> Compiler<'p> {
             if site.primed && args.iter().any(|arg| self.passed_operator(arg, &site.env).is_some()) {
                 return self.under_prime(expr, site);
             }
+            if let Some(operands) = self.long_chain(id, expr) {
+                return self.balanced(native, &operands, site);
+            }
             let args = self.lower_all(args, &site.operand());
             return self.native(native, args, expr.span, site);
         }
@@ -170,6 +174,33 @@ impl<'p> Compiler<'p> {
                 self.call(id, &env, Entry::Body, args, expr.span, site)
             }
         }
+    }
+
+    /// The operands of `a @@ b @@ …` or `a \o b \o …`, if there are many.
+    fn long_chain(&self, id: DefId, mut expr: &'p Expr) -> Option<Vec<&'p Expr>> {
+        if !matches!(&*self.model.defs[id.index()].name, "@@" | "\\o") {
+            return None;
+        }
+        let mut operands = Vec::new();
+        while let ExprKind::Apply(Operator::Def(own), args) = &expr.kind
+            && *own == id
+        {
+            operands.push(&args[1]);
+            expr = &args[0];
+        }
+        operands.push(expr);
+        operands.reverse();
+        (operands.len() > LONG_CHAIN).then_some(operands)
+    }
+
+    /// Joins operands by halves. From the left, the results on the way would take quadratic room.
+    fn balanced(&mut self, native: &Native, operands: &[&'p Expr], site: &Site<'p>) -> Code<'p> {
+        let [first, .., last] = operands else {
+            return self.lower(operands[0], &site.operand());
+        };
+        let (left, right) = operands.split_at(operands.len() / 2);
+        let halves = [self.balanced(native, left, site), self.balanced(native, right, site)];
+        self.native(native, self.memory.alloc_slice_copy(&halves), first.span.to(last.span), site)
     }
 
     pub(super) fn has_room(&self) -> bool {

@@ -45,6 +45,8 @@ pub(crate) struct Compiler<'p> {
     serials: u32,
     nodes: usize,
     folding_fuel: u64,
+    /// The quantifiers around this point whose first instance is on trial.
+    unrolling: usize,
 }
 
 /// What holds for the formula that is being lowered.
@@ -73,6 +75,7 @@ impl<'p> Compiler<'p> {
             serials: 0,
             nodes: 0,
             folding_fuel: constants::ALL_FOLDING_FUEL,
+            unrolling: 0,
         }
     }
 

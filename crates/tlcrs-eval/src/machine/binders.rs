@@ -182,6 +182,9 @@ impl<'p> Machine<'p> {
             if machine.test(binder.body, frame)? {
                 machine.retain(set);
                 kept.push(element);
+                if set.kind() != Kind::Set {
+                    machine.check_set_size(kept.len())?;
+                }
             }
             Ok(true)
         })?;
@@ -199,9 +202,20 @@ impl<'p> Machine<'p> {
                 machine.arena.keep();
             }
             results.push(result);
-            Ok(true)
+            machine.check_set_size(results.len()).map(|()| true)
         })?;
         self.set_of(&mut results)
+    }
+
+    #[inline]
+    fn check_set_size(&mut self, size: usize) -> Res<()> {
+        if size <= self.context.settings.max_set_size { Ok(()) } else { Err(self.too_many_elements()) }
+    }
+
+    #[cold]
+    fn too_many_elements(&mut self) -> super::Fail {
+        let limit = self.context.settings.max_set_size;
+        self.fail(format!("This set is built from more than {limit} elements; -maxSetSize raises that limit."))
     }
 
     pub(super) fn function(&mut self, binder: &'p Binder<'p>, frame: Frame) -> Res<Value> {

@@ -1,5 +1,7 @@
 //! Takes the opening guards off the actions, and groups them by the part of the state that they read.
 
+use ahash::AHashMap;
+
 use super::footprint::Footprint;
 use super::stages::Spine;
 use super::{Aspect, Plan, Recipe, Sieve};
@@ -45,17 +47,18 @@ impl<'p> Plan<'p> {
         let footprints: Vec<Vec<_>> =
             spines.iter().map(|spine| spine.guards.iter().map(|guard| spine.footprint(guard)).collect()).collect();
         // A later guard is often not reached, so deciding it ahead pays only if that decides others too.
-        let is_shared = |own: &Footprint| {
-            let alike = |others: &&Vec<Footprint>| others.iter().any(|other| other.aspects == own.aspects);
-            footprints.iter().filter(alike).count() > 1
-        };
-        let mut drafts: Vec<Draft> = Vec::new();
+        let mut readers: AHashMap<&[Aspect], u64> = AHashMap::new();
+        for (index, own) in footprints.iter().enumerate() {
+            own.iter().for_each(|footprint| *readers.entry(&footprint.aspects).or_default() |= 1 << index);
+        }
+        let is_shared = |own: &Footprint| readers[&own.aspects[..]].count_ones() > 1;
+        let (mut drafts, mut places) = (Vec::<Draft>::new(), AHashMap::new());
         for (index, (spine, own)) in spines.iter().zip(&footprints).enumerate() {
             let leading = own.iter().take_while(|footprint| footprint.aspects == own[0].aspects).count();
             let count = leading + own[leading..].iter().take_while(|footprint| is_shared(footprint)).count();
             let staged = spine.staged(count, compiler, &mut self.lens);
             for (place, (&root, footprint)) in staged.guards.iter().zip(own).enumerate() {
-                let at = drafts.iter().position(|draft| draft.aspects == footprint.aspects).unwrap_or_else(|| {
+                let at = *places.entry(&footprint.aspects).or_insert_with(|| {
                     drafts.push(Draft { aspects: footprint.aspects.clone(), sieves: Vec::new(), guards: Vec::new() });
                     drafts.len() - 1
                 });

@@ -153,8 +153,11 @@ impl<'p> Universe<'p> {
 
 /// Whether an element can matter. One for which a test fails, or takes long, can.
 fn lets_through<'p>(sieve: Sieve<'p>, element: Value, machine: &mut Machine<'p>) -> bool {
+    if let Sieve::Only(wanted) = sieve {
+        return wanted.same(element);
+    }
     let harmless = |machine: &mut Machine<'p>| match sieve {
-        Sieve::Only(wanted) => Ok(!wanted.same(element)),
+        Sieve::Only(_) => unreachable!("that needs no evaluation"),
         Sieve::Outside(set) => machine.contains(set, element),
         Sieve::Passing { slot, slots, tests } => machine.is_blocked(tests, slots, slot, element),
         Sieve::Failing { slot, test } => machine.eval_with(test, slot, element).and_then(|value| machine.truth(value)),
