@@ -3,8 +3,10 @@
 
 use std::ptr::{NonNull, copy_nonoverlapping};
 
-use crate::Value;
+use ahash::AHashMap;
+
 use crate::value::Header;
+use crate::{Value, deeper};
 
 const FIRST_CHUNK: usize = 32 << 10;
 const LARGEST_CHUNK: usize = 4 << 20;
@@ -21,9 +23,21 @@ pub struct Arena {
     end: usize,
     /// Nothing below this address in the current chunk is released before a reset.
     floor: usize,
+    start: usize,
     chunks: Vec<Vec<Unit>>,
-    in_use: usize,
+    /// One for each chunk in use: where the arena stood before it opened that chunk.
+    left: Vec<Left>,
     generation: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Left {
+    start: usize,
+    floor: usize,
+    top: usize,
+    end: usize,
+    /// The bytes in use then.
+    used: usize,
 }
 
 /// A point in an arena's history.
@@ -46,17 +60,23 @@ impl Arena {
 
     #[cold]
     fn open_chunk(&mut self, bytes: usize) {
-        let units = bytes / size_of::<Unit>() + 1;
-        if self.chunks.get(self.in_use).is_none_or(|c| c.capacity() < units) {
-            let usual = (FIRST_CHUNK << self.in_use.min(16)).min(LARGEST_CHUNK) / size_of::<Unit>();
-            self.chunks.truncate(self.in_use);
+        let (units, in_use) = (bytes / size_of::<Unit>() + 1, self.left.len());
+        if self.chunks.get(in_use).is_none_or(|c| c.capacity() < units) {
+            let usual = (FIRST_CHUNK << in_use.min(16)).min(LARGEST_CHUNK) / size_of::<Unit>();
+            self.chunks.truncate(in_use);
             self.chunks.push(Vec::with_capacity(units.max(usual)));
         }
-        let chunk = &mut self.chunks[self.in_use];
-        self.in_use += 1;
+        self.left.push(Left { start: self.start, floor: self.floor, top: self.top, end: self.end, used: self.used() });
+        let chunk = &mut self.chunks[in_use];
         self.top = chunk.as_mut_ptr() as usize;
-        self.floor = self.top;
+        (self.start, self.floor) = (self.top, self.top);
         self.end = self.top + chunk.capacity() * size_of::<Unit>();
+    }
+
+    /// The bytes that are handed out.
+    #[inline]
+    pub fn used(&self) -> usize {
+        self.left.last().map_or(0, |left| left.used) + (self.top - self.start)
     }
 
     /// The present point.
@@ -78,7 +98,26 @@ impl Arena {
     #[inline]
     pub unsafe fn release(&mut self, mark: Mark) {
         let in_reach = (self.floor..=self.top).contains(&mark.0);
+        if !in_reach && self.floor == self.start {
+            return self.leave_chunks(mark);
+        }
         self.top = if in_reach { mark.0 } else { self.floor };
+    }
+
+    /// Goes back to the chunk that holds the mark, or to a later one in which something is kept.
+    #[cold]
+    fn leave_chunks(&mut self, mark: Mark) {
+        while let [_, .., Left { start, floor, top, end, .. }] = self.left[..] {
+            self.left.pop();
+            (self.start, self.floor, self.end) = (start, floor, end);
+            if (floor..=top).contains(&mark.0) {
+                self.top = mark.0;
+                return;
+            } else if floor != start {
+                break;
+            }
+        }
+        self.top = self.floor;
     }
 
     /// Takes back everything.
@@ -86,7 +125,8 @@ impl Arena {
     /// # Safety
     /// Nothing allocated so far is used again.
     pub unsafe fn reset(&mut self) {
-        (self.top, self.end, self.floor, self.in_use) = (0, 0, 0, 0);
+        (self.top, self.end, self.floor, self.start) = (0, 0, 0, 0);
+        self.left.clear();
         self.generation += 1;
     }
 
@@ -94,6 +134,24 @@ impl Arena {
     #[inline]
     pub fn generation(&self) -> u64 {
         self.generation
+    }
+
+    /// A copy of a value that is not loose, which shares only permanent parts with it.
+    pub fn copy(&mut self, value: Value) -> Value {
+        assert!(!value.is_loose());
+        self.copy_once(value, &mut AHashMap::new())
+    }
+
+    fn copy_once(&mut self, value: Value, copies: &mut AHashMap<Value, Value>) -> Value {
+        if let Some(copy) = value.is_permanent().then_some(value).or_else(|| copies.get(&value).copied()) {
+            return copy;
+        }
+        let mut part = |part| deeper(|| self.copy_once(part, copies));
+        let extra = value.map_domain().map_or(value.header().extra, |domain| part(domain).bits());
+        let items: Vec<_> = value.items().iter().copied().map(part).collect();
+        let copy = self.node(value.tag(), value.hash(), extra, [&items]);
+        copies.insert(value, copy);
+        copy
     }
 
     /// A node whose items are the given runs, end to end.

@@ -1,6 +1,6 @@
 //! The folds of Folds, Functions, FiniteSetsExt and SequencesExt, each in TLC's order.
 
-use tlcrs_value::{Kind, Value};
+use tlcrs_value::{Form, Kind, Value};
 
 use super::Native;
 use crate::machine::{Machine, Res, shown};
@@ -34,13 +34,13 @@ pub(super) const NATIVES: &[Native] = &[
 ];
 
 /// What has been folded so far is the operator's left argument.
-fn fold_left(machine: &mut Machine, op: Value, base: Value, mut items: impl Iterator<Item = Value>) -> Res<Value> {
-    items.try_fold(base, |folded, item| machine.apply_operator(op, &[folded, item]))
+fn fold_left(machine: &mut Machine, op: Value, base: Value, items: impl Iterator<Item = Value>) -> Res<Value> {
+    machine.fold(base, items, |machine, folded, item| machine.apply_operator(op, &[folded, item]))
 }
 
 /// What has been folded so far is the operator's right argument.
-fn fold_right(machine: &mut Machine, op: Value, base: Value, mut items: impl Iterator<Item = Value>) -> Res<Value> {
-    items.try_fold(base, |folded, item| machine.apply_operator(op, &[item, folded]))
+fn fold_right(machine: &mut Machine, op: Value, base: Value, items: impl Iterator<Item = Value>) -> Res<Value> {
+    machine.fold(base, items, |machine, folded, item| machine.apply_operator(op, &[item, folded]))
 }
 
 fn fold_function(machine: &mut Machine, args: &[Value]) -> Res<Value> {
@@ -59,8 +59,9 @@ fn fold_set<'p>(
         let item = image(machine, element)?;
         machine.apply_operator(op, &[item, folded])
     };
-    if set.kind() == Kind::Set {
-        return set.items().iter().try_fold(base, |folded, &element| step(machine, folded, element));
+    if set.kind() == Kind::Set || set.form() == Some(Form::Interval) && machine.is_listable(set) {
+        let elements = machine.listed(set)?.items();
+        return machine.fold(base, elements.iter().copied(), step);
     }
     let mut folded = base;
     machine.each(set, &mut |machine, element| {

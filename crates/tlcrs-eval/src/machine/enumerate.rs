@@ -74,7 +74,7 @@ impl<'p> Machine<'p> {
         if self.is_listable(value) { self.list(value) } else { Ok(value) }
     }
 
-    pub(super) fn is_listable(&self, value: Value) -> bool {
+    pub fn is_listable(&self, value: Value) -> bool {
         if value.kind() != Kind::Symbolic {
             return true;
         }

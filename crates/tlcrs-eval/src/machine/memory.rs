@@ -5,9 +5,12 @@
 //! checks the arena's generation when the arena is reset.
 #![allow(unsafe_code)]
 
-use tlcrs_value::Cell;
+use tlcrs_value::{Arena, Cell, Value};
 
 use super::{Machine, Res};
+
+/// The bytes that a fold's intermediate values may take before they are freed.
+const FOLD_ALLOWANCE: usize = 8 << 20;
 
 impl Machine<'_> {
     /// Runs a test, and frees what it allocated and did not keep.
@@ -20,6 +23,33 @@ impl Machine<'_> {
         // SAFETY: neither a truth value nor a failure points into the arena, and by the module's
         // rule all else that outlives the test has been kept.
         unsafe { self.arena.release(mark) };
+        result
+    }
+
+    /// Folds values that were made before, and now and then frees all but the latest result.
+    #[inline]
+    pub fn fold(
+        &mut self,
+        base: Value,
+        mut items: impl Iterator<Item = Value>,
+        mut step: impl FnMut(&mut Self, Value, Value) -> Res<Value>,
+    ) -> Res<Value> {
+        let (mark, outer, mut limit) = (self.arena.mark(), self.scope, self.arena.used() + FOLD_ALLOWANCE);
+        self.scope = self.tick();
+        let result = items.try_fold(base, |folded, item| {
+            let folded = step(self, folded, item)?;
+            if self.arena.used() < limit || folded.is_loose() {
+                return Ok(folded);
+            }
+            let mut aside = Arena::default();
+            let saved = aside.copy(folded);
+            // SAFETY: the result has been copied out, and by the module's rule all else that
+            // outlives a step has been kept.
+            unsafe { self.arena.release(mark) };
+            limit = self.arena.used() + FOLD_ALLOWANCE + 8 * aside.used();
+            Ok(self.arena.copy(saved))
+        });
+        self.scope = outer;
         result
     }
 
