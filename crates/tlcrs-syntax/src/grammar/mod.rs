@@ -18,8 +18,8 @@ pub(crate) type Pair<'t> = pest::iterators::Pair<'t, Rule>;
 pub(crate) type Pairs<'t> = pest::iterators::Pairs<'t, Rule>;
 pub(crate) type Result<T> = std::result::Result<T, SyntaxError>;
 
-/// Room for [`MAX_NESTING`] levels in an unoptimised build. Only the pages used cost anything.
-const STACK_BYTES: usize = 128 << 20;
+/// Room for [`MAX_NESTING`] levels. Deeper text is refused once it has filled this.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 128 } else { 32 } << 20;
 
 /// A text, and the part of it that is being parsed.
 #[derive(Clone, Copy)]
