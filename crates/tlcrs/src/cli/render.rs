@@ -9,16 +9,22 @@ use crate::{Call, Diagnostic, Location};
 
 /// The most calls shown at each end of a long chain.
 const CALLS_AT_EACH_END: usize = 8;
+/// Source is not drawn near a line with more bytes than this.
+const LONGEST_LINE: usize = 2_000;
 
 pub fn error(error: &Diagnostic) -> String {
     let mut drawn = MietteDiagnostic::new(&error.message);
     let mut notes = Vec::new();
-    if let Some(location) = &error.location {
-        drawn = drawn.and_label(LabeledSpan::new_primary_with_span(None, location.bytes()));
+    let shown = error.location.as_ref().filter(|it| fits(it));
+    match shown {
+        Some(location) => {
+            drawn = drawn.and_label(LabeledSpan::new_primary_with_span(None, location.bytes()));
+        }
+        None => notes.extend(error.location.iter().map(|it| format!("at {}", place(it)))),
     }
     if let Some((related, label)) = &error.related {
-        match &error.location {
-            Some(location) if location.file() == related.file() => {
+        match shown {
+            Some(location) if location.file() == related.file() && fits(related) => {
                 drawn = drawn.and_label(LabeledSpan::at(related.bytes(), label));
             }
             _ => notes.push(format!("{label}: {}", place(related))),
@@ -30,11 +36,18 @@ pub fn error(error: &Diagnostic) -> String {
         drawn = drawn.with_help(notes.join("\n"));
     }
     let report = miette::Report::new(drawn);
-    let drawing = Drawing(match &error.location {
+    let drawing = Drawing(match shown {
         Some(location) => report.with_source_code(source(location)),
         None => report,
     });
     drawing.to_string().trim_end().to_owned()
+}
+
+fn fits(location: &Location) -> bool {
+    let (first, last) = (location.start().0 as usize, location.end().0 as usize);
+    let lines = location.source().split_inclusive('\n').take(last + 1);
+    let mut drawn = lines.skip(first.saturating_sub(2));
+    drawn.all(|line| line.len() <= LONGEST_LINE)
 }
 
 fn source(location: &Location) -> NamedSource<Arc<str>> {
