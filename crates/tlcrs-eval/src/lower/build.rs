@@ -142,7 +142,7 @@ fn own_traits(op: &Op) -> Traits {
     match *op {
         Op::Enabled(Some(_), _) | Op::Compose(Some(_), ..) => Traits::CONTEXTUAL | Traits::FRESH,
         Op::Mapped(..) | Op::Prime(_) | Op::Unchanged(_) | Op::Enabled(..) | Op::Compose(..) => Traits::CONTEXTUAL,
-        Op::Bind(_) | Op::Let(..) => Traits::BINDS,
+        Op::Bind(_) | Op::ApplyAt(..) | Op::Let(..) => Traits::BINDS,
         _ => Traits::empty(),
     }
 }
@@ -153,6 +153,7 @@ fn is_plain(op: &Op, position: Position) -> bool {
         Op::And(items) => items.iter().all(|item| item.plain),
         Op::Bind(binder) if binder.form == Binding::ForAll => binder.body.plain,
         Op::Bind(binder) => binder.form != Binding::Exists,
+        Op::ApplyAt(binder, _) => binder.body.plain,
         Op::If(_, a, b) => a.plain && b.plain,
         Op::Case(arms, other) => arms.iter().map(|arm| arm.1).chain(other).all(|arm| arm.plain),
         Op::Implies(_, body) | Op::Let(_, body) | Op::Lazy(_, body) => body.plain,

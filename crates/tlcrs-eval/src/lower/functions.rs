@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use ahash::{AHashMap, AHashSet};
-use tlcrs_model::{Binding, Body, DefId, Expr, ExprKind, Span};
+use tlcrs_model::{Binding, Body, DefId, Expr, ExprKind, Level, Span};
 
 use super::Compiler;
 use super::calls::Target;
@@ -172,7 +172,7 @@ impl<'p> Compiler<'p> {
         let ExprKind::Bind(form, bounds, body) = &constructor.kind else {
             unreachable!("the expression constructs a function");
         };
-        match self.binder(*form, bounds, body, false, &site.operand()) {
+        match self.binder(*form, bounds, body, false, site) {
             Ok(binder) => self.node(Op::ApplyAt(binder, key), constructor.span, site),
             Err(failure) => self.node(failure, constructor.span, site),
         }
@@ -180,9 +180,12 @@ impl<'p> Compiler<'p> {
 
     /// `function[key]`. A function that is written or defined right there is computed at that point only.
     pub(super) fn index(&mut self, function: &'p Expr, key: &'p Expr, expr: &'p Expr, site: &Site<'p>) -> Code<'p> {
-        let site = &site.operand();
+        let operand = &site.operand();
+        // A function whose results are actions can assign.
+        let is_walked = site.position != Position::Value && self.level(&site.piece(function)) == Level::Action;
+        let site = if is_walked { site } else { operand };
         if let ExprKind::Bind(Binding::Function, ..) = function.kind {
-            let key = self.lower(key, site);
+            let key = self.lower(key, operand);
             return self.point(function, key, site);
         }
         if let ExprKind::Apply(operator, args) = &function.kind
@@ -192,18 +195,18 @@ impl<'p> Compiler<'p> {
         {
             let recursive = self.is_recursive(id);
             if let Some(inner) = (!recursive).then(|| self.inlined(id, &env, args, function.span, site)).flatten() {
-                let key = self.lower(key, site);
+                let key = self.lower(key, operand);
                 return self.scoped(&inner, |compiler| compiler.point(constructor, key, &inner));
             }
             if site.primed {
                 return self.under_prime(expr, site);
             }
             let mut args = self.lower_all(args, &site.at(Position::Any)).to_vec();
-            args.push(self.lower(key, site));
+            args.push(self.lower(key, operand));
             return self.call(id, &env, Entry::Point, self.memory.alloc_slice_copy(&args), expr.span, site);
         }
-        let op = Op::Index(self.lower(function, site), self.lower(key, site));
-        self.node(op, expr.span, site)
+        let op = Op::Index(self.lower(function, operand), self.lower(key, operand));
+        self.node(op, expr.span, operand)
     }
 
     /// Whether a defined function is better computed at one point than built, or looked up, whole.

@@ -263,7 +263,13 @@ impl<'p> Machine<'p> {
 
     /// `[x \in S |-> e][key]`
     pub(super) fn apply_at(&mut self, binder: &Binder<'p>, key: Value, frame: Frame) -> Res<Value> {
-        let bounds = binder.bounds;
+        self.bind_point(binder.bounds, key, frame)?;
+        self.eval(binder.body, frame)
+    }
+
+    /// Binds a function's variables to a key, which must be in its domain.
+    #[inline(always)]
+    pub(super) fn bind_point(&mut self, bounds: &[Bound<'p>], key: Value, frame: Frame) -> Res<()> {
         let parts = if bounds.len() == 1 { &[key] } else { key.items() };
         let mut inside = bounds.len() == 1 || key.kind() == Kind::Tuple && parts.len() == bounds.len();
         for (bound, &part) in bounds.iter().zip(parts) {
@@ -273,8 +279,7 @@ impl<'p> Machine<'p> {
         if !inside {
             return Err(self.fail(format!("{} is not in the domain of this function.", shown(key))));
         }
-        self.bind_key(bounds, key, frame)?;
-        self.eval(binder.body, frame)
+        self.bind_key(bounds, key, frame)
     }
 
     fn defer(&mut self, form: Form, binder: &'p Binder<'p>, domain: Value, frame: Frame) -> Value {

@@ -140,6 +140,11 @@ impl<'p> Machine<'p> {
                 self.empty_caches(caches, frame);
                 body
             }
+            Op::ApplyAt(binder, key) => {
+                let key = self.eval_settled(key, frame)?;
+                self.bind_point(binder.bounds, key, frame)?;
+                binder.body
+            }
             Op::Deep(body) => body,
             _ => return self.unfold(code, frame, then, sink),
         };
