@@ -115,6 +115,7 @@ impl<'q> Checker<'q> {
         }];
         let findings: Vec<_> = cases.iter().map(|_| OnceLock::new()).collect();
         let (next, first_violated) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let first_exploded = AtomicUsize::new(usize::MAX);
         let pays = options.always_parallel || graph.link_count * cases.len() > PARALLEL_WORK;
         let affordable = memory / (CHECK_BYTES_PER_NODE * graph.len() as usize).max(1);
         let threads = if pays {
@@ -124,7 +125,9 @@ impl<'q> Checker<'q> {
         };
         crew.each(0..threads, |_| {
             let mut index = next.fetch_add(1, Ordering::Relaxed);
-            while let Some((property, case)) = cases.get(index) {
+            while let Some((property, case)) = cases.get(index)
+                && index < first_exploded.load(Ordering::Relaxed)
+            {
                 let rank = property.unwrap_or(usize::MAX);
                 let give_up = || first_violated.load(Ordering::Relaxed) < rank || give_up();
                 let finding =
@@ -132,14 +135,20 @@ impl<'q> Checker<'q> {
                 if matches!(finding, Ok(Finding::Behaviour(_))) {
                     first_violated.fetch_min(rank, Ordering::Relaxed);
                 }
+                if matches!(finding, Err(Halt::Exploded)) {
+                    first_exploded.fetch_min(index, Ordering::Relaxed);
+                }
                 findings[index].get_or_init(|| finding);
                 index = next.fetch_add(1, Ordering::Relaxed);
             }
         });
-        let findings = findings.into_iter().map(OnceLock::into_inner);
-        let mut findings: Vec<_> = findings
-            .map(|found| found.expect("every case ran"))
-            .collect();
+        // The cases after one that explodes would take as long each. None counts, even if it ran.
+        let last = first_exploded.into_inner();
+        let counted = |(index, found): (usize, OnceLock<_>)| {
+            let found = found.into_inner().filter(|_| index <= last);
+            found.unwrap_or(Err(Halt::Exploded))
+        };
+        let mut findings: Vec<_> = findings.into_iter().enumerate().map(counted).collect();
         let fair = findings.split_off(violations);
         let exists = (fair.iter()).any(|found| matches!(found, Ok(Finding::Behaviour(_))));
         let known = ask_fairness && (exists || fair.iter().all(Result::is_ok));

@@ -184,6 +184,20 @@ fn intact(text: &str, _: &mut Rng) -> Vec<u8> {
     text.into()
 }
 
+/// The lines of the last run that no optimisation may change.
+fn results(folder: &Path) -> Vec<String> {
+    let is_result = |line: &&str| {
+        let starts = ["Error:", "State ", "/\\ ", "Back to state"];
+        starts.iter().any(|start| line.starts_with(start))
+            || line.ends_with(" left on queue.") && !line.starts_with("Progress")
+    };
+    read(&folder.join("log"))
+        .lines()
+        .filter(is_result)
+        .map(String::from)
+        .collect()
+}
+
 fn check_damaged(name: &str, to_module: Damage, to_config: Damage) {
     let samples = samples();
     fuzz(name, |folder, random| {
@@ -196,10 +210,24 @@ fn check_damaged(name: &str, to_module: Damage, to_config: Damage) {
         fs::write(path(&sample.name, "cfg"), to_config(&sample.config, random)).unwrap();
         let library = format!("-DTLA-Library={}", sample.library.display());
         let limits = ["--max-states", "2000", "--max-time", "2s", "--memory", "1G"];
-        run(
-            folder,
-            &[&["check", &sample.name, &library], &limits[..]].concat(),
-        )
+        let check = |flag| {
+            let exit = run(
+                folder,
+                &[&["check", &sample.name, &library, flag], &limits[..]].concat(),
+            )?;
+            Ok::<_, String>((exit, results(folder)))
+        };
+        let explained = check("--explain")?.0;
+        if matches!(explained, 150 | 151) {
+            return Ok(explained);
+        }
+        let (quick, plain) = (check("--no-explain")?, check("--no-opt")?);
+        let ran_out_of_time =
+            |lines: &[String]| lines.iter().any(|line| line.contains("--max-time"));
+        match quick == plain || ran_out_of_time(&quick.1) || ran_out_of_time(&plain.1) {
+            true => Ok(quick.0),
+            false => Err("--no-opt gives another result".into()),
+        }
     });
 }
 

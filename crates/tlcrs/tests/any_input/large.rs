@@ -172,6 +172,9 @@ const SHAPES: &[Shape] = &[
     Shape { name: "exploding_tableau", size: 200, exit: 255, text: |n| ring(n, "WF_x(A(i))", &format!(
         "\\E i \\in 1..{n} - 1 : <>([](x # i) /\\ <>[](x < i))"
     )) },
+    Shape { name: "exploding_cases", size: 200, exit: 255, text: |n| ring(n, "WF_x(A(i))", &format!(
+        "\\E i \\in 1..{n} \\div 5 : <>(x = i + {n} \\div 4) /\\ <>(x = i + {n} \\div 2)"
+    )) },
     Shape { name: "endless_recursion", size: 1, exit: 255, text: |_| {
         format!("{COUNTER}RECURSIVE F(_)\nF(k) == F(k + 1)\nInv == F(x)")
     } },
