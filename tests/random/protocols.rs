@@ -282,7 +282,11 @@ impl Terms<'_> {
     fn test(&self) -> String {
         self.dice.part(|| {
             let part = self.dice.pick(self.parts);
-            self.test_of(part, part.name)
+            let test = self.test_of(part, part.name);
+            match self.dice.below(12) {
+                0..=10 => test,
+                _ => format!("(LET RECURSIVE Down(_) Down(d) == IF d = 0 THEN {test} ELSE Down(d - 1) IN Down(1))"),
+            }
         })
     }
 
@@ -357,6 +361,26 @@ impl Terms<'_> {
         items
     }
 
+    /// One effect, or a choice of two.
+    fn effects(&self, left: Vec<&Part>) -> Vec<String> {
+        let arm = || {
+            format!(
+                "({})",
+                self.dice.part(|| self.effect(left.clone())).join(" /\\ ")
+            )
+        };
+        match self.dice.below(8) {
+            0..=4 => self.effect(left.clone()),
+            5 => vec![format!(
+                "(IF {} THEN {} ELSE {})",
+                self.test(),
+                arm(),
+                arm()
+            )],
+            _ => vec![format!("(({} /\\ {}) \\/ {})", self.test(), arm(), arm())],
+        }
+    }
+
     /// A step of the process `self`.
     fn action(&self) -> String {
         let dice = self.dice;
@@ -402,10 +426,10 @@ impl Terms<'_> {
         let mut body: Vec<_> = head
             .into_iter()
             .chain(tests)
-            .chain(inner.effect(left))
+            .chain(inner.effects(left))
             .collect();
         // What follows a loop is run in each of its rounds.
-        let after = dice.one_in(2).then(|| body.pop()).flatten();
+        let after = body.pop_if(|last| last.starts_with("UNCHANGED") && dice.one_in(2));
         items.push(format!("({})", body.join(" /\\ ")));
         bullets("/\\", items.into_iter().chain(after).chain(moves))
     }
