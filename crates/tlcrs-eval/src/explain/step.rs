@@ -18,7 +18,11 @@ impl<'p> Probe<'_, 'p> {
         let general_name = self.compiler.name_of(&relation).unwrap_or_else(|| name.to_owned());
         // A relation that is one conjunction may have all its actions inside one conjunct.
         let mut is_unsplit = actions.len() == 1;
-        let (mut piece, mut label) = actions.into_iter().find(|(_, own)| own == label)?;
+        // The instances of a quantifier share a label, unless they reach it as arguments.
+        let alike: Vec<_> = actions.into_iter().filter(|(_, own)| own == label).collect();
+        let is_only = alike.len() == 1;
+        let (mut piece, mut label) =
+            alike.into_iter().find(|(piece, _)| is_only || self.truth(piece, scene) == Some(true))?;
         let mut choices = Witnesses::new();
         while let Some(parts) = self
             .alternatives(&piece, scene, std::mem::take(&mut is_unsplit))

@@ -178,8 +178,8 @@ Put(v) == x' = v
 Start(i) == i > 0 /\ Put(i)
 Double == x' = 2 * x
 Stop == x' = 9
-Next == \E i \in {x + 1} : \/ x = 0 /\ Start(i) /\ UNCHANGED y
-                           \/ x > 0 /\ UNCHANGED y /\ IF x = 1 THEN Double ELSE Stop
+Next == \/ \E i \in 0..1 : x = 0 /\ Start(i) /\ UNCHANGED y
+        \/ \E i \in {x} : i > 0 /\ UNCHANGED y /\ IF i = 1 THEN Double ELSE Stop
 Spec == x = 0 /\ y = 0 /\ [][Next]_<<x, y>>
 ====";
     folder.write("M.tla", module);
