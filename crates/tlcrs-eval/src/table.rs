@@ -40,14 +40,14 @@ impl<T: Copy, const MOST: usize> Table<T, MOST> {
 /// Hits pay for misses. A cache that runs out rests, longer each time, and then gets another trial.
 #[derive(Clone, Copy)]
 pub(crate) struct Credit {
-    balance: u32,
+    balance: u64,
     resting: u32,
     next_rest: u32,
 }
 
 impl Default for Credit {
     fn default() -> Self {
-        Self { balance: Self::FIRST_TRIAL * Self::MISS, resting: 0, next_rest: Self::FIRST_TRIAL }
+        Self { balance: Self::misses(Self::FIRST_TRIAL), resting: 0, next_rest: Self::FIRST_TRIAL }
     }
 }
 
@@ -59,12 +59,18 @@ impl Credit {
     const MOST: u32 = 16_384;
     const LONGEST_REST: u32 = 1 << 16;
 
+    const fn misses(count: u32) -> u64 {
+        count as u64 * Self::MISS as u64
+    }
+
     /// Whether to go without the cache this time.
     #[inline]
     pub fn rests(&mut self) -> bool {
-        let rests = self.resting > 0;
-        self.resting -= u32::from(rests);
-        rests
+        if self.resting == 0 {
+            return false;
+        }
+        self.resting -= 1;
+        true
     }
 
     /// Counts a hit that makes up for one miss.
@@ -75,14 +81,14 @@ impl Credit {
 
     #[inline]
     pub fn earn(&mut self, amount: u32) {
-        self.balance = (self.balance + amount).min(Self::MOST * Self::MISS);
+        self.balance += u64::from(amount);
     }
 
     pub fn miss(&mut self) {
-        self.balance = self.balance.saturating_sub(Self::MISS);
+        self.balance = self.balance.min(Self::misses(Self::MOST)).saturating_sub(Self::misses(1));
         if self.balance == 0 {
             let next_rest = (self.next_rest * 2).min(Self::LONGEST_REST);
-            *self = Self { balance: Self::LATER_TRIAL * Self::MISS, resting: self.next_rest, next_rest };
+            *self = Self { balance: Self::misses(Self::LATER_TRIAL), resting: self.next_rest, next_rest };
         }
     }
 }

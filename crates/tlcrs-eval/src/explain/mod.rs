@@ -209,7 +209,6 @@ impl<'p> Probe<'_, 'p> {
         named.map(|named| self.conjuncts(named)).unwrap_or_default()
     }
 
-
     /// The next-state relation, and what its steps are called unless a definition names them.
     fn relation(&mut self) -> Option<(Piece<'p>, &'p str)> {
         if let Some(named) = &self.compiler.model.config.next {

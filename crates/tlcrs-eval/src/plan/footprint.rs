@@ -303,8 +303,23 @@ pub(super) fn sieve_of<'p>(binder: &'p Binder<'p>, slots: u32) -> Option<(u32, S
     (count > 0).then_some((variable, Sieve::Passing { slot, slots, tests: &conjuncts[..count] }))
 }
 
+/// Whether a predicate is a conjunction of tests that each read one entry or one element, as a type
+/// invariant is. A change that once left it true then always does.
+pub(super) fn is_separable(root: Root) -> bool {
+    let code = *inside(&root.code);
+    match code.op {
+        Op::And(items) => items.iter().all(|&code| deeper(|| is_separable(Root { code, ..root }))),
+        Op::In(&Node { op: Op::Var(_), .. }, &Node { op: Op::Const(set), .. }) => {
+            matches!(set.form(), Some(Form::Functions | Form::Product | Form::Sequences | Form::PowerSet))
+        }
+        Op::SubsetEq(&Node { op: Op::Var(_), .. }, &Node { op: Op::Const(_), .. }) => true,
+        Op::Bind(binder) if matches!(sieve_of(binder, root.slots), Some((_, Sieve::Failing { .. }))) => true,
+        _ => matches!(Footprint::of(Root { code, ..root }, None).aspects[..], [Aspect::Entry(..)]),
+    }
+}
+
 /// The code behind caches and memos.
-fn inside<'p>(code: &'p Code<'p>) -> &'p Code<'p> {
+fn inside<'c, 'p>(code: &'c Code<'p>) -> &'c Code<'p> {
     match &code.op {
         Op::Let(_, body) => inside(body),
         Op::Memo(memo) => inside(&memo.body),

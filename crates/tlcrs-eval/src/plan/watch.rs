@@ -5,7 +5,7 @@ use std::ops::Range;
 use ahash::AHashMap;
 use tlcrs_value::Value;
 
-use super::footprint::Footprint;
+use super::footprint::{Footprint, is_separable};
 use super::{Aspect, Lens, Recipe, Shortcut, shortcuts};
 use crate::code::Root;
 use crate::split::Invariant;
@@ -21,6 +21,8 @@ pub(crate) struct Watch<'p> {
     pub all: Conjuncts,
     /// Those that depend on more than the state.
     pub always: Conjuncts,
+    /// Those that a remembered step keeps true if it once has.
+    pub separable: Conjuncts,
     run: usize,
     variables: Vec<Readers>,
 }
@@ -39,6 +41,8 @@ struct Readers {
     /// Those that read more than single entries.
     whole: Conjuncts,
     entries: AHashMap<u64, Conjuncts>,
+    /// Those that read no other variable.
+    alone: Conjuncts,
 }
 
 impl<'p> Watch<'p> {
@@ -50,6 +54,7 @@ impl<'p> Watch<'p> {
             lens: Lens::new(variables),
             all: 0,
             always: 0,
+            separable: 0,
             run: count.div_ceil(Conjuncts::BITS as usize),
             variables: vec![Readers::default(); variables],
         };
@@ -75,6 +80,11 @@ impl<'p> Watch<'p> {
                 _ => readers.whole |= bit,
             }
         }
+        if let (Some([first, rest @ ..]), 1) = (footprint.as_ref().map(|footprint| &footprint.aspects[..]), self.run) {
+            self.separable |= if is_separable(root) { bit } else { 0 };
+            let is_alone = rest.iter().all(|aspect| aspect.variable() == first.variable());
+            self.variables[first.variable() as usize].alone |= if is_alone { bit } else { 0 };
+        }
         let recipe = footprint.map(|footprint| self.lens.recipe(&footprint.aspects, &footprint.sieves));
         self.conjuncts.push(Conjunct { root, invariant, recipe });
     }
@@ -83,6 +93,12 @@ impl<'p> Watch<'p> {
     #[inline]
     pub fn after_change(&self, variable: u32) -> Conjuncts {
         self.variables[variable as usize].any_part
+    }
+
+    /// Those of them that its new value does not decide alone.
+    pub fn after_replacing(&self, variable: u32) -> Conjuncts {
+        let readers = &self.variables[variable as usize];
+        readers.any_part & !readers.alone
     }
 
     /// Those that a change of one entry can affect.

@@ -6,6 +6,7 @@ use tlcrs_value::{Cell, Encoder, Value};
 
 use super::invariants::Auditor;
 use super::meter::Meter;
+use super::proven::Proven;
 use super::recall::Recall;
 use crate::facts::{Traits, variable_bit};
 use crate::machine::Machine;
@@ -17,6 +18,9 @@ pub(super) struct Keeper<'s, 'p> {
     checker: &'s Checker<'p>,
     pub meter: Meter<'s>,
     pub recall: Recall,
+    /// The remembered step that the machine holds, if it holds one.
+    pub repeating: Option<u32>,
+    proven: Proven,
     auditor: Auditor<'s, 'p>,
     encoder: Encoder<'p>,
     variables: usize,
@@ -43,16 +47,13 @@ struct Parent {
 #[derive(Clone, Copy)]
 struct Pending {
     parent: u32,
-    changes: Changes,
+    /// The remembered step that made it, or [`NONE`].
+    step: u32,
+    /// A range of the keeper's writes, which ends at [`NONE`] if the step has yet to be applied.
+    writes: (u32, u32),
 }
 
-#[derive(Clone, Copy)]
-enum Changes {
-    /// A range of the keeper's writes.
-    Written(u32, u32),
-    /// A step that the worker remembers.
-    Recalled(u32),
-}
+const NONE: u32 = u32::MAX;
 
 impl<'s, 'p> Keeper<'s, 'p> {
     pub fn new(checker: &'s Checker<'p>) -> Self {
@@ -62,6 +63,8 @@ impl<'s, 'p> Keeper<'s, 'p> {
             checker,
             meter: Meter::new(checker),
             recall: Recall::default(),
+            repeating: None,
+            proven: Proven::default(),
             auditor: Auditor::new(checker),
             encoder: Encoder::new(&context.store.heap, variables, context.settings.optimise),
             variables,
@@ -78,7 +81,9 @@ impl<'s, 'p> Keeper<'s, 'p> {
 
     pub fn clear(&mut self) {
         self.meter.clear();
-        self.recall.tidy();
+        if self.recall.tidy() {
+            self.proven = Proven::default();
+        }
         self.parents.clear();
         self.parent_cells.clear();
         self.pending.clear();
@@ -127,35 +132,32 @@ impl<'s, 'p> Keeper<'s, 'p> {
             }
         }
         machine.arena.keep();
-        (self.add_pending(Changes::Written(first, self.writes.len() as u32)), Some(changed))
+        (self.add_pending(self.repeating.unwrap_or(NONE), (first, self.writes.len() as u32)), Some(changed))
     }
 
     /// Holds a step that the worker remembers.
     #[inline]
     pub fn hold_recalled(&mut self, step: u32) -> Handle {
-        self.add_pending(Changes::Recalled(step))
+        self.add_pending(step, (0, NONE))
     }
 
     #[inline]
-    fn add_pending(&mut self, changes: Changes) -> Handle {
-        self.pending.push(Pending { parent: self.parents.len() as u32 - 1, changes });
+    fn add_pending(&mut self, step: u32, writes: (u32, u32)) -> Handle {
+        self.pending.push(Pending { parent: self.parents.len() as u32 - 1, step, writes });
         Handle(self.pending.len() as u32 - 1)
     }
 
     /// The writes of the step that [`Keeper::hold`] took last.
     #[inline]
     pub fn last_writes(&self) -> &[(u32, Cell)] {
-        match self.pending.last() {
-            Some(&Pending { changes: Changes::Written(first, _), .. }) => &self.writes[first as usize..],
-            _ => &[],
-        }
+        self.pending.last().map_or(&[], |pending| &self.writes[pending.writes.0 as usize..])
     }
 
     /// Makes the last successor show which variables it left without a value.
     pub fn mark_unassigned(&mut self, machine: &Machine<'p>) {
         let missing = (0..self.variables as u32).filter(|&variable| !machine.step.is_assigned(variable));
         self.writes.extend(missing.map(|variable| (variable, Cell::EMPTY)));
-        if let Some(Pending { changes: Changes::Written(_, end), .. }) = self.pending.last_mut() {
+        if let Some(Pending { writes: (_, end), .. }) = self.pending.last_mut() {
             *end = self.writes.len() as u32;
         }
     }
@@ -164,26 +166,37 @@ impl<'s, 'p> Keeper<'s, 'p> {
         let start = out.len();
         let due = self.store(machine, handle, out);
         self.meter.admitted(handle, out.len() - start);
-        machine.as_successor(|machine| self.check_invariants(machine, due))
+        machine.as_successor(|machine| self.check_invariants(machine, due))?;
+        self.prove(self.pending[handle.0 as usize]);
+        Ok(())
+    }
+
+    /// Notes that the invariants hold in a successor.
+    #[inline]
+    fn prove(&mut self, Pending { parent, step, .. }: Pending) {
+        if step != NONE && self.proven.risk(step).is_none() {
+            let before = &self.parent_cells[parent as usize * self.variables..];
+            self.proven.add(step, before, &self.recall, &self.checker.plan.invariants);
+        }
     }
 
     /// Makes a pending successor the current state and appends its stored form. Returns the
     /// conjuncts of invariants that its step can have made false.
     #[inline]
     pub fn store(&mut self, machine: &mut Machine<'p>, handle: Handle, out: &mut Vec<u64>) -> Conjuncts {
-        let Pending { parent, changes } = self.pending[handle.0 as usize];
+        let Pending { parent, step, writes } = self.pending[handle.0 as usize];
         let before = &self.parent_cells[parent as usize * self.variables..][..self.variables];
         let held = self.writes.len();
-        let writes = match changes {
-            Changes::Written(first, end) => first as usize..end as usize,
-            Changes::Recalled(step) => {
+        let writes = match writes {
+            (_, NONE) => {
                 self.recall
                     .apply(step, before, &mut machine.arena, |variable, cell| self.writes.push((variable, cell)));
                 held..self.writes.len()
             }
+            (first, end) => first as usize..end as usize,
         };
         machine.state_mut()[..self.variables].copy_from_slice(before);
-        let (mut changed, mut due) = (0, 0);
+        let (mut changed, mut due, risk) = (0, 0, self.proven.risk(step));
         for &(variable, cell) in &self.writes[writes] {
             let old = before[variable as usize];
             if cell.hash() != old.hash() {
@@ -191,7 +204,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
                 machine.state_mut()[variable as usize] =
                     known.or_else(|| machine.arena.build(cell)).map_or(Cell::EMPTY, Cell::from);
                 changed |= variable_bit(variable);
-                due |= self.auditor.affected(variable, old, cell);
+                due |= self.auditor.affected(variable, old, cell, risk);
             }
         }
         self.writes.truncate(held);
@@ -222,14 +235,18 @@ impl<'s, 'p> Keeper<'s, 'p> {
         let Some(first) = self.checker.program.invariants.first() else {
             return Ok(());
         };
-        let affected =
-            |&(variable, cell): &(u32, Cell)| self.auditor.affected(variable, machine.state()[variable as usize], cell);
+        let pending = *self.pending.last().expect("the successor is held");
+        let (state, risk) = (machine.state(), self.proven.risk(pending.step));
+        let affected = |&(variable, cell)| self.auditor.affected(variable, state[variable as usize], cell, risk);
         let due = self.last_writes().iter().map(affected).fold(0, |due, more| due | more);
+        if self.auditor.widened(due) == 0 {
+            return Ok(());
+        }
         let mut cells = std::mem::take(&mut self.spare);
         machine.next_state(&mut cells).map_err(|fail| machine.fault(fail, &first.subject))?;
         let result = machine.in_state(&mut cells, |m| m.as_successor(|m| self.check_invariants(m, due)));
         self.spare = cells;
-        result
+        result.map(|()| self.prove(pending))
     }
 
     /// Checks the conjuncts that are due, in the current state. The others held in its parent.

@@ -31,9 +31,17 @@ impl<'s, 'p> Auditor<'s, 'p> {
         Self { checker, keys: Keys::new(lens), held: Table::default(), settled: Table::default(), credit }
     }
 
+    /// The conjuncts that a step can break by changing a variable. It may be known to risk only some.
+    #[inline(always)]
+    pub fn affected(&self, variable: u32, old: Cell, new: Cell, risk: Option<Conjuncts>) -> Conjuncts {
+        match risk {
+            Some(risk) => risk & self.checker.plan.invariants.after_change(variable),
+            None => self.readers(variable, old, new),
+        }
+    }
+
     /// The conjuncts that read what differs between a variable's two cells.
-    #[inline]
-    pub fn affected(&self, variable: u32, old: Cell, new: Cell) -> Conjuncts {
+    fn readers(&self, variable: u32, old: Cell, new: Cell) -> Conjuncts {
         let watch = &self.checker.plan.invariants;
         let is_edited = |&old: &_| watch.tells_entries_apart(variable) && !new.is_empty() && new.origin() == old;
         let Some(function) = old.value().filter(is_edited) else {
@@ -46,15 +54,26 @@ impl<'s, 'p> Auditor<'s, 'p> {
         new.edits().map(after).fold(0, |due, more| due | more)
     }
 
+    /// The conjuncts to check, given those that a step affects.
+    #[inline]
+    pub fn widened(&self, due: Conjuncts) -> Conjuncts {
+        let watch = &self.checker.plan.invariants;
+        // Once the search has gone on past a violation, a parent is no longer known to be good.
+        if self.checker.violated.load(Relaxed) { watch.all } else { due & watch.all | watch.always }
+    }
+
     /// Checks the conjuncts that are due, in the current state. The others held in its parent.
     #[inline]
     pub fn check(&mut self, machine: &mut Machine<'p>, due: Conjuncts, meter: &mut Meter) -> Result<(), Fault> {
-        let watch = &self.checker.plan.invariants;
-        // Once the search has gone on past a violation, a parent is no longer known to be good.
-        let mut due = if self.checker.violated.load(Relaxed) { watch.all } else { due & watch.all | watch.always };
-        if due != 0 {
-            self.keys.refresh(machine);
+        match self.widened(due) {
+            0 => Ok(()),
+            due => self.check_each(machine, due, meter),
         }
+    }
+
+    fn check_each(&mut self, machine: &mut Machine<'p>, mut due: Conjuncts, meter: &mut Meter) -> Result<(), Fault> {
+        let watch = &self.checker.plan.invariants;
+        self.keys.refresh(machine);
         for shortcut in &watch.shortcuts {
             if shortcut.conjuncts & due != 0 && !self.credit[shortcut.recipe.id].rests() {
                 due &= !self.settled_by(shortcut, machine);

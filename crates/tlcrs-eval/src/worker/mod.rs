@@ -12,6 +12,7 @@ mod keys;
 mod labels;
 mod meter;
 mod orbits;
+mod proven;
 mod recall;
 mod repeat;
 mod transfer;

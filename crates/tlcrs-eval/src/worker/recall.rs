@@ -52,7 +52,7 @@ pub(super) struct Effect {
 }
 
 #[derive(Clone, Copy)]
-enum Change {
+pub(super) enum Change {
     Replace(Value),
     Edit(Edit),
 }
@@ -98,11 +98,13 @@ impl Recall {
         self.changes.len().max(self.starts.len()) > MOST_CHANGES
     }
 
-    /// Makes room if need be. No pending successor names a step.
-    pub fn tidy(&mut self) {
-        if self.is_full() {
+    /// Makes room if need be, and says whether it has forgotten its steps. No pending successor names one.
+    pub fn tidy(&mut self) -> bool {
+        let is_full = self.is_full();
+        if is_full {
             *self = Self::default();
         }
+        is_full
     }
 
     /// The steps that are remembered under a key.
@@ -125,6 +127,11 @@ impl Recall {
     #[inline(always)]
     pub fn signature(&self, step: u32) -> u64 {
         self.signatures[step as usize]
+    }
+
+    /// Each change of a step, with its variable.
+    pub fn changes(&self, step: u32) -> impl Iterator<Item = (u32, Change)> {
+        self.range(step).map(|at| (self.effects[at].variable, self.changes[at]))
     }
 
     /// Calls `write` with each variable that a step assigns in this state, and its new cell.

@@ -90,7 +90,9 @@ impl<'p> Generator<'_, 'p> {
         let (state, arena, next) = machine.for_step();
         self.keeper.recall.apply(step, state, arena, |variable, cell| next.assign(variable, cell));
         machine.step.keep_rest(machine.context.model.variables.len() as u32);
+        self.keeper.repeating = Some(step);
         let taken = self.take_step(machine, run);
+        self.keeper.repeating = None;
         machine.undo(start);
         taken
     }
