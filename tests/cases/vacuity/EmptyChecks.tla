@@ -6,9 +6,11 @@ NoInit == x \in {}
 Next == x' = (x + 1) % 3
 Spec == Init /\ [][Next]_x /\ WF_x(Next)
 Unfair == Spec /\ WF_x(x' = 7)
+Loose == Init /\ [][Next]_x
 Small == x < 2
 Natural == x >= 0
 Returns == []<>(x = 0)
+Low == []<>Small
 ====
 --- config
 INIT NoInit NEXT Next INVARIANT Small
@@ -28,6 +30,12 @@ verdict: ok
 warning: No behaviour satisfies the spec's fairness
 --- config
 SPECIFICATION Spec PROPERTY Returns CONSTRAINT Small
+--- expect
+verdict: ok
+warning: No behaviour within the constraint
+warnings: 1
+--- config
+SPECIFICATION Loose PROPERTY Low CONSTRAINT Small
 --- expect
 verdict: ok
 warning: a constraint has cut
