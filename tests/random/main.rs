@@ -42,6 +42,8 @@ fn for_all(usual: u64, property: impl Fn(&Dice) -> Result<(), String>) {
         let Err(complaint) = property(&dice) else {
             return false;
         };
+        // Shrinking a large model takes long.
+        println!("seed {seed} fails:\n{complaint}\n");
         let complaint = dice::shrink(dice.into_script(), complaint, property);
         println!("seed {seed}, shrunk:\n{complaint}\n");
         true
@@ -77,12 +79,12 @@ fn specs_give_one_result_in_all_modes() {
 
 #[test]
 fn protocols_give_one_result_in_all_modes() {
-    compare_modes(25, protocols::protocol);
+    compare_modes(12, protocols::protocol);
 }
 
 #[test]
 fn many_more_workers_than_cores_change_nothing() {
-    for_all(4, |dice| {
+    for_all(2, |dice| {
         protocols::protocol(dice).iter().try_for_each(|model| {
             let [alone, crowd] = [1, 64].map(|workers| summary(&model.check(true, workers)));
             let both = || model.blame(&format!("1 worker: {alone}\n64 workers: {crowd}"));

@@ -54,7 +54,10 @@ impl Model {
         for workers in [1, 3] {
             let quick = self.check(true, workers);
             let (expected, found) = (summary(&plain), summary(&quick));
-            if expected != found {
+            // The plain run also tests each step against the fair actions, so it may meet their error sooner.
+            let fails = |outcome: &Outcome| matches!(outcome.verdict, Verdict::Error(_));
+            let both_fail = self.config.contains("SPECIFICATION") && fails(&plain) && fails(&quick);
+            if expected != found && !both_fail {
                 let both = format!("plain: {expected}\noptimised, {workers} workers: {found}");
                 return Err(self.blame(&both));
             }

@@ -157,7 +157,7 @@ const PARTS: &[Part] = &[
     },
     Part {
         name: "lease",
-        initial: "<<>>",
+        initial: "[q \\in {} |-> 0]",
         universe: "UNION {[keys -> 0..2] : keys \\in SUBSET Procs}",
         late: "$p \\in DOMAIN $x",
         tests: &[

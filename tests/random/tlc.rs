@@ -13,7 +13,7 @@ use crate::model::{Model, summary};
 use crate::{protocols, specs, values};
 
 /// A run leaves threads and classes behind, so a JVM serves only so many.
-const RUNS_PER_JVM: usize = 60;
+const RUNS_PER_JVM: usize = 40;
 const EXPRESSIONS_PER_MODULE: usize = 25;
 
 #[derive(Debug, PartialEq)]
@@ -84,6 +84,11 @@ impl Finding {
             }
             (_, Self::Error) if refusals.iter().any(|text| log.contains(text)) => {
                 Some("TLC refuses the temporal formula")
+            }
+            (Self::Holds { .. } | Self::NotLive, Self::Error)
+                if log.contains("StackOverflowError") =>
+            {
+                Some("TLC unfolds a recursive operator in a temporal formula without end")
             }
             _ => None,
         }
@@ -156,7 +161,7 @@ pub fn compare(jar: &str, seeds: Vec<u64>) {
             }
             *tally.entry(reason.unwrap_or("unexplained")).or_default() += 1;
         }
+        println!("up to seed {}: {tally:?}", seeds[seeds.len() - 1]);
     }
-    println!("{tally:#?}");
     assert!(!tally.contains_key("unexplained"));
 }
