@@ -51,9 +51,7 @@ impl<S: System> Intake<'_, '_, S> {
         let Some((storage, crew)) = &mut self.storage else {
             return Ok(());
         };
-        let states = std::sync::Arc::new(self.found.states.take());
-        storage.queue.push(storage.trail.initial, states.clone());
-        storage.keep_initial(states);
+        storage.add_initial(self.found.states.take().into());
         let limits = &self.options.limits;
         (storage.fit(self.system, crew, limits)).map_err(|setback| setback.into_stop(limits))
     }

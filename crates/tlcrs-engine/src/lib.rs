@@ -7,7 +7,8 @@
 //! Invariants:
 //! - The number of workers changes no verdict, count, trace or event. Every result is the one that
 //!   a single worker with a first-in, first-out queue would give.
-//! - Neither does the memory limit, unless it ends the run, nor a stop at a checkpoint.
+//! - Neither does the memory limit, unless it ends the run, nor a stop at a checkpoint, nor the
+//!   number of hosts in [`search_together`].
 //! - Only [`Stop::Exhausted`] can be a pass.
 //! - A replayed trace is checked by fingerprint, and a lasso against its formula, before either is
 //!   returned.
@@ -19,6 +20,7 @@ mod formula;
 mod initial;
 mod listener;
 mod liveness;
+mod network;
 mod options;
 mod outcome;
 mod pages;
@@ -33,8 +35,9 @@ mod varint;
 pub use checkpoint::{CHECKPOINT_FILE, Checkpoints, PARTIAL_CHECKPOINT_FILE, Refusal};
 pub use formula::*;
 pub use listener::*;
+pub use network::*;
 pub use options::*;
 pub use outcome::*;
-pub use search::search;
+pub use search::{search, search_together};
 pub use simulation::simulate;
 pub use system::*;

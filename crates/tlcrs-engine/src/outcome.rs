@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Counts, Refusal};
+use crate::{Counts, Lost, Refusal};
 
 /// The result of a run. Unless the clock or an interrupt ended it, it is the same for any number
 /// of workers.
@@ -78,6 +78,10 @@ pub enum Stop<F> {
     Limit(Limit),
     /// The run is incomplete because its interrupt flag was set.
     Interrupted,
+    /// The run is incomplete because its hosts have lost each other.
+    Lost(Lost),
+    /// Host 0 has a fault, a deadlock or a lasso, and this is another host.
+    Elsewhere,
     /// The engine could not give a verdict.
     Failed(Error),
 }
@@ -147,6 +151,32 @@ pub enum Error {
         path: Box<Path>,
         /// Why.
         cause: Box<Refusal>,
+    },
+    /// A system that [observes the search](crate::System::observes_search) was given several hosts.
+    #[error("a spec that depends on the course of the search cannot be checked on several hosts")]
+    Indivisible,
+    /// Another host has failed.
+    #[error("on host {host}: {message}")]
+    Remote {
+        /// Its index.
+        host: usize,
+        /// Its error.
+        message: Box<str>,
+    },
+    /// A host's letter was malformed.
+    #[error("host {host} has sent a message that makes no sense")]
+    Garbled {
+        /// Its index.
+        host: usize,
+    },
+    /// A host's system has other initial states or faults than that of host 0.
+    #[error(
+        "the model behaves differently on hosts 0 and {host}; a file or variable that the spec \
+         reads may differ"
+    )]
+    Diverged {
+        /// Its index.
+        host: usize,
     },
 }
 

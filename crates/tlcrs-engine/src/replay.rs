@@ -15,11 +15,15 @@ struct Rebuilt {
     link: Option<(u64, u32)>,
 }
 
+/// Some states' parents, and their ordinals there.
+pub(crate) type Ancestry = AHashMap<u64, (u64, u32)>;
+
 pub(crate) struct Replay<'a, S: System + 'a> {
     system: &'a S,
     storage: &'a Storage,
     worker: Option<S::Worker<'a>>,
     known: AHashMap<u64, Rebuilt>,
+    ancestry: Option<Ancestry>,
 }
 
 impl<'a, S: System> Replay<'a, S> {
@@ -29,6 +33,15 @@ impl<'a, S: System> Replay<'a, S> {
             storage,
             worker: None,
             known: AHashMap::new(),
+            ancestry: None,
+        }
+    }
+
+    /// Follows these links, where the trail is only one host's part.
+    pub fn with(self, ancestry: Ancestry) -> Self {
+        Self {
+            ancestry: Some(ancestry),
+            ..self
         }
     }
 
@@ -37,7 +50,10 @@ impl<'a, S: System> Replay<'a, S> {
         let mut missing = Vec::new();
         let mut next = Some(number);
         while let Some(number) = next.filter(|number| !self.known.contains_key(number)) {
-            let link = trail.link(number)?;
+            let link = match &self.ancestry {
+                Some(ancestry) => ancestry.get(&number).copied(),
+                None => trail.link(number)?,
+            };
             missing.push((number, link));
             next = link.map(|(parent, _)| parent);
         }
@@ -69,7 +85,7 @@ impl<'a, S: System> Replay<'a, S> {
     }
 
     /// Expands a state that has been rebuilt. Its successors are pending until the next call.
-    fn expand(&mut self, number: u64) -> (&mut S::Worker<'a>, Expansion<S::Fault>) {
+    pub fn expand(&mut self, number: u64) -> (&mut S::Worker<'a>, Expansion<S::Fault>) {
         let worker = self.worker.get_or_insert_with(|| self.system.worker());
         let parent = &self.known[&number];
         let at = Position {
@@ -95,9 +111,14 @@ impl<'a, S: System> Replay<'a, S> {
 
     /// The state of a node of the graph, checked against the seen-set.
     pub fn node(&mut self, node: u32) -> Result<Vec<u64>, Error> {
-        let seen = &self.storage.seen;
+        let Storage { seen, share, .. } = self.storage;
+        let is_here = |key: &Key| {
+            share
+                .as_ref()
+                .is_none_or(|share| share.seat.owns(key.fingerprint))
+        };
         let rebuilt = self.rebuild(node.into())?;
-        match rebuilt.replayed {
+        match rebuilt.replayed.filter(is_here) {
             Some(key) if seen.shard(key.fingerprint).number(key)? != Some(node) => {
                 Err(Error::Unrepeatable)
             }
@@ -119,8 +140,13 @@ impl<'a, S: System> Replay<'a, S> {
 
     /// A shortest trace to a state that is still in the queue, checked against that.
     pub fn trace(&mut self, number: u64) -> Result<Trace, Error> {
-        let queued = self.storage.queue.get(number)?.map(|queued| queued.0);
-        if queued != Some(self.rebuild(number)?.fingerprint) {
+        let (fingerprint, _) = self.storage.queue.get(number)?.ok_or(Error::Unrepeatable)?;
+        self.trace_to(number, fingerprint)
+    }
+
+    /// A shortest trace to a state that should have this fingerprint.
+    pub fn trace_to(&mut self, number: u64, fingerprint: Fingerprint) -> Result<Trace, Error> {
+        if self.rebuild(number)?.fingerprint != fingerprint {
             return Err(Error::Unrepeatable);
         }
         let mut at = &self.known[&number];

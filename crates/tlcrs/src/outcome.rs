@@ -38,6 +38,8 @@ pub(crate) struct Statistics {
     pub behaviours: tlcrs_engine::Behaviours,
     /// What did not fit, if memory ran out.
     pub shortage: Option<tlcrs_engine::Shortage>,
+    /// The bytes that passed between hosts, if there were several.
+    pub traffic: Option<u64>,
 }
 
 impl Outcome {
@@ -168,6 +170,8 @@ pub enum Limit {
     Interrupt,
     /// [`Options::memory`](crate::Options::memory), which was too little even with the disk.
     Memory,
+    /// The hosts of `tlcrs check --hosts` lost each other.
+    Cluster,
 }
 
 impl Limit {

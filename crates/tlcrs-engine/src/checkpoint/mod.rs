@@ -4,6 +4,7 @@
 
 mod read;
 mod records;
+mod share;
 mod write;
 
 use std::path::PathBuf;
@@ -11,13 +12,18 @@ use std::time::Duration;
 
 use crate::search::Tally;
 use crate::{Counts, OutDegree};
-pub(crate) use read::read;
+pub(crate) use read::{read, sample};
+pub(crate) use records::{Fields, check};
+pub(crate) use share::stamp;
 pub(crate) use write::write;
 
 /// The name of the checkpoint in its folder.
 pub const CHECKPOINT_FILE: &str = "tlcrs.checkpoint";
 /// Its name until it is complete.
 pub const PARTIAL_CHECKPOINT_FILE: &str = "tlcrs.checkpoint.partial";
+
+/// No total of a real search comes near this, and sums of such totals do not overflow.
+const LARGEST_TOTAL: u64 = 1 << 54;
 
 /// Where and when a search saves itself, and what it starts from.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +70,9 @@ pub enum Refusal {
         "its states do not follow from the model; a file or variable that the spec reads may have changed"
     )]
     Unrepeatable,
+    /// The files of several hosts are not of one checkpoint.
+    #[error("the hosts have their files from different checkpoints")]
+    Unmatched,
 }
 
 /// How far a search has come.

@@ -1,33 +1,30 @@
 //! Reading a checkpoint. Every number is checked, so that no file can crash the search.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::BufReader;
+use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::records::{Fields, Kind, Reader, check, unreadable};
-use super::{CHECKPOINT_FILE, Refusal, Stage, Totals};
+use super::{LARGEST_TOTAL, Refusal, Stage, Totals, share};
 use crate::crew::Crew;
-use crate::liveness::{Fragment, Labels, Link, MOST_NODES};
+use crate::liveness::{Fragment, MOST_NODES, Numbering};
 use crate::replay::Replay;
 use crate::search::Tally;
-use crate::storage::{Block, Entry, Key, Links, Setback, Storage};
-use crate::{Counts, Error, Fingerprint, Options, OutDegree, System, Worker};
+use crate::storage::{Block, Entry, Key, Links, Queue, Setback, Storage, length};
+use crate::{Counts, Error, Fingerprint, Options, OutDegree, System};
 
-/// No total of a real search comes near this, and sums of such totals do not overflow.
-const LARGEST_TOTAL: u64 = 1 << 54;
-
-/// Fills an empty storage from the checkpoint in a folder.
+/// Fills an empty storage from a checkpoint.
 pub(crate) fn read(
-    folder: &Path,
+    path: &Path,
     system: &impl System,
     options: &Options,
     storage: &mut Storage,
     crew: &mut Crew,
 ) -> Result<Totals, Setback> {
-    let path = folder.join(CHECKPOINT_FILE);
     let mut attempt = || {
-        let file = File::open(&path).map_err(unreadable)?;
+        let file = File::open(path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
         let records = Reader::new(BufReader::new(file))?;
         Restorer {
@@ -47,6 +44,12 @@ pub(crate) fn read(
         .into(),
         Trouble::Other(setback) => setback,
     })
+}
+
+/// The nodes, of so many, whose labels are checked.
+pub(crate) fn sample(nodes: u32) -> impl Iterator<Item = u32> + Clone {
+    const SIZE: u32 = 64;
+    (0..nodes).step_by((nodes / SIZE + 1) as usize)
 }
 
 enum Trouble {
@@ -80,25 +83,42 @@ struct Restorer<'a, S> {
 impl<S: System> Restorer<'_, S> {
     fn all(mut self, size: u64) -> Result<Totals, Trouble> {
         self.identity()?;
-        let totals = self.totals(size)?;
+        let totals = self.totals()?;
         let (stage, counts) = (totals.stage, totals.stage.counts);
-        self.states(Kind::Initial, counts.initial, |storage, _, block| {
-            storage.keep_initial(block)
+        let (mut keys, mut links) = (counts.distinct, counts.distinct - counts.initial);
+        let mut waiting = VecDeque::from_iter(Some(stage.expanded..counts.distinct));
+        if let Some(own) = &mut self.storage.share {
+            share::read(&self.records.one(Kind::Share)?, own, &stage)?;
+            (keys, links) = (own.keys, own.links());
+            waiting = own.held(stage.expanded..counts.distinct).collect();
+        }
+        // Each key is in the file, which thus bounds the memory that it can ask for.
+        if keys > size / 8 {
+            return Err(Refusal::Truncated.into());
+        }
+        self.states(Kind::Initial, counts.initial, |storage, mut block| {
+            storage.keep_initial(block.take().into())
         })?;
-        self.states(Kind::Queue, counts.queued, |storage, before, block| {
-            storage.queue.push(stage.expanded + before, block);
-        })?;
-        self.links(&stage)?;
+        self.states(
+            Kind::Queue,
+            waiting.iter().map(length).sum(),
+            |storage, block| {
+                enqueue(&mut storage.queue, &mut waiting, &block);
+            },
+        )?;
+        self.links(&stage, links)?;
         self.graph(&stage)?;
-        self.seen(counts.distinct)?;
+        self.seen(keys, counts.distinct)?;
         self.records.finish()?;
-        self.spot_check(&stage)?;
+        // Several hosts can do this only together.
+        if self.storage.share.is_none() {
+            self.spot_check(&stage)?;
+        }
         Ok(totals)
     }
 
     /// Shows that steps, fingerprints and labels mean what they meant when it was written.
     fn spot_check(&self, stage: &Stage) -> Result<(), Error> {
-        const NODES: u32 = 64;
         let mut replay = Replay::new(self.system, self.storage);
         if stage.counts.queued > 0 {
             replay.trace(stage.expanded)?;
@@ -107,8 +127,7 @@ impl<S: System> Restorer<'_, S> {
         let Some(graph) = &self.storage.graph else {
             return Ok(());
         };
-        let mut nodes = (0..graph.len()).step_by((graph.len() / NODES + 1) as usize);
-        nodes.try_for_each(|node| replay.check_labels(graph, node))
+        sample(graph.len()).try_for_each(|node| replay.check_labels(graph, node))
     }
 
     fn fit(&mut self) -> Result<(), Trouble> {
@@ -132,7 +151,7 @@ impl<S: System> Restorer<'_, S> {
         }
     }
 
-    fn totals(&mut self, size: u64) -> Result<Totals, Refusal> {
+    fn totals(&mut self) -> Result<Totals, Refusal> {
         let record = self.records.one(Kind::Totals)?;
         let (fields, layout) = (&mut Fields(&record), self.storage.seen.layout);
         if [fields.number()?, fields.number()?] != [layout.wide, layout.numbered].map(u64::from) {
@@ -143,10 +162,6 @@ impl<S: System> Restorer<'_, S> {
         } else {
             LARGEST_TOTAL
         })?;
-        // Each state has a fingerprint in the file, which thus bounds the memory that it can ask for.
-        if distinct > size / 8 {
-            return Err(Refusal::Truncated);
-        }
         let (states, levels) = (distinct + 1, (distinct + 1).min(u32::MAX.into()));
         let mut stage = Stage {
             counts: Counts {
@@ -166,7 +181,7 @@ impl<S: System> Restorer<'_, S> {
             stage.expanded <= stage.level_end && (stage.level == 0) == (stage.level_end == 0);
         check(in_level, "its totals disagree")?;
         stage.counts.queued = distinct - stage.expanded;
-        let (constrained, mut tally) = (fields.below(2)? == 1, Tally::default());
+        let (constrained, mut tally) = (fields.flag()?, Tally::default());
         tally.states = fields.number()?;
         for count in &mut tally.degrees {
             *count = fields.below(states)?;
@@ -186,87 +201,87 @@ impl<S: System> Restorer<'_, S> {
         })
     }
 
-    /// Reads `count` states. `keep` gets each block, and how many states came before it.
+    /// Reads `count` states. `keep` gets each block.
     fn states(
         &mut self,
         kind: Kind,
         count: u64,
-        keep: impl Fn(&mut Storage, u64, Arc<Block>),
+        mut keep: impl FnMut(&mut Storage, Block),
     ) -> Result<(), Trouble> {
-        let (mut worker, mut block, mut done) = (self.system.worker(), Block::default(), 0);
+        let (mut worker, mut done) = (self.system.worker(), 0);
         while let Some(record) = self.records.next(kind)? {
-            let mut fields = Fields(&record);
-            let len = fields.below(count - done + 1)?;
-            let fingerprints: Vec<_> = (0..len).map(|_| fields.word()).collect::<Result<_, _>>()?;
-            let (mut fingerprints, mut surplus) = (fingerprints.into_iter(), false);
-            let sound = worker.import(fields.0, &mut |state| match fingerprints.next() {
-                Some(fingerprint) => block.push((Fingerprint(fingerprint), state)),
-                None => surplus = true,
-            });
-            check(
-                sound && !surplus && fingerprints.len() == 0,
-                "a state is malformed",
-            )?;
-            keep(self.storage, done, block.take().into());
-            done += len;
+            let block = Block::import(&mut worker, &record)?;
+            done += block.len() as u64;
+            check(done <= count, "a number is out of range")?;
+            keep(self.storage, block);
             self.fit()?;
         }
         Ok(check(done == count, "states are missing")?)
     }
 
-    fn links(&mut self, stage: &Stage) -> Result<(), Trouble> {
+    fn links(&mut self, stage: &Stage, count: u64) -> Result<(), Trouble> {
         let (mut number, mut parent) = (stage.counts.initial, 0);
+        // One host's links are those of later states than their places suggest.
+        let least_bound = self.storage.share.as_ref().map_or(0, |_| stage.expanded);
         while let Some(record) = self.records.next(Kind::Links)? {
             let (mut fields, mut links) = (Fields(&record), Links::default());
             while !fields.is_empty() {
-                parent += fields.below(number.min(stage.expanded) - parent)?;
+                parent += fields.below(number.clamp(least_bound, stage.expanded) - parent)?;
                 links.push(parent, fields.below(u32::MAX.into())? as u32);
                 number += 1;
             }
             self.storage.trail.append(links);
             self.fit()?;
         }
-        Ok(check(number == stage.counts.distinct, "links are missing")?)
+        Ok(check(
+            number == stage.counts.initial + count,
+            "links are missing",
+        )?)
     }
 
     fn graph(&mut self, stage: &Stage) -> Result<(), Trouble> {
         let Some(graph) = &self.storage.graph else {
             return Ok(());
         };
-        let state_labels = labels(&self.records.one(Kind::Labels)?, &graph.state_labels)?;
-        let step_labels = labels(&self.records.one(Kind::Labels)?, &graph.step_labels)?;
+        let mut numbering = Numbering::default();
+        for (labels, numbers) in [&graph.state_labels, &graph.step_labels]
+            .into_iter()
+            .zip(&mut numbering)
+        {
+            labels.read(&mut Fields(&self.records.one(Kind::Labels)?), numbers)?;
+        }
         let mut node = 0;
         while let Some(record) = self.records.next(Kind::Nodes)? {
-            let (mut fields, mut fragment, first) = (Fields(&record), Fragment::default(), node);
-            while !fields.is_empty() {
-                let label = fields.below(state_labels)? as u32;
-                let links = (0..fields.number()?).map(|_| {
-                    let target = (fields.below(stage.counts.distinct + 1)? as u32).wrapping_sub(1);
-                    let label = fields.below(step_labels)? as u32;
-                    Ok(Link { target, label })
-                });
-                let links: Vec<_> = links.collect::<Result<_, Refusal>>()?;
-                let stutters = links
-                    .first()
-                    .is_some_and(|link| u64::from(link.target) == node);
-                check(stutters, "a node cannot stutter")?;
-                fragment.push(label, &links);
-                node += 1;
-            }
+            let fragment = Fragment::read(
+                &mut Fields(&record),
+                node,
+                stage.counts.distinct,
+                &numbering,
+            )?;
+            let len = fragment.len();
+            node += len as u64;
             if let Some(graph) = &mut self.storage.graph {
-                graph.append(fragment, (node - first) as usize);
+                graph.append(fragment, len);
             }
             self.fit()?;
         }
-        Ok(check(node == stage.expanded, "nodes are missing")?)
+        let leads = self
+            .storage
+            .share
+            .as_ref()
+            .is_none_or(|share| share.seat.leads());
+        Ok(check(
+            node == if leads { stage.expanded } else { 0 },
+            "nodes are missing",
+        )?)
     }
 
-    fn seen(&mut self, distinct: u64) -> Result<(), Trouble> {
+    fn seen(&mut self, keys: u64, distinct: u64) -> Result<(), Trouble> {
         self.storage
-            .expect_keys(distinct as usize, self.system)
+            .expect_keys(keys as usize, self.system)
             .map_err(Trouble::Other)?;
         let layout = self.storage.seen.layout;
-        let mut loader = self.storage.seen.loader(distinct as usize, self.crew);
+        let mut loader = self.storage.seen.loader(keys as usize, self.crew);
         let (mut last, mut count) = (None, 0);
         while let Some(record) = self.records.next(Kind::Seen)? {
             let mut fields = Fields(&record);
@@ -290,27 +305,19 @@ impl<S: System> Restorer<'_, S> {
             Setback::poll(&self.options.limits).map_err(Trouble::Other)?;
         }
         loader.close()?;
-        Ok(check(count == distinct, "fingerprints are missing")?)
+        Ok(check(count == keys, "fingerprints are missing")?)
     }
 }
 
-/// Numbers the labels of a record as they were numbered, and says how many there are.
-fn labels(record: &[u8], labels: &Labels) -> Result<u64, Refusal> {
-    let mut fields = Fields(record);
-    if fields.number()? != labels.predicates.into() {
-        return Err(Refusal::Changed(
-            "the way in which the properties are checked".into(),
-        ));
+/// Gives a block's states the first of the `waiting` numbers, of which there are enough.
+fn enqueue(queue: &mut Queue, waiting: &mut VecDeque<Range<u64>>, block: &Block) {
+    let (mut done, all) = (0, block.len() as u64);
+    while let Some(numbers) = waiting.front_mut().filter(|_| done < all) {
+        let len = length(numbers).min(all - done);
+        queue.push(numbers.start, block.part(done..done + len).into());
+        (numbers.start, done) = (numbers.start + len, done + len);
+        if numbers.is_empty() {
+            waiting.pop_front();
+        }
     }
-    let count = fields.number()?;
-    for number in 0..count {
-        let label: Vec<_> = (0..labels.words())
-            .map(|_| fields.word())
-            .collect::<Result<_, _>>()?;
-        check(
-            u64::from(labels.number(&label)) == number,
-            "a label comes twice",
-        )?;
-    }
-    Ok(count)
 }

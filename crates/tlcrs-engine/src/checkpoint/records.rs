@@ -16,6 +16,7 @@ const LARGE: usize = 256 << 10;
 pub(super) enum Kind {
     Identity = 1,
     Totals = 2,
+    Share = 10,
     Initial = 3,
     Queue = 4,
     Links = 5,
@@ -155,12 +156,12 @@ pub(super) fn unreadable(cause: io::Error) -> Refusal {
     }
 }
 
-pub(super) fn check(sound: bool, flaw: &'static str) -> Result<(), Refusal> {
+pub(crate) fn check(sound: bool, flaw: &'static str) -> Result<(), Refusal> {
     sound.then_some(()).ok_or(Refusal::Damaged(flaw))
 }
 
-/// What is left of a record.
-pub(super) struct Fields<'a>(pub &'a [u8]);
+/// What is left of a record, or of a letter from another host.
+pub(crate) struct Fields<'a>(pub &'a [u8]);
 
 const SHORT: Refusal = Refusal::Damaged("a record is too short");
 
@@ -180,15 +181,28 @@ impl<'a> Fields<'a> {
         Ok(number)
     }
 
+    pub fn flag(&mut self) -> Result<bool, Refusal> {
+        Ok(self.below(2)? == 1)
+    }
+
+    /// All the rest, as numbers.
+    pub fn numbers(&mut self) -> Result<Vec<u64>, Refusal> {
+        std::iter::from_fn(|| (!self.is_empty()).then(|| self.number())).collect()
+    }
+
     pub fn word(&mut self) -> Result<u64, Refusal> {
         let (word, rest) = self.0.split_first_chunk().ok_or(SHORT)?;
         self.0 = rest;
         Ok(u64::from_le_bytes(*word))
     }
 
-    pub fn text(&mut self) -> Result<&'a str, Refusal> {
+    /// A length, and that many bytes.
+    pub fn bytes(&mut self) -> Result<&'a [u8], Refusal> {
         let len = self.number()? as usize;
-        let bytes = self.0.split_off(..len).ok_or(SHORT)?;
-        str::from_utf8(bytes).map_err(|_| Refusal::Damaged("a name is not text"))
+        self.0.split_off(..len).ok_or(SHORT)
+    }
+
+    pub fn text(&mut self) -> Result<&'a str, Refusal> {
+        str::from_utf8(self.bytes()?).map_err(|_| Refusal::Damaged("a name is not text"))
     }
 }

@@ -5,20 +5,21 @@ use std::io;
 use std::path::Path;
 
 use super::records::{Kind, Writer};
-use super::{CHECKPOINT_FILE, PARTIAL_CHECKPOINT_FILE, Totals};
-use crate::liveness::{Graph, LinkReader};
+use super::{Totals, share};
+use crate::liveness::{Graph, LinkReader, write_node};
 use crate::storage::{Block, Queue, Seen, Storage, Trail};
 use crate::{Error, System, Worker};
 
-/// Replaces the checkpoint in a folder. The old one stays until the new one is on the disk.
+/// Replaces the checkpoint of this name in a folder. The old one stays until the new one is on the disk.
 pub(crate) fn write(
     folder: &Path,
+    name: &str,
     identity: &[(String, u64)],
     system: &impl System,
     storage: &Storage,
     totals: &Totals,
 ) -> Result<(), Error> {
-    let partial = folder.join(PARTIAL_CHECKPOINT_FILE);
+    let partial = folder.join(format!("{name}.partial"));
     let failed = |cause: io::Error| Error::io("write a checkpoint in", folder, &cause);
     let attempt = || {
         fs::create_dir_all(folder).map_err(failed)?;
@@ -31,7 +32,7 @@ pub(crate) fn write(
         .all(identity, system, storage, totals)?;
         file.sync_all().map_err(failed)?;
         drop(file);
-        fs::rename(&partial, folder.join(CHECKPOINT_FILE)).map_err(failed)
+        fs::rename(&partial, folder.join(name)).map_err(failed)
     };
     attempt().inspect_err(|_| drop(fs::remove_file(&partial)))?;
     // Not every system can sync a folder. Without it, a power cut may bring the old checkpoint back.
@@ -58,6 +59,10 @@ impl Saver<'_> {
         }
         self.close(Kind::Identity)?;
         self.totals(storage, totals)?;
+        if let Some(own) = &storage.share {
+            share::write(&mut self.out, own, &totals.stage);
+            self.close(Kind::Share)?;
+        }
         let worker = &mut system.worker();
         self.states(Kind::Initial, worker, &storage.trail.kept, 0)?;
         self.states(Kind::Queue, worker, &storage.queue, totals.stage.expanded)?;
@@ -141,14 +146,7 @@ impl Saver<'_> {
         worker: &mut impl Worker,
         batch: &mut Block,
     ) -> Result<(), Error> {
-        self.out.number(batch.len() as u64);
-        batch
-            .iter()
-            .for_each(|(fingerprint, _)| self.out.word(fingerprint.0));
-        worker.export(
-            &mut batch.iter().map(|(_, state)| state),
-            &mut self.out.bytes,
-        );
+        batch.export(worker, &mut self.out.bytes);
         batch.clear();
         self.close(kind)
     }
@@ -166,22 +164,13 @@ impl Saver<'_> {
 
     fn graph(&mut self, graph: &Graph) -> Result<(), Error> {
         for labels in [&graph.state_labels, &graph.step_labels] {
-            let all = labels.all();
-            self.out.number(labels.predicates.into());
-            self.out.number(all.len() as u64);
-            all.iter().flatten().for_each(|&word| self.out.word(word));
+            labels.write(0, &mut self.out.bytes);
             self.close(Kind::Labels)?;
         }
         let mut reader = LinkReader::default();
         for node in 0..graph.len() {
             let (label, links) = reader.node(graph, node)?;
-            self.out.number(label.into());
-            self.out.number(links.len() as u64);
-            for link in links.iter() {
-                // A link to nowhere becomes zero.
-                self.out.number(link.target.wrapping_add(1).into());
-                self.out.number(link.label.into());
-            }
+            write_node(label, &links, &mut self.out.bytes);
             self.close_if_large(Kind::Nodes)?;
         }
         self.close(Kind::Nodes)

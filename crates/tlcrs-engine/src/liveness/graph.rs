@@ -70,6 +70,20 @@ pub(crate) struct Fragment {
 }
 
 impl Fragment {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The label and the links of each node.
+    pub fn nodes(&self) -> impl Iterator<Item = (u32, &[Link])> {
+        self.nodes.iter().map(|node| {
+            (
+                node.label,
+                &self.links[node.start as usize..node.end as usize],
+            )
+        })
+    }
+
     pub fn push(&mut self, label: u32, links: &[Link]) {
         let start = self.links.len() as u32;
         self.links.extend_from_slice(links);

@@ -11,6 +11,7 @@ mod graph;
 mod links;
 mod marks;
 mod normal;
+mod portable;
 mod product;
 mod tableau;
 mod verify;
@@ -24,8 +25,9 @@ use crate::storage::{CHECK_BYTES_PER_NODE, Setback};
 use crate::{Error, Formula, Lasso, Liveness, Options, Shortage, Step, Stop, Trace};
 use case::{Case, Condition};
 use components::Components;
-pub(crate) use graph::{Fragment, Graph, Labels, Link, MOST_NODES, Recorder};
+pub(crate) use graph::{Fragment, Graph, MOST_NODES, Recorder};
 pub(crate) use links::LinkReader;
+pub(crate) use portable::{Numbering, write_node};
 use product::{Pair, Product};
 use tableau::Tableau;
 use walk::{Hop, Walk, Walker};
@@ -256,6 +258,10 @@ impl Task<'_> {
 }
 
 impl Violation {
+    pub fn nodes(&self) -> impl Iterator<Item = u32> {
+        self.walk.hops().map(|hop| hop.node)
+    }
+
     /// Ends a run with it, given the way to each node's stored state.
     pub fn into_stop<F>(self, state: impl FnMut(u32) -> Result<Vec<u64>, Error>) -> Stop<F> {
         let Self { walk, properties } = self;

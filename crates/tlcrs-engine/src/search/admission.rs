@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::lane::Piece;
 use super::tally::Tally;
 use crate::storage::Block;
-use crate::{Options, Raised, Step, Successor, System, Worker};
+use crate::{Listener, Options, Raised, Step, Stop, Successor, System, Trace, Worker};
 
 /// A moment of a lane's round, as one worker would have lived it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,14 +16,38 @@ pub(super) struct Moment {
     pub after: usize,
 }
 
+/// What raised an incident.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Deadlock,
+    /// The expansion of a state, after so many other faults.
+    Expansion(usize),
+    /// The check of a new state.
+    Admission,
+}
+
 /// A fault or a deadlock.
 pub(super) struct Incident<F> {
     pub at: Moment,
+    pub origin: Origin,
     /// `None` is a deadlock.
     pub fault: Option<F>,
     pub fatal: bool,
     /// The step that ends the trace, if the expanded state does not.
     pub last: Option<(Step, Vec<u64>)>,
+}
+
+impl<F> Incident<F> {
+    /// Tells the listener or ends the search, given the trace to the expanded state.
+    pub fn report(self, mut trace: Trace, listener: &mut Listener<'_, F>) -> Result<(), Stop<F>> {
+        if let Some((step, state)) = self.last {
+            trace.push(step, state);
+        }
+        match self.fault {
+            Some(fault) => listener.fault(fault, trace, false, !self.fatal),
+            None => Err(Stop::Deadlock(trace)),
+        }
+    }
 }
 
 pub(super) fn is_fatal<S: System>(system: &S, options: &Options, fault: &S::Fault) -> bool {
@@ -52,22 +76,25 @@ where
     pub fn piece(&mut self, piece: &mut Piece<S::Fault>) -> Option<()> {
         for (number, parent) in (piece.first..).zip(piece.parents.clone()) {
             let (start, end) = (self.starts[parent], self.starts[parent + 1]);
-            let found = self.states.len();
+            let (found, mut earlier) = (self.states.len(), 0);
             while let Some((_, raised)) = self.faults.next_if(|(faulty, _)| *faulty == parent) {
                 let after = raised.after;
                 self.winners_before(Moment { parent, after }, number, piece)?;
                 let on_successor = raised.on_successor && after > start;
+                let origin = Origin::Expansion(earlier);
                 self.report(
                     Moment { parent, after },
+                    origin,
                     Some(raised.fault),
                     on_successor,
                     piece,
                 )?;
+                earlier += 1;
             }
             let at = Moment { parent, after: end };
             self.winners_before(at, number, piece)?;
             if start == end && self.options.check_deadlock {
-                self.report(at, None, false, piece)?;
+                self.report(at, Origin::Deadlock, None, false, piece)?;
             }
             self.tally.degree(self.states.len() - found);
         }
@@ -94,7 +121,13 @@ where
                 .push(number, (index - self.starts[at.parent]) as u32);
             if let Err(fault) = checked {
                 let after = index + 1;
-                self.report(Moment { after, ..at }, Some(fault), true, piece)?;
+                self.report(
+                    Moment { after, ..at },
+                    Origin::Admission,
+                    Some(fault),
+                    true,
+                    piece,
+                )?;
             }
         }
         Some(())
@@ -104,6 +137,7 @@ where
     fn report(
         &mut self,
         at: Moment,
+        origin: Origin,
         fault: Option<S::Fault>,
         on_successor: bool,
         piece: &mut Piece<S::Fault>,
@@ -117,6 +151,7 @@ where
         let fatal = (fault.as_ref()).is_none_or(|fault| is_fatal(self.system, self.options, fault));
         piece.incidents.push(Incident {
             at,
+            origin,
             fault,
             fatal,
             last,

@@ -25,12 +25,48 @@ pub(super) struct Ledger<'a, 'l, S: System> {
     pub reported: Instant,
 }
 
-/// Where and why the search ends within a piece.
-struct Cut<F> {
+/// Where the search ends within a piece.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
     at: Moment,
-    stop: Stop<F>,
     /// Whether the last successor, if it is new, stays out of the queue, as in TLC.
     withheld: bool,
+}
+
+/// What a piece adds to the totals.
+#[derive(Clone, Copy)]
+pub(super) struct Gain {
+    pub expanded: u64,
+    pub generated: u64,
+    pub found: u64,
+    /// Whether one of the states found stays out of the queue.
+    pub withheld: bool,
+}
+
+/// The last moment of a piece that counts.
+fn end_of<S: System>(lane: &Lane<'_, S>, piece: &Piece<S::Fault>, cut: Option<Cut>) -> Moment {
+    let whole = Moment {
+        parent: piece.parents.end - 1,
+        after: lane.starts[piece.parents.end],
+    };
+    cut.map_or(whole, |cut| cut.at)
+}
+
+impl Gain {
+    pub fn of<S: System>(lane: &Lane<'_, S>, piece: &Piece<S::Fault>, cut: Option<Cut>) -> Self {
+        let (end, winners) = (
+            end_of(lane, piece, cut),
+            &lane.winners[piece.winners.clone()],
+        );
+        let winners = &winners[..winners.partition_point(|&index| index < end.after)];
+        Self {
+            expanded: (end.parent + 1 - piece.parents.start) as u64,
+            generated: (end.after - lane.starts[piece.parents.start]) as u64,
+            found: winners.len() as u64,
+            withheld: cut.is_some_and(|cut| cut.withheld)
+                && winners.last().is_some_and(|last| last + 1 == end.after),
+        }
+    }
 }
 
 impl<S: System> Ledger<'_, '_, S> {
@@ -46,15 +82,11 @@ impl<S: System> Ledger<'_, '_, S> {
     }
 
     pub fn commit(&mut self, lane: &mut Lane<'_, S>, piece: usize) -> Result<(), Stop<S::Fault>> {
-        let incidents = std::mem::take(&mut lane.pieces[piece].incidents);
-        let cut = self.settle(lane, &lane.pieces[piece], incidents);
-        let parents = &lane.pieces[piece].parents;
-        let end = Moment {
-            parent: parents.end - 1,
-            after: lane.starts[parents.end],
-        };
-        let end = cut.as_ref().map_or(end, |cut| cut.at);
+        let (incidents, cut) = self.settle(lane, piece);
+        let reported = self.report(&lane.pieces[piece], incidents);
+        let gain = Gain::of(lane, &lane.pieces[piece], cut);
         if let Some(observer) = &mut self.listener.observer {
+            let end = end_of(lane, &lane.pieces[piece], cut);
             show(
                 *observer,
                 &self.storage.queue,
@@ -64,16 +96,20 @@ impl<S: System> Ledger<'_, '_, S> {
                 end,
             );
         }
-
         let piece = &mut lane.pieces[piece];
-        let winners = &lane.winners[piece.winners.clone()];
-        let winners = &winners[..winners.partition_point(|&index| index < end.after)];
-        let expanded = end.parent + 1 - piece.parents.start;
         if let Some(graph) = &mut self.storage.graph {
             // A state that was cut short has no place in the graph.
-            let whole = expanded - usize::from(cut.is_some());
+            let whole = gain.expanded as usize - usize::from(cut.is_some());
             graph.append(std::mem::take(&mut piece.fragment), whole);
         }
+        self.keep(piece);
+        self.advance(gain);
+        reported?;
+        cut.map_or(Ok(()), |_| Err(Stop::Limit(Limit::States)))
+    }
+
+    /// Stores the new states of the piece that is next, and their links.
+    pub fn keep(&mut self, piece: &mut Piece<S::Fault>) {
         self.storage.trail.append(std::mem::take(&mut piece.links));
         if piece.states.len() > 0 {
             let (first, states) = (
@@ -85,59 +121,62 @@ impl<S: System> Ledger<'_, '_, S> {
             }
             self.storage.queue.push(first, states);
         }
-
-        self.stage.expanded += expanded as u64;
-        self.stage.counts.generated += (end.after - lane.starts[piece.parents.start]) as u64;
-        self.stage.counts.distinct += winners.len() as u64;
-        self.stage.counts.queued = self.stage.counts.distinct - self.stage.expanded;
-        if !winners.is_empty() {
-            self.stage.counts.depth = self.stage.level + 1;
-        }
-        let Some(cut) = cut else { return Ok(()) };
-        if cut.withheld && winners.last().is_some_and(|last| last + 1 == end.after) {
-            self.stage.counts.queued -= 1;
-        }
-        Err(cut.stop)
     }
 
-    /// Reports a piece's incidents, up to whatever ends the search.
-    fn settle(
+    pub fn advance(&mut self, gain: Gain) {
+        let Stage {
+            counts,
+            expanded,
+            level,
+            ..
+        } = &mut self.stage;
+        *expanded += gain.expanded;
+        counts.generated += gain.generated;
+        counts.distinct += gain.found;
+        counts.queued = counts.distinct - *expanded - u64::from(gain.withheld);
+        if gain.found > 0 {
+            counts.depth = *level + 1;
+        }
+    }
+
+    /// Takes the incidents of the piece that is next, up to a fatal one or to one state too many.
+    pub fn settle(
+        &self,
+        lane: &mut Lane<'_, S>,
+        piece: usize,
+    ) -> (Vec<Incident<S::Fault>>, Option<Cut>) {
+        let full = self.overflow(lane, &lane.pieces[piece]);
+        let mut incidents = std::mem::take(&mut lane.pieces[piece].incidents);
+        incidents.retain(|incident| full.is_none_or(|full| incident.at <= full));
+        let cut = match incidents.last().filter(|last| last.fatal) {
+            Some(fatal) => Some(Cut {
+                at: fatal.at,
+                withheld: fatal.last.is_some(),
+            }),
+            None => full.map(|at| Cut {
+                at,
+                withheld: false,
+            }),
+        };
+        (incidents, cut)
+    }
+
+    fn report(
         &mut self,
-        lane: &Lane<'_, S>,
         piece: &Piece<S::Fault>,
         incidents: Vec<Incident<S::Fault>>,
-    ) -> Option<Cut<S::Fault>> {
-        let full = self.overflow(lane, piece);
+    ) -> Result<(), Stop<S::Fault>> {
         let mut replay = None;
         for incident in incidents {
-            let (at, withheld) = (incident.at, incident.last.is_some());
-            if full.is_some_and(|full| full < at) {
-                break;
-            }
             let replay = replay.get_or_insert_with(|| Replay::new(self.system, &self.storage));
-            let parent = piece.first + (at.parent - piece.parents.start) as u64;
-            let reported = replay
-                .trace(parent)
-                .map_err(Stop::Failed)
-                .and_then(|mut trace| {
-                    if let Some((step, state)) = incident.last {
-                        trace.push(step, state);
-                    }
-                    match incident.fault {
-                        Some(fault) => self.listener.fault(fault, trace, false, !incident.fatal),
-                        None => Err(Stop::Deadlock(trace)),
-                    }
-                });
-            if let Err(stop) = reported {
-                return Some(Cut { at, stop, withheld });
-            }
+            let parent = piece.first + (incident.at.parent - piece.parents.start) as u64;
+            incident.report(
+                replay.trace(parent).map_err(Stop::Failed)?,
+                &mut self.listener,
+            )?;
             self.violations += 1;
         }
-        full.map(|at| Cut {
-            at,
-            stop: Stop::Limit(Limit::States),
-            withheld: false,
-        })
+        Ok(())
     }
 
     /// The moment at which a piece finds one state too many.

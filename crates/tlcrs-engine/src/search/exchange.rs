@@ -10,17 +10,17 @@ use crate::{Error, Fingerprint};
 const PREFETCH_AHEAD: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub key: Key,
-    /// The chunk of the round that its parent is in.
-    pub chunk: u32,
-    /// Its index among its lane's successors.
+    /// Where in the round its parent's chunk begins.
+    pub rank: u32,
+    /// Its index among its lane's successors, or among the keys from other hosts.
     pub index: u32,
 }
 
 /// How the shards are divided among the owners.
 #[derive(Clone, Copy)]
-pub(super) struct Routes {
+pub(crate) struct Routes {
     shards: usize,
     pub shards_per_owner: usize,
 }
@@ -45,7 +45,7 @@ impl Routes {
 
 /// What one sender has for each receiver.
 #[repr(align(128))]
-pub(super) struct Outbox<T>(pub Vec<Vec<T>>);
+pub(crate) struct Outbox<T>(pub Vec<Vec<T>>);
 
 impl<T> Default for Outbox<T> {
     fn default() -> Self {
@@ -93,10 +93,10 @@ pub(super) fn insert(
     winners.reset(candidates.len());
     let mut runs = smallvec::SmallVec::<[_; 16]>::new();
     for (lane, outbox) in candidates.iter().enumerate() {
-        let chunks = outbox.0[owner].chunk_by(|a, b| a.chunk == b.chunk);
+        let chunks = outbox.0[owner].chunk_by(|a, b| a.rank == b.rank);
         runs.extend(chunks.map(|run| (lane, run)));
     }
-    runs.sort_unstable_by_key(|(_, run)| run[0].chunk);
+    runs.sort_unstable_by_key(|(_, run)| run[0].rank);
     let first = owner * routes.shards_per_owner;
     let local = |candidate: &Candidate| shard_of(candidate.key.fingerprint, routes.shards) - first;
     let mut ahead = runs.iter().flat_map(|(_, run)| *run).skip(PREFETCH_AHEAD);

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use fixedbitset::FixedBitSet;
 
 use super::admission::{Admission, Incident, is_fatal};
+use super::cluster::Remote;
 use super::exchange::{Candidate, Outbox, Routes};
 use super::tally::Tally;
 use crate::liveness::{Fragment, Graph, Recorder};
-use crate::storage::{Block, Links, Queue, Seen};
+use crate::storage::{Block, Links, Seen, Storage};
 use crate::{Expansion, Options, Position, System, Worker};
 
 /// How many successors lie between a bucket's prefetch and its use.
@@ -23,14 +24,15 @@ const POLL: usize = 16;
 /// What the lanes share while they expand.
 pub(super) struct Round<'a> {
     pub options: &'a Options,
-    pub queue: &'a Queue,
-    pub seen: &'a Seen,
+    pub storage: &'a Storage,
     pub routes: Routes,
     pub position: Position,
     /// Whether the round only gathers keys, and will be made again.
     pub rehearsal: bool,
-    /// Chunk `i` is the states numbered `bounds[i]..bounds[i + 1]`.
-    pub bounds: &'a [u64],
+    /// The number of its first state, on any host.
+    pub first: u64,
+    /// The numbers of the states in each chunk.
+    pub chunks: &'a [Range<u64>],
     pub next_chunk: AtomicUsize,
     /// Set when time ran out. The round then leaves no mark.
     pub abandoned: AtomicBool,
@@ -71,13 +73,15 @@ pub(super) struct Lane<'s, S: System + 's> {
     pub tally: Tally,
     /// The number of the first state with a rejected successor.
     pub first_constrained: u64,
+    /// Its successors for other hosts, if there are any.
+    pub remote: Option<Remote>,
     won: FixedBitSet,
     scratch: Block,
     recorder: Recorder,
 }
 
 impl<'s, S: System> Lane<'s, S> {
-    pub fn new(system: &'s S) -> Self {
+    pub fn new(system: &'s S, storage: &Storage) -> Self {
         Self {
             system,
             worker: None,
@@ -90,6 +94,10 @@ impl<'s, S: System> Lane<'s, S> {
             busy: Duration::ZERO,
             tally: Tally::default(),
             first_constrained: u64::MAX,
+            remote: storage
+                .share
+                .as_ref()
+                .map(|share| Remote::new(share.seat, storage.seen.layout)),
             won: FixedBitSet::new(),
             scratch: Block::default(),
             recorder: Recorder::default(),
@@ -98,6 +106,10 @@ impl<'s, S: System> Lane<'s, S> {
 
     pub fn worker(&mut self) -> &mut S::Worker<'s> {
         self.worker.get_or_insert_with(|| self.system.worker())
+    }
+
+    pub fn remote_mut(&mut self) -> &mut Remote {
+        self.remote.as_mut().expect("there are other hosts")
     }
 
     /// Expands the chunk numbered `lane`, and then others as long as there are any.
@@ -109,12 +121,13 @@ impl<'s, S: System> Lane<'s, S> {
         self.pieces.clear();
         self.starts.clear();
         self.starts.push(0);
+        self.remote.iter_mut().for_each(Remote::begin_round);
         self.worker().set_replaying(round.rehearsal);
         let mut chunk = lane;
-        while chunk + 1 < round.bounds.len() && self.expand_chunk(chunk, round, outbox) {
+        while chunk < round.chunks.len() && self.expand_chunk(chunk, round, outbox) {
             chunk = round.next_chunk.fetch_add(1, Ordering::Relaxed);
         }
-        self.halted = chunk + 1 < round.bounds.len();
+        self.halted = chunk < round.chunks.len();
         if round.rehearsal {
             self.worker().clear();
         }
@@ -128,11 +141,12 @@ impl<'s, S: System> Lane<'s, S> {
         round: &Round<'_>,
         outbox: &mut Outbox<Candidate>,
     ) -> bool {
-        let numbers = round.bounds[chunk]..round.bounds[chunk + 1];
+        let (numbers, seen) = (round.chunks[chunk].clone(), &round.storage.seen);
+        let rank = (numbers.start - round.first) as u32;
         let first_parent = self.starts.len() - 1;
         let mut routed = self.out.successors.len();
         let mut go_on = true;
-        for (number, (fingerprint, state)) in numbers.clone().zip(round.queue.range(numbers)) {
+        for (number, (fingerprint, state)) in numbers.clone().zip(round.storage.waiting(numbers)) {
             if self.starts.len() % POLL == 1 && round.options.limits.expired::<()>().is_some() {
                 round.abandoned.store(true, Ordering::Relaxed);
                 return false;
@@ -141,10 +155,14 @@ impl<'s, S: System> Lane<'s, S> {
             go_on = self.expand_state(state, round);
             let successors = &self.out.successors[start..];
             for successor in successors {
-                if successor.in_model {
-                    (round.seen.table(successor.fingerprint)).prefetch(successor.fingerprint);
-                } else {
-                    self.first_constrained = self.first_constrained.min(number);
+                match &self.remote {
+                    _ if !successor.in_model => {
+                        self.first_constrained = self.first_constrained.min(number)
+                    }
+                    None => seen
+                        .table(successor.fingerprint)
+                        .prefetch(successor.fingerprint),
+                    Some(remote) => remote.prefetch(seen, successor.fingerprint),
                 }
             }
             if round.options.digest_edges && !round.rehearsal {
@@ -152,17 +170,20 @@ impl<'s, S: System> Lane<'s, S> {
             }
             let ripe = routed + start.saturating_sub(routed + LAG) / BATCH * BATCH;
             if ripe > routed {
-                self.route(routed..ripe, chunk, round, outbox);
+                self.route(routed..ripe, rank, round, outbox);
                 routed = ripe;
             }
             if !go_on {
                 break;
             }
         }
-        self.route(routed..self.out.successors.len(), chunk, round, outbox);
+        self.route(routed..self.out.successors.len(), rank, round, outbox);
+        self.remote
+            .iter_mut()
+            .for_each(|remote| remote.end_chunk(rank));
         self.pieces.push(Piece {
             chunk,
-            first: round.bounds[chunk],
+            first: round.chunks[chunk].start,
             parents: first_parent..self.starts.len() - 1,
             winners: 0..0,
             states: Block::default(),
@@ -191,27 +212,40 @@ impl<'s, S: System> Lane<'s, S> {
     /// Sends on those of the successors that may not have been seen in earlier rounds.
     #[inline]
     fn route(
-        &self,
+        &mut self,
         indices: Range<usize>,
-        chunk: usize,
+        rank: u32,
         round: &Round<'_>,
         outbox: &mut Outbox<Candidate>,
     ) {
         // Gathering the survivors as bits first spares a mispredicted branch for each of them.
-        let batches = self.out.successors[indices.clone()].chunks(BATCH);
+        let (seen, out) = (&round.storage.seen, &self.out);
+        let batches = out.successors[indices.clone()].chunks(BATCH);
         for (first, batch) in indices.step_by(BATCH).zip(batches) {
             let mut survivors = 0_u64;
-            if round.seen.layout.wide {
-                for (bit, successor) in batch.iter().enumerate() {
-                    let seen = || {
-                        (round.seen.table(successor.fingerprint))
-                            .contains(self.out.key(first + bit))
+            if let Some(remote) = &mut self.remote {
+                let mut own = remote.take(out, first..first + batch.len());
+                while own != 0 {
+                    let bit = own.trailing_zeros() as usize;
+                    own &= own - 1;
+                    let fingerprint = batch[bit].fingerprint;
+                    let known = match seen.layout.wide {
+                        true => seen.table(fingerprint).contains(out.key(first + bit)),
+                        false => seen.table(fingerprint).surely_contains(fingerprint),
                     };
-                    survivors |= u64::from(successor.in_model && !seen()) << bit;
+                    survivors |= u64::from(!known) << bit;
+                }
+            } else if seen.layout.wide {
+                for (bit, successor) in batch.iter().enumerate() {
+                    let known = || {
+                        seen.table(successor.fingerprint)
+                            .contains(out.key(first + bit))
+                    };
+                    survivors |= u64::from(successor.in_model && !known()) << bit;
                 }
             } else {
                 for (bit, successor) in batch.iter().enumerate() {
-                    let table = round.seen.table(successor.fingerprint);
+                    let table = seen.table(successor.fingerprint);
                     let survives =
                         successor.in_model & !table.surely_contains(successor.fingerprint);
                     survivors |= u64::from(survives) << bit;
@@ -223,7 +257,7 @@ impl<'s, S: System> Lane<'s, S> {
                 let key = self.out.key(first + bit);
                 outbox.0[round.routes.owner(key.fingerprint)].push(Candidate {
                     key,
-                    chunk: chunk as u32,
+                    rank,
                     index: (first + bit) as u32,
                 });
             }
@@ -280,13 +314,20 @@ impl<'s, S: System> Lane<'s, S> {
     }
 
     /// Numbers the winners in the seen-set, given the number of each chunk's first.
-    pub fn number(&self, firsts: &[u64], seen: &Seen) {
+    pub fn number(&mut self, firsts: &[u64], seen: &Seen) {
         for piece in &self.pieces {
             for (number, &index) in
                 (firsts[piece.chunk]..).zip(&self.winners[piece.winners.clone()])
             {
                 let key = self.out.key(index);
-                seen.table(key.fingerprint).set_number(key, number as u32);
+                match self
+                    .remote
+                    .as_mut()
+                    .filter(|remote| !remote.seat.owns(key.fingerprint))
+                {
+                    Some(remote) => remote.set_number(key, index, number as u32),
+                    None => seen.table(key.fingerprint).set_number(key, number as u32),
+                }
             }
         }
     }
@@ -301,7 +342,14 @@ impl<'s, S: System> Lane<'s, S> {
                 table.prefetch_number(next.fingerprint);
             }
             let key = self.out.key(index);
-            seen.table(key.fingerprint).number(key)
+            match self
+                .remote
+                .as_ref()
+                .filter(|remote| !remote.seat.owns(key.fingerprint))
+            {
+                Some(remote) => remote.number(index),
+                None => seen.table(key.fingerprint).number(key),
+            }
         };
         for piece in &mut self.pieces {
             let (first, parents) = (piece.first as u32, piece.parents.clone());

@@ -8,6 +8,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::cluster::Remote;
 use super::commit::Ledger;
 use super::round::Rounds;
 use crate::System;
@@ -45,21 +46,27 @@ impl<'s, S: System> Rounds<'s, S> {
     /// Looks ahead if that is needed, possible and worth while.
     pub(super) fn prepare(&mut self, ledger: &mut Ledger<'s, '_, S>) -> Result<(), Setback> {
         let (stage, storage, options) = (&ledger.stage, &ledger.storage, ledger.options);
-        if !storage.seen.is_spilled()
-            || stage.expanded < storage.recalled
+        let spilled = storage.seen.is_spilled();
+        if !self.team.as_ref().map_or(spilled, |team| team.spilled)
             || ledger.system.observes_search()
         {
             return Ok(());
         }
-        let pays = match options.always_parallel {
-            true => stage.level % 2 == 0,
-            false => (self.costs)
-                .favour_lookahead(stage.level_end - stage.expanded, storage.seen.table_bytes()),
-        };
-        if !pays {
+        let pays = spilled
+            && stage.expanded >= storage.recalled
+            && match options.always_parallel {
+                true => stage.level % 2 == 0,
+                false => (self.costs)
+                    .favour_lookahead(stage.level_end - stage.expanded, storage.seen.table_bytes()),
+            };
+        if !self.anywhere(pays)? {
             return Ok(());
         }
+        if !spilled {
+            return self.gather(ledger).map(drop);
+        }
         ledger.storage.seen.flush(&mut self.crew, &options.limits)?;
+        ledger.storage.recalled = 0;
         let gathered = self.gather(ledger);
         // This comes after a setback too, since it takes out the states that have not been found yet.
         ledger.storage.seen.sift(&mut self.crew, &options.limits)?;
@@ -67,16 +74,31 @@ impl<'s, S: System> Rounds<'s, S> {
         Ok(())
     }
 
+    /// Makes the lanes send other hosts every key again.
+    fn forget_sent(&mut self) {
+        self.lanes
+            .iter_mut()
+            .filter_map(|lane| lane.remote.as_mut())
+            .for_each(Remote::forget);
+    }
+
     /// Fills the tables with successors. Returns the end of the states whose successors are there.
     fn gather(&mut self, ledger: &mut Ledger<'s, '_, S>) -> Result<u64, Setback> {
         let (mut next, end) = (ledger.stage.expanded, ledger.stage.level_end);
-        while next < end && ledger.storage.seen.make_room(&mut self.crew) {
+        self.forget_sent();
+        while next < end {
+            let seen = &mut ledger.storage.seen;
+            let full = seen.is_spilled() && !seen.make_room(&mut self.crew);
+            if self.anywhere(full)? {
+                break;
+            }
             match self.rehearse(ledger, next..end)? {
                 Some(reached) => next = reached,
                 None => break,
             }
             ledger.show_progress(Instant::now());
         }
+        self.forget_sent();
         Ok(next)
     }
 }

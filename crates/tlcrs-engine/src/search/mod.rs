@@ -10,9 +10,11 @@
 //! 4. *Commit.* The chunks' results join the queue in order, up to the first that ends the search.
 //!
 //! The order is thus that of one worker, wherever the rounds and chunks happen to begin. Between
-//! rounds the storage may spill (`lookahead` keeps that cheap) and be saved (`saving`).
+//! rounds the storage may spill (`lookahead` keeps that cheap) and be saved (`saving`). On
+//! several hosts, letters pass between the phases (`cluster`).
 
 mod admission;
+mod cluster;
 mod commit;
 mod exchange;
 mod lane;
@@ -28,12 +30,14 @@ use std::time::{Duration, Instant};
 use crate::checkpoint::{self, Stage};
 use crate::crew::Crew;
 use crate::initial::{Initial, Intake};
-use crate::liveness::Checker;
+use crate::liveness::{Checker, Violation};
 use crate::replay::Replay;
 use crate::storage::{Setback, Storage};
 use crate::{
-    Event, Limit, Limits, Listener, Liveness, Options, Outcome, Shortage, Stop, System,
+    CHECKPOINT_FILE, Counts, Error, Event, Limit, Limits, Listener, Liveness, Network, Options,
+    Outcome, Shortage, Stop, System, Worker,
 };
+use cluster::Team;
 use commit::Ledger;
 use lane::Lane;
 use pace::Pace;
@@ -56,9 +60,58 @@ pub fn search<S: System>(
     options: &Options,
     listener: Listener<'_, S::Fault>,
 ) -> Outcome<S::Fault> {
-    let pace = Pace::new(options.workers_for(system), options.always_parallel);
+    search_in(None, system, liveness, options, listener)
+}
+
+/// Does one host's part of a search. Every host makes this call, with the same system and question,
+/// and options that differ only in workers, memory, time, folders and intervals.
+///
+/// Host 0 gets the outcome of [`search`]. So do the others, except that a fault, a deadlock or a lasso
+/// is [`Stop::Elsewhere`]. An observer sees the initial states only.
+pub fn search_together<S: System>(
+    network: &dyn Network,
+    system: &S,
+    liveness: Option<&Liveness>,
+    options: &Options,
+    listener: Listener<'_, S::Fault>,
+) -> Outcome<S::Fault> {
+    if system.observes_search() {
+        return Outcome::new(Stop::Failed(Error::Indivisible), Counts::default());
+    }
+    search_in(
+        Some(Team::new(network)),
+        system,
+        liveness,
+        options,
+        listener,
+    )
+}
+
+fn search_in<'s, S: System>(
+    team: Option<Team<'s>>,
+    system: &'s S,
+    liveness: Option<&'s Liveness>,
+    options: &'s Options,
+    listener: Listener<'_, S::Fault>,
+) -> Outcome<S::Fault> {
+    let pace = Pace::new(
+        options.workers_for(system),
+        options.always_parallel,
+        team.is_some(),
+    );
+    let storage = Storage::new(
+        system,
+        liveness,
+        options,
+        team.as_ref().map(|team| team.peers.seat),
+    );
     let mut search = Search {
-        rounds: Rounds::new(Crew::new(options.stack_size), pace, Lane::new(system)),
+        rounds: Rounds::new(
+            Crew::new(options.stack_size),
+            pace,
+            Lane::new(system, &storage),
+            team,
+        ),
         ledger: Ledger {
             system,
             options,
@@ -69,7 +122,7 @@ pub fn search<S: System>(
             },
             violations: 0,
             reported: Instant::now(),
-            storage: Storage::new(system, liveness, options),
+            storage,
         },
         checker: liveness.map(Checker::new),
         fair_behaviour_exists: None,
@@ -80,7 +133,12 @@ pub fn search<S: System>(
         Some(folder) => search.recover(folder),
         None => search.begin(),
     };
-    let stop = started.err().unwrap_or_else(|| {
+    let started = started.and_then(|()| {
+        search
+            .muster()
+            .map_err(|setback| setback.into_stop(&options.limits))
+    });
+    let stop = search.concur(started).err().unwrap_or_else(|| {
         // The time that it took to start does not count towards the first checkpoint.
         search.schedule = Schedule::new();
         let stop = search.run();
@@ -100,8 +158,20 @@ struct Search<'s, 'l, S: System> {
 }
 
 impl<S: System> Search<'_, '_, S> {
+    /// Whether this is host 0, or the only one.
+    fn leads(&self) -> bool {
+        self.rounds
+            .team
+            .as_ref()
+            .is_none_or(|team| team.peers.seat.leads())
+    }
+
     /// Starts from the initial states.
     fn begin(&mut self) -> Result<(), Stop<S::Fault>> {
+        // Every host makes them all, and they count once.
+        if !self.leads() {
+            self.rounds.lanes[0].worker().set_replaying(true);
+        }
         let (ledger, lane) = (&mut self.ledger, &mut self.rounds.lanes[0]);
         let mut initial = Initial::default();
         let intake = Intake {
@@ -121,14 +191,21 @@ impl<S: System> Search<'_, '_, S> {
     /// Starts from a checkpoint.
     fn recover(&mut self, folder: &Path) -> Result<(), Stop<S::Fault>> {
         let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
-        let totals = checkpoint::read(
-            folder,
-            ledger.system,
-            ledger.options,
-            &mut ledger.storage,
-            crew,
-        )
-        .map_err(|setback| setback.into_stop(&ledger.options.limits))?;
+        let path = (self.rounds.team.as_ref()).map_or_else(
+            || Ok(folder.join(CHECKPOINT_FILE)),
+            |team| team.choose_file(folder),
+        );
+        let totals = path
+            .and_then(|path| {
+                checkpoint::read(
+                    &path,
+                    ledger.system,
+                    ledger.options,
+                    &mut ledger.storage,
+                    crew,
+                )
+            })
+            .map_err(|setback| setback.into_stop(&ledger.options.limits))?;
         (ledger.stage, self.began_constrained) = (totals.stage, totals.constrained);
         self.rounds.lanes[0].tally = totals.tally;
         ledger.listener.tell(Event::Recovered(ledger.stage.counts));
@@ -137,7 +214,8 @@ impl<S: System> Search<'_, '_, S> {
 
     fn run(&mut self) -> Stop<S::Fault> {
         let options = self.ledger.options;
-        let stop = match self.levels() {
+        let searched = self.levels();
+        let stop = match self.concur(searched) {
             Ok(()) => {
                 return self
                     .check_liveness(true, None)
@@ -153,7 +231,9 @@ impl<S: System> Search<'_, '_, S> {
             _ => return stop,
         };
         match self.check_liveness(false, grace) {
-            Err(found @ (Stop::Liveness { .. } | Stop::Failed(_))) => found,
+            Err(
+                found @ (Stop::Liveness { .. } | Stop::Elsewhere | Stop::Lost(_) | Stop::Failed(_)),
+            ) => found,
             _ => stop,
         }
     }
@@ -171,7 +251,7 @@ impl<S: System> Search<'_, '_, S> {
                 ledger.listener.tell(Event::Spilling);
             }
             ledger.show_progress(now);
-            self.save_if_due(now).map_err(Stop::Failed)?;
+            self.save_if_due(now)?;
         }
         Ok(())
     }
@@ -189,7 +269,7 @@ impl<S: System> Search<'_, '_, S> {
             }
             self.ledger.stage.next_check = stage.expanded * LIVENESS_GROWTH;
         }
-        self.ledger.stage.out_degree = self.tally().out_degree();
+        self.ledger.stage.out_degree = self.total()?.0.out_degree();
         self.ledger.stage.level += 1;
         self.ledger.stage.level_end = stage.counts.distinct;
         Ok(())
@@ -201,10 +281,32 @@ impl<S: System> Search<'_, '_, S> {
         complete: bool,
         grace: Option<Instant>,
     ) -> Result<(), Stop<S::Fault>> {
-        let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
-        let Some(checker) = &self.checker else {
+        if self.checker.is_none() {
             return Ok(());
+        }
+        let checked = self.find_violation(complete, grace).and_then(|violation| {
+            if let Some(team) = &self.rounds.team {
+                return team.lasso(violation, &self.ledger);
+            }
+            // Under a view, a step leads to a class, so each state is rebuilt by its own first path.
+            let mut replay = Replay::new(self.ledger.system, &self.ledger.storage);
+            violation.map_or(Ok(()), |violation| {
+                Err(violation.into_stop(|node| replay.node(node)))
+            })
+        });
+        self.concur(checked)
+    }
+
+    /// Only the host that leads has the graph.
+    fn find_violation(
+        &mut self,
+        complete: bool,
+        grace: Option<Instant>,
+    ) -> Result<Option<Violation>, Stop<S::Fault>> {
+        let Some(checker) = self.checker.as_ref().filter(|_| self.leads()) else {
+            return Ok(None);
         };
+        let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
         let (options, counts) = (ledger.options, ledger.stage.counts);
         let limits = match grace {
             Some(_) => &Limits {
@@ -227,13 +329,9 @@ impl<S: System> Search<'_, '_, S> {
         let answer = checker.check(graph, ask_fairness, memory, crew, options, &give_up);
         ledger.listener.tell(Event::LivenessEnd);
 
-        let Some(violation) = answer.violation.map_err(stopped)? else {
-            self.fair_behaviour_exists = answer.fair_behaviour_exists;
-            return Ok(());
-        };
-        // Under a view, a step leads to a class, so each state is rebuilt by its own first path.
-        let mut replay = Replay::new(ledger.system, &ledger.storage);
-        Err(violation.into_stop(|node| replay.node(node)))
+        let violation = answer.violation.map_err(stopped)?;
+        self.fair_behaviour_exists = answer.fair_behaviour_exists;
+        Ok(violation)
     }
 
     fn is_constrained(&self) -> bool {
@@ -247,13 +345,32 @@ impl<S: System> Search<'_, '_, S> {
         tally
     }
 
+    /// The tally of all hosts, and whether a constraint has rejected a state on any.
+    fn total(&self) -> Result<(Tally, bool), Stop<S::Fault>> {
+        let (tally, constrained) = (self.tally(), self.is_constrained());
+        match &self.rounds.team {
+            Some(team) => team
+                .total(&tally, constrained)
+                .map_err(|setback| setback.into_stop(&self.ledger.options.limits)),
+            None => Ok((tally, constrained)),
+        }
+    }
+
     fn outcome(self, stop: Stop<S::Fault>) -> Outcome<S::Fault> {
+        let own = || (self.tally(), self.is_constrained());
+        let (stop, (tally, constrained)) = match stop {
+            Stop::Failed(_) | Stop::Lost(_) => (stop, own()),
+            _ => match self.concur(self.total()) {
+                Ok(total) => (stop, total),
+                Err(later) => (later, own()),
+            },
+        };
         let mut outcome = Outcome::new(stop, self.ledger.stage.counts);
         outcome.violations = self.ledger.violations;
-        outcome.constrained = self.is_constrained();
+        outcome.constrained = constrained;
         outcome.out_degree = self.ledger.stage.out_degree;
         if matches!(outcome.stop, Stop::Exhausted) {
-            let (tally, options) = (self.tally(), self.ledger.options);
+            let options = self.ledger.options;
             outcome.out_degree = tally.out_degree();
             outcome.state_digest = tally.states;
             let saw_all_edges = options.digest_edges && options.checkpoints.recover.is_none();

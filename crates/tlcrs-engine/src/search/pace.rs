@@ -3,8 +3,12 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use crate::storage::length;
+
 /// A worker's pending successors should stay in its cache.
 const SUCCESSORS_PER_LANE: u64 = 6000;
+/// Between hosts a round waits for several exchanges, so it is this many times as large.
+const CLUSTER_FACTOR: u64 = 10;
 /// With more workers than this, each gets more, to keep the exchange between them a fixed share.
 const LANES_PER_SHARE: usize = 32;
 /// Progress is reported between rounds.
@@ -19,6 +23,8 @@ const HALVINGS: u32 = 5;
 pub(super) struct Pace {
     workers: usize,
     always_parallel: bool,
+    /// How many successors a worker should make in a round.
+    room: u64,
     busy: Duration,
     nanos_per_parent: u64,
     /// How many parents a worker should get.
@@ -26,9 +32,11 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub fn new(workers: usize, always_parallel: bool) -> Self {
+    pub fn new(workers: usize, always_parallel: bool, in_cluster: bool) -> Self {
+        let factor = if in_cluster { CLUSTER_FACTOR } else { 1 };
         Self {
             workers,
+            room: SUCCESSORS_PER_LANE * factor.max(workers.div_ceil(LANES_PER_SHARE) as u64),
             always_parallel,
             busy: Duration::ZERO,
             nanos_per_parent: 0,
@@ -36,39 +44,64 @@ impl Pace {
         }
     }
 
-    /// Takes a round from the front of `level`, puts the bounds of its chunks in `bounds`, and
-    /// returns the number of lanes. There is a chunk for every lane.
-    pub fn plan(&self, level: Range<u64>, bounds: &mut Vec<u64>) -> usize {
-        let width = level.end - level.start;
+    /// How many states all its workers would have in a round.
+    pub fn appetite(&self) -> u64 {
+        self.share * self.workers as u64
+    }
+
+    /// How many lanes so many states are worth.
+    fn lanes(&self, width: u64) -> u64 {
         let useful = match (self.always_parallel, self.busy < SOLO) {
             (true, _) => width,
             (false, true) => 1,
             (false, false) => width.saturating_mul(self.nanos_per_parent) / LEAST_SHARE_NS,
         };
-        let lanes = useful.clamp(1, width.min(self.workers as u64));
+        useful.min(width).clamp(1, self.workers as u64)
+    }
+
+    /// Takes a round from the front of `level`.
+    pub fn round(&self, level: Range<u64>) -> Range<u64> {
+        let (width, lanes) = (length(&level), self.lanes(length(&level)));
         // Equal rounds, so that the last of a level is no stub.
-        let parents = (width.div_ceil(width.div_ceil(self.share * lanes))).max(lanes);
-        let end = level.start + parents;
-        bounds.clear();
-        let mut start = level.start;
-        while start < end {
-            let halvings = (1 + bounds.len() as u64 / lanes).min(HALVINGS.into());
-            bounds.push(start);
-            start += match lanes {
-                1 => parents,
-                _ => parents.div_ceil(lanes << halvings),
-            };
+        level.start
+            ..level.start
+                + width
+                    .div_ceil(width.div_ceil(self.share * lanes))
+                    .max(lanes)
+    }
+
+    /// Cuts some ranges of states into chunks, and returns the number of lanes. Unless there are no
+    /// states, there is a chunk for every lane.
+    pub fn divide(&self, parts: &[Range<u64>], chunks: &mut Vec<Range<u64>>) -> usize {
+        let parents = parts.iter().map(length).sum();
+        let lanes = self.lanes(parents);
+        let size = |index: u64| match lanes {
+            1 => parents,
+            _ => parents.div_ceil(lanes << (1 + index / lanes).min(HALVINGS.into())),
+        };
+        let (mut index, mut room) = (0, size(0));
+        chunks.clear();
+        for mut part in parts.iter().cloned() {
+            while !part.is_empty() {
+                let len = room.min(length(&part));
+                chunks.push(part.start..part.start + len);
+                (part.start, room) = (part.start + len, room - len);
+                if room == 0 {
+                    (index, room) = (index + 1, size(index + 1));
+                }
+            }
         }
-        bounds.push(end);
-        (lanes as usize).min(bounds.len() - 1)
+        (lanes as usize).min(chunks.len()).max(1)
     }
 
     /// Learns from a round. `busy` is summed over its lanes.
     pub fn record(&mut self, parents: u64, successors: u64, busy: Duration) {
+        if parents == 0 {
+            return;
+        }
         self.busy += busy;
         self.nanos_per_parent = busy.as_nanos() as u64 / parents + 1;
-        let room = SUCCESSORS_PER_LANE * self.workers.div_ceil(LANES_PER_SHARE) as u64;
-        self.share = (room * parents / (successors + parents))
+        self.share = (self.room * parents / (successors + parents))
             .min(LONGEST_ROUND_NS / self.nanos_per_parent)
             .min(self.share.max(4 * parents))
             .max(1);

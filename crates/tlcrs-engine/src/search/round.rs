@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
+use super::cluster::Team;
 use super::commit::Ledger;
 use super::exchange::{self, Candidate, Outbox, Routes};
 use super::lane::{Lane, Round};
@@ -11,7 +12,7 @@ use super::lookahead::Costs;
 use super::pace::Pace;
 use crate::crew::Crew;
 use crate::liveness::{Graph, MOST_NODES};
-use crate::storage::{Seen, Setback};
+use crate::storage::{Seen, Setback, length};
 use crate::{Error, Position, Stop, System};
 
 /// The workers and what passes between them.
@@ -19,26 +20,32 @@ pub(super) struct Rounds<'s, S: System> {
     pub crew: Crew,
     pub lanes: Vec<Lane<'s, S>>,
     pub costs: Costs,
-    pace: Pace,
-    bounds: Vec<u64>,
-    /// From each lane to each owner.
+    pub pace: Pace,
+    /// The other hosts, if there are any.
+    pub team: Option<Team<'s>>,
+    /// The states of the present round, and the chunks of them that this host expands.
+    pub states: Range<u64>,
+    pub chunks: Vec<Range<u64>>,
+    /// From each sender to each owner. The senders are the lanes, and then as many for other hosts.
     candidates: Vec<Outbox<Candidate>>,
-    /// From each owner to each lane.
+    /// From each owner, and then from the other hosts, to each sender.
     winners: Vec<Outbox<u32>>,
     /// For each chunk: its index, its lane and its place among that lane's pieces.
-    order: Vec<(usize, usize, usize)>,
+    pub order: Vec<(usize, usize, usize)>,
 }
 
 impl<'s, S: System> Rounds<'s, S> {
-    pub fn new(crew: Crew, pace: Pace, first: Lane<'s, S>) -> Self {
+    pub fn new(crew: Crew, pace: Pace, first: Lane<'s, S>, team: Option<Team<'s>>) -> Self {
         Self {
             crew,
             costs: Costs::default(),
             lanes: vec![first],
             pace,
-            bounds: Vec::new(),
-            candidates: vec![Outbox::default()],
-            winners: vec![Outbox::default()],
+            team,
+            states: 0..0,
+            chunks: Vec::new(),
+            candidates: Vec::new(),
+            winners: Vec::new(),
             order: Vec::new(),
         }
     }
@@ -46,52 +53,100 @@ impl<'s, S: System> Rounds<'s, S> {
     /// Expands some of the level's states. After a setback the ledger is still that of a search
     /// between two rounds, unless the disk failed.
     pub fn run(&mut self, ledger: &mut Ledger<'s, '_, S>) -> Result<(), Stop<S::Fault>> {
-        let (options, before) = (ledger.options, ledger.stage);
-        let (lanes, routes) = self
+        let options = ledger.options;
+        let (lanes, deciders) = self
             .decide(ledger)
             .map_err(|setback| setback.into_stop(&options.limits))?;
-        let verdicts = &self.winners[..routes.owners()];
+        let verdicts = &self.winners[..deciders];
         let active = self.lanes[..lanes].iter_mut().enumerate();
         (self.crew).each(active, |(index, lane)| lane.admit(index, verdicts, options));
         self.sort_pieces(lanes);
-        if let Some(graph) = &ledger.storage.graph {
-            self.record(graph, &ledger.storage.seen, before.counts.distinct, lanes)?;
-        }
-        for &(_, lane, piece) in &self.order {
-            ledger.commit(&mut self.lanes[lane], piece)?;
-        }
-        let after = &ledger.stage;
-        ledger.storage.queue.release(after.expanded);
-        let successors = after.counts.generated - before.counts.generated;
-        (self.pace).record(
-            after.expanded - before.expanded,
-            successors,
+        let successors: usize = self.lanes[..lanes]
+            .iter()
+            .map(|lane| lane.out.successors.len())
+            .sum();
+        self.pace.record(
+            self.chunks.iter().map(length).sum(),
+            successors as u64,
             self.busy(lanes),
         );
+        if let Some(mut team) = self.team.take() {
+            let committed = team.commit(self, ledger, lanes);
+            self.team = Some(team);
+            committed?;
+        } else {
+            if let Some(graph) = &ledger.storage.graph {
+                self.record(
+                    graph,
+                    &ledger.storage.seen,
+                    ledger.stage.counts.distinct,
+                    lanes,
+                )?;
+            }
+            for &(_, lane, piece) in &self.order {
+                ledger.commit(&mut self.lanes[lane], piece)?;
+            }
+        }
+        ledger.storage.release(ledger.stage.expanded);
         Ok(())
+    }
+
+    /// Whether it is so on any host.
+    pub fn anywhere(&self, here: bool) -> Result<bool, Setback> {
+        self.team
+            .as_ref()
+            .map_or(Ok(here), |team| team.peers.any(here))
+    }
+
+    fn senders(&self, lanes: usize) -> usize {
+        if self.team.is_some() {
+            2 * lanes
+        } else {
+            lanes
+        }
     }
 
     fn busy(&self, lanes: usize) -> Duration {
         self.lanes[..lanes].iter().map(|lane| lane.busy).sum()
     }
 
-    /// Makes a round's successors and finds the new ones. Returns how many lanes hold them.
-    fn decide(&mut self, ledger: &mut Ledger<'s, '_, S>) -> Result<(usize, Routes), Setback> {
+    /// Makes a round's successors and finds the new ones. Returns how many lanes hold them, and
+    /// how many of `winners` say which.
+    fn decide(&mut self, ledger: &mut Ledger<'s, '_, S>) -> Result<(usize, usize), Setback> {
         (ledger.storage).fit(ledger.system, &mut self.crew, &ledger.options.limits)?;
         self.prepare(ledger)?;
         let (first, recalled) = (ledger.stage.expanded, ledger.storage.recalled);
         let end = match ledger.system.observes_search() {
             true => first + 1,
-            false if first < recalled => recalled,
+            false if first < recalled && self.team.is_none() => recalled,
             false => ledger.stage.level_end,
         };
         let (lanes, routes) = self.expand(ledger, first..end, false)?;
         let seen = &mut ledger.storage.seen;
-        if seen.is_spilled() && first >= recalled {
+        if seen.is_spilled() && self.states.end > recalled {
             self.recall(seen, lanes, routes)?;
         }
         self.insert(seen, lanes, routes);
-        Ok((lanes, routes))
+        let (Some(team), Some(share)) = (&mut self.team, &mut ledger.storage.share) else {
+            return Ok((lanes, routes.owners()));
+        };
+        let (local, remote) = self.winners.split_at_mut(routes.owners());
+        let won = |senders: Range<usize>| {
+            local
+                .iter()
+                .flat_map(move |outbox| &outbox.0[senders.clone()])
+        };
+        share.keys += won(0..2 * lanes)
+            .map(|winners| winners.len() as u64)
+            .sum::<u64>();
+        let guests = won(lanes..2 * lanes).flatten().copied();
+        team.trade_verdicts(
+            guests,
+            &mut self.lanes[..lanes],
+            &mut remote[0],
+            &mut self.crew,
+        )?;
+        Ok((lanes, routes.owners() + 1))
     }
 
     /// Puts the successors of the first few of these states into the tables, and does nothing else.
@@ -102,28 +157,41 @@ impl<'s, S: System> Rounds<'s, S> {
         states: Range<u64>,
     ) -> Result<Option<u64>, Setback> {
         let (lanes, routes) = self.expand(ledger, states, true)?;
-        self.insert(&mut ledger.storage.seen, lanes, routes);
-        let halted = self.lanes[..lanes].iter().any(|lane| lane.halted);
-        Ok(self.bounds.last().copied().filter(|_| !halted))
+        // Another host may need the rehearsal where this one does not.
+        if ledger.storage.seen.is_spilled() {
+            self.insert(&mut ledger.storage.seen, lanes, routes);
+        }
+        let halted = self.anywhere(self.lanes[..lanes].iter().any(|lane| lane.halted))?;
+        Ok((!halted).then_some(self.states.end))
     }
 
-    /// Expands the first few of these states.
+    /// Expands the first few of these states, and brings the candidates to their owners.
     fn expand(
         &mut self,
         ledger: &mut Ledger<'s, '_, S>,
         states: Range<u64>,
         rehearsal: bool,
     ) -> Result<(usize, Routes), Setback> {
-        let lanes = self.pace.plan(states, &mut self.bounds);
-        while self.lanes.len() < lanes {
-            self.lanes.push(Lane::new(ledger.system));
-            self.candidates.push(Outbox::default());
-            self.winners.push(Outbox::default());
-        }
         let storage = &mut ledger.storage;
-        storage
-            .queue
-            .load(self.bounds[0]..self.bounds[self.bounds.len() - 1])?;
+        let lanes = if let Some(team) = &self.team {
+            // A lane looks too, but this host may have nothing to expand.
+            Setback::poll(&ledger.options.limits)?;
+            let (round, parts) =
+                team.begin_round(states, storage, &mut self.lanes, &mut self.crew)?;
+            self.states = round;
+            self.pace.divide(&parts, &mut self.chunks)
+        } else {
+            self.states = self.pace.round(states);
+            storage.queue.load(self.states.clone())?;
+            self.pace
+                .divide(std::slice::from_ref(&self.states), &mut self.chunks)
+        };
+        let most = lanes.max(self.lanes.len());
+        self.lanes
+            .resize_with(most, || Lane::new(ledger.system, storage));
+        self.candidates
+            .resize_with(self.senders(most), Outbox::default);
+        self.winners.resize_with(most + 1, Outbox::default);
         let routes = Routes::new(storage.seen.shards.len(), lanes);
         let mut position = Position {
             level: ledger.stage.level,
@@ -133,12 +201,12 @@ impl<'s, S: System> Rounds<'s, S> {
         position.counts.queued -= 1;
         let round = Round {
             options: ledger.options,
-            queue: &storage.queue,
-            seen: &storage.seen,
+            storage,
             routes,
             position,
             rehearsal,
-            bounds: &self.bounds,
+            first: self.states.start,
+            chunks: &self.chunks,
             next_chunk: AtomicUsize::new(lanes),
             abandoned: AtomicBool::new(false),
         };
@@ -147,26 +215,36 @@ impl<'s, S: System> Rounds<'s, S> {
             .each(active.enumerate(), |(index, (lane, outbox))| {
                 lane.expand(index, &round, outbox);
             });
-        match round.abandoned.into_inner() {
-            true => Err(Setback::GaveUp),
-            false => Ok((lanes, routes)),
+        if round.abandoned.into_inner() {
+            return Err(Setback::GaveUp);
         }
+        if let Some(team) = &mut self.team {
+            let (layout, outboxes) = (storage.seen.layout, &mut self.candidates[lanes..2 * lanes]);
+            team.trade_keys(
+                &mut self.lanes[..lanes],
+                layout,
+                routes,
+                outboxes,
+                &mut self.crew,
+            )?;
+        }
+        Ok((lanes, routes))
     }
 
     fn recall(&mut self, seen: &mut Seen, lanes: usize, routes: Routes) -> Result<(), Error> {
-        let (start, candidates) = (Instant::now(), &self.candidates[..lanes]);
+        let (start, candidates) = (Instant::now(), &self.candidates[..self.senders(lanes)]);
         let owners = seen.shards.chunks_mut(routes.shards_per_owner).enumerate();
         (self.crew).try_each(owners, |(owner, shards)| {
             exchange::recall(owner, routes, shards, candidates)
         })?;
         self.costs.recalling += start.elapsed() * routes.owners() as u32;
         self.costs.expanding += self.busy(lanes);
-        self.costs.parents += self.bounds[self.bounds.len() - 1] - self.bounds[0];
+        self.costs.parents += length(&self.states);
         Ok(())
     }
 
     fn insert(&mut self, seen: &mut Seen, lanes: usize, routes: Routes) {
-        let candidates = &self.candidates[..lanes];
+        let candidates = &self.candidates[..self.senders(lanes)];
         let shards = seen.shards.chunks_mut(routes.shards_per_owner);
         let owners = shards.zip(&mut self.winners).enumerate();
         self.crew.each(owners, |(owner, (shards, winners))| {
@@ -191,7 +269,7 @@ impl<'s, S: System> Rounds<'s, S> {
         mut next: u64,
         lanes: usize,
     ) -> Result<(), Stop<S::Fault>> {
-        let mut firsts = vec![0; self.bounds.len()];
+        let mut firsts = vec![0; self.chunks.len()];
         for &(chunk, lane, piece) in &self.order {
             firsts[chunk] = next;
             next += self.lanes[lane].pieces[piece].winners.len() as u64;

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use super::Search;
 use crate::checkpoint::{self, Totals};
-use crate::{Ending, Error, Event, Limit, Obstacle, Stop, System};
+use crate::storage::Setback;
+use crate::{CHECKPOINT_FILE, Ending, Event, Limit, Obstacle, Stop, System};
 
 pub(super) struct Schedule {
     /// When the last checkpoint ended, or the search began.
@@ -22,9 +23,15 @@ impl Schedule {
 }
 
 impl<S: System> Search<'_, '_, S> {
-    pub(super) fn save_if_due(&mut self, now: Instant) -> Result<(), Error> {
+    pub(super) fn save_if_due(&mut self, now: Instant) -> Result<(), Stop<S::Fault>> {
         let interval = self.ledger.options.checkpoints.interval;
-        match interval.is_some_and(|interval| now - self.schedule.last >= interval) {
+        let due = interval.is_some_and(|interval| now - self.schedule.last >= interval);
+        match self
+            .rounds
+            .team
+            .as_mut()
+            .map_or(due, |team| team.agrees_to_save(due))
+        {
             true => self.save(None),
             false => Ok(()),
         }
@@ -39,7 +46,8 @@ impl<S: System> Search<'_, '_, S> {
             Stop::Interrupted => Ending::Interrupted,
             _ => return stop,
         };
-        self.save(Some(ending)).map_or_else(Stop::Failed, |()| stop)
+        let saved = self.save(Some(ending));
+        self.concur(saved).err().unwrap_or(stop)
     }
 
     fn obstacle(&self) -> Option<Obstacle> {
@@ -51,7 +59,7 @@ impl<S: System> Search<'_, '_, S> {
         observed.or((self.ledger.violations > 0).then_some(Obstacle::Violated))
     }
 
-    fn save(&mut self, ending: Option<Ending>) -> Result<(), Error> {
+    fn save(&mut self, ending: Option<Ending>) -> Result<(), Stop<S::Fault>> {
         let checkpoints = &self.ledger.options.checkpoints;
         let Some(folder) = &checkpoints.folder else {
             return Ok(());
@@ -71,13 +79,19 @@ impl<S: System> Search<'_, '_, S> {
         ledger
             .listener
             .tell(Event::CheckpointStart { counts, ending });
-        checkpoint::write(
-            folder,
-            &checkpoints.identity,
-            ledger.system,
-            &ledger.storage,
-            &totals,
-        )?;
+        let written = match &self.rounds.team {
+            Some(team) => team.save(folder, ledger, &totals),
+            None => checkpoint::write(
+                folder,
+                CHECKPOINT_FILE,
+                &checkpoints.identity,
+                ledger.system,
+                &ledger.storage,
+                &totals,
+            )
+            .map_err(Setback::from),
+        };
+        written.map_err(|setback| setback.into_stop(&ledger.options.limits))?;
         ledger.listener.tell(Event::CheckpointEnd);
         self.schedule.last = Instant::now();
         Ok(())

@@ -6,6 +6,7 @@
 //! | `queue` | the states that wait to be expanded | those of the present round |
 //! | `trail` | each state's way from its parent | an entry for each stretch |
 //! | `graph` | the liveness graph | its nodes |
+//! | `share` | which of several hosts holds each state | all |
 
 mod budget;
 mod disk;
@@ -14,14 +15,16 @@ mod queue;
 mod run;
 mod seen;
 mod shard;
+mod share;
 mod table;
 mod trail;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::crew::Crew;
 use crate::liveness::Graph;
-use crate::{Error, Limit, Limits, Liveness, Options, Shortage, Stop, System};
+use crate::{Error, Fingerprint, Limit, Limits, Liveness, Options, Shortage, Stop, System};
 use budget::Resident;
 use disk::Disk;
 pub(crate) use disk::Tape;
@@ -29,6 +32,7 @@ pub(crate) use key::{Entry, Key, Layout};
 pub(crate) use queue::{Block, Queue};
 pub(crate) use seen::{Seen, shard_of};
 pub(crate) use shard::Shard;
+pub(crate) use share::{Lot, Seat, Share, length};
 pub(crate) use trail::{Links, Trail};
 
 /// What a search for fair cycles should have for each node. It usually needs less.
@@ -40,6 +44,8 @@ pub(crate) enum Setback {
     GaveUp,
     Short(Shortage),
     Failed(Error),
+    /// Another host has stopped, or is lost. The hosts have yet to agree on why.
+    Halted,
 }
 
 impl From<Error> for Setback {
@@ -58,6 +64,7 @@ impl Setback {
             Self::GaveUp => limits.expired().unwrap_or(Stop::Interrupted),
             Self::Short(shortage) => Stop::Limit(Limit::Memory(shortage)),
             Self::Failed(error) => Stop::Failed(error),
+            Self::Halted => Stop::Elsewhere,
         }
     }
 }
@@ -67,6 +74,8 @@ pub(crate) struct Storage {
     pub queue: Queue,
     pub trail: Trail,
     pub graph: Option<Graph>,
+    /// If the search is on several hosts, all the rest is this one's part.
+    pub share: Option<Share>,
     /// The successors of the states before this number need no recall: those that are on the disk
     /// are in the tables too.
     pub recalled: u64,
@@ -75,7 +84,12 @@ pub(crate) struct Storage {
 }
 
 impl Storage {
-    pub fn new(system: &impl System, liveness: Option<&Liveness>, options: &Options) -> Self {
+    pub fn new(
+        system: &impl System,
+        liveness: Option<&Liveness>,
+        options: &Options,
+        seat: Option<Seat>,
+    ) -> Self {
         let disk = Disk::new(options.scratch.clone().unwrap_or_else(std::env::temp_dir));
         let layout = Layout {
             wide: system.has_wide_fingerprints(),
@@ -86,6 +100,7 @@ impl Storage {
             queue: Queue::new(&disk),
             trail: Trail::new(&disk),
             graph: liveness.map(|question| Graph::new(question, Some(Tape::new(&disk)))),
+            share: seat.map(|seat| Share::new(seat, Queue::new(&disk))),
             recalled: 0,
             limit: options.limits.memory.unwrap_or(usize::MAX),
             disk,
@@ -95,6 +110,32 @@ impl Storage {
     /// Whether anything has gone to the disk.
     pub fn has_spilled(&self) -> bool {
         self.disk.is_used()
+    }
+
+    /// Some states of the present round, which are all this host's own or all its guests.
+    pub fn waiting(&self, numbers: Range<u64>) -> impl Iterator<Item = (Fingerprint, &[u64])> {
+        let guests = self.share.as_ref().map(|share| &share.guests);
+        guests
+            .filter(|guests| guests.has_in_memory(numbers.start))
+            .unwrap_or(&self.queue)
+            .range(numbers)
+    }
+
+    /// Adds initial states, and queues them.
+    pub fn add_initial(&mut self, states: Arc<Block>) {
+        match &mut self.share {
+            Some(share) => share.deal(self.trail.initial, &states, &mut self.queue),
+            None => self.queue.push(self.trail.initial, states.clone()),
+        }
+        self.keep_initial(states);
+    }
+
+    /// Frees the states before `number`.
+    pub fn release(&mut self, number: u64) {
+        self.queue.release(number);
+        if let Some(share) = &mut self.share {
+            share.release(number);
+        }
     }
 
     /// Adds initial states, which come before all others.
@@ -111,7 +152,10 @@ impl Storage {
         Resident {
             values: system.memory(),
             graph: self.graph.as_ref().map_or(0, Graph::node_bytes),
-            indices: self.seen.index_bytes() + self.queue.index_bytes() + self.trail.index_bytes(),
+            indices: self.seen.index_bytes()
+                + self.queue.index_bytes()
+                + self.trail.index_bytes()
+                + self.share.as_ref().map_or(0, Share::index_bytes),
         }
     }
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::disk::{Disk, Tape};
-use crate::{Error, Fingerprint};
+use crate::checkpoint::{Fields, check};
+use crate::{Error, Fingerprint, Refusal, Worker, varint};
 
 /// States go to the disk, and come back, about this many bytes at a time.
 const PARCEL: usize = 128 << 10;
@@ -72,6 +73,49 @@ impl Block {
         self.words.clear();
         self.entries.clear();
     }
+
+    /// A copy of the states with these indices.
+    pub fn part(&self, indices: Range<u64>) -> Self {
+        let mut part: Self = indices.map(|index| self.get(index as usize)).collect();
+        part.take()
+    }
+
+    /// Appends it as bytes that another process can read.
+    pub fn export(&self, worker: &mut impl Worker, bytes: &mut Vec<u8>) {
+        varint::write(bytes, self.len() as u64);
+        bytes.extend(
+            self.iter()
+                .flat_map(|(fingerprint, _)| fingerprint.0.to_le_bytes()),
+        );
+        worker.export(&mut self.iter().map(|(_, state)| state), bytes);
+    }
+
+    /// Reads one export, or any other bytes.
+    pub fn import(worker: &mut impl Worker, bytes: &[u8]) -> Result<Self, Refusal> {
+        let mut fields = Fields(bytes);
+        let fingerprints: Vec<_> = (0..fields.number()?)
+            .map(|_| fields.word())
+            .collect::<Result<_, _>>()?;
+        let (mut block, mut fingerprints, mut surplus) =
+            (Self::default(), fingerprints.into_iter(), false);
+        let sound = worker.import(fields.0, &mut |state| match fingerprints.next() {
+            Some(fingerprint) => block.push((Fingerprint(fingerprint), state)),
+            None => surplus = true,
+        });
+        check(
+            sound && !surplus && fingerprints.len() == 0,
+            "a state is malformed",
+        )?;
+        Ok(block)
+    }
+}
+
+impl<'a> FromIterator<(Fingerprint, &'a [u64])> for Block {
+    fn from_iter<I: IntoIterator<Item = (Fingerprint, &'a [u64])>>(states: I) -> Self {
+        let mut block = Self::default();
+        states.into_iter().for_each(|state| block.push(state));
+        block
+    }
 }
 
 /// A block that is not empty, with the number of its first state.
@@ -93,7 +137,8 @@ struct Parcel {
     words: usize,
 }
 
-/// States with consecutive numbers. The earlier ones may be on the disk.
+/// States in order of their numbers, with gaps where other hosts hold them. The earlier ones may be
+/// on the disk.
 pub(crate) struct Queue {
     tape: Tape,
     parcels: VecDeque<Parcel>,
@@ -154,7 +199,12 @@ impl Queue {
         while let Some(next) = self.blocks.pop_front() {
             self.bytes -= footprint(&next.1);
             next.1.iter().for_each(|state| gathered.push(state));
-            if gathered.is_full() || self.blocks.is_empty() {
+            if gathered.is_full()
+                || self
+                    .blocks
+                    .front()
+                    .is_none_or(|after| after.0 != end(&next))
+            {
                 self.parcels.push_back(Parcel {
                     numbers: end(&next) - gathered.len() as u64..end(&next),
                     offset: self.tape.len(),
@@ -204,6 +254,12 @@ impl Queue {
         };
         self.loaded = wanted.map(copy).collect::<Result<_, _>>()?;
         Ok(())
+    }
+
+    pub(super) fn has_in_memory(&self, number: u64) -> bool {
+        from(&self.blocks, number)
+            .next()
+            .is_some_and(|block| block.0 <= number)
     }
 
     /// The states with these numbers, which have been loaded.

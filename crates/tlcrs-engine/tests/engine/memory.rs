@@ -13,7 +13,7 @@ pub fn within(bytes: usize, options: &Options) -> Options {
 }
 
 /// A graph whose steps lead to states of every age.
-fn wide_graph(size: usize) -> Toy {
+pub fn wide_graph(size: usize) -> Toy {
     Toy::of(size, |node| {
         vec![
             (node * 3 + 1) % size,

@@ -1,6 +1,7 @@
 //! What each action and invariant did during a run. A worker counts by itself, and adds its counts
 //! to the run's totals only now and then.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use tlcrs_engine::Handle;
@@ -59,6 +60,31 @@ impl Checker<'_> {
     /// The size of the constants, and of the values that states share.
     pub fn shared_bytes(&self) -> usize {
         self.context.store.heap.bytes()
+    }
+
+    /// All that the search has done in this process, for [`Checker::add_work`] in another.
+    pub fn work(&self) -> Vec<u64> {
+        let usage = self.usage_from(0).take(self.program.actions.len() + self.program.invariants.len());
+        let numbers = usage.flat_map(|it| [it.generated, it.distinct, it.bytes, it.runs, it.time.as_micros() as u64]);
+        self.premises.iter().map(|premise| premise.settled.load(Relaxed).into()).chain(numbers).collect()
+    }
+
+    /// Counts the work of another process as its own, and says whether it was well formed.
+    pub fn add_work(&self, work: &[u64]) -> bool {
+        let rows = self.program.actions.len() + self.program.invariants.len();
+        if work.len() != self.premises.len() + 5 * rows || work.iter().any(|number| number >> 53 != 0) {
+            return false;
+        }
+        let (settled, usage) = work.split_at(self.premises.len());
+        for (premise, &settled) in self.premises.iter().zip(settled) {
+            premise.settled.fetch_or(settled != 0, Relaxed);
+        }
+        let mut totals = self.usage.lock();
+        totals.resize(rows, Usage::default());
+        for (total, &[generated, distinct, bytes, runs, micros]) in totals.iter_mut().zip(usage.as_chunks().0) {
+            *total += Usage { generated, distinct, bytes, runs, time: Duration::from_micros(micros) };
+        }
+        true
     }
 
     fn usage_from(&self, first: usize) -> impl Iterator<Item = Usage> + use<> {

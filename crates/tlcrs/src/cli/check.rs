@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tlcrs_eval::Store;
 use tlcrs_model::Model;
 
+use super::cluster::{self, Membership};
 use super::console::{self, Console};
 use super::demands::Demands;
 use super::dump::{self, Files};
@@ -51,6 +52,8 @@ pub struct Args {
     depth: u32,
     #[command(flatten)]
     storage: storage::Args,
+    #[command(flatten)]
+    pub cluster: cluster::Args,
     #[command(flatten)]
     evaluation: flags::Evaluation,
     #[command(flatten)]
@@ -145,11 +148,21 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args) -> u8 {
+pub fn run(mut args: Args) -> u8 {
+    let place = args.cluster.place();
+    let follows = place.is_some_and(|(index, _)| index > 0);
+    if follows {
+        // The hosts may share a disk, and the files are host 0's to write.
+        (args.reports, args.dumps) = Default::default();
+    }
+    let (args, membership) = (&args, Membership::default());
     let mut options = args.options();
     let report = Arc::new(args.report(&options));
     options.interrupt = Some(stop::watch(&report, &options));
     report.banner();
+    if let Some((index, hosts)) = place {
+        report.place(index, hosts);
+    }
     if args.storage.lacks_folder() {
         report.warning("-checkpoint does nothing without a -metadir to keep the checkpoint in.");
     }
@@ -157,9 +170,15 @@ pub fn run(args: &Args) -> u8 {
         report.failure(&failure);
         Outcome::failed(failure)
     };
-    let mut survey = args.reports.survey();
+    if follows {
+        let outcome = check(args, &options, &report, &membership, None).unwrap_or_else(failed);
+        return report.follow(outcome, || membership.part(0));
+    }
+    // No host sees the whole graph.
+    let mut survey = args.reports.survey().filter(|_| place.is_none());
     let reported = report.prepare_files().and_then(|()| {
-        let outcome = check(args, &options, &report, survey.as_mut()).unwrap_or_else(failed);
+        let outcome =
+            check(args, &options, &report, &membership, survey.as_mut()).unwrap_or_else(failed);
         let outcome = report.judge(outcome);
         report
             .write_files(&outcome, survey.as_ref())
@@ -167,6 +186,7 @@ pub fn run(args: &Args) -> u8 {
     });
     let outcome = reported.unwrap_or_else(failed);
     report.summary(&outcome);
+    membership.part(outcome.exit_code());
     outcome.exit_code()
 }
 
@@ -175,7 +195,8 @@ pub fn run(args: &Args) -> u8 {
 fn check(
     args: &Args,
     options: &Options,
-    report: &Report,
+    report: &Arc<Report>,
+    membership: &Membership,
     survey: Option<&mut Survey>,
 ) -> Result<Outcome, Failure> {
     let spec = args.spec();
@@ -183,6 +204,10 @@ fn check(
     // The process is about to end, which frees memory faster than dropping does.
     let model: ManuallyDrop<Model> = ManuallyDrop::new(run::configure(modules, &spec)?);
     let store = ManuallyDrop::new(Store::default());
+    let network = match membership.join(&args.cluster, &model, options, report) {
+        Ok(network) => network,
+        Err(outcome) => return Ok(*outcome),
+    };
 
     let behaviours = args
         .simulate
@@ -202,6 +227,7 @@ fn check(
         profile: args.tables.stats,
         graph: (!watchers.is_empty()).then_some(&mut watchers as _),
         behaviour: behaviours.map(|_| &write_behaviour as _),
+        network,
     };
     let outcome = run::check(&model, options, &store, hooks);
 

@@ -6,6 +6,8 @@
 mod batch;
 mod changes;
 mod check;
+#[cfg_attr(not(feature = "cluster"), path = "alone.rs")]
+mod cluster;
 mod console;
 mod demands;
 mod dump;
@@ -77,7 +79,7 @@ const BAD_USAGE: u8 = 1;
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     ExitCode::from(crate::run::on_large_stack(|| match command() {
-        Ok(Command::Check(args)) => check::run(&args),
+        Ok(Command::Check(args)) => check::run(*args),
         Ok(Command::Mutate(args)) => mutate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),
         Ok(Command::Parse(args)) => parse::run(&args),
@@ -101,8 +103,9 @@ fn command() -> Result<Command, clap::Error> {
     let words = java::unwrap(program.as_ref(), line.collect())
         .and_then(|words| words::normalise(&Cli::command(), words))
         .map_err(refuse)?;
-    let command = Cli::try_parse_from(std::iter::once(program).chain(words))?.command;
-    if let Command::Check(args) = &command {
+    let mut command = Cli::try_parse_from(std::iter::once(program).chain(words))?.command;
+    if let Command::Check(args) = &mut command {
+        args.cluster.validate().map_err(refuse)?;
         args.dumps.validate().map_err(refuse)?;
     }
     Ok(command)

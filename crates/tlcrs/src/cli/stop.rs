@@ -1,5 +1,5 @@
-//! Ends a run on a signal, when its time is up, or before the system would for its memory, even if
-//! an evaluation never returns.
+//! Ends a run on a signal, when its time is up, when it has lost a host, or before the system would
+//! for its memory, even if an evaluation never returns.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,6 +16,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// How long a search gets to stop by itself, and how long if that has something to save or show.
 const GRACE: Duration = Duration::from_millis(1700);
 const LONG_GRACE: Duration = Duration::from_secs(30);
+/// How long a host that has lost another gets to stop by itself.
+const LOSS_GRACE: Duration = Duration::from_secs(5);
 /// A signal that reaches both a process and its group arrives twice within this time.
 const ECHO: Duration = Duration::from_millis(300);
 /// What the process may take beyond a quarter more than its budget.
@@ -46,6 +48,12 @@ fn wait(report: &Report, options: &Options, started: Instant, signalled: &Atomic
         let now = Instant::now();
         if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > most_memory) {
             return Limit::Memory;
+        }
+        if report
+            .loss()
+            .is_some_and(|(_, time)| time.elapsed() >= LOSS_GRACE)
+        {
+            return Limit::Cluster;
         }
         if signalled.swap(false, Ordering::Relaxed) {
             if now - *first_signal.get_or_insert(now) > ECHO {

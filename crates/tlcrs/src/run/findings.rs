@@ -76,6 +76,10 @@ impl<'a> Findings<'a> {
         }
     }
 
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
     pub fn add_warning(&mut self, warning: Diagnostic) {
         (self.tell)(Event::Warning(&warning));
         self.warnings.push(warning);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tlcrs_engine::{Behaviours, Shortage};
+use tlcrs_engine::{Behaviours, Network, Shortage};
 
 use super::Finding;
 use crate::activity::Activity;
@@ -24,6 +24,8 @@ pub(crate) struct Hooks<'a> {
     pub graph: Option<&'a mut dyn Graph>,
     /// Gets each behaviour of a simulation, with its number.
     pub behaviour: Option<&'a OnBehaviour<'a>>,
+    /// The other hosts, which run the same check. Only the outcome of host 0 means anything.
+    pub network: Option<&'a dyn Network>,
 }
 
 type OnBehaviour<'a> = dyn Fn(u64, &Trace) + 'a;
@@ -39,6 +41,7 @@ impl Hooks<'_> {
             profile: false,
             graph: None,
             behaviour: None,
+            network: None,
         }
     }
 }

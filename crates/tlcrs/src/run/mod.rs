@@ -7,6 +7,7 @@
 //! To check a variant, overlay a module's text on the `Spec` before [`parse`], or edit
 //! `Model::config` before [`check`]. Every step needs a stack of [`STACK_SIZE`].
 
+mod cluster;
 mod findings;
 mod hooks;
 mod load;
@@ -28,6 +29,8 @@ pub(crate) use findings::Finding;
 use findings::Findings;
 pub(crate) use hooks::{Event, Graph, Hooks};
 pub(crate) use load::{configure, evaluate, load, parse};
+#[cfg(feature = "cluster")]
+pub(crate) use storage::cluster_identity;
 pub(crate) use storage::{Budget, machine_memory};
 pub(crate) use watchdog::within;
 

@@ -7,7 +7,7 @@ use tlcrs_eval::{Checker, Fault, Question, Settings};
 use tlcrs_model::Model;
 
 use super::states::{GraphReader, Reader};
-use super::{Budget, Event, Findings, Hooks, STACK_SIZE};
+use super::{Budget, Event, Findings, Hooks, STACK_SIZE, cluster};
 use crate::activity::Activity;
 use crate::failure::Stage;
 use crate::outcome::Statistics;
@@ -20,7 +20,10 @@ pub(super) fn engine_options(
     started: Instant,
     hooks: &Hooks<'_>,
 ) -> engine::Options {
-    let budget = Budget::of(options);
+    let budget = match hooks.network {
+        Some(network) => Budget::among(options, network.hosts()),
+        None => Budget::of(options),
+    };
     engine::Options {
         workers: budget.workers,
         stack_size: STACK_SIZE,
@@ -59,13 +62,25 @@ pub(super) fn run(
         findings,
         tell: hooks.event,
         initial: Counts::default(),
+        follows: hooks.network.is_some_and(|network| network.host() > 0),
+        traffic: None,
         stage: match options.simulation {
             Some(_) => Stage::Simulation,
             None => Stage::Search,
         },
     };
     if checker.has_behaviour() {
-        let outcome = search.explore(options, engine_options, hooks);
+        let network = hooks.network;
+        let mut outcome = search.explore(options, engine_options, hooks);
+        if let Some(network) = network.filter(|_| !matches!(outcome.stop, Stop::Failed(_))) {
+            match cluster::pool(network, checker, search.findings) {
+                Ok(bytes) => search.traffic = Some(bytes),
+                Err(stop) => outcome.stop = stop,
+            }
+        }
+        if search.follows && matches!(outcome.stop, Stop::Exhausted) {
+            outcome.stop = Stop::Elsewhere;
+        }
         if options.vacuity && matches!(outcome.stop, Stop::Exhausted) && outcome.violations == 0 {
             let (model, recovered) = (search.findings.model, options.recover.is_some());
             (search.findings).vacuous(super::vacuity::warnings(
@@ -108,6 +123,10 @@ struct Search<'a, 'c, 'f> {
     stage: Stage,
     /// The counts of the initial states.
     initial: Counts,
+    /// Whether another host has the result.
+    follows: bool,
+    /// The bytes that passed between the hosts.
+    traffic: Option<u64>,
 }
 
 impl Search<'_, '_, '_> {
@@ -130,7 +149,12 @@ impl Search<'_, '_, '_> {
         };
         let (checker, liveness) = (reader.checker, reader.checker.liveness());
         let Some(simulation) = options.simulation else {
-            return engine::search(checker, liveness, engine_options, listener);
+            return match hooks.network {
+                Some(network) => {
+                    engine::search_together(network, checker, liveness, engine_options, listener)
+                }
+                None => engine::search(checker, liveness, engine_options, listener),
+            };
         };
         let simulation = engine::Simulation {
             behaviours: simulation.behaviours,
@@ -142,6 +166,9 @@ impl Search<'_, '_, '_> {
 
     /// The config has no spec, so the assumptions were all that there was to check.
     fn nothing_to_explore(&mut self) {
+        if self.follows {
+            return self.findings.end(Verdict::Incomplete(Limit::Cluster));
+        }
         (self.tell)(Event::InitialDone(Counts::default()));
         let statistics = Statistics {
             searched: true,
@@ -182,6 +209,7 @@ impl Search<'_, '_, '_> {
             engine::Event::NoCheckpoint(obstacle) => {
                 return self.findings.add_warning(no_checkpoint(obstacle));
             }
+            engine::Event::Violation { .. } if self.follows => return,
             engine::Event::Violation {
                 fault,
                 trace,
@@ -205,7 +233,8 @@ impl Search<'_, '_, '_> {
         let statistics = Statistics {
             searched: !matches!(
                 outcome.stop,
-                Stop::Fault { initial: true, .. } | Stop::Failed(engine::Error::Recovery { .. })
+                Stop::Fault { initial: true, .. }
+                    | Stop::Failed(engine::Error::Recovery { .. } | engine::Error::Indivisible)
             ),
             shortage: match outcome.stop {
                 Stop::Limit(engine::Limit::Memory(shortage)) => Some(shortage),
@@ -213,6 +242,7 @@ impl Search<'_, '_, '_> {
             },
             out_degree: outcome.out_degree,
             behaviours: outcome.behaviours,
+            traffic: self.traffic,
         };
         self.findings
             .totals(Counts::new(outcome.counts), statistics);
@@ -231,6 +261,8 @@ impl Search<'_, '_, '_> {
             Stop::Limit(engine::Limit::Behaviours) => Verdict::Sampled,
             Stop::Limit(limit) => Verdict::Incomplete(limit_of(Ending::Limit(limit)).0),
             Stop::Interrupted => Verdict::Incomplete(Limit::Interrupt),
+            // That is what it comes to for another host, unless it hears the result from host 0.
+            Stop::Lost(_) | Stop::Elsewhere => Verdict::Incomplete(Limit::Cluster),
             Stop::Fault {
                 fault: Fault::Exit, ..
             } => Verdict::Exited,
@@ -260,7 +292,11 @@ impl Search<'_, '_, '_> {
                 return Some(lasso.trace);
             }
             Stop::Failed(error) => {
-                let verdict = Verdict::Error(Failure::other(error.to_string()));
+                let message = match error {
+                    engine::Error::Indivisible => cluster::INDIVISIBLE.into(),
+                    error => error.to_string(),
+                };
+                let verdict = Verdict::Error(Failure::other(message));
                 self.findings.add(verdict, self.stage, None);
                 return None;
             }

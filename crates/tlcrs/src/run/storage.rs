@@ -1,4 +1,4 @@
-//! Divides a run's memory, and ties its checkpoints to its model.
+//! Divides a run's memory, and ties its checkpoints and its hosts to its model.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -15,6 +15,9 @@ use crate::Options;
 const PROGRAM: usize = 16 << 20;
 /// What a worker's caches and pending successors take.
 const WORKER: usize = 8 << 20;
+/// What a host needs besides for each worker, whose rounds are larger, and for each other host.
+const CLUSTER_WORKER: usize = 12 << 20;
+const PEER: usize = 5 << 20;
 /// Shared values are found by hashes of 64 bits, so few are kept when that is thought too little.
 const WIDE_VALUES: usize = 8 << 20;
 
@@ -32,13 +35,26 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn of(options: &Options) -> Self {
+        Self::with(options, PROGRAM, WORKER)
+    }
+
+    /// That of one of so many hosts.
+    pub fn among(options: &Options, hosts: usize) -> Self {
+        Self::with(
+            options,
+            PROGRAM + (hosts - 1) * PEER,
+            WORKER + CLUSTER_WORKER,
+        )
+    }
+
+    fn with(options: &Options, program: usize, worker: usize) -> Self {
         let most = machine_memory() / 4 * 3;
         let total = options
             .memory
             .map_or(most, |bytes| bytes.min(most as u64) as usize);
-        let workers = options.worker_count().min((total / 3 / WORKER).max(2));
+        let workers = options.worker_count().min((total / 3 / worker).max(2));
         let search = total
-            .saturating_sub(PROGRAM + workers * WORKER)
+            .saturating_sub(program + workers * worker)
             .max(total / 2);
         let values = match options.wide_fingerprints {
             true => (search / 8).min(WIDE_VALUES),
@@ -96,6 +112,25 @@ pub(super) fn checkpoints(model: &Model, options: &Options, settings: &Settings)
         recover: options.recover.clone(),
         identity: identity(model, options, settings),
     }
+}
+
+/// All that must be the same on every host.
+#[cfg(feature = "cluster")]
+pub(crate) fn cluster_identity(model: &Model, options: &Options) -> Vec<(String, u64)> {
+    let flags = [
+        ("-continue", options.keep_going.into()),
+        ("-lncheck", options.liveness_at_end_only.into()),
+        ("-maxSetSize", options.max_set_size as u64),
+        ("--max-states", options.max_states.unwrap_or(u64::MAX)),
+        ("--max-depth", options.max_depth.map_or(u64::MAX, u64::from)),
+        ("--allow-exec", options.allow_exec.into()),
+        ("--allow-write", options.allow_write.into()),
+        ("-recover", options.recover.is_some().into()),
+        ("-metadir", options.checkpoint_folder().is_some().into()),
+    ];
+    let mut identity = identity(model, options, &super::settings(model, options));
+    identity.extend(flags.map(|(flag, value)| (format!("the flag {flag}"), value)));
+    identity
 }
 
 /// The names are part of the format of a checkpoint.

@@ -2,6 +2,8 @@
 
 mod browser;
 mod checkpoints;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod drop_in;
 mod expected;
 mod explanations;

@@ -14,7 +14,7 @@ use crate::{Failure, Trace};
 pub use counterexample::to_json;
 pub use graph::GraphFile;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[group(id = "files")]
 #[command(next_help_heading = "Files")]
 pub struct Args {

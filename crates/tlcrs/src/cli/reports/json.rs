@@ -75,6 +75,7 @@ fn limit_name(limit: Limit) -> &'static str {
         Limit::Depth => "depth",
         Limit::Interrupt => "interrupt",
         Limit::Memory => "memory",
+        Limit::Cluster => "cluster",
     }
 }
 

@@ -203,6 +203,7 @@ impl Limit {
             Limit::Depth => "it reached --max-depth",
             Limit::Interrupt => "it was interrupted",
             Limit::Memory => "it ran out of memory",
+            Limit::Cluster => "a host was lost",
         }
     }
 }

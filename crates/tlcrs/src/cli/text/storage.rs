@@ -1,4 +1,4 @@
-//! What a run says of its memory and its fingerprints.
+//! What a run says of its memory, its traffic and its fingerprints.
 
 use indicatif::HumanBytes;
 use tlcrs_engine::Shortage;
@@ -31,6 +31,14 @@ pub fn out_of_memory(options: &Options, shortage: Option<Shortage>) -> String {
     };
     let budget = HumanBytes(Budget::of(options).total as u64);
     format!("it ran out of memory, since {what} not fit in {budget} (see --memory)")
+}
+
+pub fn traffic(bytes: u64, counts: Counts) -> String {
+    let each = bytes as f64 / counts.distinct.max(1) as f64;
+    format!(
+        "The hosts sent each other {}, or {each:.1} bytes for each distinct state.",
+        HumanBytes(bytes)
+    )
 }
 
 /// TLC's estimate of the chance that two states shared a fingerprint.

@@ -45,6 +45,10 @@ impl Report {
                 if !course.gave_up {
                     self.totals(outcome);
                 }
+                if let Some(bytes) = outcome.statistics.traffic {
+                    self.console
+                        .info(Code::General, &storage::traffic(bytes, outcome.counts));
+                }
                 let available = self.started.elapsed() * self.options.worker_count() as u32;
                 self.contents
                     .tables
@@ -52,6 +56,32 @@ impl Report {
             }
             self.finished();
         });
+    }
+
+    /// The last lines of a host other than host 0. `listen` waits for the exit code of that one.
+    pub fn follow(&self, outcome: Outcome, listen: impl FnOnce() -> Option<u8>) -> u8 {
+        lock(&self.course).phase = Phase::Found;
+        let heard = listen();
+        let mut course = lock(&self.course);
+        course.ended = true;
+        self.console.progress.finish();
+        let code = match (heard, &outcome.verdict) {
+            (Some(code), _) => {
+                self.console.info(
+                    Code::General,
+                    &format!("Host 0 has ended with exit code {code}."),
+                );
+                code
+            }
+            (None, Verdict::Error(_)) if self.loss().is_none() => self.judge(outcome).exit_code(),
+            (None, _) => {
+                self.give_up(&mut course, Limit::Cluster, None);
+                self.judge(Outcome::new(Verdict::Incomplete(Limit::Cluster)))
+                    .exit_code()
+            }
+        };
+        self.finished();
+        code
     }
 
     fn totals(&self, outcome: &Outcome) {
@@ -102,6 +132,7 @@ impl Report {
     fn incomplete(&self, limit: Limit, shortage: Option<Shortage>) {
         let reason = match limit {
             Limit::Memory => &storage::out_of_memory(&self.options, shortage),
+            Limit::Cluster => self.loss().map_or(limit.reason(), |(cause, _)| cause),
             _ => limit.reason(),
         };
         let text =

@@ -3,7 +3,7 @@
 mod ending;
 mod events;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use tlcrs_model::Spec as Modules;
@@ -32,6 +32,8 @@ pub struct Report {
     contents: Contents,
     started: Instant,
     course: Mutex<Course>,
+    /// Why the run has lost its other hosts, and when.
+    loss: OnceLock<(String, Instant)>,
 }
 
 /// What a run is busy with.
@@ -73,6 +75,7 @@ impl Report {
             contents,
             started: Instant::now(),
             course: Mutex::default(),
+            loss: OnceLock::new(),
         }
     }
 
@@ -107,6 +110,25 @@ impl Report {
         self.contents
             .reports
             .write(&self.console, outcome, survey, self.started.elapsed())
+    }
+
+    /// Notes why the hosts cannot go on together. A build without them has no use for it.
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
+    pub fn lose(&self, cause: &str) {
+        self.loss.get_or_init(|| (cause.into(), Instant::now()));
+    }
+
+    pub fn loss(&self) -> Option<&(String, Instant)> {
+        self.loss.get()
+    }
+
+    /// Follows the banner of a run on several hosts.
+    pub fn place(&self, index: usize, hosts: usize) {
+        let text = format!(
+            "This is host {index} of {}. Host 0 reports the result.",
+            plural(hosts as u64, "host")
+        );
+        self.console.info(Code::General, &text);
     }
 
     fn simulating(&self) -> bool {

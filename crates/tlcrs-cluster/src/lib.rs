@@ -1,0 +1,52 @@
+//! Internal to tlcrs: the network between the hosts of one search.
+//!
+//! ```text
+//! Hosts ─mesh→ sockets ─link→ streams ─flow→ Cluster, which is the engine's Network
+//! ```
+//!
+//! Timely dataflow moves the letters and knows when all have come. It expects sound peers, so it
+//! gets its sockets from `mesh`, which has deadlines and a handshake, and reads them through `link`,
+//! which checks every byte and turns a failure into an orderly end.
+
+mod flow;
+mod frame;
+mod hosts;
+mod link;
+mod mesh;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+pub use flow::Cluster;
+pub use hosts::Hosts;
+
+/// How a host joins the others.
+pub struct Settings {
+    /// Where all of them listen.
+    pub hosts: Hosts,
+    /// Which of those it is.
+    pub index: usize,
+    /// All that must be the same on every host, as names for the user, each with a digest.
+    pub identity: Vec<(String, u64)>,
+    /// How long it waits for the others to start.
+    pub connect_timeout: Duration,
+    /// How long another host may be silent. A busy host is not.
+    pub host_timeout: Duration,
+    /// Hears, once and on any thread, why the hosts can no longer work together.
+    pub on_loss: OnLoss,
+}
+
+/// See [`Settings::on_loss`].
+pub type OnLoss = Box<dyn Fn(&str) + Send + Sync>;
+
+/// Why a host could not join the others.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The hosts are set up wrongly, and another try would end the same way.
+    #[error("{0}")]
+    Refused(String),
+    /// A host is missing, or something else has connected.
+    #[error("{0}")]
+    Lost(String),
+}

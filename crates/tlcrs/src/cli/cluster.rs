@@ -1,0 +1,144 @@
+//! `tlcrs check --hosts`: the flags, and a host's part in the run.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use tlcrs_cluster::{Cluster, Error, Hosts, Settings};
+use tlcrs_engine::Network;
+use tlcrs_model::Model;
+
+use super::text::Report;
+use crate::{Failure, Limit, Options, Outcome, Verdict, run};
+
+/// Where launchers put a host's index. An MPI launcher may run inside a Slurm job, so it comes first.
+const INDEX_VARIABLES: [&str; 5] = [
+    "OMPI_COMM_WORLD_RANK",
+    "PMIX_RANK",
+    "PMI_RANK",
+    "SLURM_PROCID",
+    "JOB_COMPLETION_INDEX",
+];
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Several machines")]
+#[group(id = "cluster")]
+pub struct Args {
+    /// Search together with these hosts, one host:port a line; the traffic is not protected
+    #[arg(long, value_name = "FILE", value_parser = hosts, conflicts_with_all = ["simulate", "dump"])]
+    hosts: Option<Hosts>,
+    /// Which of them this is, from 0 [default: the index from Slurm, MPI or Kubernetes]
+    #[arg(long, value_name = "N", requires = "hosts")]
+    host_index: Option<usize>,
+    /// How long to wait for the other hosts to start
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = timeout, requires = "hosts")]
+    connect_timeout: Duration,
+    /// How long a host may be out of reach before the run ends (exit 30)
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = timeout, requires = "hosts")]
+    host_timeout: Duration,
+}
+
+fn hosts(path: &str) -> Result<Hosts, String> {
+    const LARGEST: u64 = 1 << 20;
+    let file = std::fs::File::open(path).map(|file| std::io::Read::take(file, LARGEST));
+    match file.and_then(std::io::read_to_string) {
+        Ok(text) if text.len() as u64 == LARGEST => Err("it is larger than 1 MiB".into()),
+        Ok(text) => text.parse(),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text).ok();
+    time.filter(|time| *time >= Duration::from_millis(100))
+        .ok_or("expected at least 100ms, as in 20s or 5m")
+}
+
+impl Args {
+    /// Settles the host's index, or says why it cannot be.
+    pub fn validate(&mut self) -> Result<(), String> {
+        let Some(hosts) = &self.hosts else {
+            return Ok(());
+        };
+        let flag = self
+            .host_index
+            .map(|index| ("--host-index", index.to_string()));
+        let variable = || {
+            INDEX_VARIABLES
+                .iter()
+                .find_map(|&name| Some((name, std::env::var(name).ok()?)))
+        };
+        let missing = || {
+            format!(
+                "--hosts needs --host-index, or one of the variables {}",
+                INDEX_VARIABLES.join(", ")
+            )
+        };
+        let (source, text) = flag.or_else(variable).ok_or_else(missing)?;
+        self.host_index = text.parse().ok().filter(|&index| index < hosts.count());
+        match self.host_index {
+            Some(_) => Ok(()),
+            None => Err(format!(
+                "{source} is `{text}`, and the hosts are numbered from 0 to {}",
+                hosts.count() - 1
+            )),
+        }
+    }
+
+    /// This host's index and the number of hosts, if there are any.
+    pub fn place(&self) -> Option<(usize, usize)> {
+        Some((self.host_index?, self.hosts.as_ref()?.count()))
+    }
+}
+
+/// The run's connection to the other hosts, once it has one.
+#[derive(Default)]
+pub struct Membership(OnceCell<Cluster>);
+
+impl Membership {
+    /// Joins the hosts, if there are any. An error is the outcome of a run that could not.
+    pub fn join(
+        &self,
+        args: &Args,
+        model: &Model,
+        options: &Options,
+        report: &Arc<Report>,
+    ) -> Result<Option<&dyn Network>, Box<Outcome>> {
+        let (Some(hosts), Some(index)) = (args.hosts.clone(), args.host_index) else {
+            return Ok(None);
+        };
+        let (told, interrupt) = (
+            report.clone(),
+            options.interrupt.clone().unwrap_or_default(),
+        );
+        let settings = Settings {
+            hosts,
+            index,
+            identity: run::cluster_identity(model, options),
+            connect_timeout: args.connect_timeout,
+            host_timeout: args.host_timeout,
+            on_loss: Box::new(move |cause| {
+                told.lose(cause);
+                interrupt.store(true, Ordering::Relaxed);
+            }),
+        };
+        match Cluster::join(settings) {
+            Ok(cluster) => Ok(Some(self.0.get_or_init(|| cluster))),
+            Err(Error::Lost(cause)) => {
+                report.lose(&cause);
+                Err(Outcome::new(Verdict::Incomplete(Limit::Cluster)).into())
+            }
+            Err(Error::Refused(reason)) => {
+                let failure = Failure::other(format!("The hosts cannot work together: {reason}."));
+                report.failure(&failure);
+                Err(Outcome::failed(failure).into())
+            }
+        }
+    }
+
+    /// Leaves the hosts, and returns the exit code of host 0 if that can be heard.
+    pub fn part(self, code: u8) -> Option<u8> {
+        self.0.into_inner()?.part(code).ok()
+    }
+}

@@ -1,0 +1,55 @@
+//! What the hosts of a search tell each other once it has ended.
+
+use tlcrs_engine::{Error, Network, Stop};
+use tlcrs_eval::{Checker, Fault};
+
+use super::Findings;
+use crate::Diagnostic;
+
+/// The bytes that a host has sent, the work that it has done, and its warnings, in JSON.
+type Letter = (u64, Vec<u64>, Vec<String>);
+
+pub(super) const INDIVISIBLE: &str = "This spec cannot be checked with --hosts, because it depends on \
+    the course of the search: it uses TLCSet, TLCExt's Trace, or TLCGet of \"generated\", \"distinct\", \
+    \"queue\", \"diameter\", \"stats\" or \"action\".";
+
+/// Gives host 0 what the others have seen, for coverage and warnings. Returns the bytes that all have
+/// sent.
+pub(super) fn pool(
+    network: &dyn Network,
+    checker: &Checker<'_>,
+    findings: &mut Findings<'_>,
+) -> Result<u64, Stop<Fault>> {
+    findings.warn(checker.notices());
+    let warnings = findings
+        .warnings()
+        .iter()
+        .map(|warning| warning.message.clone())
+        .collect();
+    let own: Letter = (network.bytes_sent(), checker.work(), warnings);
+    let mut letters = vec![Vec::new(); network.hosts()];
+    letters[0] = serde_json::to_vec(&own).expect("numbers and strings are JSON");
+    let (letters, mut sent) = (network.exchange(letters).map_err(Stop::Lost)?, own.0);
+    for (host, letter) in letters
+        .iter()
+        .enumerate()
+        .skip(1)
+        .filter(|_| network.host() == 0)
+    {
+        let letter = serde_json::from_slice(letter)
+            .ok()
+            .filter(|(_, work, _): &Letter| checker.add_work(work));
+        let (bytes, _, warnings) = letter.ok_or(Stop::Failed(Error::Garbled { host }))?;
+        sent = sent.saturating_add(bytes);
+        for message in warnings {
+            if findings
+                .warnings()
+                .iter()
+                .all(|known| known.message != message)
+            {
+                findings.add_warning(Diagnostic::new(message, None));
+            }
+        }
+    }
+    Ok(sent)
+}
