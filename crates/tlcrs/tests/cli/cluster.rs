@@ -193,6 +193,27 @@ fn the_verdict_the_counts_and_the_trace_are_those_of_one_machine() {
     }
 }
 
+#[test]
+fn the_shipped_mutants_have_the_traces_of_one_machine() {
+    let hosts = Hosts::new(Folder::new(""), 2);
+    let mutants = hosts.folder.path().join("mutants");
+    let export = "mutate specs/AtomicCommit.tla -config configs/AtomicCommit.cfg mutations/AtomicCommit --export";
+    let mut command = hosts.folder.command(PROGRAM);
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+    Run::of(command.args(export.split(' ')).arg(&mutants)).ends(0, "12 of 12 killed");
+    let mut compared = 0;
+    for entry in std::fs::read_dir(mutants).unwrap() {
+        let line = format!(
+            "mutants/{}/AtomicCommit",
+            entry.unwrap().file_name().display()
+        );
+        let run = hosts.run(&line);
+        assert_eq!(run.result(), hosts.folder.run(&line).result(), "{line}");
+        compared += usize::from(matches!(run.code, 12 | 13));
+    }
+    assert_eq!(compared, 12);
+}
+
 const GRID: &str = r#"---- MODULE Grid ----
 EXTENDS Integers, TLC
 VARIABLES x, y
