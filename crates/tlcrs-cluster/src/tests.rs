@@ -120,25 +120,36 @@ fn loss_after(mischief: impl FnOnce(&mut Connection)) -> String {
 
 #[test]
 fn bytes_that_make_no_sense_are_a_loss() {
-    let framed = |header: [u64; 6], content: &[u8]| {
-        let bytes = [&header.map(u64::to_be_bytes).concat(), content].concat();
+    let message = |header: [u64; 6], content: &[u8]| {
+        [&header.map(u64::to_be_bytes).concat(), content].concat()
+    };
+    let framed = |bytes: Vec<u8>| {
         loss_after(|to| {
             to.outgoing
                 .write(&mut to.socket, Kind::Data, &bytes)
                 .unwrap()
         })
     };
+    // Timely has a few channels, and ignores the rest.
+    let on_every_channel = |content: &[u8]| {
+        let header = |channel| [channel, 1, 0, 1, content.len() as u64, 0];
+        framed(
+            (0..16)
+                .flat_map(|channel| message(header(channel), content))
+                .collect(),
+        )
+    };
     let causes = [
         loss_after(|to| to.socket.write_all(b"data that has no frame").unwrap()),
-        framed([1, 1, 5, 6, 1, 0], b"x"),
-        framed([1, 1, 0, 1, u64::MAX, 0], b""),
-        framed([1, 1, 0, 1, 3, 0], b"xyz"),
-        framed([2, 1, 0, 1, 64, 0], &[0xff; 64]),
+        framed(message([1, 1, 5, 6, 1, 0], b"x")),
+        framed(message([1, 1, 0, 1, u64::MAX, 0], b"")),
+        on_every_channel(b"xyz"),
+        on_every_channel(&[0xff; 64]),
     ];
     assert!(
         causes.iter().all(|cause| cause.contains("make no sense")),
         "{causes:?}"
     );
-    assert!(framed([0; 6], b"").ends_with("has ended before the others"));
+    assert!(framed(message([0; 6], b"")).ends_with("has ended before the others"));
     assert!(loss_after(|_| {}).contains("has heard nothing from host 1"));
 }
