@@ -181,7 +181,7 @@ const SHAPES: &[Shape] = &[
     Shape { name: "huge_set", size: 1_000_000_000, exit: 75, text: |n| {
         format!("{COUNTER}Inv == {{i + x : i \\in 1..{n}}} # {{}}")
     } },
-    Shape { name: "error_in_a_long_line", size: 100_000, exit: 75, text: |n| {
+    Shape { name: "error_in_a_long_line", size: 100_000, exit: 76, text: |n| {
         format!("{COUNTER}Inv == x = 0 \\/ {} x + TRUE = 1", " ".repeat(n))
     } },
     Shape { name: "too_deep", size: 2_000_000, exit: 150, text: |n| format!("Inv == {}", "(".repeat(n)) },
