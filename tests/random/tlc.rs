@@ -82,6 +82,9 @@ impl Finding {
             (Self::Holds { .. }, Self::Error) if log.contains("is a tautology") => {
                 Some("TLC refuses a tautology")
             }
+            (Self::Holds { distinct: 0, .. }, Self::Error) if log.contains("is equal to FALSE") => {
+                Some("TLC refuses a constraint that is FALSE")
+            }
             (_, Self::Error) if refusals.iter().any(|text| log.contains(text)) => {
                 Some("TLC refuses the temporal formula")
             }
