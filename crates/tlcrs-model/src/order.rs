@@ -12,6 +12,13 @@ pub(crate) type Names = IndexSet<String, ahash::RandomState>;
 /// The operators that TLC's table of symbols holds before it reads a module.
 const LANGUAGE_SYMBOLS: usize = 72;
 
+/// The order of the strings that spell an operator or a built-in constant, as TLC 2.15 prints them.
+const SPELLINGS: &str = r"[ . ' ^ / * - -. + = \lnot ~ \neg \land /\ \lor \/ ~> => [] <> ENABLED UNCHANGED SUBSET UNION
+    DOMAIN ^+ ^* ^# \cdot \equiv <=> -+-> /= # \subseteq \in \notin < \leq <= =< > \geq >= \times \X \ \intersect \cap
+    \union \cup ... .. | || && & $$ $ ?? %% % ## ++ -- ** // ^^ @@ !! |- |= -| =| <: :> := ::= \oplus (+) (-) (.) (/)
+    (\X) \uplus \div \wr \star \o \circ \bullet \prec \succ \sim \ll \gg \subset \supset \supseteq \approx
+    STRING FALSE TRUE BOOLEAN @";
+
 /// The order of parsing: all that a module names, and then what each of those names in turn.
 pub(crate) fn parsing(program: &Program, root: ModuleId) -> Vec<ModuleId> {
     let mut parsed = IndexSet::<_, ahash::RandomState>::from_iter([root]);
@@ -36,7 +43,8 @@ pub(crate) fn processing(program: &Program, root: ModuleId) -> Vec<ModuleId> {
     modules
 }
 
-/// Ranks every name: the config's values, then identifiers as parsed, then strings as processed.
+/// Ranks every name: the config's values, the language's own spellings, identifiers as parsed, and
+/// then strings as processed.
 pub(crate) fn names(
     program: &Program,
     root: ModuleId,
@@ -44,6 +52,20 @@ pub(crate) fn names(
     extra: &[Vocabulary],
     model: &Model,
 ) -> Vec<String> {
+    let modules = processing(program, root)
+        .into_iter()
+        .map(|module| &program[module].vocabulary);
+    let strings: Names = modules
+        .chain(extra)
+        .flat_map(|words| &words.strings)
+        .cloned()
+        .collect();
+    names.extend(
+        SPELLINGS
+            .split_whitespace()
+            .filter_map(|spelling| strings.get(spelling))
+            .cloned(),
+    );
     for module in parsing(program, root) {
         let module = &program[module];
         match module.built_in.map_or("", |built_in| built_in.identifiers) {
@@ -52,15 +74,7 @@ pub(crate) fn names(
         }
     }
     names.extend(extra.iter().flat_map(|words| &words.identifiers).cloned());
-    let modules = processing(program, root)
-        .into_iter()
-        .map(|module| &program[module].vocabulary);
-    names.extend(
-        modules
-            .chain(extra)
-            .flat_map(|words| &words.strings)
-            .cloned(),
-    );
+    names.extend(strings);
     add_remaining(model, &mut names);
     names.into_iter().collect()
 }
