@@ -81,24 +81,13 @@ impl Resolver {
         if !self.scope.block().awaited.remove(&op) {
             return None;
         }
-        let declared = self.program.arities(&self.program[op].params);
-        if !definition
-            .params
-            .iter()
-            .map(|param| param.arity)
-            .eq(declared.iter().copied())
-        {
-            let message = match declared.len() == definition.params.len() {
-                true => format!(
-                    "`{}` is recursive, so it cannot take an operator",
-                    name.text
-                ),
-                false => format!(
-                    "RECURSIVE declares `{}` with {}",
-                    name.text,
-                    arguments(declared.len())
-                ),
-            };
+        let declared = self.program[op].params.len();
+        if definition.params.len() != declared {
+            let message = format!(
+                "RECURSIVE declares `{}` with {}",
+                name.text,
+                arguments(declared)
+            );
             self.report(
                 semantic(name.span, message).related(self.program[op].span, "declared here"),
             );

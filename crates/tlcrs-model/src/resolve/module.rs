@@ -155,7 +155,9 @@ impl Resolver {
                     .insert(definition.name.text.clone(), unit.span);
             }
         }
-        units.iter().for_each(|unit| self.unit(unit));
+        for (at, unit) in units.iter().enumerate() {
+            self.unit(unit, &units[at + 1..]);
+        }
         for op in std::mem::take(&mut self.scope.block().awaited) {
             let op = &self.program[op];
             self.error(
@@ -165,7 +167,7 @@ impl Resolver {
         }
     }
 
-    fn unit(&mut self, unit: &ast::Unit) {
+    fn unit(&mut self, unit: &ast::Unit, later: &[ast::Unit]) {
         let defines = matches!(
             unit.kind,
             UnitKind::Definition(_) | UnitKind::Recursive(_) | UnitKind::Instance { .. }
@@ -185,10 +187,7 @@ impl Resolver {
                     .iter()
                     .for_each(|decl| _ = self.declare(&decl.name, decl.arity, Kind::Constant));
             }
-            UnitKind::Recursive(decls) => decls.iter().for_each(|decl| {
-                let op = self.declare(&decl.name, decl.arity, Kind::Recursive);
-                self.scope.block().awaited.insert(op);
-            }),
+            UnitKind::Recursive(decls) => self.declare_recursive(decls, later),
             UnitKind::Definition(definition) => self.definition(definition),
             UnitKind::Instance { local, instance } => self.unnamed_instance(instance, !local),
             UnitKind::Assumption { axiom, name, body } => {
@@ -205,6 +204,22 @@ impl Resolver {
                 self.assertion(name.as_ref(), unit.span, Kind::Theorem, body);
             }
             UnitKind::Module(tree) => self.add_inner_module(tree),
+        }
+    }
+
+    /// RECURSIVE cannot say which parameters are operators, so that is read from the definitions.
+    fn declare_recursive(&mut self, decls: &[ast::OpDecl], later: &[ast::Unit]) {
+        for decl in decls {
+            let op = self.declare(&decl.name, decl.arity, Kind::Recursive);
+            self.scope.block().awaited.insert(op);
+            let params = later.iter().find_map(|unit| match &unit.kind {
+                UnitKind::Definition(def) if def.name.text == decl.name.text => Some(&def.params),
+                _ => None,
+            });
+            if let Some(params) = params.filter(|params| params.len() == decl.arity) {
+                let arities: Vec<_> = params.iter().map(|param| param.arity).collect();
+                self.program[op].params = self.program.anonymous_params(&arities);
+            }
         }
     }
 
