@@ -99,7 +99,9 @@ fn convert(machine: &mut Machine, json: &Json) -> Result<Value, String> {
         Json::Bool(truth) => Ok(Value::bool(*truth)),
         Json::String(text) => Ok(machine.heap.string(text)),
         Json::Null | Json::Number(_) => {
-            json.as_i64().and_then(Value::int).ok_or_else(|| format!("no TLA+ value is {json}"))
+            // Many loggers write 3 as `3.0`. Below this size a float is exact.
+            let whole = json.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 2f64.powi(53)).map(|n| n as i64);
+            json.as_i64().or(whole).and_then(Value::int).ok_or_else(|| format!("no TLA+ value is {json}"))
         }
         Json::Array(items) => {
             let items = items.iter().map(|item| convert(machine, item)).collect::<Result<Vec<_>, _>>()?;

@@ -1,4 +1,4 @@
-//! Sequences. `Len`, `\o`, `Tail` and `SubSeq` take strings too.
+//! Sequences. `Len`, `\o`, `Append`, `Tail` and `SubSeq` take strings too.
 
 use std::ops::Range;
 
@@ -23,6 +23,9 @@ pub(super) const NATIVES: &[Native] = &[
         end => slice(machine, args[0], 1, end),
     }),
     Native::strict("Append", 2, |machine, args| {
+        if args[0].kind() == Kind::Str {
+            return concatenate(machine, args);
+        }
         let (sequence, item) = (machine.sequence(args[0])?, machine.settle(args[1])?);
         Ok(machine.arena.extend(sequence, &[item]))
     }),

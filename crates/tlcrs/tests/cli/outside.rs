@@ -25,7 +25,7 @@ fn a_spec_reads_files_and_the_environment() {
     ]);
     folder.write(
         "log.ndjson",
-        "\u{feff}{\"at\": -1, \"to\": [\"é\", true]}\r\n\r\n[]",
+        "\u{feff}{\"at\": -1.0, \"to\": [\"é\", true]}\r\n\r\n[]",
     );
     folder.write("in.json", "{\"size\": 3}");
     folder.write("rows.csv", "1;a\r\n2;\r\n");
