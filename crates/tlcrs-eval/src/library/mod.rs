@@ -7,6 +7,7 @@ mod finite_sets;
 mod finite_sets_ext;
 mod folds;
 mod functions;
+mod graph_viz;
 mod graphs;
 mod integers;
 mod io_utils;
@@ -18,9 +19,11 @@ mod registers;
 mod scratch;
 mod sequences;
 mod sequences_ext;
+mod statistics;
 mod svg;
 mod tlc;
 mod tlc_ext;
+mod vector_clocks;
 
 use tlcrs_model::{Body, Def};
 use tlcrs_value::Value;
@@ -101,6 +104,9 @@ pub(crate) fn find(def: &Def) -> Option<&'static Native> {
         "Bitwise" | "Combinatorics" | "DyadicRationals" => &[numbers::NATIVES],
         "Graphs" | "Relation" => &[graphs::DIRECTED],
         "UndirectedGraphs" => &[graphs::UNDIRECTED],
+        "GraphViz" => &[graph_viz::NATIVES],
+        "Statistics" => &[statistics::NATIVES],
+        "VectorClocks" => &[vector_clocks::NATIVES],
         "Json" => &[json::NATIVES],
         "SVG" => &[svg::NATIVES],
         "CSV" => &[csv::NATIVES],
