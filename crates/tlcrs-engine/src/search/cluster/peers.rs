@@ -28,6 +28,9 @@ const LIMITS: [Limit; 7] = [
     Limit::Memory(Shortage::Indices),
 ];
 
+/// One for each host.
+type Letters = Vec<Vec<u8>>;
+
 pub(crate) struct Peers<'a> {
     network: &'a dyn Network,
     pub seat: Seat,
@@ -57,23 +60,19 @@ impl<'a> Peers<'a> {
     }
 
     /// An empty letter for each host.
-    pub fn blank(&self) -> Vec<Vec<u8>> {
+    pub fn blank(&self) -> Letters {
         vec![Vec::new(); self.seat.hosts]
     }
 
     /// Returns the letters that come, and the last byte of each.
-    fn trade(
-        &self,
-        mut letters: Vec<Vec<u8>>,
-        last: u8,
-    ) -> Result<(Vec<Vec<u8>>, Vec<Option<u8>>), Lost> {
+    fn trade(&self, mut letters: Letters, last: u8) -> Result<(Letters, Vec<Option<u8>>), Lost> {
         letters.iter_mut().for_each(|letter| letter.push(last));
         let mut letters = self.network.exchange(letters)?;
         let lasts = letters.iter_mut().map(Vec::pop).collect();
         Ok((letters, lasts))
     }
 
-    pub fn exchange(&self, letters: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Setback> {
+    pub fn exchange(&self, letters: Letters) -> Result<Letters, Setback> {
         let (letters, lasts) = self.trade(letters, GO).map_err(|_| Setback::Halted)?;
         if lasts.contains(&Some(HALT)) {
             self.halted.set(true);
