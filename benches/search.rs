@@ -16,13 +16,7 @@ fn main() {
 
     let mut group = criterion.benchmark_group("distinct states");
     group.throughput(Throughput::Elements(STATES));
-    for name in [
-        "FilterLock",
-        "Gossip",
-        "Leases",
-        "QuorumRegister",
-        "RingElection",
-    ] {
+    for name in ["FilterLock", "Gossip", "Leases", "QuorumRegister", "RingElection"] {
         let spec = Spec::from_file(here.join(format!("specs/{name}.tla")));
         group.bench_function(name, |bencher| {
             bencher.iter(|| assert!(tlcrs::check(&spec, &options).counts.distinct >= STATES));
@@ -30,15 +24,10 @@ fn main() {
     }
     group.finish();
 
-    let ledger = Spec::from_file(here.join("../specs/RetryLedger.tla"))
-        .config_file(here.join("../configs/RetryFixed.cfg"));
+    let ledger =
+        Spec::from_file(here.join("../specs/RetryLedger.tla")).config_file(here.join("../configs/RetryFixed.cfg"));
     criterion.bench_function("load and check the retry ledger", |bencher| {
-        bencher.iter(|| {
-            assert!(matches!(
-                tlcrs::check(&ledger, &options).verdict,
-                Verdict::Ok
-            ))
-        });
+        bencher.iter(|| assert!(matches!(tlcrs::check(&ledger, &options).verdict, Verdict::Ok)));
     });
     criterion.final_summary();
 }

@@ -8,12 +8,10 @@ use tlcrs::{Options, Outcome, Spec, Status};
 fn check(module: &str, config: &str, edits: &[(&str, &str)]) -> Outcome {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let read = |path: String| std::fs::read_to_string(root.join(path)).unwrap();
-    let text = edits
-        .iter()
-        .fold(read(format!("specs/{module}.tla")), |text, (old, new)| {
-            assert_eq!(text.matches(old).count(), 1, "{old}");
-            text.replace(old, new)
-        });
+    let text = edits.iter().fold(read(format!("specs/{module}.tla")), |text, (old, new)| {
+        assert_eq!(text.matches(old).count(), 1, "{old}");
+        text.replace(old, new)
+    });
     let spec = Spec::from_text(module, &text).config_text(&read(format!("configs/{config}.cfg")));
     tlcrs::check(&spec, &Options::default())
 }
@@ -23,37 +21,23 @@ fn assert_passes(outcome: &Outcome, properties: usize, figures: (u64, u64, u32))
     assert!(outcome.verdict.is_ok(), "{:?}", outcome.verdict);
     let counts = outcome.counts;
     assert_eq!((counts.generated, counts.distinct, counts.depth), figures);
-    let statuses: Vec<_> = outcome
-        .properties
-        .iter()
-        .map(|property| property.status)
-        .collect();
+    let statuses: Vec<_> = outcome.properties.iter().map(|property| property.status).collect();
     assert_eq!(statuses, vec![Status::Holds; properties]);
     assert_eq!(outcome.warnings, []);
 }
 
 #[test]
 fn the_saga_is_atomic() {
-    assert_passes(
-        &check("AtomicCommit", "AtomicCommit", &[]),
-        12,
-        (24273, 7921, 19),
-    );
+    assert_passes(&check("AtomicCommit", "AtomicCommit", &[]), 12, (24273, 7921, 19));
 }
 
 #[test]
 fn the_early_saga_has_the_published_size() {
-    assert_passes(
-        &check("AtomicCommit", "AtomicCommitEarly", &[]),
-        12,
-        (7649, 2809, 17),
-    );
+    assert_passes(&check("AtomicCommit", "AtomicCommitEarly", &[]), 12, (7649, 2809, 17));
 }
 
-const EARLY_BROADCAST: (&str, &str) = (
-    r#"phase[t] \in {"committing", "aborting"}"#,
-    r#"phase[t] \in {"prepared", "committing", "aborting"}"#,
-);
+const EARLY_BROADCAST: (&str, &str) =
+    (r#"phase[t] \in {"committing", "aborting"}"#, r#"phase[t] \in {"prepared", "committing", "aborting"}"#);
 
 #[test]
 fn a_leaf_that_aborts_before_the_decision_is_not_linearized() {
@@ -67,35 +51,17 @@ fn a_leaf_that_commits_before_the_decision_splits_the_view() {
         r#"IF phase[t] = "committing" THEN "commit" ELSE "abort""#,
         r#"IF phase[t] = "aborting" THEN "abort" ELSE "commit""#,
     );
-    let outcome = check(
-        "AtomicCommit",
-        "AtomicCommit",
-        &[EARLY_BROADCAST, commit_by_default],
-    );
+    let outcome = check("AtomicCommit", "AtomicCommit", &[EARLY_BROADCAST, commit_by_default]);
     assert_eq!(outcome.verdict.violated(), ["AllOrNothing"]);
 }
 
 #[test]
 fn a_crash_before_the_receipt_doubles_a_deposit() {
     let outcome = check("RetryLedger", "RetryBug", &[]);
-    let statuses: Vec<_> = outcome
-        .properties
-        .iter()
-        .map(|p| (&*p.name, p.status))
-        .collect();
-    assert_eq!(
-        statuses[..2],
-        [
-            ("TypeOK", Status::Unknown),
-            ("AtMostOnce", Status::Violated)
-        ]
-    );
+    let statuses: Vec<_> = outcome.properties.iter().map(|p| (&*p.name, p.status)).collect();
+    assert_eq!(statuses[..2], [("TypeOK", Status::Unknown), ("AtMostOnce", Status::Violated)]);
     let states = outcome.trace.unwrap().states;
-    let actions: Vec<_> = states
-        .iter()
-        .flat_map(|state| &state.action)
-        .map(|a| &a.name)
-        .collect();
+    let actions: Vec<_> = states.iter().flat_map(|state| &state.action).map(|a| &a.name).collect();
     assert_eq!(actions, ["Send", "Deposit", "Send", "Crash", "Deposit"]);
 }
 

@@ -46,10 +46,7 @@ pub fn parse(name: &str, text: &str) -> Result<Vec<Check>, String> {
             _ => return Err(format!("line {line}: unknown section `{title}`")),
         }
     }
-    match sections
-        .iter()
-        .rfind(|section| !section.title.starts_with("module "))
-    {
+    match sections.iter().rfind(|section| !section.title.starts_with("module ")) {
         Some(last) if last.title == "expect" => Ok(checks),
         _ => Err("a case ends with `--- expect`".into()),
     }
@@ -57,20 +54,12 @@ pub fn parse(name: &str, text: &str) -> Result<Vec<Check>, String> {
 
 /// The first section is the root module, and has no title.
 fn sections(text: &str) -> Vec<Section<'_>> {
-    let open = |title, line| Section {
-        title,
-        line,
-        body: String::new(),
-    };
+    let open = |title, line| Section { title, line, body: String::new() };
     let mut sections = vec![open("", 1)];
     for (text, line) in text.split_inclusive('\n').zip(1..) {
         match text.strip_prefix("--- ") {
             Some(title) => sections.push(open(title.trim(), line)),
-            None => sections
-                .last_mut()
-                .expect("there is a first")
-                .body
-                .push_str(text),
+            None => sections.last_mut().expect("there is a first").body.push_str(text),
         }
     }
     sections
@@ -79,9 +68,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
 fn pairs(body: &str) -> Vec<(String, String)> {
     let lines = body.lines().filter(|line| !line.trim().is_empty());
     let pairs = lines.map(|line| line.split_once(':').unwrap_or((line, "")));
-    pairs
-        .map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned()))
-        .collect()
+    pairs.map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned())).collect()
 }
 
 fn set_option(key: &str, value: &str, spec: Spec, options: &mut Options) -> Result<Spec, String> {
@@ -101,6 +88,5 @@ fn set_option(key: &str, value: &str, spec: Spec, options: &mut Options) -> Resu
 }
 
 fn number<T: FromStr>(text: &str) -> Result<T, String> {
-    text.parse()
-        .map_err(|_| format!("`{text}` is not a number"))
+    text.parse().map_err(|_| format!("`{text}` is not a number"))
 }

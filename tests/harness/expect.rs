@@ -13,13 +13,8 @@ pub fn compare(expected: &[(String, String)], outcome: &Outcome) -> Result<(), S
             _ => found == wanted,
         };
         if !found.iter().any(meets) {
-            let errors: String = errors(outcome)
-                .iter()
-                .map(|error| format!("\n{error}"))
-                .collect();
-            return Err(format!(
-                "expected `{key}: {wanted}`, found {found:?}{errors}"
-            ));
+            let errors: String = errors(outcome).iter().map(|error| format!("\n{error}")).collect();
+            return Err(format!("expected `{key}: {wanted}`, found {found:?}{errors}"));
         }
     }
     Ok(())
@@ -27,10 +22,7 @@ pub fn compare(expected: &[(String, String)], outcome: &Outcome) -> Result<(), S
 
 /// All the texts that would be right for a key, or nothing if there is no such key.
 fn observe(key: &str, outcome: &Outcome) -> Option<Vec<String>> {
-    let states = outcome
-        .trace
-        .as_ref()
-        .map_or(&[][..], |trace| &trace.states);
+    let states = outcome.trace.as_ref().map_or(&[][..], |trace| &trace.states);
     let one = |text: &dyn ToString| vec![text.to_string()];
     Some(match key {
         "verdict" => one(&verdict(outcome)),
@@ -41,10 +33,7 @@ fn observe(key: &str, outcome: &Outcome) -> Option<Vec<String>> {
         "trace" => one(&states.len()),
         "actions" => {
             let actions = states.iter().filter_map(|state| state.action.as_ref());
-            one(&actions
-                .map(|action| &*action.name)
-                .collect::<Vec<_>>()
-                .join(" "))
+            one(&actions.map(|action| &*action.name).collect::<Vec<_>>().join(" "))
         }
         "last" => {
             let variables = states.last().into_iter().flat_map(|state| &state.variables);
@@ -54,11 +43,7 @@ fn observe(key: &str, outcome: &Outcome) -> Option<Vec<String>> {
             };
             variables.map(show).collect()
         }
-        "cycle" => match outcome
-            .trace
-            .as_ref()
-            .and_then(|trace| trace.cycle.as_ref())
-        {
+        "cycle" => match outcome.trace.as_ref().and_then(|trace| trace.cycle.as_ref()) {
             Some(Cycle::Stuttering) => one(&"stuttering"),
             Some(_) => one(&"back"),
             None => Vec::new(),
@@ -67,13 +52,8 @@ fn observe(key: &str, outcome: &Outcome) -> Option<Vec<String>> {
         "warning" => messages(&outcome.warnings),
         "warnings" => one(&outcome.warnings.len()),
         "at" => {
-            let location = errors(outcome)
-                .first()
-                .and_then(|error| error.location.as_ref());
-            location
-                .iter()
-                .map(|location| location.text().to_owned())
-                .collect()
+            let location = errors(outcome).first().and_then(|error| error.location.as_ref());
+            location.iter().map(|location| location.text().to_owned()).collect()
         }
         "printed" => outcome.printed.clone(),
         _ => return None,
@@ -105,8 +85,6 @@ fn errors(outcome: &Outcome) -> &[Diagnostic] {
 }
 
 fn messages(diagnostics: &[Diagnostic]) -> Vec<String> {
-    let texts = diagnostics
-        .iter()
-        .map(|found| [Some(found.message.clone()), found.hint.clone()]);
+    let texts = diagnostics.iter().map(|found| [Some(found.message.clone()), found.hint.clone()]);
     texts.flatten().flatten().collect()
 }

@@ -55,13 +55,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 fn main() -> std::process::ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("cases");
     let trial = |path: PathBuf| {
-        let name = path
-            .strip_prefix(&root)
-            .expect("it was found there")
-            .with_extension("");
-        Trial::test(name.display().to_string().replace('\\', "/"), move || {
-            run(&path)
-        })
+        let name = path.strip_prefix(&root).expect("it was found there").with_extension("");
+        Trial::test(name.display().to_string().replace('\\', "/"), move || run(&path))
     };
     let trials = modules_under(&root).into_iter().map(trial).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -73,9 +68,7 @@ fn modules_under(path: &Path) -> Vec<PathBuf> {
         return is_module.then(|| path.to_owned()).into_iter().collect();
     }
     let entries = path.read_dir().expect("the folder is readable");
-    let mut found: Vec<_> = entries
-        .flat_map(|entry| modules_under(&entry.unwrap().path()))
-        .collect();
+    let mut found: Vec<_> = entries.flat_map(|entry| modules_under(&entry.unwrap().path())).collect();
     found.sort();
     found
 }
@@ -90,24 +83,16 @@ fn run(path: &Path) -> Result<(), Failed> {
             options.workers = NonZeroUsize::new(workers);
             options.max_time = Some(PATIENCE);
             let outcome = tlcrs::check(&check.spec, &options);
-            let result = (
-                expect::verdict(&outcome),
-                outcome.counts,
-                outcome.trace.clone(),
-            );
+            let result = (expect::verdict(&outcome), outcome.counts, outcome.trace.clone());
             let plain = plain.get_or_insert_with(|| result.clone());
             let agrees = || match *plain == result {
                 true => Ok(()),
-                false => Err(format!(
-                    "{result:#?}\ndiffers from the plain run's\n{plain:#?}"
-                )),
+                false => Err(format!("{result:#?}\ndiffers from the plain run's\n{plain:#?}")),
             };
-            expect::compare(&check.expected, &outcome)
-                .and_then(|()| agrees())
-                .map_err(|difference| {
-                    let place = format!("{}:{}", path.display(), check.line);
-                    format!("{place} (optimise: {optimise}, workers: {workers})\n{difference}")
-                })?;
+            expect::compare(&check.expected, &outcome).and_then(|()| agrees()).map_err(|difference| {
+                let place = format!("{}:{}", path.display(), check.line);
+                format!("{place} (optimise: {optimise}, workers: {workers})\n{difference}")
+            })?;
         }
     }
     Ok(())

@@ -23,13 +23,7 @@ struct Action {
 
 /// The text of a subscript, and the bits of a node that it holds.
 type Subscript = (&'static str, usize);
-const SUBSCRIPTS: [Subscript; 5] = [
-    ("vars", 3),
-    ("<<lo, hi>>", 3),
-    ("hi", 2),
-    ("lo", 1),
-    ("(Node)", 3),
-];
+const SUBSCRIPTS: [Subscript; 5] = [("vars", 3), ("<<lo, hi>>", 3), ("hi", 2), ("lo", 1), ("(Node)", 3)];
 
 #[derive(Clone)]
 enum Meaning {
@@ -68,12 +62,7 @@ impl Meaning {
 
     /// The positions of a lasso from which it holds, a bit for each.
     fn positions(&self, path: &[usize], back: usize) -> u128 {
-        let such_that = |holds: &dyn Fn(usize) -> bool| {
-            (0..path.len())
-                .filter(|&at| holds(at))
-                .map(|at| 1 << at)
-                .sum()
-        };
+        let such_that = |holds: &dyn Fn(usize) -> bool| (0..path.len()).filter(|&at| holds(at)).map(|at| 1 << at).sum();
         let next = |at: usize| *path.get(at + 1).unwrap_or(&path[back]);
         match self {
             Self::At(nodes) => such_that(&|at| has(*nodes, path[at])),
@@ -97,10 +86,7 @@ fn has(nodes: Nodes, node: usize) -> bool {
 }
 
 fn those(fits: impl Fn(usize) -> bool) -> Nodes {
-    (0..NODES)
-        .filter(|&node| fits(node))
-        .map(|node| 1 << node)
-        .sum()
+    (0..NODES).filter(|&node| fits(node)).map(|node| 1 << node).sum()
 }
 
 fn listed(nodes: Nodes) -> String {
@@ -123,11 +109,7 @@ impl Action {
         };
         let by_bits = |from: usize, to: usize| {
             let (hi, lo) = (bit("hi", from / 2, to / 2), bit("lo", from % 2, to % 2));
-            format!(
-                "(hi = {} /\\ lo = {} /\\ {hi} /\\ {lo})",
-                from / 2,
-                from % 2
-            )
+            format!("(hi = {} /\\ lo = {} /\\ {hi} /\\ {lo})", from / 2, from % 2)
         };
         let pairs = written(&|from, to| format!("<<{from}, {to}>>"), ", ");
         let text = match dice.below(3) {
@@ -187,10 +169,7 @@ impl Graph<'_> {
             0..=2 => named,
             3 | 4 => self.next.clone(),
             5 => named.or(&dice.pick(&self.actions)),
-            6 => Action {
-                text: format!("Act({})", at + 1),
-                ..named
-            },
+            6 => Action { text: format!("Act({})", at + 1), ..named },
             7 => Action {
                 text: format!("({} /\\ Node' \\in {})", named.text, listed(nodes)),
                 successors: named.successors.map(|all| all & nodes),
@@ -211,11 +190,7 @@ impl Graph<'_> {
         let keyword = if strongly { "SF" } else { "WF" };
         Formula {
             text: format!("(\\A k \\in 1..2 : {keyword}_{}(Act(k)))", subscript.0),
-            meaning: each
-                .take(2)
-                .map(|it| it.meaning)
-                .reduce(Meaning::and)
-                .unwrap(),
+            meaning: each.take(2).map(|it| it.meaning).reduce(Meaning::and).unwrap(),
         }
     }
 
@@ -224,14 +199,8 @@ impl Graph<'_> {
         let nodes = self.dice.below(1 << NODES) as Nodes;
         let (text, nodes) = match self.dice.below(8) {
             0..=5 => (format!("(Node \\in {})", listed(nodes)), nodes),
-            6 => (
-                format!("(ENABLED {})", action.text),
-                those(|node| action.successors[node] != 0),
-            ),
-            _ => (
-                format!("(ENABLED <<{}>>_{subscript})", action.text),
-                those(|node| action.changing(bits)[node] != 0),
-            ),
+            6 => (format!("(ENABLED {})", action.text), those(|node| action.successors[node] != 0)),
+            _ => (format!("(ENABLED <<{}>>_{subscript})", action.text), those(|node| action.changing(bits)[node] != 0)),
         };
         let meaning = Meaning::At(nodes);
         Formula { text, meaning }
@@ -318,22 +287,11 @@ impl Question {
         body += "Act(which) == CASE which = 1 -> A1 [] which = 2 -> A2 [] OTHER -> A3\n";
         let both = actions[0].or(&actions[1]);
         let all = both.or(&actions[2]);
-        let quantified = Action {
-            text: "\\E which \\in 1..2 : Act(which)".into(),
-            ..both.clone()
-        };
+        let quantified = Action { text: "\\E which \\in 1..2 : Act(which)".into(), ..both.clone() };
         let mut next = dice.pick(&[both, quantified, all.clone(), all]);
-        body += &format!(
-            "Next == {}\n",
-            std::mem::replace(&mut next.text, "Next".into())
-        );
+        body += &format!("Next == {}\n", std::mem::replace(&mut next.text, "Next".into()));
         let steps = next.or_staying(3);
-        let graph = Graph {
-            dice,
-            actions,
-            next,
-            for_tlc,
-        };
+        let graph = Graph { dice, actions, next, for_tlc };
 
         let initial = 1 | dice.below(1 << NODES) as Nodes & dice.below(1 << NODES) as Nodes;
         let mut fairness = dice.several(0, 4, || graph.fairness());
@@ -342,10 +300,7 @@ impl Question {
             let (text, meaning) = (format!("[]<>{text}"), meaning.eventually().always());
             Formula { text, meaning }
         }));
-        let conjuncts: String = fairness
-            .iter()
-            .map(|it| format!(" /\\ {}", it.text))
-            .collect();
+        let conjuncts: String = fairness.iter().map(|it| format!(" /\\ {}", it.text)).collect();
         let property = graph.formula(dice.pick(&[1, 2, 2, 3]), true);
         let start = listed(initial);
         body += &format!("Init == hi \\in 0..1 /\\ lo \\in 0..1 /\\ Node \\in {start}\n");
@@ -359,11 +314,7 @@ impl Question {
             false => (body, None),
         };
         Self {
-            model: Model {
-                body,
-                inner,
-                config,
-            },
+            model: Model { body, inner, config },
             initial,
             steps,
             fairness: fairness.into_iter().map(|it| it.meaning).collect(),
@@ -401,10 +352,7 @@ impl Question {
             2 * bit("hi") + bit("lo")
         };
         let path: Vec<_> = trace.states.iter().map(node).collect();
-        let is_behaviour = has(self.initial, path[0])
-            && path
-                .windows(2)
-                .all(|step| has(self.steps[step[0]], step[1]));
+        let is_behaviour = has(self.initial, path[0]) && path.windows(2).all(|step| has(self.steps[step[0]], step[1]));
         let refutes = match trace.cycle {
             Some(Cycle::Back { to, .. }) => self.is_refuted_by(&path, to),
             Some(_) => self.is_refuted_by(&path, path.len() - 1),
@@ -421,10 +369,6 @@ impl Question {
 pub fn agrees_with_the_oracle(dice: &Dice) -> Result<(), String> {
     let question = Question::draw(dice, false);
     let outcome = question.model.check_in_all_modes()?;
-    let blame = |fault| {
-        question
-            .model
-            .blame(&format!("{fault}: {}", summary(&outcome)))
-    };
+    let blame = |fault| question.model.blame(&format!("{fault}: {}", summary(&outcome)));
     question.judge(&outcome).map_err(blame)
 }

@@ -20,18 +20,12 @@ pub struct Dice {
 
 impl Dice {
     pub fn seeded(seed: u64) -> Self {
-        Self {
-            random: Some(fastrand::Rng::with_seed(seed).into()),
-            open: vec![Default::default()].into(),
-        }
+        Self { random: Some(fastrand::Rng::with_seed(seed).into()), open: vec![Default::default()].into() }
     }
 
     /// Repeats a script, and chooses zero wherever that has nothing to say.
     fn replaying(script: Script) -> Self {
-        Self {
-            random: None,
-            open: vec![(script, Script::default())].into(),
-        }
+        Self { random: None, open: vec![(script, Script::default())].into() }
     }
 
     pub fn into_script(self) -> Script {
@@ -115,11 +109,7 @@ impl Script {
 }
 
 /// The complaint about the simplest script that still fails.
-pub fn shrink(
-    mut script: Script,
-    mut complaint: String,
-    test: impl Fn(&Dice) -> Result<(), String>,
-) -> String {
+pub fn shrink(mut script: Script, mut complaint: String, test: impl Fn(&Dice) -> Result<(), String>) -> String {
     let (mut number, mut size_at_start) = (0, script.size());
     loop {
         let Some(part) = script.nth(&mut number.clone()) else {

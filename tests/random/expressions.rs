@@ -205,12 +205,7 @@ impl Scope<'_> {
             12 => self.recursion(wanted),
             13 | 14 if self.may_prime => format!("(({})')", self.up_to(Level::State).of(wanted)),
             15 if self.dares() => {
-                let failures = [
-                    "(1 \\div 0)",
-                    "Assert(FALSE, \"no\")",
-                    "<<>>[1]",
-                    "(1 = {})",
-                ];
+                let failures = ["(1 \\div 0)", "Assert(FALSE, \"no\")", "<<>>[1]", "(1 = {})"];
                 let (condition, failure) = (self.test(), dice.pick(&failures));
                 format!("(IF {condition} THEN {} ELSE {failure})", value())
             }
@@ -278,10 +273,7 @@ impl Scope<'_> {
                 format!("SelectSeq({}, LAMBDA {name} : {})", same(), body.test())
             }
             (Partial(key, result), 0..=2) => {
-                let mut sides = [
-                    format!("({} :> {})", self.key(key), self.of(result)),
-                    same(),
-                ];
+                let mut sides = [format!("({} :> {})", self.key(key), self.of(result)), same()];
                 sides.rotate_left(dice.below(2));
                 format!("({})", sides.join(" @@ "))
             }
@@ -444,11 +436,7 @@ impl Scope<'_> {
             5 => format!("(~ {})", self.test()),
             6 => {
                 let (bounds, body) = self.bounds();
-                format!(
-                    "({} {bounds} : {})",
-                    dice.pick(&["\\A", "\\E"]),
-                    body.test()
-                )
+                format!("({} {bounds} : {})", dice.pick(&["\\A", "\\E"]), body.test())
             }
             7 | 8 => {
                 let element = self.element_type();

@@ -22,11 +22,7 @@ use model::{Model, summary};
 
 /// The seeds to try: `TLCRS_CASES` of them, or else the usual number, from `TLCRS_SEED` on.
 fn seeds(usual: u64) -> Range<u64> {
-    let number = |name| {
-        std::env::var(name)
-            .ok()
-            .map(|it| it.parse().expect("a number"))
-    };
+    let number = |name| std::env::var(name).ok().map(|it| it.parse().expect("a number"));
     let first = number("TLCRS_SEED").unwrap_or(0);
     first..first + number("TLCRS_CASES").unwrap_or(usual)
 }
@@ -34,9 +30,7 @@ fn seeds(usual: u64) -> Range<u64> {
 /// Tries every seed, and prints each failure in its shrunk form.
 fn for_all(usual: u64, property: impl Fn(&Dice) -> Result<(), String>) {
     const MOST_FAILURES: usize = 5;
-    let property = |dice: &Dice| {
-        catch_unwind(AssertUnwindSafe(|| property(dice))).unwrap_or(Err("panicked".into()))
-    };
+    let property = |dice: &Dice| catch_unwind(AssertUnwindSafe(|| property(dice))).unwrap_or(Err("panicked".into()));
     let fails = |&seed: &u64| {
         let dice = Dice::seeded(seed);
         let Err(complaint) = property(&dice) else {
@@ -59,17 +53,11 @@ fn compare_modes(usual: u64, models: fn(&Dice) -> Vec<Model>) {
         models(dice).iter().try_for_each(|model| {
             let outcome = model.check_in_all_modes()?;
             let size = 10u64.pow(outcome.counts.distinct.max(1).ilog10());
-            *tally
-                .borrow_mut()
-                .entry((outcome.exit_code(), size))
-                .or_default() += 1;
+            *tally.borrow_mut().entry((outcome.exit_code(), size)).or_default() += 1;
             Ok(())
         })
     });
-    println!(
-        "checks by exit code and magnitude of states: {:?}",
-        tally.into_inner()
-    );
+    println!("checks by exit code and magnitude of states: {:?}", tally.into_inner());
 }
 
 #[test]

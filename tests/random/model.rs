@@ -98,10 +98,7 @@ pub fn summary(outcome: &Outcome) -> String {
         let action = state.action.as_ref().map_or("Init", |action| &action.name);
         lines.push(format!("{action}:{}", values.collect::<String>()));
     }
-    let cycle = outcome
-        .trace
-        .as_ref()
-        .and_then(|trace| trace.cycle.as_ref());
+    let cycle = outcome.trace.as_ref().and_then(|trace| trace.cycle.as_ref());
     lines.extend(cycle.map(|cycle| format!("{cycle:?}")));
     lines.join("\n  ")
 }

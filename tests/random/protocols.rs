@@ -58,15 +58,8 @@ const PARTS: &[Part] = &[
         initial: "[q \\in Procs |-> \"a\"]",
         universe: "[Procs -> Kinds]",
         late: "$x[$p] = \"c\"",
-        tests: &[
-            "$x[$p] = $k",
-            "$x[$p] # $k",
-            "\\E v \\in Procs \\ {$p} : $x[v] = $K",
-        ],
-        values: &[
-            "[$x EXCEPT ![$p] = $k]",
-            "[$x EXCEPT ![$p] = $k, ![$p] = $k]",
-        ],
+        tests: &["$x[$p] = $k", "$x[$p] # $k", "\\E v \\in Procs \\ {$p} : $x[v] = $K"],
+        values: &["[$x EXCEPT ![$p] = $k]", "[$x EXCEPT ![$p] = $k, ![$p] = $k]"],
     },
     MAILBOX,
     Part {
@@ -74,49 +67,24 @@ const PARTS: &[Part] = &[
         initial: "[q \\in Procs |-> 0]",
         universe: "[Procs -> 0..2]",
         late: "$x[$p] = 2",
-        tests: &[
-            "$x[$p] <= $n",
-            "$x[$p] = $n",
-            "$x[$p] # $x[$p]",
-            "\\A v \\in Procs : $x[v] >= $n",
-        ],
-        values: &[
-            "[$x EXCEPT ![$p] = (@ + 1) % 3]",
-            "[$x EXCEPT ![$p] = $n]",
-            "[$x EXCEPT ![$p] = $x[$p]]",
-        ],
+        tests: &["$x[$p] <= $n", "$x[$p] = $n", "$x[$p] # $x[$p]", "\\A v \\in Procs : $x[v] >= $n"],
+        values: &["[$x EXCEPT ![$p] = (@ + 1) % 3]", "[$x EXCEPT ![$p] = $n]", "[$x EXCEPT ![$p] = $x[$p]]"],
     },
-    Part {
-        name: "acks",
-        ..MAILBOX
-    },
+    Part { name: "acks", ..MAILBOX },
     Part {
         name: "row",
         initial: "[q \\in Procs |-> [kind |-> \"a\", from |-> q, n |-> 0]]",
         universe: "[Procs -> Msgs]",
         late: "$x[$p].n = 1",
-        tests: &[
-            "$x[$p].n = $n",
-            "$x[$p].kind # $k",
-            "$x[$x[$p].from].n = 0",
-            "$x[$p] # $m",
-        ],
-        values: &[
-            "[$x EXCEPT ![$p].n = 1 - (@ % 2)]",
-            "[$x EXCEPT ![$p].from = $p]",
-            "[$x EXCEPT ![$p] = $m]",
-        ],
+        tests: &["$x[$p].n = $n", "$x[$p].kind # $k", "$x[$x[$p].from].n = 0", "$x[$p] # $m"],
+        values: &["[$x EXCEPT ![$p].n = 1 - (@ % 2)]", "[$x EXCEPT ![$p].from = $p]", "[$x EXCEPT ![$p] = $m]"],
     },
     Part {
         name: "heard",
         initial: "[q \\in Procs |-> {}]",
         universe: "[Procs -> SUBSET Procs]",
         late: "$p \\in $x[$p]",
-        tests: &[
-            "$p \\notin $x[$p]",
-            "$p \\in $x[$p]",
-            "Cardinality($x[$p]) <= $n",
-        ],
+        tests: &["$p \\notin $x[$p]", "$p \\in $x[$p]", "Cardinality($x[$p]) <= $n"],
         values: &["[$x EXCEPT ![$p] = @ \\cup {$p}]", "[$x EXCEPT ![$p] = {}]"],
     },
     Part {
@@ -124,65 +92,31 @@ const PARTS: &[Part] = &[
         initial: "{}",
         universe: "SUBSET Procs",
         late: "$p \\in $x",
-        tests: &[
-            "$p \\notin $x",
-            "$p \\in $x",
-            "$x \\subseteq {p1, p3}",
-            "$x = {}",
-            "\\A v \\in $x : v # $p",
-        ],
-        values: &[
-            "$x \\cup {$p}",
-            "$x \\ {$p}",
-            "($x \\ {$p}) \\cup {$p}",
-            "{$p}",
-        ],
+        tests: &["$p \\notin $x", "$p \\in $x", "$x \\subseteq {p1, p3}", "$x = {}", "\\A v \\in $x : v # $p"],
+        values: &["$x \\cup {$p}", "$x \\ {$p}", "($x \\ {$p}) \\cup {$p}", "{$p}"],
     },
     Part {
         name: "queue",
         initial: "<<>>",
         universe: "Seq(0..2)",
         late: "Len($x) = 2",
-        tests: &[
-            "$x # <<>> /\\ Head($x) = $n",
-            "Len($x) = 2 /\\ $x[2] # $n",
-            "$x = <<>>",
-            "$!$x[1] = $n",
-        ],
-        values: &[
-            "Cap(Append($x, $n))",
-            "IF $x = <<>> THEN $x ELSE Tail($x)",
-            "[$x EXCEPT ![2] = $n]",
-        ],
+        tests: &["$x # <<>> /\\ Head($x) = $n", "Len($x) = 2 /\\ $x[2] # $n", "$x = <<>>", "$!$x[1] = $n"],
+        values: &["Cap(Append($x, $n))", "IF $x = <<>> THEN $x ELSE Tail($x)", "[$x EXCEPT ![2] = $n]"],
     },
     Part {
         name: "lease",
         initial: "[q \\in {} |-> 0]",
         universe: "UNION {[keys -> 0..2] : keys \\in SUBSET Procs}",
         late: "$p \\in DOMAIN $x",
-        tests: &[
-            "$P \\in DOMAIN $x",
-            "p2 \\in DOMAIN $x /\\ $x[p2] = $n",
-            "$!$x[$p] = $n",
-        ],
-        values: &[
-            "($p :> $n) @@ $x",
-            "[$x EXCEPT ![$p] = (@ + 1) % 3]",
-            "Without($x, $p)",
-        ],
+        tests: &["$P \\in DOMAIN $x", "p2 \\in DOMAIN $x /\\ $x[p2] = $n", "$!$x[$p] = $n"],
+        values: &["($p :> $n) @@ $x", "[$x EXCEPT ![$p] = (@ + 1) % 3]", "Without($x, $p)"],
     },
     Part {
         name: "turn",
         initial: "0",
         universe: "0..2",
         late: "$x = 2",
-        tests: &[
-            "$x = $n",
-            "$x # $n",
-            "$x = 0 \\/ $x = $n",
-            "$x > 0 /\\ 2 \\div $x = $n",
-            "$!2 \\div (2 - $x) = 1",
-        ],
+        tests: &["$x = $n", "$x # $n", "$x = 0 \\/ $x = $n", "$x > 0 /\\ 2 \\div $x = $n", "$!2 \\div (2 - $x) = 1"],
         values: &["($x + 1) % 3", "$n"],
     },
     Part {
@@ -190,17 +124,8 @@ const PARTS: &[Part] = &[
         initial: "Nil",
         universe: "Msgs \\cup {Nil}",
         late: "$x # Nil",
-        tests: &[
-            "$x = Nil",
-            "$x # Nil /\\ $x.from = $p",
-            "$x # $m",
-            "$!$x.n = $n",
-        ],
-        values: &[
-            "$m",
-            "Nil",
-            "IF $x = Nil THEN Nil ELSE [$x EXCEPT !.n = $n]",
-        ],
+        tests: &["$x = Nil", "$x # Nil /\\ $x.from = $p", "$x # $m", "$!$x.n = $n"],
+        values: &["$m", "Nil", "IF $x = Nil THEN Nil ELSE [$x EXCEPT !.n = $n]"],
     },
 ];
 
@@ -235,34 +160,22 @@ impl Terms<'_> {
     fn term(&self, word: &str, variable: &str) -> String {
         let dice = self.dice;
         let fill = |template| self.fill(template, variable);
-        let field = |name| {
-            self.message
-                .filter(|_| dice.below(3) > 0)
-                .map(|it| format!("{it}.{name}"))
-        };
+        let field = |name| self.message.filter(|_| dice.below(3) > 0).map(|it| format!("{it}.{name}"));
         let read = |name, template| (self.has(name) && dice.one_in(6)).then(|| fill(template));
         match word {
             "x" => variable.into(),
             "!" => format!("{} /\\ ", self.late()),
             "P" => dice.pick(&["p1", "p2", "p3"]).into(),
             "N" => dice.below(3).to_string(),
-            "K" => dice
-                .pick(&["\"a\"", "\"b\"", "\"a\"", "\"b\"", "\"c\""])
-                .into(),
+            "K" => dice.pick(&["\"a\"", "\"b\"", "\"a\"", "\"b\"", "\"c\""]).into(),
             "p" => {
-                let bound = || {
-                    (!self.processes.is_empty() && !dice.one_in(8))
-                        .then(|| dice.pick(&self.processes).into())
-                };
-                let any = field("from")
-                    .or_else(bound)
-                    .or_else(|| read("row", "row[$P].from"));
+                let bound =
+                    || (!self.processes.is_empty() && !dice.one_in(8)).then(|| dice.pick(&self.processes).into());
+                let any = field("from").or_else(bound).or_else(|| read("row", "row[$P].from"));
                 any.unwrap_or_else(|| fill("$P"))
             }
             "n" => {
-                let any = read("clock", "clock[$p]")
-                    .or_else(|| field("n"))
-                    .or_else(|| read("turn", "turn"));
+                let any = read("clock", "clock[$p]").or_else(|| field("n")).or_else(|| read("turn", "turn"));
                 any.unwrap_or_else(|| fill("$N"))
             }
             "k" => read("pc", "pc[$p]").unwrap_or_else(|| fill("$K")),
@@ -298,11 +211,7 @@ impl Terms<'_> {
     /// A test that holds at first, and in most states.
     fn claim(&self) -> String {
         let dice = self.dice;
-        let mut tests = [
-            dice.several(1, 3, || self.late()),
-            dice.several(0, 3, || self.test()),
-        ]
-        .concat();
+        let mut tests = [dice.several(1, 3, || self.late()), dice.several(0, 3, || self.test())].concat();
         let turn = dice.below(tests.len());
         tests.rotate_left(turn);
         format!("~ ({})", tests.join(" /\\ "))
@@ -315,36 +224,13 @@ impl Terms<'_> {
             0..=14 => format!("{x}' = {}", value()),
             15 => format!("{x}' = (IF {} THEN {} ELSE {x})", self.test(), value()),
             16 => format!("({x}' = {} \\/ {x}' = {})", value(), value()),
-            17 => format!(
-                "(IF {} THEN {x}' = {} ELSE UNCHANGED {x})",
-                self.test(),
-                value()
-            ),
-            18 => format!(
-                "{x}' = {} /\\ {}",
-                value(),
-                self.test_of(part, &format!("{x}'"))
-            ),
-            19 => format!(
-                "{x}' = {} /\\ {}",
-                value(),
-                dice.pick(&[format!("{x}' # {x}"), format!("UNCHANGED {x}")])
-            ),
-            20 => format!(
-                "(LET new == {} IN Becomes({x}, new) /\\ {})",
-                value(),
-                self.test_of(part, "new")
-            ),
-            21 => format!(
-                "{x}' = (LET old == {} IN {})",
-                value(),
-                self.fill(dice.pick(part.values), "old")
-            ),
+            17 => format!("(IF {} THEN {x}' = {} ELSE UNCHANGED {x})", self.test(), value()),
+            18 => format!("{x}' = {} /\\ {}", value(), self.test_of(part, &format!("{x}'"))),
+            19 => format!("{x}' = {} /\\ {}", value(), dice.pick(&[format!("{x}' # {x}"), format!("UNCHANGED {x}")])),
+            20 => format!("(LET new == {} IN Becomes({x}, new) /\\ {})", value(), self.test_of(part, "new")),
+            21 => format!("{x}' = (LET old == {} IN {})", value(), self.fill(dice.pick(part.values), "old")),
             22 if part.tests == MAILBOX.tests && self.has("acks") => {
-                format!(
-                    "{x}' = {}",
-                    self.fill(dice.pick(part.values), dice.pick(&["msgs", "acks"]))
-                )
+                format!("{x}' = {}", self.fill(dice.pick(part.values), dice.pick(&["msgs", "acks"])))
             }
             _ => format!("{x}' \\in {{{}, {}}}", value(), value()),
         })
@@ -353,8 +239,7 @@ impl Terms<'_> {
     /// Conjuncts that change a few of these variables, and keep the others.
     fn effect(&self, mut left: Vec<&Part>) -> Vec<String> {
         let dice = self.dice;
-        let change =
-            || (!left.is_empty()).then(|| self.assignment(left.remove(dice.below(left.len()))));
+        let change = || (!left.is_empty()).then(|| self.assignment(left.remove(dice.below(left.len()))));
         let mut items: Vec<_> = dice.several(1, 2, change).into_iter().flatten().collect();
         let kept: Vec<_> = left.iter().map(|part| part.name).chain(["spare"]).collect();
         items.push(format!("UNCHANGED <<{}>>", kept.join(", ")));
@@ -363,20 +248,10 @@ impl Terms<'_> {
 
     /// One effect, or a choice of two.
     fn effects(&self, left: Vec<&Part>) -> Vec<String> {
-        let arm = || {
-            format!(
-                "({})",
-                self.dice.part(|| self.effect(left.clone())).join(" /\\ ")
-            )
-        };
+        let arm = || format!("({})", self.dice.part(|| self.effect(left.clone())).join(" /\\ "));
         match self.dice.below(8) {
             0..=4 => self.effect(left.clone()),
-            5 => vec![format!(
-                "(IF {} THEN {} ELSE {})",
-                self.test(),
-                arm(),
-                arm()
-            )],
+            5 => vec![format!("(IF {} THEN {} ELSE {})", self.test(), arm(), arm())],
             _ => vec![format!("(({} /\\ {}) \\/ {})", self.test(), arm(), arm())],
         }
     }
@@ -388,46 +263,25 @@ impl Terms<'_> {
         let mut left = self.parts.to_vec();
         let moves = dice.one_in(2).then(|| left.remove(0));
         items.extend(moves.map(|_| self.fill("pc[self] = $K", "")));
-        items.extend(
-            dice.several(0, 2, || self.test())
-                .into_iter()
-                .take(1 + dice.below(2)),
-        );
+        items.extend(dice.several(0, 2, || self.test()).into_iter().take(1 + dice.below(2)));
         let moves = moves.map(|_| self.fill("pc' = [pc EXCEPT ![self] = $K]", ""));
         let mut inner = self.clone();
         let head = match dice.below(5) {
             0 | 1 => None,
             2 => {
                 inner.processes.push("peer");
-                let peers = if self.has("ready") && dice.one_in(2) {
-                    "ready"
-                } else {
-                    "Procs \\ {self}"
-                };
+                let peers = if self.has("ready") && dice.one_in(2) { "ready" } else { "Procs \\ {self}" };
                 Some(format!("\\E peer \\in {peers} : TRUE"))
             }
             _ => {
                 inner.message = Some("m");
-                let from = if self.has("acks") {
-                    dice.pick(&["msgs", "acks"])
-                } else {
-                    "msgs"
-                };
-                let filter = dice.pick(&[
-                    "m.kind = $K",
-                    "m.kind # $K /\\ m.from = self",
-                    "m.n < 2",
-                    "TRUE",
-                ]);
+                let from = if self.has("acks") { dice.pick(&["msgs", "acks"]) } else { "msgs" };
+                let filter = dice.pick(&["m.kind = $K", "m.kind # $K /\\ m.from = self", "m.n < 2", "TRUE"]);
                 Some(format!("\\E m \\in {from} : {}", self.fill(filter, "")))
             }
         };
         let tests = dice.maybe(2, || inner.test()).filter(|_| head.is_some());
-        let mut body: Vec<_> = head
-            .into_iter()
-            .chain(tests)
-            .chain(inner.effects(left))
-            .collect();
+        let mut body: Vec<_> = head.into_iter().chain(tests).chain(inner.effects(left)).collect();
         // What follows a loop is run in each of its rounds.
         let after = body.pop_if(|last| last.starts_with("UNCHANGED") && dice.one_in(2));
         items.push(format!("({})", body.join(" /\\ ")));
@@ -439,75 +293,30 @@ impl Terms<'_> {
 pub fn protocol(dice: &Dice) -> Vec<Model> {
     let mut parts = vec![&PARTS[0], &PARTS[1]];
     parts.extend(PARTS[2..].iter().filter_map(|part| dice.maybe(4, || part)));
-    let terms = Terms {
-        dice,
-        parts: &parts,
-        processes: Vec::new(),
-        message: None,
-        risky: dice.one_in(5),
-    };
-    let of_self = Terms {
-        processes: vec!["self"],
-        ..terms.clone()
-    };
+    let terms = Terms { dice, parts: &parts, processes: Vec::new(), message: None, risky: dice.one_in(5) };
+    let of_self = Terms { processes: vec!["self"], ..terms.clone() };
     // Sets of variables, actions and conjuncts are kept as bits of a word, and past that otherwise.
-    let padding = if dice.one_in(6) {
-        62 + dice.below(3)
-    } else {
-        1
-    };
+    let padding = if dice.one_in(6) { 62 + dice.below(3) } else { 1 };
     let spares: Vec<_> = (0..padding).map(|at| format!("z{at}")).collect();
-    let (spare, names) = (
-        spares.join(", "),
-        parts
-            .iter()
-            .map(|part| part.name)
-            .collect::<Vec<_>>()
-            .join(", "),
-    );
-    let mut text = format!(
-        "{PRELUDE}VARIABLES {spare}, {names}\nBecomes(target, source) == target' = source\n"
-    );
+    let (spare, names) = (spares.join(", "), parts.iter().map(|part| part.name).collect::<Vec<_>>().join(", "));
+    let mut text = format!("{PRELUDE}VARIABLES {spare}, {names}\nBecomes(target, source) == target' = source\n");
     let mut define = |name: &str, body: &str| writeln!(text, "{name} == {body}").unwrap();
     define("spare", &format!("<<{spare}>>"));
     define("vars", &format!("<<{names}, spare>>"));
-    let initial = parts
-        .iter()
-        .map(|part| format!("{} = {}", part.name, part.initial));
-    define(
-        "Init",
-        &bullets(
-            "/\\",
-            initial.chain(spares.iter().map(|name| format!("{name} = 0"))),
-        ),
-    );
+    let initial = parts.iter().map(|part| format!("{} = {}", part.name, part.initial));
+    define("Init", &bullets("/\\", initial.chain(spares.iter().map(|name| format!("{name} = 0")))));
 
     let all_but = |name| {
-        let others = parts
-            .iter()
-            .map(|part| part.name)
-            .filter(|&other| other != name);
+        let others = parts.iter().map(|part| part.name).filter(|&other| other != name);
         others.chain(["spare"]).collect::<Vec<_>>().join(", ")
     };
     // Actions without a guard, so that the others meet each of their keys in many states.
     let stir = |&&Part { name, values, .. }: &&Part| {
-        let value = if name == "pc" {
-            "[pc EXCEPT ![self] = IF @ = \"a\" THEN \"b\" ELSE \"c\"]"
-        } else {
-            values[0]
-        };
-        format!(
-            "{name}' = ({}) /\\ UNCHANGED <<{}>>",
-            of_self.fill(value, name),
-            all_but(name)
-        )
+        let value = if name == "pc" { "[pc EXCEPT ![self] = IF @ = \"a\" THEN \"b\" ELSE \"c\"]" } else { values[0] };
+        format!("{name}' = ({}) /\\ UNCHANGED <<{}>>", of_self.fill(value, name), all_but(name))
     };
     let mut actions: Vec<_> = parts[..2].iter().map(stir).collect();
-    actions.extend(
-        parts[2..]
-            .iter()
-            .filter_map(|part| dice.maybe(2, || stir(part))),
-    );
+    actions.extend(parts[2..].iter().filter_map(|part| dice.maybe(2, || stir(part))));
     actions.extend(dice.several(3, 9, || of_self.action()));
     for (number, action) in actions.iter().enumerate() {
         define(&format!("A{number}(self)"), action);
@@ -515,11 +324,7 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
     let call = |number| format!("A{number}(self)");
     define("Step(self)", &bullets("\\/", (0..actions.len()).map(call)));
     let idle = "\\E k \\in 1..22 : pc[self] = ToString(k) /\\ UNCHANGED vars";
-    let idle = if padding > 1 {
-        format!("({idle}) \\/ ")
-    } else {
-        String::new()
-    };
+    let idle = if padding > 1 { format!("({idle}) \\/ ") } else { String::new() };
     define("Next", &format!("\\E self \\in Procs : {idle}Step(self)"));
     let some_action = || call(dice.below(actions.len()));
 
@@ -532,41 +337,19 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
         let sizes = ["msgs", "acks"].into_iter().filter(|name| terms.has(name));
         let sizes = sizes.map(|name| format!("Cardinality({name}) <= {}", 1 + dice.below(4)));
         let limits: Vec<_> = sizes.collect();
-        always(
-            "CONSTRAINT",
-            "Inside",
-            &bullets(
-                "/\\",
-                limits.into_iter().chain(dice.maybe(3, || terms.claim())),
-            ),
-        );
+        always("CONSTRAINT", "Inside", &bullets("/\\", limits.into_iter().chain(dice.maybe(3, || terms.claim()))));
     }
     let on_steps = || {
         let part = dice.pick(&parts);
-        format!(
-            "~ ({} /\\ {}) \\/ {}",
-            terms.test(),
-            terms.test_of(part, &format!("{}'", part.name)),
-            terms.claim()
-        )
+        format!("~ ({} /\\ {}) \\/ {}", terms.test(), terms.test_of(part, &format!("{}'", part.name)), terms.claim())
     };
     dice.maybe(10, || always("ACTION_CONSTRAINT", "Allowed", &on_steps()));
     let is_reduced = dice.maybe(6, || match dice.below(3) {
-        0 => always(
-            "VIEW",
-            "Seen",
-            &format!("<<{}, {{v.from : v \\in msgs}}>>", all_but("msgs")),
-        ),
-        _ => always(
-            "SYMMETRY",
-            "Alike",
-            dice.pick(&["Permutations(Procs)", "Permutations({p1, p2})"]),
-        ),
+        0 => always("VIEW", "Seen", &format!("<<{}, {{v.from : v \\in msgs}}>>", all_but("msgs"))),
+        _ => always("SYMMETRY", "Alike", dice.pick(&["Permutations(Procs)", "Permutations({p1, p2})"])),
     });
 
-    let typed = parts
-        .iter()
-        .map(|part| format!("{} \\in {}", part.name, part.universe));
+    let typed = parts.iter().map(|part| format!("{} \\in {}", part.name, part.universe));
     let filler = (0..2 * padding).map(|at| format!("pc[p{}] # \"{at}\"", at % 3 + 1));
     define("Typed", &bullets("/\\", typed.chain(filler)));
     let mut configs = vec!["INIT Init NEXT Next INVARIANT Typed".to_owned()];
@@ -574,24 +357,12 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
         let claim = || match dice.below(8) {
             0..=3 => terms.claim(),
             4 | 5 => format!("\\A self \\in Procs : {}", of_self.claim()),
-            6 => format!(
-                "\\A m \\in msgs : m.kind = \"a\" => {}",
-                Terms {
-                    message: Some("m"),
-                    ..terms.clone()
-                }
-                .claim()
-            ),
-            _ => format!(
-                "\\A self \\in Procs : (ENABLED {}) => {}",
-                some_action(),
-                of_self.claim()
-            ),
+            6 => {
+                format!("\\A m \\in msgs : m.kind = \"a\" => {}", Terms { message: Some("m"), ..terms.clone() }.claim())
+            }
+            _ => format!("\\A self \\in Procs : (ENABLED {}) => {}", some_action(), of_self.claim()),
         };
-        define(
-            &format!("Safe{number}"),
-            &bullets("/\\", dice.several(1, 2, claim)),
-        );
+        define(&format!("Safe{number}"), &bullets("/\\", dice.several(1, 2, claim)));
         configs.push(format!("INIT Init NEXT Next INVARIANTS Typed Safe{number}"));
     }
     dice.maybe(2, || {
@@ -600,41 +371,14 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
     });
     dice.maybe(2, || {
         let fair = || {
-            let action = if dice.one_in(3) {
-                "Step(self)".into()
-            } else {
-                some_action()
-            };
-            format!(
-                "{}_{}({action})",
-                dice.pick(&["WF", "SF"]),
-                dice.pick(&["vars", "vars", "pc", "msgs"])
-            )
+            let action = if dice.one_in(3) { "Step(self)".into() } else { some_action() };
+            format!("{}_{}({action})", dice.pick(&["WF", "SF"]), dice.pick(&["vars", "vars", "pc", "msgs"]))
         };
         let fairness = dice.several(1, 4, fair).join(" /\\ ");
-        define(
-            "Spec",
-            &format!("Init /\\ [][Next]_vars /\\ \\A self \\in Procs : {fairness}"),
-        );
-        define(
-            "Live",
-            &format!(
-                "{} ~> ({} \\/ {})",
-                terms.test(),
-                terms.test(),
-                terms.test()
-            ),
-        );
-        configs.extend(
-            is_reduced
-                .is_none()
-                .then(|| "SPECIFICATION Spec PROPERTY Live".into()),
-        );
+        define("Spec", &format!("Init /\\ [][Next]_vars /\\ \\A self \\in Procs : {fairness}"));
+        define("Live", &format!("{} ~> ({} \\/ {})", terms.test(), terms.test(), terms.test()));
+        configs.extend(is_reduced.is_none().then(|| "SPECIFICATION Spec PROPERTY Live".into()));
     });
-    let model = |own: &String| Model {
-        body: text.clone(),
-        inner: None,
-        config: format!("{common}{own}\n"),
-    };
+    let model = |own: &String| Model { body: text.clone(), inner: None, config: format!("{common}{own}\n") };
     configs.iter().map(model).collect()
 }

@@ -33,21 +33,11 @@ pub struct Scope<'d> {
 
 impl<'d> Scope<'d> {
     pub fn new(dice: &'d Dice, depth: usize, risky: bool) -> Self {
-        Self {
-            dice,
-            names: Vec::new(),
-            depth,
-            risky,
-            may_prime: false,
-            fresh: 0,
-        }
+        Self { dice, names: Vec::new(), depth, risky, may_prime: false, fresh: 0 }
     }
 
     pub fn at_depth(&self, depth: usize) -> Self {
-        Self {
-            depth,
-            ..self.clone()
-        }
+        Self { depth, ..self.clone() }
     }
 
     pub fn below(&self) -> Self {
@@ -56,12 +46,7 @@ impl<'d> Scope<'d> {
 
     pub fn with(&self, text: &str, params: &[Type], of: &Type, level: Level) -> Self {
         let mut scope = self.clone();
-        scope.names.push(Name {
-            text: text.into(),
-            params: params.into(),
-            of: of.clone(),
-            level,
-        });
+        scope.names.push(Name { text: text.into(), params: params.into(), of: of.clone(), level });
         scope
     }
 

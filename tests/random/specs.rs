@@ -63,16 +63,11 @@ pub fn spec(dice: &Dice) -> Vec<Model> {
             return format!("A{count}");
         };
         let (param, inside) = inside.bind(&key);
-        define(
-            &format!("A{count}({param})"),
-            &action(&inside, &variables, 2),
-        );
+        define(&format!("A{count}({param})"), &action(&inside, &variables, 2));
         format!("\\E it \\in {} : A{count}(it)", key.universe())
     });
     steps.extend(inner.iter().filter_map(|inner| inner.step.clone()));
-    let stirs = variables
-        .iter()
-        .map(|it| dice.maybe(2, || stir(&scope, it, &variables)));
+    let stirs = variables.iter().map(|it| dice.maybe(2, || stir(&scope, it, &variables)));
     steps.extend(stirs.flatten());
     define("Next", &bullets("\\/", steps));
 
@@ -99,19 +94,11 @@ pub fn spec(dice: &Dice) -> Vec<Model> {
     dice.maybe(4, || {
         let typed = variables.iter().filter(|it| it.of.has_universe());
         let typed = typed.map(|it| format!("{} \\in {}", it.name, it.of.universe()));
-        check(
-            "INVARIANT",
-            "Typed",
-            &bullets("/\\", typed.chain(["vars = vars".into()])),
-        );
+        check("INVARIANT", "Typed", &bullets("/\\", typed.chain(["vars = vars".into()])));
     });
     dice.maybe(3, || {
         let subscript = dice.pick(&variables).name;
-        check(
-            "PROPERTY",
-            "Steps",
-            &format!("[][{}\n  ]_{subscript}", claim(&on_steps)),
-        );
+        check("PROPERTY", "Steps", &format!("[][{}\n  ]_{subscript}", claim(&on_steps)));
     });
     if inner.is_some() {
         check("PROPERTY", "Refines", "[][I!Step]_(I!vars)");
@@ -123,9 +110,7 @@ pub fn spec(dice: &Dice) -> Vec<Model> {
         writeln!(common, "{keyword} {name}").unwrap();
     };
     dice.maybe(5, || always("CONSTRAINT", "Inside", &claim(&scope)));
-    dice.maybe(8, || {
-        always("ACTION_CONSTRAINT", "Allowed", &claim(&on_steps))
-    });
+    dice.maybe(8, || always("ACTION_CONSTRAINT", "Allowed", &claim(&on_steps)));
     dice.maybe(6, || always("SYMMETRY", "Alike", "Permutations(Procs)"));
     dice.maybe(8, || {
         let seen = format!("<<{}, {}>>", self::names(&variables[1..]), scope.test());
@@ -135,11 +120,7 @@ pub fn spec(dice: &Dice) -> Vec<Model> {
         common += "CHECK_DEADLOCK FALSE\n";
     }
     let inner = inner.map(|inner| inner.module);
-    let model = |own: &String| Model {
-        body: text.clone(),
-        inner: inner.clone(),
-        config: format!("{common}{own}\n"),
-    };
+    let model = |own: &String| Model { body: text.clone(), inner: inner.clone(), config: format!("{common}{own}\n") };
     configs.iter().map(model).collect()
 }
 
@@ -165,10 +146,7 @@ fn variables(dice: &Dice) -> Vec<Variable> {
     if dice.one_in(2) {
         types.push(dice.pick(&types));
     }
-    let variable = |(of, number)| Variable {
-        name: format!("x{number}"),
-        of,
-    };
+    let variable = |(of, number)| Variable { name: format!("x{number}"), of };
     types.into_iter().zip(1..).map(variable).collect()
 }
 
@@ -192,10 +170,8 @@ struct Instance {
 
 impl Instance {
     fn draw(outer: &Scope, variables: &[Variable]) -> Self {
-        let own = [("y1", &variables[0]), ("y2", &variables[1])].map(|(name, it)| Variable {
-            name: name.into(),
-            of: it.of.clone(),
-        });
+        let own = [("y1", &variables[0]), ("y2", &variables[1])]
+            .map(|(name, it)| Variable { name: name.into(), of: it.of.clone() });
         let mut scope = Scope::new(outer.dice, 1, false);
         for Variable { name, of } in &own {
             scope = scope.with(name, &[], of, Level::State);
@@ -204,9 +180,7 @@ impl Instance {
         let mapped = outer.dice.maybe(2, || outer.of(&own[1].of));
         let rest = format!("I!Step /\\ UNCHANGED <<{}>>", names(&variables[2..]));
         Self {
-            module: format!(
-                "{PRELUDE}{HELPERS}VARIABLES y1, y2\nvars == <<y1, y2>>\nStep == {step}\n"
-            ),
+            module: format!("{PRELUDE}{HELPERS}VARIABLES y1, y2\nvars == <<y1, y2>>\nStep == {step}\n"),
             step: mapped.is_none().then_some(rest),
             substitutions: format!("y1 <- x1, y2 <- {}", mapped.as_deref().unwrap_or("x2")),
         }
@@ -264,9 +238,7 @@ fn action(scope: &Scope, variables: &[Variable], levels: usize) -> String {
         }
         18 => {
             let (first, rest) = variables.split_at(dice.below(variables.len() + 1));
-            let after = first
-                .iter()
-                .fold(scope.clone(), |scope, it| primed(&scope, it));
+            let after = first.iter().fold(scope.clone(), |scope, it| primed(&scope, it));
             let first = action(scope, first, levels - 1);
             format!("({first} /\\ {})", action(&after, rest, levels - 1))
         }
@@ -310,9 +282,7 @@ fn conjunction(scope: &Scope, variables: &[Variable]) -> String {
 /// One conjunct, or two of which the second is an error unless the first holds.
 fn guard(scope: &Scope) -> String {
     let dice = scope.dice;
-    let partial = scope.name(|name| {
-        name.params.is_empty() && matches!(name.of, Seq(_) | Partial(..) | Inbox | Int)
-    });
+    let partial = scope.name(|name| name.params.is_empty() && matches!(name.of, Seq(_) | Partial(..) | Inbox | Int));
     let Some(subject) = partial.filter(|_| dice.one_in(3)) else {
         return dice.part(|| match dice.one_in(3) {
             true => scope.test(),
@@ -348,11 +318,7 @@ fn assignment(scope: &Scope, Variable { name, of }: &Variable) -> String {
         0..=13 => format!("{name}' = {}", value()),
         14 => format!("{name}' \\in {{{}, {}}}", value(), value()),
         15 => format!("({name}' = {} \\/ {name}' = {})", value(), value()),
-        16 => format!(
-            "(IF {} THEN {name}' = {} ELSE UNCHANGED {name})",
-            scope.test(),
-            value()
-        ),
+        16 => format!("(IF {} THEN {name}' = {} ELSE UNCHANGED {name})", scope.test(), value()),
         17 => format!("Becomes({name}, {})", value()),
         18 => format!("Is({name}', {})", value()),
         _ if scope.dares() => format!("{name}' = {}", scope.of(&scope.some_type())),
@@ -370,12 +336,7 @@ fn next_value(scope: &Scope, name: &str, of: &Type, levels: usize) -> String {
         7 => scope.of(of),
         8 => scope.named(of),
         9 | 10 => scope.edit(inner(scope), of),
-        11 | 12 => format!(
-            "(IF {} THEN {} ELSE {})",
-            scope.test(),
-            inner(scope),
-            inner(scope)
-        ),
+        11 | 12 => format!("(IF {} THEN {} ELSE {})", scope.test(), inner(scope), inner(scope)),
         _ => {
             let (definition, body) = scope.definition();
             format!("(LET {definition} IN {})", inner(&body))

@@ -37,10 +37,7 @@ impl Finding {
     fn ours(outcome: &Outcome) -> Option<Self> {
         let trace = outcome.trace.as_ref().map_or(0, |it| it.states.len());
         Some(match &outcome.verdict {
-            Verdict::Ok => Self::Holds {
-                generated: outcome.counts.generated,
-                distinct: outcome.counts.distinct,
-            },
+            Verdict::Ok => Self::Holds { generated: outcome.counts.generated, distinct: outcome.counts.distinct },
             Verdict::Deadlock => Self::Deadlock { trace },
             Verdict::Violated(violation) => match violation.kind {
                 ViolationKind::Liveness => Self::NotLive,
@@ -62,10 +59,7 @@ impl Finding {
         let counts = count(" states generated, ").zip(count(" distinct states found"));
         match (log.lines().find(|line| line.starts_with("Error:")), counts) {
             (None, Some((generated, distinct))) if log.contains("No error has been found") => {
-                Self::Holds {
-                    generated,
-                    distinct,
-                }
+                Self::Holds { generated, distinct }
             }
             (Some("Error: Deadlock reached."), _) => Self::Deadlock { trace },
             (Some(line), _) if line.starts_with("Error: Temporal propert") => Self::NotLive,
@@ -79,18 +73,14 @@ impl Finding {
         let refusals = ["TLC cannot handle the temporal formula", "must be of forms"];
         match (self, tlcs) {
             (Self::Unsafe { .. }, Self::NotLive) => Some("a safety part is checked as liveness"),
-            (Self::Holds { .. }, Self::Error) if log.contains("is a tautology") => {
-                Some("TLC refuses a tautology")
-            }
+            (Self::Holds { .. }, Self::Error) if log.contains("is a tautology") => Some("TLC refuses a tautology"),
             (Self::Holds { distinct: 0, .. }, Self::Error) if log.contains("is equal to FALSE") => {
                 Some("TLC refuses a constraint that is FALSE")
             }
             (_, Self::Error) if refusals.iter().any(|text| log.contains(text)) => {
                 Some("TLC refuses the temporal formula")
             }
-            (Self::Holds { .. } | Self::NotLive, Self::Error)
-                if log.contains("StackOverflowError") =>
-            {
+            (Self::Holds { .. } | Self::NotLive, Self::Error) if log.contains("StackOverflowError") => {
                 Some("TLC unfolds a recursive operator in a temporal formula without end")
             }
             _ => None,
@@ -119,10 +109,7 @@ fn model(seed: u64) -> Model {
 fn run_tlc(jar: &str, home: &Path, folders: impl Iterator<Item = PathBuf>) {
     let status = Command::new("java")
         .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"])
-        .args([
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote",
-        ])
+        .args(["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"])
         .arg(format!("-Duser.home={}", home.display()))
         .arg(format!("-Djava.io.tmpdir={}", home.display()))
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/random/Tlc.java"))

@@ -51,8 +51,7 @@ pub fn reads_back_as_printed(dice: &Dice) -> Result<(), String> {
     let Some(value) = evaluate(&expression)? else {
         return Ok(());
     };
-    let definitions =
-        format!("Init == x = {expression}\nNext == x' = {value}\nSame == x = {value}");
+    let definitions = format!("Init == x = {expression}\nNext == x' = {value}\nSame == x = {value}");
     expect_one_state(&module(&definitions, "INVARIANT Same"))
 }
 
@@ -63,10 +62,7 @@ pub fn is_one_state_however_spelt(dice: &Dice) -> Result<(), String> {
     let mut steps = dice.several(2, 6, || spell(dice, &value, 0));
     steps.extend(dice.several(1, 3, || round_trip(dice, "x", &value, 0)));
     let equal: String = steps.iter().map(|it| format!("\n  /\\ x = {it}")).collect();
-    let steps: String = steps
-        .iter()
-        .map(|it| format!("\n  \\/ x' = {it}"))
-        .collect();
+    let steps: String = steps.iter().map(|it| format!("\n  \\/ x' = {it}")).collect();
     let definitions = format!("Init == x = {value}\nNext == {steps}\nSame == {equal}");
     expect_one_state(&module(&definitions, "INVARIANT Same"))
 }
@@ -100,19 +96,14 @@ fn spell(dice: &Dice, value: &Value, level: usize) -> String {
             format!("{{<<{list}>>[{name}] : {name} \\in 1..{count}}}")
         }
         (Value::Set(items), 2) => {
-            format!(
-                "{{{}}}",
-                shuffled(items.iter().map(inner).collect()).join(", ")
-            )
+            format!("{{{}}}", shuffled(items.iter().map(inner).collect()).join(", "))
         }
         (Value::Tuple(items), 1) => {
             let append = |list, item| format!("Append({list}, {})", inner(item));
             items.iter().fold("Tail(<<0>>)".into(), append)
         }
         (Value::Tuple(_) | Value::Function(_), 2 | 3) if !entries.is_empty() => {
-            let pairs = entries
-                .iter()
-                .map(|(k, v)| format!("{} :> {}", inner(k), inner(v)));
+            let pairs = entries.iter().map(|(k, v)| format!("{} :> {}", inner(k), inner(v)));
             format!("({})", shuffled(pairs.collect()).join(" @@ "))
         }
         (Value::Tuple(_) | Value::Function(_), 1..=4) => {

@@ -11,9 +11,7 @@ use std::time::{Duration, Instant};
 
 use serde_bytes::ByteBuf;
 use timely::communication::allocator::ProcessBuilder;
-use timely::communication::allocator::zero_copy::initialize::{
-    CommsGuard, initialize_networking_from_sockets,
-};
+use timely::communication::allocator::zero_copy::initialize::{CommsGuard, initialize_networking_from_sockets};
 use timely::communication::{Allocator, Hooks};
 use timely::container::CapacityContainerBuilder;
 use timely::dataflow::channels::pact::Exchange;
@@ -60,27 +58,18 @@ impl Flow {
         // A host stops stepping while it searches, and must not keep news to itself until then.
         let config = Config::default().progress_mode(ProgressMode::Eager);
         // Without a clock, a worker would spin where it should sleep.
-        let (mut worker, mut input) = (
-            Worker::new(config, allocator, Some(Instant::now())),
-            Handle::new(),
-        );
+        let (mut worker, mut input) = (Worker::new(config, allocator, Some(Instant::now())), Handle::new());
         let inbox = Rc::new(RefCell::new(Inbox::default()));
         let filled = inbox.clone();
         worker.dataflow(|scope| {
             let by_addressee = Exchange::new(|letter: &Letter| letter.1 as u64);
-            input
-                .to_stream(scope)
-                .sink(by_addressee, "Inbox", move |(letters, times)| {
-                    let mut inbox = filled.borrow_mut();
-                    letters.for_each(|_, letters| inbox.letters.append(letters));
-                    inbox.frontier = times.frontier().first().copied().unwrap_or(u64::MAX);
-                });
+            input.to_stream(scope).sink(by_addressee, "Inbox", move |(letters, times)| {
+                let mut inbox = filled.borrow_mut();
+                letters.for_each(|_, letters| inbox.letters.append(letters));
+                inbox.frontier = times.frontier().first().copied().unwrap_or(u64::MAX);
+            });
         });
-        Self {
-            input,
-            inbox,
-            worker,
-        }
+        Self { input, inbox, worker }
     }
 }
 
@@ -90,24 +79,15 @@ impl Cluster {
         let connections = mesh::connect(&settings)?;
         let (hosts, own) = (settings.hosts, settings.index);
         let health = Health::new(own, settings.host_timeout, settings.on_loss);
-        let failed =
-            |cause: io::Error| Error::Lost(format!("host {own} cannot start its network: {cause}"));
+        let failed = |cause: io::Error| Error::Lost(format!("host {own} cannot start its network: {cause}"));
         let link = |(host, connection): (usize, Option<_>)| {
-            connection
-                .map(|connection| Link::new(host, hosts.name(host), connection, &health))
-                .transpose()
+            connection.map(|connection| Link::new(host, hosts.name(host), connection, &health)).transpose()
         };
-        let links: Vec<_> = connections
-            .into_iter()
-            .enumerate()
-            .map(link)
-            .collect::<Result<_, _>>()
-            .map_err(failed)?;
+        let links: Vec<_> = connections.into_iter().enumerate().map(link).collect::<Result<_, _>>().map_err(failed)?;
         let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
         let (mut builders, threads) =
-            initialize_networking_from_sockets(local, links.clone(), own, 1, hooks)
-                .map_err(failed)?;
+            initialize_networking_from_sockets(local, links.clone(), own, 1, hooks).map_err(failed)?;
         Ok(Self {
             flow: Flow::new(Allocator::Tcp(builders.remove(0).build())).into(),
             links: links.into_iter().flatten().collect(),
@@ -134,10 +114,7 @@ impl Cluster {
     }
 
     fn nonsense(&self) -> Lost {
-        self.lose(format!(
-            "host {} has had messages that make no sense",
-            self.host()
-        ))
+        self.lose(format!("host {} has had messages that make no sense", self.host()))
     }
 
     /// Sends a letter to each host, and returns that of each.
@@ -152,11 +129,8 @@ impl Cluster {
         }
         flow.input.advance_to(time + 1);
         // Only a host that has made the handshake and forged the checksums can make timely panic.
-        panic::catch_unwind(AssertUnwindSafe(|| self.wait(flow, time)))
-            .map_err(|_| self.nonsense())??;
-        let mut letters: Vec<_> = (flow.inbox.borrow_mut().letters)
-            .extract_if(.., |letter| letter.0 <= time)
-            .collect();
+        panic::catch_unwind(AssertUnwindSafe(|| self.wait(flow, time))).map_err(|_| self.nonsense())??;
+        let mut letters: Vec<_> = (flow.inbox.borrow_mut().letters).extract_if(.., |letter| letter.0 <= time).collect();
         letters.sort_unstable_by_key(|letter| letter.2);
         if !letters.iter().map(|letter| letter.2).eq(0..self.hosts()) {
             return Err(self.nonsense());
@@ -165,10 +139,7 @@ impl Cluster {
             let early = self.hosts.name(if last { own } else { odd });
             return Err(self.lose(format!("{early} has ended before the others")));
         }
-        Ok(letters
-            .into_iter()
-            .map(|letter| letter.4.into_vec())
-            .collect())
+        Ok(letters.into_iter().map(|letter| letter.4.into_vec()).collect())
     }
 
     fn wait(&self, flow: &mut Flow, time: u64) -> Result<(), Lost> {

@@ -33,11 +33,7 @@ impl Chain {
     pub fn write(&mut self, out: &mut impl Write, kind: Kind, content: &[u8]) -> io::Result<()> {
         self.checksum = xxh3_64_with_seed(content, self.checksum ^ kind as u64);
         let len = content.len() as u32;
-        let (len, inverse, checksum) = (
-            len.to_le_bytes(),
-            (!len).to_le_bytes(),
-            self.checksum.to_le_bytes(),
-        );
+        let (len, inverse, checksum) = (len.to_le_bytes(), (!len).to_le_bytes(), self.checksum.to_le_bytes());
         out.write_all(&[&[kind as u8][..], &len, &inverse, content, &checksum].concat())
     }
 
@@ -54,9 +50,7 @@ impl Chain {
         let mut checked = || {
             from.take(len.into()).read_to_end(content)?;
             self.checksum = xxh3_64_with_seed(&content[start..], self.checksum ^ kind as u64);
-            (u64::from_le_bytes(array(from)?) == self.checksum)
-                .then_some(kind)
-                .ok_or_else(nonsense)
+            (u64::from_le_bytes(array(from)?) == self.checksum).then_some(kind).ok_or_else(nonsense)
         };
         checked().inspect_err(|_| content.truncate(start))
     }
@@ -92,10 +86,7 @@ mod tests {
         chain.write(&mut good, Kind::Hello, b"ab").unwrap();
         let first = good.len();
         chain.write(&mut good, Kind::Data, b"cde").unwrap();
-        assert_eq!(
-            read_all(&good),
-            (vec![Kind::Hello, Kind::Data], b"abcde".into())
-        );
+        assert_eq!(read_all(&good), (vec![Kind::Hello, Kind::Data], b"abcde".into()));
         for at in 0..good.len() {
             let expected: &[u8] = if at < first { b"" } else { b"ab" };
             assert_eq!(read_all(&good[..at]).1, expected);

@@ -82,17 +82,7 @@ mod tests {
     #[test]
     fn a_bad_line_is_named() {
         let error = |text: &str| text.parse::<Hosts>().unwrap_err();
-        for line in [
-            "b",
-            "b:",
-            ":1",
-            "b:0",
-            "b:65536",
-            "b c:1",
-            "::1:80",
-            "a:1",
-            "0.0.0.0:1",
-        ] {
+        for line in ["b", "b:", ":1", "b:0", "b:65536", "b c:1", "::1:80", "a:1", "0.0.0.0:1"] {
             let error = error(&format!("a:1\n{line}"));
             assert!(error.starts_with(&format!("line 2: `{line}`")), "{error}");
         }

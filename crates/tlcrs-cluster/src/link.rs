@@ -90,12 +90,7 @@ struct Incoming {
 pub(crate) struct Link(Arc<Line>);
 
 impl Link {
-    pub fn new(
-        host: usize,
-        name: String,
-        connection: Connection,
-        health: &Arc<Health>,
-    ) -> io::Result<Self> {
+    pub fn new(host: usize, name: String, connection: Connection, health: &Arc<Health>) -> io::Result<Self> {
         let incoming = Incoming {
             socket: BufReader::new(connection.socket.try_clone()?),
             chain: connection.incoming,
@@ -123,9 +118,8 @@ impl Link {
         let _ = line.socket.set_write_timeout(Some(LAST_WORDS));
         while start.elapsed() < LAST_WORDS {
             if let Ok(mut outgoing) = line.outgoing.try_lock() {
-                let told = outgoing
-                    .take()
-                    .map(|mut chain| chain.write(&mut &line.socket, Kind::Abort, cause.as_bytes()));
+                let told =
+                    outgoing.take().map(|mut chain| chain.write(&mut &line.socket, Kind::Abort, cause.as_bytes()));
                 drop(told);
                 break;
             }
@@ -146,13 +140,9 @@ impl Line {
     /// A failure is left for the reader to find, since the other host may have said why.
     fn send(&self, content: &[u8]) {
         let mut outgoing = self.outgoing.lock().unwrap_or_else(PoisonError::into_inner);
-        match outgoing
-            .as_mut()
-            .map(|chain| chain.write(&mut &self.socket, Kind::Data, content))
-        {
+        match outgoing.as_mut().map(|chain| chain.write(&mut &self.socket, Kind::Data, content)) {
             Some(Ok(())) => {
-                _ = (self.health.sent)
-                    .fetch_add((content.len() + frame::OVERHEAD) as u64, Ordering::Relaxed)
+                _ = (self.health.sent).fetch_add((content.len() + frame::OVERHEAD) as u64, Ordering::Relaxed)
             }
             _ => *outgoing = None,
         }
@@ -162,24 +152,17 @@ impl Line {
     fn receive(&self, incoming: &mut Incoming) -> Result<usize, String> {
         loop {
             let waiting = &incoming.bytes[incoming.taken..];
-            if let Some(size) = self
-                .message_size(waiting)
-                .map_err(|cause| self.blame(&cause))?
+            if let Some(size) = self.message_size(waiting).map_err(|cause| self.blame(&cause))?
                 && size <= waiting.len()
             {
                 return Ok(size);
             }
             incoming.bytes.drain(..std::mem::take(&mut incoming.taken));
             let start = incoming.bytes.len();
-            match incoming
-                .chain
-                .read(&mut incoming.socket, &mut incoming.bytes)
-            {
+            match incoming.chain.read(&mut incoming.socket, &mut incoming.bytes) {
                 Ok(Kind::Data) => {}
                 Ok(Kind::Abort) => {
-                    return Err(printable(&String::from_utf8_lossy(
-                        &incoming.bytes[start..],
-                    )));
+                    return Err(printable(&String::from_utf8_lossy(&incoming.bytes[start..])));
                 }
                 Ok(Kind::Hello) => return Err(self.blame(&nonsense())),
                 Err(cause) => return Err(self.blame(&cause)),
@@ -193,11 +176,9 @@ impl Line {
             return Ok(None);
         };
         let words = header.as_chunks().0;
-        let [_, sender, first, beyond, len, _] =
-            std::array::from_fn(|at| u64::from_be_bytes(words[at]));
+        let [_, sender, first, beyond, len, _] = std::array::from_fn(|at| u64::from_be_bytes(words[at]));
         let (from, to) = (self.host as u64, self.health.own as u64);
-        let sound =
-            [sender, first, beyond] == [from, to, to + 1] && (1..LARGEST_MESSAGE).contains(&len);
+        let sound = [sender, first, beyond] == [from, to, to + 1] && (1..LARGEST_MESSAGE).contains(&len);
         match sound || *header == [0; HEADER] {
             true => Ok(Some(HEADER + len as usize)),
             false => Err(nonsense()),
@@ -208,15 +189,10 @@ impl Line {
         let (name, own) = (&self.name, self.health.own);
         match cause.kind() {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => {
-                format!(
-                    "host {own} has heard nothing from {name} for {:?}",
-                    self.health.timeout
-                )
+                format!("host {own} has heard nothing from {name} for {:?}", self.health.timeout)
             }
             ErrorKind::InvalidData => format!("bytes that make no sense came from {name}"),
-            ErrorKind::UnexpectedEof
-            | ErrorKind::ConnectionReset
-            | ErrorKind::ConnectionAborted => {
+            ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset | ErrorKind::ConnectionAborted => {
                 format!("{name} has gone away")
             }
             _ => format!("the connection to {name} has failed: {cause}"),
@@ -236,9 +212,7 @@ impl Read for Link {
             });
             (incoming.whole, incoming.ended) = (incoming.taken + size, size == HEADER);
             if incoming.ended {
-                line.health
-                    .departure
-                    .get_or_init(|| (line.name.clone(), Instant::now()));
+                line.health.departure.get_or_init(|| (line.name.clone(), Instant::now()));
             }
         }
         let count = (&incoming.bytes[incoming.taken..incoming.whole]).read(out)?;
@@ -249,9 +223,7 @@ impl Read for Link {
 
 impl Write for Link {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        bytes
-            .chunks(frame::LARGEST)
-            .for_each(|content| self.0.send(content));
+        bytes.chunks(frame::LARGEST).for_each(|content| self.0.send(content));
         Ok(bytes.len())
     }
 

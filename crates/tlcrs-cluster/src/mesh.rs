@@ -36,9 +36,7 @@ pub(crate) fn connect(settings: &Settings) -> Result<Vec<Option<Connection>>, Er
     let (hosts, index) = (&settings.hosts, settings.index);
     let addresses = (0..hosts.count()).map(|host| hosts.address(host).as_bytes());
     let digest = addresses.fold(0, |digest, address| xxh3_64_with_seed(address, digest));
-    let identity = [("the list of hosts".into(), digest)]
-        .into_iter()
-        .chain(settings.identity.clone());
+    let identity = [("the list of hosts".into(), digest)].into_iter().chain(settings.identity.clone());
     let mut mesh = Mesh {
         settings,
         hello: (env!("CARGO_PKG_VERSION").into(), index, identity.collect()),
@@ -47,9 +45,7 @@ pub(crate) fn connect(settings: &Settings) -> Result<Vec<Option<Connection>>, Er
         mismatch: None,
     };
     let listener = mesh.listen()?;
-    let joined = (0..index)
-        .try_for_each(|host| mesh.call(host))
-        .and_then(|()| mesh.answer(&listener));
+    let joined = (0..index).try_for_each(|host| mesh.call(host)).and_then(|()| mesh.answer(&listener));
     match mesh.mismatch {
         Some(mismatch) => Err(Error::Refused(mismatch)),
         None => joined.map(|()| mesh.connections).map_err(Error::Lost),
@@ -75,9 +71,7 @@ impl Mesh<'_> {
 
     fn resolve(&self, host: usize) -> io::Result<Vec<SocketAddr>> {
         let addresses = self.settings.hosts.address(host).to_socket_addrs()?;
-        Ok(addresses
-            .filter(|address| !address.ip().is_unspecified())
-            .collect())
+        Ok(addresses.filter(|address| !address.ip().is_unspecified()).collect())
     }
 
     fn listen(&self) -> Result<TcpListener, Error> {
@@ -87,9 +81,7 @@ impl Mesh<'_> {
             let listener = TcpListener::bind(&self.retry(|| self.resolve(index))?[..])?;
             listener.set_nonblocking(true).map(|()| listener)
         };
-        listen().map_err(|cause: io::Error| {
-            Error::Refused(format!("cannot listen as {}: {cause}", hosts.name(index)))
-        })
+        listen().map_err(|cause: io::Error| Error::Refused(format!("cannot listen as {}: {cause}", hosts.name(index))))
     }
 
     fn dial(&self, host: usize) -> io::Result<TcpStream> {
@@ -107,10 +99,7 @@ impl Mesh<'_> {
     }
 
     fn call(&mut self, host: usize) -> Result<(), String> {
-        let (name, timeout) = (
-            self.settings.hosts.name(host),
-            self.settings.connect_timeout,
-        );
+        let (name, timeout) = (self.settings.hosts.name(host), self.settings.connect_timeout);
         let socket = (self.retry(|| self.dial(host)))
             .map_err(|cause| format!("{name} could not be reached within {timeout:?}: {cause}"))?;
         match self.greet(socket, self.time_left()) {
@@ -120,9 +109,7 @@ impl Mesh<'_> {
                 return Err(format!("what answers for {name} is not tlcrs"));
             }
             Err(_) => {
-                return Err(format!(
-                    "{name} has not answered; it may be waiting for another host"
-                ));
+                return Err(format!("{name} has not answered; it may be waiting for another host"));
             }
         }
         Ok(())
@@ -131,9 +118,7 @@ impl Mesh<'_> {
     fn answer(&mut self, listener: &TcpListener) -> Result<(), String> {
         let (hosts, own) = (&self.settings.hosts, self.settings.index);
         loop {
-            let missing: Vec<_> = (own + 1..hosts.count())
-                .filter(|&host| self.connections[host].is_none())
-                .collect();
+            let missing: Vec<_> = (own + 1..hosts.count()).filter(|&host| self.connections[host].is_none()).collect();
             let Some(&first) = missing.first() else {
                 return Ok(());
             };
@@ -144,26 +129,15 @@ impl Mesh<'_> {
                 };
                 match cause.kind() {
                     ErrorKind::WouldBlock => {
-                        format!(
-                            "{}{others} did not call within {:?}",
-                            hosts.name(first),
-                            self.settings.connect_timeout
-                        )
+                        format!("{}{others} did not call within {:?}", hosts.name(first), self.settings.connect_timeout)
                     }
-                    _ => format!(
-                        "the call of {}{others} could not be taken: {cause}",
-                        hosts.name(first)
-                    ),
+                    _ => format!("the call of {}{others} could not be taken: {cause}", hosts.name(first)),
                 }
             })?;
             match self.greet(socket, self.settings.host_timeout) {
-                Ok((index, connection)) if missing.contains(&index) => {
-                    self.connections[index] = Some(connection)
-                }
+                Ok((index, connection)) if missing.contains(&index) => self.connections[index] = Some(connection),
                 Ok((index, _)) => {
-                    return Err(format!(
-                        "{caller} calls as host {index}, which is not expected"
-                    ));
+                    return Err(format!("{caller} calls as host {index}, which is not expected"));
                 }
                 Err(_) => return Err(format!("a stray connection came from {caller}")),
             }
@@ -175,47 +149,26 @@ impl Mesh<'_> {
         socket.set_nonblocking(false)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(patience.max(RETRY)))?;
-        let (mut incoming, mut outgoing, mut content) =
-            (Chain::default(), Chain::default(), Vec::new());
+        let (mut incoming, mut outgoing, mut content) = (Chain::default(), Chain::default(), Vec::new());
         outgoing.write(&mut &socket, Kind::Hello, &serde_json::to_vec(&self.hello)?)?;
         if incoming.read(&mut &socket, &mut content)? != Kind::Hello {
             return Err(nonsense());
         }
         let theirs: Hello = serde_json::from_slice(&content).map_err(|_| nonsense())?;
-        self.mismatch = self
-            .mismatch
-            .take()
-            .or_else(|| difference(&self.hello, &theirs));
+        self.mismatch = self.mismatch.take().or_else(|| difference(&self.hello, &theirs));
         socket.set_read_timeout(Some(self.settings.host_timeout))?;
-        Ok((
-            theirs.1,
-            Connection {
-                socket,
-                incoming,
-                outgoing,
-            },
-        ))
+        Ok((theirs.1, Connection { socket, incoming, outgoing }))
     }
 }
 
-fn difference(
-    (release, own, ours): &Hello,
-    (other_release, other, theirs): &Hello,
-) -> Option<String> {
+fn difference((release, own, ours): &Hello, (other_release, other, theirs): &Hello) -> Option<String> {
     if release != other_release {
         let other_release = printable(other_release);
-        return Some(format!(
-            "host {other} runs tlcrs {other_release}, and host {own} runs {release}"
-        ));
+        return Some(format!("host {other} runs tlcrs {other_release}, and host {own} runs {release}"));
     }
     let differing = ours.iter().find(|part| !theirs.contains(part));
     let (name, _) = differing.or_else(|| theirs.iter().find(|part| !ours.contains(part)))?;
-    Some(format!(
-        "{} is not the same on hosts {} and {}",
-        printable(name),
-        own.min(other),
-        own.max(other)
-    ))
+    Some(format!("{} is not the same on hosts {} and {}", printable(name), own.min(other), own.max(other)))
 }
 
 #[cfg(test)]
@@ -225,17 +178,10 @@ mod tests {
     #[test]
     fn another_release_and_a_part_that_one_side_lacks_are_differences() {
         let ours: Hello = ("1.0".into(), 2, vec![("A.tla".into(), 1)]);
-        let between = |release: &str, more: &[(String, u64)]| {
-            difference(&ours, &(release.into(), 0, [&ours.2, more].concat()))
-        };
+        let between =
+            |release: &str, more: &[(String, u64)]| difference(&ours, &(release.into(), 0, [&ours.2, more].concat()));
         assert_eq!(between("1.0", &[]), None);
-        assert_eq!(
-            between("1.1\x1b", &[]).unwrap(),
-            "host 0 runs tlcrs 1.1, and host 2 runs 1.0"
-        );
-        assert_eq!(
-            between("1.0", &[("B.tla".into(), 1)]).unwrap(),
-            "B.tla is not the same on hosts 0 and 2"
-        );
+        assert_eq!(between("1.1\x1b", &[]).unwrap(), "host 0 runs tlcrs 1.1, and host 2 runs 1.0");
+        assert_eq!(between("1.0", &[("B.tla".into(), 1)]).unwrap(), "B.tla is not the same on hosts 0 and 2");
     }
 }

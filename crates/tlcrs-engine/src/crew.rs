@@ -65,9 +65,7 @@ impl Crew {
         let mut items = items.into_iter();
         let Some(first) = items.next() else { return };
         let work = &work;
-        let others: Vec<Task<'_>> = items
-            .map(|item| Box::new(move || work(item)) as _)
-            .collect();
+        let others: Vec<Task<'_>> = items.map(|item| Box::new(move || work(item)) as _).collect();
         if others.is_empty() {
             return work(first);
         }

@@ -4,8 +4,7 @@ use crate::crew::Crew;
 use crate::search::Tally;
 use crate::storage::{Block, Key, Storage};
 use crate::{
-    Admit, Counts, Event, Expansion, Limit, Listener, Options, Raised, Stop, Successor, System,
-    Trace, Worker,
+    Admit, Counts, Event, Expansion, Limit, Listener, Options, Raised, Stop, Successor, System, Trace, Worker,
 };
 
 /// The initial states, as far as they got.
@@ -56,11 +55,7 @@ impl<S: System> Intake<'_, '_, S> {
         (storage.fit(self.system, crew, limits)).map_err(|setback| setback.into_stop(limits))
     }
 
-    fn drain(
-        &mut self,
-        worker: &mut dyn Admit<S::Fault>,
-        out: &mut Expansion<S::Fault>,
-    ) -> Result<(), Stop<S::Fault>> {
+    fn drain(&mut self, worker: &mut dyn Admit<S::Fault>, out: &mut Expansion<S::Fault>) -> Result<(), Stop<S::Fault>> {
         let mut faults = std::mem::take(&mut out.faults).into_iter().peekable();
         for done in 0..=out.successors.len() {
             let last = done.checked_sub(1).map(|index| out.successors[index]);
@@ -71,8 +66,7 @@ impl<S: System> Intake<'_, '_, S> {
                 self.raise(worker, raised, last)?;
             }
             let most = self.options.limits.max_states;
-            if self.storage.is_some() && most.is_some_and(|most| self.found.counts.distinct > most)
-            {
+            if self.storage.is_some() && most.is_some_and(|most| self.found.counts.distinct > most) {
                 return Err(Stop::Limit(Limit::States));
             }
         }
@@ -82,12 +76,7 @@ impl<S: System> Intake<'_, '_, S> {
         self.options.limits.expired().map_or(Ok(()), Err)
     }
 
-    fn take(
-        &mut self,
-        worker: &mut dyn Admit<S::Fault>,
-        successor: Successor,
-        key: Key,
-    ) -> Result<(), Stop<S::Fault>> {
+    fn take(&mut self, worker: &mut dyn Admit<S::Fault>, successor: Successor, key: Key) -> Result<(), Stop<S::Fault>> {
         let Initial { states, counts, .. } = self.found;
         if counts.generated > 1 && counts.generated.is_power_of_two() {
             self.listener.tell(Event::InitialProgress(counts.generated));

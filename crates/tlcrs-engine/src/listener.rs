@@ -17,11 +17,7 @@ pub type OnBehaviour<'a> = dyn FnMut(u64, &Trace) + 'a;
 
 impl<F> Default for Listener<'_, F> {
     fn default() -> Self {
-        Self {
-            events: None,
-            observer: None,
-            behaviours: None,
-        }
+        Self { events: None, observer: None, behaviours: None }
     }
 }
 
@@ -33,25 +29,11 @@ impl<F> Listener<'_, F> {
     }
 
     /// Makes a fault an event if it is passed over, and else the end of the run.
-    pub(crate) fn fault(
-        &mut self,
-        fault: F,
-        trace: Trace,
-        initial: bool,
-        passed_over: bool,
-    ) -> Result<(), Stop<F>> {
+    pub(crate) fn fault(&mut self, fault: F, trace: Trace, initial: bool, passed_over: bool) -> Result<(), Stop<F>> {
         if !passed_over {
-            return Err(Stop::Fault {
-                fault,
-                trace,
-                initial,
-            });
+            return Err(Stop::Fault { fault, trace, initial });
         }
-        self.tell(Event::Violation {
-            fault,
-            trace,
-            initial,
-        });
+        self.tell(Event::Violation { fault, trace, initial });
         Ok(())
     }
 }

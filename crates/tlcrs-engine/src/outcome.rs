@@ -198,10 +198,7 @@ pub struct Trace {
 
 impl Trace {
     pub(crate) fn starting_at(state: Vec<u64>) -> Self {
-        Self {
-            states: vec![state],
-            steps: Vec::new(),
-        }
+        Self { states: vec![state], steps: Vec::new() }
     }
 
     pub(crate) fn push(&mut self, step: Step, state: Vec<u64>) {
@@ -227,10 +224,7 @@ impl Step {
 
     /// The successor with this index among those that [`expand`](crate::Worker::expand) makes.
     pub const fn nth(ordinal: u32) -> Self {
-        Self {
-            ordinal,
-            seed: None,
-        }
+        Self { ordinal, seed: None }
     }
 }
 

@@ -37,8 +37,7 @@ impl<T: Default> Pages<T> {
             let mut heap = Vec::with_capacity(len);
             (heap.as_mut_ptr(), Owner::Heap(heap))
         } else {
-            let mut map = MmapMut::map_anon(layout.size() + HUGE_PAGE)
-                .unwrap_or_else(|_| handle_alloc_error(layout));
+            let mut map = MmapMut::map_anon(layout.size() + HUGE_PAGE).unwrap_or_else(|_| handle_alloc_error(layout));
             let skip = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
             // This is only advice, and the table works without it.
             #[cfg(target_os = "linux")]
@@ -50,10 +49,7 @@ impl<T: Default> Pages<T> {
             unsafe { start.add(index).write(T::default()) };
         }
         let start = NonNull::new(start).expect("an allocation is not null");
-        Self {
-            items: NonNull::slice_from_raw_parts(start, len),
-            _owner: owner,
-        }
+        Self { items: NonNull::slice_from_raw_parts(start, len), _owner: owner }
     }
 }
 
@@ -102,10 +98,7 @@ pub(crate) fn position(words: &[u64; 8], key: u64) -> usize {
     // SAFETY: every x86-64 processor has SSE2, and the four loads cover exactly the array.
     unsafe {
         use std::arch::x86_64::*;
-        let (key, pairs) = (
-            _mm_set1_epi64x(key as i64),
-            words.as_ptr().cast::<__m128i>(),
-        );
+        let (key, pairs) = (_mm_set1_epi64x(key as i64), words.as_ptr().cast::<__m128i>());
         let equal = |pair| _mm_cmpeq_epi32(_mm_loadu_si128(pairs.add(pair)), key);
         let low = _mm_packs_epi32(equal(0), equal(1));
         let high = _mm_packs_epi32(equal(2), equal(3));
@@ -116,8 +109,7 @@ pub(crate) fn position(words: &[u64; 8], key: u64) -> usize {
     #[cfg(not(target_arch = "x86_64"))]
     {
         let bits = (0..8).map(|index| u32::from(words[index] == key) << index);
-        bits.fold(1 << 8, |all: u32, bit| all | bit)
-            .trailing_zeros() as usize
+        bits.fold(1 << 8, |all: u32, bit| all | bit).trailing_zeros() as usize
     }
 }
 

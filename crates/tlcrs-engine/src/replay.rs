@@ -28,21 +28,12 @@ pub(crate) struct Replay<'a, S: System + 'a> {
 
 impl<'a, S: System> Replay<'a, S> {
     pub fn new(system: &'a S, storage: &'a Storage) -> Self {
-        Self {
-            system,
-            storage,
-            worker: None,
-            known: AHashMap::new(),
-            ancestry: None,
-        }
+        Self { system, storage, worker: None, known: AHashMap::new(), ancestry: None }
     }
 
     /// Follows these links, where the trail is only one host's part.
     pub fn with(self, ancestry: Ancestry) -> Self {
-        Self {
-            ancestry: Some(ancestry),
-            ..self
-        }
+        Self { ancestry: Some(ancestry), ..self }
     }
 
     fn rebuild(&mut self, number: u64) -> Result<&Rebuilt, Error> {
@@ -64,22 +55,12 @@ impl<'a, S: System> Replay<'a, S> {
                     (key.fingerprint, Some(key), state)
                 }
                 _ => {
-                    let (fingerprint, state) =
-                        trail.kept.get(number)?.ok_or(Error::Unrepeatable)?;
+                    let (fingerprint, state) = trail.kept.get(number)?.ok_or(Error::Unrepeatable)?;
                     (fingerprint, None, state)
                 }
             };
             let level = link.map_or(1, |(parent, _)| self.known[&parent].level + 1);
-            self.known.insert(
-                number,
-                Rebuilt {
-                    fingerprint,
-                    replayed,
-                    state,
-                    level,
-                    link,
-                },
-            );
+            self.known.insert(number, Rebuilt { fingerprint, replayed, state, level, link });
         }
         Ok(&self.known[&number])
     }
@@ -88,10 +69,7 @@ impl<'a, S: System> Replay<'a, S> {
     pub fn expand(&mut self, number: u64) -> (&mut S::Worker<'a>, Expansion<S::Fault>) {
         let worker = self.worker.get_or_insert_with(|| self.system.worker());
         let parent = &self.known[&number];
-        let at = Position {
-            level: parent.level,
-            ..Position::default()
-        };
+        let at = Position { level: parent.level, ..Position::default() };
         let mut out = Expansion::default();
         worker.clear();
         worker.set_replaying(true);
@@ -112,16 +90,10 @@ impl<'a, S: System> Replay<'a, S> {
     /// The state of a node of the graph, checked against the seen-set.
     pub fn node(&mut self, node: u32) -> Result<Vec<u64>, Error> {
         let Storage { seen, share, .. } = self.storage;
-        let is_here = |key: &Key| {
-            share
-                .as_ref()
-                .is_none_or(|share| share.seat.owns(key.fingerprint))
-        };
+        let is_here = |key: &Key| share.as_ref().is_none_or(|share| share.seat.owns(key.fingerprint));
         let rebuilt = self.rebuild(node.into())?;
         match rebuilt.replayed.filter(is_here) {
-            Some(key) if seen.shard(key.fingerprint).number(key)? != Some(node) => {
-                Err(Error::Unrepeatable)
-            }
+            Some(key) if seen.shard(key.fingerprint).number(key)? != Some(node) => Err(Error::Unrepeatable),
             _ => Ok(rebuilt.state.clone()),
         }
     }

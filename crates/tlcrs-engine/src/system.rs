@@ -52,13 +52,7 @@ pub trait Worker: Send {
 
     /// Appends the successors of `state` by one action, chosen by `seed` among those that have any.
     /// No labels are made.
-    fn expand_one(
-        &mut self,
-        state: &[u64],
-        at: &Position,
-        seed: u64,
-        out: &mut Expansion<Self::Fault>,
-    );
+    fn expand_one(&mut self, state: &[u64], at: &Position, seed: u64, out: &mut Expansion<Self::Fault>);
 
     /// Builds a pending successor, appends its stored form to `state` and checks its invariants.
     /// The stored form is appended even if that check fails.

@@ -36,18 +36,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(
-        class: Class,
-        span: impl Into<Option<Span>>,
-        message: impl Into<String>,
-    ) -> Self {
-        Self {
-            class,
-            message: message.into(),
-            span: span.into(),
-            related: None,
-            hint: None,
-        }
+    pub(crate) fn new(class: Class, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self { class, message: message.into(), span: span.into(), related: None, hint: None }
     }
 
     pub(crate) fn from_syntax(class: Class, error: SyntaxError) -> Self {
@@ -85,21 +75,13 @@ impl Failure {
 }
 
 /// A hint that names the candidate nearest in spelling, if one is near.
-pub(crate) fn did_you_mean<'c>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'c str>,
-) -> Option<String> {
+pub(crate) fn did_you_mean<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<String> {
     let lower = name.to_lowercase();
     let allowed = name.chars().count() / 3;
     let near = candidates
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&lower, &candidate.to_lowercase()),
-                candidate,
-            )
-        });
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate));
     let (distance, nearest) = near.min()?;
     (distance <= allowed).then(|| format!("did you mean `{nearest}`?"))
 }

@@ -198,8 +198,8 @@ impl Expr {
     pub fn for_each_child<'e>(&'e self, mut visit: impl FnMut(&'e Expr)) {
         use ExprKind::*;
         match &self.kind {
-            Bool(_) | Int(_) | Str(_) | ModelValue(_) | Variable(_) | Local(_) | Operator(_)
-            | Lambda(_) | Unsupported(_) => {}
+            Bool(_) | Int(_) | Str(_) | ModelValue(_) | Variable(_) | Local(_) | Operator(_) | Lambda(_)
+            | Unsupported(_) => {}
             Mapped(_, inner) | Let(_, inner) => visit(inner),
             Apply(_, args) | Builtin(_, args) | Closed(_, _, args) => args.iter().for_each(visit),
             Case(arms, other) => {

@@ -1,9 +1,7 @@
 //! The levels of a bound model's expressions.
 
 use crate::term::TEMPORAL_QUANTIFIER;
-use crate::{
-    Body, Builtin, Closing, DefId, Expr, ExprKind, Level, LocalId, Model, Operator, Pattern, deep,
-};
+use crate::{Body, Builtin, Closing, DefId, Expr, ExprKind, Level, LocalId, Model, Operator, Pattern, deep};
 use ahash::AHashSet;
 use std::collections::BTreeSet;
 
@@ -32,9 +30,7 @@ impl Levels {
             used: vec![matches!(def.body, Body::Native | Body::Unassigned); def.params.len()],
             free: Vec::new(),
         });
-        let mut levels = Self {
-            summaries: bottom.collect(),
-        };
+        let mut levels = Self { summaries: bottom.collect() };
         let graph = CallGraph::new(model);
         let mut stale: BTreeSet<usize> = (0..graph.order.len()).collect();
         while let Some(rank) = stale.pop_first() {
@@ -59,11 +55,7 @@ impl Levels {
     }
 
     fn walk(&self, expr: &Expr) -> Walk<'_> {
-        let mut walk = Walk {
-            summaries: &self.summaries,
-            level: Level::Constant,
-            free: AHashSet::new(),
-        };
+        let mut walk = Walk { summaries: &self.summaries, level: Level::Constant, free: AHashSet::new() };
         walk.expr(expr);
         walk
     }
@@ -74,9 +66,7 @@ impl Levels {
         let (Body::Expr(body) | Body::Function(body)) = &def.body else {
             return false;
         };
-        let Walk {
-            level, mut free, ..
-        } = self.walk(body);
+        let Walk { level, mut free, .. } = self.walk(body);
         let used = def.params.iter().map(|param| free.remove(param)).collect();
         let mut free: Vec<_> = free.into_iter().collect();
         free.sort_unstable();
@@ -118,8 +108,7 @@ impl Walk<'_> {
         self.level = self.level.max(summary.level);
         self.free.extend(&summary.free);
         let args = args.iter().zip(&summary.used);
-        args.filter(|(_, used)| **used)
-            .for_each(|(arg, _)| self.expr(arg));
+        args.filter(|(_, used)| **used).for_each(|(arg, _)| self.expr(arg));
     }
 
     /// A bound variable adds nothing to the level of its domain.

@@ -144,9 +144,7 @@ pub(crate) struct Library {
 
 impl Default for Library {
     fn default() -> Self {
-        Self {
-            parsed: MODULES.iter().map(|_| OnceLock::new()).collect(),
-        }
+        Self { parsed: MODULES.iter().map(|_| OnceLock::new()).collect() }
     }
 }
 
@@ -162,11 +160,7 @@ impl Library {
     }
 
     pub fn parse(&self, row: usize) -> Parsed {
-        let parse = || {
-            Ok(Arc::new(
-                parse_file(MODULES[row].text, Self::file(row))?.main,
-            ))
-        };
+        let parse = || Ok(Arc::new(parse_file(MODULES[row].text, Self::file(row))?.main));
         self.parsed[row].get_or_init(parse).clone()
     }
 
@@ -174,8 +168,7 @@ impl Library {
     pub fn home_of(&self, name: &str) -> Option<&'static str> {
         let defines = |row: usize| {
             let exported = |def: &ast::Definition| !def.local && def.name.text == name;
-            self.parse(row)
-                .is_ok_and(|module| definitions(&module).any(exported))
+            self.parse(row).is_ok_and(|module| definitions(&module).any(exported))
         };
         let row = (0..MODULES.len()).find(|&row| defines(row))?;
         Some(MODULES[row].name)
@@ -187,15 +180,11 @@ impl Library {
             Overrides::AllNatives => true,
             Overrides::Only(names) => names.contains(&def.name.text.as_str()),
         };
-        let arities =
-            |def: &ast::Definition| -> Vec<_> { def.params.iter().map(|p| p.arity).collect() };
+        let arities = |def: &ast::Definition| -> Vec<_> { def.params.iter().map(|p| p.arity).collect() };
         let same = |ours: &ast::Definition| {
             ours.name.text == def.name.text && is_native(ours) && arities(ours) == arities(def)
         };
-        listed
-            && self
-                .parse(row)
-                .is_ok_and(|module| definitions(&module).any(same))
+        listed && self.parse(row).is_ok_and(|module| definitions(&module).any(same))
     }
 }
 

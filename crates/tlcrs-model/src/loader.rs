@@ -2,9 +2,7 @@
 
 use crate::diagnostic::did_you_mean;
 use crate::library::{Library, MODULES};
-use crate::{
-    Class, ConfigFile, Diagnostic, FileId, SourceKind, SourceMap, SourceText, Sources, Span,
-};
+use crate::{Class, ConfigFile, Diagnostic, FileId, SourceKind, SourceMap, SourceText, Sources, Span};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -42,20 +40,11 @@ impl Loader {
         directories.push(own);
         directories.dedup();
         directories.extend(sources.library.iter().cloned());
-        Self {
-            sources: sources.clone(),
-            map: SourceMap::default(),
-            root,
-            directories,
-            trailing: Vec::new(),
-        }
+        Self { sources: sources.clone(), map: SourceMap::default(), root, directories, trailing: Vec::new() }
     }
 
     fn search(&self, file: &Path) -> Option<PathBuf> {
-        let mut paths = self
-            .directories
-            .iter()
-            .map(|directory| directory.join(file));
+        let mut paths = self.directories.iter().map(|directory| directory.join(file));
         paths.find(|path| self.sources.holds(path))
     }
 
@@ -65,26 +54,15 @@ impl Loader {
         if self.root.file_name() == Some(file.as_os_str()) {
             return Ok(Address::File(self.root.clone()));
         }
-        let trailing = || {
-            self.trailing
-                .iter()
-                .position(|module| module.name.text == name.text)
-        };
+        let trailing = || self.trailing.iter().position(|module| module.name.text == name.text);
         let found = (self.search(&file).map(Address::File))
             .or_else(|| trailing().map(Address::Trailing))
             .or_else(|| Library::find(&name.text).map(Address::BuiltIn));
         found.ok_or_else(|| {
             let message = format!("cannot find the module `{}`", name.text);
             let hint = did_you_mean(&name.text, MODULES.iter().map(|module| module.name))
-                .unwrap_or_else(|| {
-                    format!(
-                        "put {} beside the spec, or in a library directory",
-                        file.display()
-                    )
-                });
-            Diagnostic::new(Class::Syntax, name.span, message)
-                .hint(hint)
-                .into()
+                .unwrap_or_else(|| format!("put {} beside the spec, or in a library directory", file.display()));
+            Diagnostic::new(Class::Syntax, name.span, message).hint(hint).into()
         })
     }
 
@@ -109,25 +87,14 @@ impl Loader {
         let parsed = parse_file(&text, file);
         let mut source = SourceText::new(path.to_owned(), text, SourceKind::Module);
         let others = parsed.iter().flat_map(|parsed| &parsed.others);
-        source
-            .trailing
-            .extend(others.map(|other| (other.name.span.start, other.name.text.clone())));
+        source.trailing.extend(others.map(|other| (other.name.span.start, other.name.text.clone())));
         self.map.insert(file, source);
         let parsed = parsed.map_err(|error| Diagnostic::from_syntax(Class::Syntax, error))?;
         let name = &parsed.main.name;
-        if path
-            .file_stem()
-            .is_none_or(|stem| stem != name.text.as_str())
-        {
-            let message = format!(
-                "the file {} holds the module `{}`",
-                path.display(),
-                name.text
-            );
+        if path.file_stem().is_none_or(|stem| stem != name.text.as_str()) {
+            let message = format!("the file {} holds the module `{}`", path.display(), name.text);
             let hint = "a module and its file must have the same name".to_owned();
-            return Err(Diagnostic::new(Class::Syntax, name.span, message)
-                .hint(hint)
-                .into());
+            return Err(Diagnostic::new(Class::Syntax, name.span, message).hint(hint).into());
         }
         if path == self.root {
             self.trailing = parsed.others;
@@ -149,8 +116,7 @@ impl Loader {
 
     fn add(&mut self, path: PathBuf, text: &Arc<str>, kind: SourceKind) -> FileId {
         let file = self.map.next_id();
-        self.map
-            .insert(file, SourceText::new(path, text.clone(), kind));
+        self.map.insert(file, SourceText::new(path, text.clone(), kind));
         file
     }
 
@@ -171,10 +137,7 @@ impl Loader {
         }
         let path = self.search(named).unwrap_or(named.to_owned());
         self.embedded_config(path)?.ok_or_else(|| {
-            let (path, name) = (
-                named.display(),
-                named.file_stem().unwrap_or_default().display(),
-            );
+            let (path, name) = (named.display(), named.file_stem().unwrap_or_default().display());
             let message = format!("{path} has no block `---- CONFIG {name} ----`");
             Diagnostic::new(Class::ConfigSyntax, None, message).into()
         })
@@ -183,8 +146,7 @@ impl Loader {
     fn config_file(&mut self, path: PathBuf) -> Loaded<ConfigFile> {
         let text = self.read(&path, Class::ConfigSyntax, None)?;
         let file = self.add(path, &text, SourceKind::Config);
-        parse_config(&text, file)
-            .map_err(|error| Diagnostic::from_syntax(Class::ConfigSyntax, error).into())
+        parse_config(&text, file).map_err(|error| Diagnostic::from_syntax(Class::ConfigSyntax, error).into())
     }
 
     fn embedded_config(&mut self, path: PathBuf) -> Loaded<Option<ConfigFile>> {
@@ -198,30 +160,20 @@ impl Loader {
     /// Parses an expression from the caller. `label` stands for its file in diagnostics.
     pub fn expression(&mut self, label: &str, text: &str) -> Loaded<ast::ParsedExpr> {
         let file = self.add(label.into(), &text.into(), SourceKind::Expression);
-        parse_expression(text, file)
-            .map_err(|error| Diagnostic::from_syntax(Class::Syntax, error).into())
+        parse_expression(text, file).map_err(|error| Diagnostic::from_syntax(Class::Syntax, error).into())
     }
 
     /// The Java file that TLC would take overrides of this module from, if there is one.
     pub fn java_beside(&self, module: &Path) -> Option<PathBuf> {
-        let packaged = module
-            .with_file_name("tlc2/overrides")
-            .join(module.file_name()?);
-        let files = [module, &packaged]
-            .map(|base| ["class", "java"].map(|extension| base.with_extension(extension)));
-        files
-            .into_iter()
-            .flatten()
-            .find(|file| self.sources.holds(file))
+        let packaged = module.with_file_name("tlc2/overrides").join(module.file_name()?);
+        let files = [module, &packaged].map(|base| ["class", "java"].map(|extension| base.with_extension(extension)));
+        files.into_iter().flatten().find(|file| self.sources.holds(file))
     }
 }
 
 fn with_suffix(path: &Path, extension: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
-    if path
-        .extension()
-        .is_none_or(|found| !found.eq_ignore_ascii_case(extension))
-    {
+    if path.extension().is_none_or(|found| !found.eq_ignore_ascii_case(extension)) {
         name.push(format!(".{extension}"));
     }
     name.into()
@@ -229,16 +181,9 @@ fn with_suffix(path: &Path, extension: &str) -> PathBuf {
 
 /// A hint for a missing name, if the text has a PlusCal algorithm and no translation of it.
 pub(crate) fn untranslated_algorithm(text: &str) -> Option<String> {
-    let (_, rest) = text
-        .split_once("--algorithm")
-        .or_else(|| text.split_once("--fair"))?;
-    let translation = rest
-        .split_once("BEGIN TRANSLATION")
-        .map_or("", |(_, after)| after);
-    let translation = translation
-        .split_once("END TRANSLATION")
-        .map_or("", |(inside, _)| inside);
-    let hint =
-        "the module's PlusCal algorithm has no translation: run the PlusCal translator first";
+    let (_, rest) = text.split_once("--algorithm").or_else(|| text.split_once("--fair"))?;
+    let translation = rest.split_once("BEGIN TRANSLATION").map_or("", |(_, after)| after);
+    let translation = translation.split_once("END TRANSLATION").map_or("", |(inside, _)| inside);
+    let hint = "the module's PlusCal algorithm has no translation: run the PlusCal translator first";
     (!translation.contains("==")).then(|| hint.to_owned())
 }

@@ -30,10 +30,7 @@ pub(crate) fn parsing(program: &Program, root: ModuleId) -> Vec<ModuleId> {
             pending.extend(dependencies.iter().rev());
         }
     }
-    parsed
-        .into_iter()
-        .filter(|&module| !program[module].is_inner)
-        .collect()
+    parsed.into_iter().filter(|&module| !program[module].is_inner).collect()
 }
 
 /// The order of semantic processing: dependencies first.
@@ -52,20 +49,9 @@ pub(crate) fn names(
     extra: &[Vocabulary],
     model: &Model,
 ) -> Vec<String> {
-    let modules = processing(program, root)
-        .into_iter()
-        .map(|module| &program[module].vocabulary);
-    let strings: Names = modules
-        .chain(extra)
-        .flat_map(|words| &words.strings)
-        .cloned()
-        .collect();
-    names.extend(
-        SPELLINGS
-            .split_whitespace()
-            .filter_map(|spelling| strings.get(spelling))
-            .cloned(),
-    );
+    let modules = processing(program, root).into_iter().map(|module| &program[module].vocabulary);
+    let strings: Names = modules.chain(extra).flat_map(|words| &words.strings).cloned().collect();
+    names.extend(SPELLINGS.split_whitespace().filter_map(|spelling| strings.get(spelling)).cloned());
     for module in parsing(program, root) {
         let module = &program[module];
         match module.built_in.map_or("", |built_in| built_in.identifiers) {
@@ -90,9 +76,7 @@ fn add_remaining(model: &Model, names: &mut Names) {
     while let Some(expr) = pending.pop() {
         match &expr.kind {
             ExprKind::Str(name) | ExprKind::ModelValue(name) => add(name),
-            ExprKind::Record(fields) | ExprKind::RecordSet(fields) => {
-                fields.iter().for_each(|(name, _)| add(name))
-            }
+            ExprKind::Record(fields) | ExprKind::RecordSet(fields) => fields.iter().for_each(|(name, _)| add(name)),
             _ => {}
         }
         expr.for_each_child(|child| pending.push(child));
@@ -106,18 +90,13 @@ pub(crate) fn variables(program: &Program, root: ModuleId) -> Vec<OpId> {
     while symbols > capacity * 3 / 4 {
         capacity = 2 * capacity + 1;
     }
-    let mut variables: Vec<_> = program
-        .declarations(root)
-        .filter(|&op| program[op].kind == Kind::Variable)
-        .collect();
+    let mut variables: Vec<_> = program.declarations(root).filter(|&op| program[op].kind == Kind::Variable).collect();
     variables.sort_by_key(|&op| (java_hash(&program[op].name) & 0x7fff_ffff) as usize % capacity);
     variables
 }
 
 fn java_hash(name: &str) -> u32 {
-    name.encode_utf16().fold(0, |hash, unit| {
-        hash.wrapping_mul(31).wrapping_add(unit.into())
-    })
+    name.encode_utf16().fold(0, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 
 /// TLC has a symbol for each `I!Name`, as well as for `I`.
@@ -129,21 +108,11 @@ fn symbol_count(program: &Program, root: ModuleId) -> usize {
         Symbol::Instance(_, import) => 1 + offered[program[*import].module.index()],
         _ => 1,
     };
-    let total = |weights: &mut dyn Iterator<Item = usize>| {
-        weights.fold(0, |sum, weight| MOST.min(sum + weight))
-    };
+    let total = |weights: &mut dyn Iterator<Item = usize>| weights.fold(0, |sum, weight| MOST.min(sum + weight));
     for module in program.post_order(root, Module::dependencies) {
-        let entries = program[module]
-            .symbols
-            .values()
-            .filter(|entry| program.offers(entry));
+        let entries = program[module].symbols.values().filter(|entry| program.offers(entry));
         offered[module.index()] = total(&mut entries.map(|entry| weight(&entry.symbol, &offered)));
     }
-    let own = total(
-        &mut program[root]
-            .symbols
-            .values()
-            .map(|entry| weight(&entry.symbol, &offered)),
-    );
+    let own = total(&mut program[root].symbols.values().map(|entry| weight(&entry.symbol, &offered)));
     own + program[root].inner.len()
 }

@@ -198,9 +198,7 @@ impl Symbol {
     /// The same symbol, seen from outside these instances.
     pub fn through(&self, outer: &[ImportId]) -> Self {
         match self {
-            Self::Callee(Callee::Op(via, op)) => {
-                Self::Callee(Callee::Op([outer, via].concat(), *op))
-            }
+            Self::Callee(Callee::Op(via, op)) => Self::Callee(Callee::Op([outer, via].concat(), *op)),
             Self::Instance(via, import) => Self::Instance([outer, via].concat(), *import),
             other => other.clone(),
         }
@@ -232,9 +230,7 @@ impl Program {
         let entry = self[self[import].module].symbols.get(name)?;
         let mut via = via.to_vec();
         let is_shared = match &entry.symbol {
-            Symbol::Callee(Callee::Op(inner, op)) if inner.is_empty() => {
-                self[self[*op].module].is_closed
-            }
+            Symbol::Callee(Callee::Op(inner, op)) if inner.is_empty() => self[self[*op].module].is_closed,
             _ => false,
         };
         // Even where a named instance changes nothing, a config can tell `I!Op` from `Op`.
@@ -258,11 +254,7 @@ impl Program {
     /// Parameters that no text names.
     pub fn anonymous_params(&mut self, arities: &[usize]) -> Vec<BinderId> {
         let param = |(position, &arity): (usize, &usize)| {
-            self.add_binder(Binder {
-                name: format!("_{}", position + 1),
-                arity,
-                is_param: true,
-            })
+            self.add_binder(Binder { name: format!("_{}", position + 1), arity, is_param: true })
         };
         arities.iter().enumerate().map(param).collect()
     }
@@ -273,10 +265,7 @@ impl Program {
             0 => Form::Call(Callee::Local(param)),
             _ => Form::Pass(Callee::Local(param)),
         };
-        params
-            .iter()
-            .map(|param| Term::leaf(form(param), span))
-            .collect()
+        params.iter().map(|param| Term::leaf(form(param), span)).collect()
     }
 
     /// A module and those that it extends, dependencies first.

@@ -36,24 +36,13 @@ pub struct SourceText {
 
 impl SourceText {
     pub(crate) fn new(path: PathBuf, text: Arc<str>, kind: SourceKind) -> Self {
-        Self {
-            path,
-            text,
-            kind,
-            trailing: Vec::new(),
-            lines: OnceLock::new(),
-        }
+        Self { path, text, kind, trailing: Vec::new(), lines: OnceLock::new() }
     }
 
     fn module_at(&self, offset: u32) -> String {
         match self.trailing.iter().rfind(|(start, _)| *start <= offset) {
             Some((_, name)) => name.clone(),
-            None => self
-                .path
-                .file_stem()
-                .unwrap_or_default()
-                .display()
-                .to_string(),
+            None => self.path.file_stem().unwrap_or_default().display().to_string(),
         }
     }
 }
@@ -93,11 +82,7 @@ impl SourceMap {
         let source = self.get(span.file);
         let lines = source.lines.get_or_init(|| LineIndex::new(&source.text));
         let (start, end) = lines.bounds(&source.text, span);
-        Location {
-            module: source.module_at(span.start),
-            start,
-            end,
-        }
+        Location { module: source.module_at(span.start), start, end }
     }
 
     /// An id that no text has, and that no built-in module will have.
@@ -108,9 +93,7 @@ impl SourceMap {
     /// Puts these files first, in this order.
     pub(crate) fn reorder(&mut self, files: impl IntoIterator<Item = FileId>) {
         let mut rest = std::mem::take(&mut self.texts);
-        let first = files
-            .into_iter()
-            .filter_map(|file| rest.swap_remove_entry(&file));
+        let first = files.into_iter().filter_map(|file| rest.swap_remove_entry(&file));
         self.texts.extend(first);
         self.texts.extend(rest);
     }

@@ -24,10 +24,7 @@ impl Sources {
 
     /// Sources that never read a file.
     pub fn in_memory() -> Self {
-        Self {
-            memory_only: true,
-            ..Self::default()
-        }
+        Self { memory_only: true, ..Self::default() }
     }
 
     /// Adds a directory to search after the spec's own.
@@ -49,9 +46,7 @@ impl Sources {
             None if self.memory_only => Err(io::ErrorKind::NotFound.into()),
             None => match std::fs::read_to_string(path)? {
                 // UTF-16 without a byte order mark is valid UTF-8, in which every other byte is zero.
-                text if text.bytes().take(2).any(|byte| byte == 0) => {
-                    Err(io::ErrorKind::InvalidData.into())
-                }
+                text if text.bytes().take(2).any(|byte| byte == 0) => Err(io::ErrorKind::InvalidData.into()),
                 text => Ok(text.into()),
             },
         }

@@ -33,18 +33,12 @@ impl Spec {
     pub fn load(sources: &Sources, path: &Path) -> Result<Self, Failure> {
         let mut resolver = Resolver::new(Loader::new(sources, path));
         let root = resolver.load_root();
-        resolver
-            .diagnostics
-            .extend(check_levels(&resolver.program, 0, 0));
+        resolver.diagnostics.extend(check_levels(&resolver.program, 0, 0));
         if let Some(root) = root {
             let (program, map) = (&resolver.program, &mut resolver.loader.map);
-            let (parsed, processed) = (
-                order::parsing(program, root),
-                order::processing(program, root),
-            );
+            let (parsed, processed) = (order::parsing(program, root), order::processing(program, root));
             map.reorder(parsed.iter().map(|&module| program[module].span.file));
-            map.processed
-                .extend(processed.iter().map(|&module| program[module].name.clone()));
+            map.processed.extend(processed.iter().map(|&module| program[module].name.clone()));
         }
         resolver.finish()?;
         let root = root.expect("a root that does not load is an error");
@@ -53,14 +47,9 @@ impl Spec {
 
     /// A spec that only extends the built-in modules, as a scope for lone expressions.
     pub fn prelude(sources: &Sources) -> Result<Self, Failure> {
-        let modules = MODULES
-            .iter()
-            .filter(|module| matches!(module.role, Role::Prelude | Role::Versioned));
+        let modules = MODULES.iter().filter(|module| matches!(module.role, Role::Prelude | Role::Versioned));
         let names: Vec<_> = modules.map(|module| module.name).collect();
-        let text = format!(
-            "---- MODULE Prelude ----\nEXTENDS {}\n====\n",
-            names.join(", ")
-        );
+        let text = format!("---- MODULE Prelude ----\nEXTENDS {}\n====\n", names.join(", "));
         // Files in the working directory must not change what an expression means.
         let mut own = Sources::in_memory().with_text("Prelude.tla", text);
         own.built_in = sources.built_in.clone();

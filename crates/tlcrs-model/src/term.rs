@@ -79,12 +79,7 @@ pub(crate) struct Group {
 impl Term {
     pub fn new(form: Form, args: Vec<Term>, span: Span) -> Self {
         let height = args.iter().map(|arg| arg.height + 1).max().unwrap_or(0);
-        Self {
-            form,
-            args,
-            span,
-            height,
-        }
+        Self { form, args, span, height }
     }
 
     pub fn leaf(form: Form, span: Span) -> Self {

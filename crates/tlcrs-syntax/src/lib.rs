@@ -61,22 +61,13 @@ pub fn parse_file(text: &str, file: FileId) -> Result<SourceFile, SyntaxError> {
     while let Some(header) = header_from(offset) {
         let span = Span::new(file, header.name.start, header.name.end);
         if others.len() + 1 == MAX_MODULES_PER_FILE {
-            let message =
-                format!("this file has more than the limit of {MAX_MODULES_PER_FILE} modules");
+            let message = format!("this file has more than the limit of {MAX_MODULES_PER_FILE} modules");
             return Err(SyntaxError::new(span, message));
         }
         let module = parse_module(source, header.start);
-        offset = module
-            .as_ref()
-            .map_or_else(|error| error.span.start, |module| module.span.end);
+        offset = module.as_ref().map_or_else(|error| error.span.start, |module| module.span.end);
         offset = offset.max(span.end);
-        others.push(TrailingModule {
-            name: Ident {
-                text: text[header.name].to_owned(),
-                span,
-            },
-            module,
-        });
+        others.push(TrailingModule { name: Ident { text: text[header.name].to_owned(), span }, module });
     }
     Ok(SourceFile { main, others })
 }
@@ -85,10 +76,7 @@ fn parse_module(source: Source, start: usize) -> Result<Module, SyntaxError> {
     let source = source.part(start, source.text.len());
     source.parse(Rule::module_file, |whole| {
         let module = Builder::new(source).module(next(&mut whole.clone().into_inner()))?;
-        Ok(Module {
-            vocabulary: vocabulary(source, whole)?,
-            ..module
-        })
+        Ok(Module { vocabulary: vocabulary(source, whole)?, ..module })
     })
 }
 
@@ -97,10 +85,7 @@ pub fn parse_expression(text: &str, file: FileId) -> Result<ParsedExpr, SyntaxEr
     let source = Source::new(text, file)?;
     source.parse(Rule::lone_expression, |whole| {
         let expr = Builder::new(source).expression(next(&mut whole.clone().into_inner()))?;
-        Ok(ParsedExpr {
-            expr,
-            vocabulary: vocabulary(source, whole)?,
-        })
+        Ok(ParsedExpr { expr, vocabulary: vocabulary(source, whole)? })
     })
 }
 
@@ -110,16 +95,10 @@ pub fn parse_config(text: &str, file: FileId) -> Result<Config, SyntaxError> {
 }
 
 /// Parses the block `---- CONFIG name ----` of a .tla file, if it has one.
-pub fn parse_embedded_config(
-    text: &str,
-    file: FileId,
-    name: &str,
-) -> Result<Option<Config>, SyntaxError> {
+pub fn parse_embedded_config(text: &str, file: FileId, name: &str) -> Result<Option<Config>, SyntaxError> {
     let source = Source::new(text, file)?;
     let block = blocks::config_block(text, name);
-    block
-        .map(|block| config_in(source.part(block.start, block.end)))
-        .transpose()
+    block.map(|block| config_in(source.part(block.start, block.end))).transpose()
 }
 
 fn config_in(source: Source) -> Result<Config, SyntaxError> {
@@ -132,8 +111,6 @@ pub fn tokens(text: &str, file: FileId) -> Result<Vec<Token>, SyntaxError> {
     let source = Source::new(text, file)?;
     source.parse(Rule::token_stream, |whole| {
         let tokens = whole.into_inner().map(|token| source.ident(&token));
-        Ok(tokens
-            .map(|Ident { text, span }| Token { text, span })
-            .collect())
+        Ok(tokens.map(|Ident { text, span }| Token { text, span }).collect())
     })
 }

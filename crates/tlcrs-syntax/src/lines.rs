@@ -30,43 +30,31 @@ impl LineIndex {
             byte => byte == b'\n',
         };
         let after_breaks = (0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1);
-        Self {
-            starts: std::iter::once(0).chain(after_breaks).collect(),
-        }
+        Self { starts: std::iter::once(0).chain(after_breaks).collect() }
     }
 
     /// The position of the character that starts at `offset`.
     pub fn position(&self, text: &str, offset: u32) -> Position {
         let line = self.starts.partition_point(|&start| start <= offset);
         let before = &text[self.starts[line - 1] as usize..offset as usize];
-        Position {
-            line: line as u32,
-            column: column_after(1, before),
-        }
+        Position { line: line as u32, column: column_after(1, before) }
     }
 
     /// The positions of the first and of the last character of `span`, as TLC prints them.
     pub fn bounds(&self, text: &str, span: Span) -> (Position, Position) {
-        let last = text[span.range()]
-            .char_indices()
-            .next_back()
-            .map_or(0, |(at, _)| at as u32);
-        (
-            self.position(text, span.start),
-            self.position(text, span.start + last),
-        )
+        let last = text[span.range()].char_indices().next_back().map_or(0, |(at, _)| at as u32);
+        (self.position(text, span.start), self.position(text, span.start + last))
     }
 }
 
 /// The column reached by writing `text` from `column` on.
 fn column_after(column: u32, text: &str) -> u32 {
-    text.chars()
-        .fold(column, |column, character| match character {
-            '\n' | '\r' => 1,
-            '\t' => column.next_multiple_of(TAB_WIDTH) + 1,
-            '\u{FEFF}' => column,
-            _ => column + 1,
-        })
+    text.chars().fold(column, |column, character| match character {
+        '\n' | '\r' => 1,
+        '\t' => column.next_multiple_of(TAB_WIDTH) + 1,
+        '\u{FEFF}' => column,
+        _ => column + 1,
+    })
 }
 
 /// Finds columns, in linear time overall when it is asked in text order.
@@ -83,17 +71,11 @@ impl ColumnCursor {
             *self = Self::default();
         }
         let passed = &text[self.offset..offset];
-        let column = match passed
-            .bytes()
-            .rposition(|byte| byte == b'\n' || byte == b'\r')
-        {
+        let column = match passed.bytes().rposition(|byte| byte == b'\n' || byte == b'\r') {
             Some(line_break) => column_after(1, &passed[line_break + 1..]),
             None => column_after(self.columns_before + 1, passed),
         };
-        *self = Self {
-            offset,
-            columns_before: column - 1,
-        };
+        *self = Self { offset, columns_before: column - 1 };
         column
     }
 }

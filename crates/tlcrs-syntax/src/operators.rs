@@ -137,20 +137,15 @@ impl<'t> Operator<'t> {
             "-" | "--" | "\\ominus" => (11, 11, true),
             "-." => (12, 12, false),
             "/" | "//" | "\\div" | "\\oslash" => (13, 13, false),
-            "*" | "**" | "&" | "&&" | "\\o" | "\\odot" | "\\otimes" | "\\star" | "\\bigcirc"
-            | "\\bullet" => (13, 13, true),
+            "*" | "**" | "&" | "&&" | "\\o" | "\\odot" | "\\otimes" | "\\star" | "\\bigcirc" | "\\bullet" => {
+                (13, 13, true)
+            }
             "^" | "^^" => (14, 14, false),
             "'" | "^+" | "^*" | "^#" => (15, 15, false),
             // All the rest are relations, such as `=`, `\in` and `<`.
             _ => (5, 5, false),
         };
-        Self {
-            name,
-            span,
-            low,
-            high,
-            chains,
-        }
+        Self { name, span, low, high, chains }
     }
 
     pub fn against(&self, right: &Self) -> Winner {

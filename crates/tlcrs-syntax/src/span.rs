@@ -18,19 +18,12 @@ pub struct Span {
 impl Span {
     /// The bytes `start..end` of a text no longer than [`crate::MAX_SOURCE_BYTES`].
     pub fn new(file: FileId, start: usize, end: usize) -> Self {
-        Self {
-            file,
-            start: start as u32,
-            end: end as u32,
-        }
+        Self { file, start: start as u32, end: end as u32 }
     }
 
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Self {
-        Self {
-            end: last.end,
-            ..self
-        }
+        Self { end: last.end, ..self }
     }
 
     /// The range, for slicing the source text.

@@ -28,10 +28,7 @@ fn main() {
     println!("violated: {:?}", outcome.verdict.violated());
     for state in outcome.trace.iter().flat_map(|trace| &trace.states) {
         let action = state.action.as_ref().map_or("Init", |action| &action.name);
-        println!(
-            "{action:>5}: {}",
-            state.get("at").expect("every state has it")
-        );
+        println!("{action:>5}: {}", state.get("at").expect("every state has it"));
     }
 }
 

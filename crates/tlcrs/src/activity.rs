@@ -37,11 +37,7 @@ impl Activity {
         for (subject, usage) in checker.invariant_usage() {
             *invariants.entry(key(&subject)).or_default() += usage;
         }
-        let usage = Usage {
-            generated: initial.generated,
-            distinct: initial.distinct,
-            ..Usage::default()
-        };
+        let usage = Usage { generated: initial.generated, distinct: initial.distinct, ..Usage::default() };
         let mut by_name: IndexMap<String, Vec<&Def>> = IndexMap::new();
         for def in &model.defs {
             let name = format!("{}{}", def.prefix, def.name);
@@ -72,9 +68,7 @@ impl Row {
             _ => None,
         };
         let holds_it = |def: &&Def| {
-            body(def).is_some_and(|body| {
-                body.file == span.file && body.start <= span.start && span.end <= body.end
-            })
+            body(def).is_some_and(|body| body.file == span.file && body.start <= span.start && span.end <= body.end)
         };
         let mut namesakes = namesakes.iter().copied();
         let holder = namesakes.clone().find(holds_it);
@@ -82,9 +76,7 @@ impl Row {
         let locate = |span| Location::new(&model.sources, span);
         Self {
             definition: locate(definition.map_or(span, |def| def.span)),
-            part: holder
-                .filter(|def| body(def) != Some(span))
-                .map(|_| locate(span)),
+            part: holder.filter(|def| body(def) != Some(span)).map(|_| locate(span)),
             name,
             usage,
         }

@@ -19,9 +19,7 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
         match numbers {
             Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
             _ => Err("expected I/N with I from 1 to N, as in 2/4"),
@@ -62,9 +60,7 @@ impl Batch<'_> {
             memory: Some((run::Budget::of(options).total / threads) as u64),
             ..options.clone()
         };
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .stack_size(run::STACK_SIZE);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(run::STACK_SIZE);
         let done = AtomicUsize::new(0);
         (self.progress)(0, total);
         let work = |(index, job)| {
@@ -73,13 +69,8 @@ impl Batch<'_> {
             (index, result)
         };
         let pool = pool.build().expect("threads can be started");
-        let mut results: Vec<(usize, R)> = pool.install(|| {
-            jobs.into_iter()
-                .enumerate()
-                .par_bridge()
-                .map(work)
-                .collect()
-        });
+        let mut results: Vec<(usize, R)> =
+            pool.install(|| jobs.into_iter().enumerate().par_bridge().map(work).collect());
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }

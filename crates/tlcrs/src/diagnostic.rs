@@ -37,22 +37,13 @@ pub struct Call {
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>, location: Option<Location>) -> Self {
-        Self {
-            message: message.into(),
-            location,
-            related: None,
-            calls: Vec::new(),
-            hint: None,
-        }
+        Self { message: message.into(), location, related: None, calls: Vec::new(), hint: None }
     }
 
     pub(crate) fn from_load(found: &tlcrs_model::Diagnostic, sources: &SourceMap) -> Self {
         let locate = |span| Location::new(sources, span);
         Self {
-            related: found
-                .related
-                .clone()
-                .map(|(span, label)| (locate(span), label)),
+            related: found.related.clone().map(|(span, label)| (locate(span), label)),
             hint: found.hint.clone(),
             ..Self::new(&found.message, found.span.map(locate))
         }
@@ -68,17 +59,12 @@ impl Diagnostic {
             source,
             bytes: error.span.range(),
         }));
-        Self {
-            hint: error.hint,
-            ..Self::new(error.message, Some(location))
-        }
+        Self { hint: error.hint, ..Self::new(error.message, Some(location)) }
     }
 
     pub(crate) fn from_eval(error: &EvalError, sources: &SourceMap) -> Self {
-        let call = |call: &tlcrs_eval::Call| Call {
-            name: call.name.clone(),
-            location: Location::new(sources, call.span),
-        };
+        let call =
+            |call: &tlcrs_eval::Call| Call { name: call.name.clone(), location: Location::new(sources, call.span) };
         Self {
             calls: error.calls.iter().map(call).collect(),
             hint: unassigned_hint(error),
@@ -97,17 +83,12 @@ fn unassigned_hint(error: &EvalError) -> Option<String> {
     };
     Some(match (error.subject.role, &names[..]) {
         (Role::Init, [name, ..]) => {
-            format!(
-                "every variable needs a first value, as in `/\\ {name} = ...` or `/\\ {name} \\in ...`"
-            )
+            format!("every variable needs a first value, as in `/\\ {name} = ...` or `/\\ {name} \\in ...`")
         }
         (_, [name]) => {
             format!("a variable does not keep its value by itself; add `/\\ UNCHANGED {name}`")
         }
-        _ => format!(
-            "a variable does not keep its value by itself; add `/\\ UNCHANGED <<{}>>`",
-            names.join(", ")
-        ),
+        _ => format!("a variable does not keep its value by itself; add `/\\ UNCHANGED <<{}>>`", names.join(", ")),
     })
 }
 
@@ -188,10 +169,7 @@ impl Location {
 impl Display for Location {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let ((line, column), (last_line, last_column)) = (self.start(), self.end());
-        write!(
-            f,
-            "line {line}, col {column} to line {last_line}, col {last_column} of "
-        )?;
+        write!(f, "line {line}, col {column} to line {last_line}, col {last_column} of ")?;
         match self.module() {
             Some(module) => write!(f, "module {module}"),
             None => self.file().display().fmt(f),

@@ -29,10 +29,7 @@ impl Expectation {
 
     /// What to say of a verdict that does not meet it.
     pub fn mismatch(&self, verdict: &Verdict) -> String {
-        format!(
-            "Expected {self}, but the result is {}.",
-            Self::word_for(verdict)
-        )
+        format!("Expected {self}, but the result is {}.", Self::word_for(verdict))
     }
 
     /// A verdict, in the words of an expectation where there are such.
@@ -40,9 +37,7 @@ impl Expectation {
         match verdict {
             Verdict::Ok => "ok".into(),
             Verdict::Deadlock => "deadlock".into(),
-            Verdict::Violated(violation) if violation.properties.is_empty() => {
-                "false assumption".into()
-            }
+            Verdict::Violated(violation) if violation.properties.is_empty() => "false assumption".into(),
             Verdict::Violated(violation) => format!("violated:{}", violation.properties.join(",")),
             Verdict::Incomplete(_) | Verdict::Sampled | Verdict::Exited => "incomplete".into(),
             Verdict::Error(_) => "error".into(),
@@ -54,10 +49,7 @@ impl FromStr for Expectation {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match (
-            text.trim(),
-            text.trim().strip_prefix("violated:").map(str::trim),
-        ) {
+        match (text.trim(), text.trim().strip_prefix("violated:").map(str::trim)) {
             ("ok", _) => Ok(Self::Ok),
             ("deadlock", _) => Ok(Self::Deadlock),
             (_, Some(name)) if !name.is_empty() => Ok(Self::Violated(name.to_owned())),
@@ -89,22 +81,13 @@ impl Header {
     /// Only a line that is wholly such a comment counts.
     pub fn parse(config: &str) -> Result<Self, String> {
         let mut header = Self::default();
-        for line in config
-            .trim_start_matches('\u{FEFF}')
-            .split(['\n', '\r'])
-            .map(str::trim)
-        {
+        for line in config.trim_start_matches('\u{FEFF}').split(['\n', '\r']).map(str::trim) {
             let block = || line.strip_prefix("(*")?.strip_suffix("*)");
             let comment = line.strip_prefix("\\*").or_else(block).unwrap_or_default();
-            let repeated = match comment
-                .split_once(':')
-                .map(|(key, value)| (key.trim(), value.trim()))
-            {
+            let repeated = match comment.split_once(':').map(|(key, value)| (key.trim(), value.trim())) {
                 Some(("spec", path)) => header.spec.replace(path.to_owned()).is_some(),
                 Some(("expect", result)) => {
-                    let expected = result
-                        .parse()
-                        .map_err(|problem| format!("in `{line}`, {problem}"))?;
+                    let expected = result.parse().map_err(|problem| format!("in `{line}`, {problem}"))?;
                     header.expected.replace(expected).is_some()
                 }
                 _ => false,

@@ -37,8 +37,7 @@ impl Explanation {
         for point in &section.points {
             places.entry(point.span).or_default().push(point);
         }
-        let located =
-            |(span, points): (Option<Span>, _)| (span.map(|span| self.locate(span)), points);
+        let located = |(span, points): (Option<Span>, _)| (span.map(|span| self.locate(span)), points);
         places.into_iter().map(located).collect()
     }
 
@@ -53,14 +52,11 @@ impl Explanation {
     pub fn suspects<'a>(&'a self, trace: &'a Trace) -> Vec<Suspect<'a>> {
         let mut set: BTreeMap<usize, IndexSet<&str>> = BTreeMap::new();
         let points = self.sections.iter().flat_map(|section| &section.points);
-        let mut waiting: VecDeque<&Term> = points
-            .flat_map(|point| point.terms.iter().chain(&point.conditions))
-            .collect();
+        let mut waiting: VecDeque<&Term> =
+            points.flat_map(|point| point.terms.iter().chain(&point.conditions)).collect();
         while let Some(term) = waiting.pop_front() {
             if let Some(state) = term.since {
-                set.entry(state)
-                    .or_default()
-                    .insert(term.text.trim_end_matches('\''));
+                set.entry(state).or_default().insert(term.text.trim_end_matches('\''));
             }
             waiting.extend(&term.parts);
         }
@@ -73,11 +69,7 @@ impl Explanation {
                 && suspects.len() < MOST_SUSPECTS
                 && (suspects.iter()).all(|other| other.action.told.source != action.told.source)
             {
-                suspects.push(Suspect {
-                    state,
-                    action,
-                    terms,
-                });
+                suspects.push(Suspect { state, action, terms });
             }
         }
         suspects

@@ -52,10 +52,7 @@ impl Failure {
     }
 
     pub(crate) fn new(cause: Cause, error: Diagnostic) -> Self {
-        Self {
-            errors: vec![error],
-            cause,
-        }
+        Self { errors: vec![error], cause }
     }
 
     pub(crate) fn other(message: impl Into<String>) -> Self {
@@ -64,10 +61,7 @@ impl Failure {
 
     pub(crate) fn from_load(failure: &tlcrs_model::Failure) -> Self {
         let convert = |error| Diagnostic::from_load(error, &failure.sources);
-        Self {
-            errors: failure.errors.iter().map(convert).collect(),
-            cause: Cause::Load(failure.class()),
-        }
+        Self { errors: failure.errors.iter().map(convert).collect(), cause: Cause::Load(failure.class()) }
     }
 
     pub(crate) fn from_eval(error: &EvalError, stage: Stage, sources: &SourceMap) -> Self {

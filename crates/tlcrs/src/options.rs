@@ -107,9 +107,6 @@ pub struct Simulation {
 
 impl Default for Simulation {
     fn default() -> Self {
-        Self {
-            behaviours: None,
-            depth: 100,
-        }
+        Self { behaviours: None, depth: 100 }
     }
 }

@@ -54,9 +54,7 @@ impl Outcome {
             Verdict::Violated(violation) => match violation.kind {
                 ViolationKind::Assumption | ViolationKind::Postcondition => 10,
                 ViolationKind::Invariant => 12,
-                ViolationKind::InitialProperty
-                | ViolationKind::ActionProperty
-                | ViolationKind::Liveness => 13,
+                ViolationKind::InitialProperty | ViolationKind::ActionProperty | ViolationKind::Liveness => 13,
             },
             Verdict::Incomplete(_) => Limit::EXIT_CODE,
             Verdict::Error(failure) => failure.exit_code(),
@@ -194,12 +192,7 @@ pub struct Counts {
 
 impl Counts {
     pub(crate) fn new(counts: tlcrs_engine::Counts) -> Self {
-        Self {
-            generated: counts.generated,
-            distinct: counts.distinct,
-            queued: counts.queued,
-            depth: counts.depth,
-        }
+        Self { generated: counts.generated, distinct: counts.distinct, queued: counts.queued, depth: counts.depth }
     }
 }
 

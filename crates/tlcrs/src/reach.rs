@@ -20,9 +20,8 @@ pub fn reach(
         if !enter(expr) {
             continue;
         }
-        if let ExprKind::Apply(Operator::Def(id), _)
-        | ExprKind::Operator(Operator::Def(id))
-        | ExprKind::Lambda(id) = expr.kind
+        if let ExprKind::Apply(Operator::Def(id), _) | ExprKind::Operator(Operator::Def(id)) | ExprKind::Lambda(id) =
+            expr.kind
         {
             pending.extend(open(id));
         }

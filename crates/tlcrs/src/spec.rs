@@ -27,12 +27,7 @@ impl Spec {
     }
 
     fn new(sources: Sources, root: PathBuf) -> Self {
-        Self {
-            sources,
-            root,
-            config: None,
-            extras: Extras::default(),
-        }
+        Self { sources, root, config: None, extras: Extras::default() }
     }
 
     /// Takes the config from this file.
@@ -44,9 +39,7 @@ impl Spec {
     /// Takes the config from memory.
     pub fn config_text(mut self, text: &str) -> Self {
         self.config = None;
-        self.sources = self
-            .sources
-            .with_text(self.root.with_extension("cfg"), text);
+        self.sources = self.sources.with_text(self.root.with_extension("cfg"), text);
         self
     }
 

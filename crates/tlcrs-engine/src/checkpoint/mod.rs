@@ -43,9 +43,7 @@ pub struct Checkpoints {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     /// The folder holds none.
-    #[error(
-        "there is no such file; no checkpoint was completed there, and those of TLC cannot be read"
-    )]
+    #[error("there is no such file; no checkpoint was completed there, and those of TLC cannot be read")]
     Absent,
     /// The system cannot read it.
     #[error("{0}")]
@@ -66,9 +64,7 @@ pub enum Refusal {
     #[error("{0} has changed since it was written")]
     Changed(String),
     /// Its steps, when repeated, lead elsewhere.
-    #[error(
-        "its states do not follow from the model; a file or variable that the spec reads may have changed"
-    )]
+    #[error("its states do not follow from the model; a file or variable that the spec reads may have changed")]
     Unrepeatable,
     /// The files of several hosts are not of one checkpoint.
     #[error("the hosts have their files from different checkpoints")]

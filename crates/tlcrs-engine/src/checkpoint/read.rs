@@ -27,21 +27,10 @@ pub(crate) fn read(
         let file = File::open(path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
         let records = Reader::new(BufReader::new(file))?;
-        Restorer {
-            records,
-            system,
-            options,
-            storage,
-            crew,
-        }
-        .all(size)
+        Restorer { records, system, options, storage, crew }.all(size)
     };
     attempt().map_err(|trouble| match trouble {
-        Trouble::Refused(cause) => Error::Recovery {
-            path: path.into(),
-            cause: cause.into(),
-        }
-        .into(),
+        Trouble::Refused(cause) => Error::Recovery { path: path.into(), cause: cause.into() }.into(),
         Trouble::Other(setback) => setback,
     })
 }
@@ -96,16 +85,10 @@ impl<S: System> Restorer<'_, S> {
         if keys > size / 8 {
             return Err(Refusal::Truncated.into());
         }
-        self.states(Kind::Initial, counts.initial, |storage, mut block| {
-            storage.keep_initial(block.take().into())
+        self.states(Kind::Initial, counts.initial, |storage, mut block| storage.keep_initial(block.take().into()))?;
+        self.states(Kind::Queue, waiting.iter().map(length).sum(), |storage, block| {
+            enqueue(&mut storage.queue, &mut waiting, &block);
         })?;
-        self.states(
-            Kind::Queue,
-            waiting.iter().map(length).sum(),
-            |storage, block| {
-                enqueue(&mut storage.queue, &mut waiting, &block);
-            },
-        )?;
         self.links(&stage, links)?;
         self.graph(&stage)?;
         self.seen(keys, counts.distinct)?;
@@ -132,8 +115,7 @@ impl<S: System> Restorer<'_, S> {
 
     fn fit(&mut self) -> Result<(), Trouble> {
         let limits = &self.options.limits;
-        let fitted =
-            Setback::poll(limits).and_then(|()| self.storage.fit(self.system, self.crew, limits));
+        let fitted = Setback::poll(limits).and_then(|()| self.storage.fit(self.system, self.crew, limits));
         fitted.map_err(Trouble::Other)
     }
 
@@ -157,11 +139,7 @@ impl<S: System> Restorer<'_, S> {
         if [fields.number()?, fields.number()?] != [layout.wide, layout.numbered].map(u64::from) {
             return Err(Refusal::Changed("the kind of search".into()));
         }
-        let distinct = fields.below(if layout.numbered {
-            MOST_NODES + 1
-        } else {
-            LARGEST_TOTAL
-        })?;
+        let distinct = fields.below(if layout.numbered { MOST_NODES + 1 } else { LARGEST_TOTAL })?;
         let (states, levels) = (distinct + 1, (distinct + 1).min(u32::MAX.into()));
         let mut stage = Stage {
             counts: Counts {
@@ -177,8 +155,7 @@ impl<S: System> Restorer<'_, S> {
             next_check: fields.number()?,
             out_degree: OutDegree::default(),
         };
-        let in_level =
-            stage.expanded <= stage.level_end && (stage.level == 0) == (stage.level_end == 0);
+        let in_level = stage.expanded <= stage.level_end && (stage.level == 0) == (stage.level_end == 0);
         check(in_level, "its totals disagree")?;
         stage.counts.queued = distinct - stage.expanded;
         let (constrained, mut tally) = (fields.flag()?, Tally::default());
@@ -194,20 +171,11 @@ impl<S: System> Restorer<'_, S> {
                 percentile_95: fields.number()?,
             };
         }
-        Ok(Totals {
-            stage,
-            constrained,
-            tally,
-        })
+        Ok(Totals { stage, constrained, tally })
     }
 
     /// Reads `count` states. `keep` gets each block.
-    fn states(
-        &mut self,
-        kind: Kind,
-        count: u64,
-        mut keep: impl FnMut(&mut Storage, Block),
-    ) -> Result<(), Trouble> {
+    fn states(&mut self, kind: Kind, count: u64, mut keep: impl FnMut(&mut Storage, Block)) -> Result<(), Trouble> {
         let (mut worker, mut done) = (self.system.worker(), 0);
         while let Some(record) = self.records.next(kind)? {
             let block = Block::import(&mut worker, &record)?;
@@ -233,10 +201,7 @@ impl<S: System> Restorer<'_, S> {
             self.storage.trail.append(links);
             self.fit()?;
         }
-        Ok(check(
-            number == stage.counts.initial + count,
-            "links are missing",
-        )?)
+        Ok(check(number == stage.counts.initial + count, "links are missing")?)
     }
 
     fn graph(&mut self, stage: &Stage) -> Result<(), Trouble> {
@@ -244,20 +209,12 @@ impl<S: System> Restorer<'_, S> {
             return Ok(());
         };
         let mut numbering = Numbering::default();
-        for (labels, numbers) in [&graph.state_labels, &graph.step_labels]
-            .into_iter()
-            .zip(&mut numbering)
-        {
+        for (labels, numbers) in [&graph.state_labels, &graph.step_labels].into_iter().zip(&mut numbering) {
             labels.read(&mut Fields(&self.records.one(Kind::Labels)?), numbers)?;
         }
         let mut node = 0;
         while let Some(record) = self.records.next(Kind::Nodes)? {
-            let fragment = Fragment::read(
-                &mut Fields(&record),
-                node,
-                stage.counts.distinct,
-                &numbering,
-            )?;
+            let fragment = Fragment::read(&mut Fields(&record), node, stage.counts.distinct, &numbering)?;
             let len = fragment.len();
             node += len as u64;
             if let Some(graph) = &mut self.storage.graph {
@@ -265,21 +222,12 @@ impl<S: System> Restorer<'_, S> {
             }
             self.fit()?;
         }
-        let leads = self
-            .storage
-            .share
-            .as_ref()
-            .is_none_or(|share| share.seat.leads());
-        Ok(check(
-            node == if leads { stage.expanded } else { 0 },
-            "nodes are missing",
-        )?)
+        let leads = self.storage.share.as_ref().is_none_or(|share| share.seat.leads());
+        Ok(check(node == if leads { stage.expanded } else { 0 }, "nodes are missing")?)
     }
 
     fn seen(&mut self, keys: u64, distinct: u64) -> Result<(), Trouble> {
-        self.storage
-            .expect_keys(keys as usize, self.system)
-            .map_err(Trouble::Other)?;
+        self.storage.expect_keys(keys as usize, self.system).map_err(Trouble::Other)?;
         let layout = self.storage.seen.layout;
         let mut loader = self.storage.seen.loader(keys as usize, self.crew);
         let (mut last, mut count) = (None, 0);
@@ -290,15 +238,8 @@ impl<S: System> Restorer<'_, S> {
                     fingerprint: Fingerprint(fields.word()?),
                     extension: if layout.wide { fields.word()? } else { 0 },
                 };
-                let number = if layout.numbered {
-                    fields.below(distinct)? as u32
-                } else {
-                    0
-                };
-                check(
-                    last.replace(key) < Some(key),
-                    "the fingerprints are out of order",
-                )?;
+                let number = if layout.numbered { fields.below(distinct)? as u32 } else { 0 };
+                check(last.replace(key) < Some(key), "the fingerprints are out of order")?;
                 loader.push(Entry { key, number })?;
                 count += 1;
             }

@@ -37,11 +37,7 @@ impl<W: Write> Writer<W> {
     pub fn new(mut file: W) -> io::Result<Self> {
         file.write_all(MAGIC)?;
         file.write_all(&VERSION.to_le_bytes())?;
-        Ok(Self {
-            file,
-            checksum: 0,
-            bytes: Vec::new(),
-        })
+        Ok(Self { file, checksum: 0, bytes: Vec::new() })
     }
 
     pub fn number(&mut self, number: u64) {
@@ -66,13 +62,7 @@ impl<W: Write> Writer<W> {
         let len = u32::try_from(self.bytes.len()).map_err(io::Error::other)?;
         self.checksum = xxh3_64_with_seed(&self.bytes, self.checksum ^ kind as u64);
         let (len, inverse) = (len.to_le_bytes(), (!len).to_le_bytes());
-        for part in [
-            &[kind as u8][..],
-            &len,
-            &inverse,
-            &self.bytes,
-            &self.checksum.to_le_bytes(),
-        ] {
+        for part in [&[kind as u8][..], &len, &inverse, &self.bytes, &self.checksum.to_le_bytes()] {
             self.file.write_all(part)?;
         }
         self.bytes.clear();
@@ -89,11 +79,7 @@ pub(super) struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub fn new(file: R) -> Result<Self, Refusal> {
-        let mut reader = Self {
-            file,
-            checksum: 0,
-            next: (0, Vec::new()),
-        };
+        let mut reader = Self { file, checksum: 0, next: (0, Vec::new()) };
         if reader.array()? != *MAGIC {
             return Err(Refusal::Foreign);
         }
@@ -114,32 +100,23 @@ impl<R: Read> Reader<R> {
     fn advance(&mut self) -> Result<Vec<u8>, Refusal> {
         let [kind] = self.array()?;
         let len = u32::from_le_bytes(self.array()?);
-        check(
-            u32::from_le_bytes(self.array()?) == !len,
-            "a record has a wrong length",
-        )?;
+        check(u32::from_le_bytes(self.array()?) == !len, "a record has a wrong length")?;
         let mut bytes = Vec::new();
         let mut content = self.file.by_ref().take(len.into());
         content.read_to_end(&mut bytes).map_err(unreadable)?;
         self.checksum = xxh3_64_with_seed(&bytes, self.checksum ^ u64::from(kind));
-        check(
-            u64::from_le_bytes(self.array()?) == self.checksum,
-            "a checksum is wrong",
-        )?;
+        check(u64::from_le_bytes(self.array()?) == self.checksum, "a checksum is wrong")?;
         Ok(std::mem::replace(&mut self.next, (kind, bytes)).1)
     }
 
     /// The next record, if it is of this kind.
     pub fn next(&mut self, kind: Kind) -> Result<Option<Vec<u8>>, Refusal> {
-        (self.next.0 == kind as u8)
-            .then(|| self.advance())
-            .transpose()
+        (self.next.0 == kind as u8).then(|| self.advance()).transpose()
     }
 
     /// The next record, which must be of this kind.
     pub fn one(&mut self, kind: Kind) -> Result<Vec<u8>, Refusal> {
-        self.next(kind)?
-            .ok_or(Refusal::Damaged("a record is missing"))
+        self.next(kind)?.ok_or(Refusal::Damaged("a record is missing"))
     }
 
     pub fn finish(&mut self) -> Result<(), Refusal> {

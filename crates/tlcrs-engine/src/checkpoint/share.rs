@@ -12,12 +12,7 @@ use crate::storage::{Share, length};
 pub(super) fn write(out: &mut Writer<impl Write>, share: &Share, stage: &Stage) {
     out.word(share.stamp);
     let (seat, found) = (share.seat, share.found());
-    for number in [
-        seat.hosts as u64,
-        seat.host as u64,
-        share.keys,
-        found.len() as u64,
-    ] {
+    for number in [seat.hosts as u64, seat.host as u64, share.keys, found.len() as u64] {
         out.number(number);
     }
     let mut end = stage.counts.initial;

@@ -25,11 +25,7 @@ pub(crate) fn write(
         fs::create_dir_all(folder).map_err(failed)?;
         let file = File::create(&partial).map_err(failed)?;
         let out = Writer::new(&file).map_err(failed)?;
-        Saver {
-            out,
-            failed: &failed,
-        }
-        .all(identity, system, storage, totals)?;
+        Saver { out, failed: &failed }.all(identity, system, storage, totals)?;
         file.sync_all().map_err(failed)?;
         drop(file);
         fs::rename(&partial, folder.join(name)).map_err(failed)
@@ -79,11 +75,7 @@ impl Saver<'_> {
     }
 
     fn close_if_large(&mut self, kind: Kind) -> Result<(), Error> {
-        if self.out.is_large() {
-            self.close(kind)
-        } else {
-            Ok(())
-        }
+        if self.out.is_large() { self.close(kind) } else { Ok(()) }
     }
 
     fn totals(&mut self, storage: &Storage, totals: &Totals) -> Result<(), Error> {
@@ -103,30 +95,15 @@ impl Saver<'_> {
             totals.tally.states,
         ];
         let degree = stage.out_degree;
-        let summary = [
-            degree.average,
-            degree.minimum,
-            degree.maximum,
-            degree.percentile_95,
-        ];
-        for number in numbers
-            .into_iter()
-            .chain(totals.tally.degrees)
-            .chain(summary)
-        {
+        let summary = [degree.average, degree.minimum, degree.maximum, degree.percentile_95];
+        for number in numbers.into_iter().chain(totals.tally.degrees).chain(summary) {
             self.out.number(number);
         }
         self.close(Kind::Totals)
     }
 
     /// The states of a queue, from the one numbered `first`.
-    fn states(
-        &mut self,
-        kind: Kind,
-        worker: &mut impl Worker,
-        queue: &Queue,
-        first: u64,
-    ) -> Result<(), Error> {
+    fn states(&mut self, kind: Kind, worker: &mut impl Worker, queue: &Queue, first: u64) -> Result<(), Error> {
         let mut batch = Block::default();
         for block in queue.blocks_from(first) {
             let (start, block) = block?;
@@ -140,12 +117,7 @@ impl Saver<'_> {
         self.batch(kind, worker, &mut batch)
     }
 
-    fn batch(
-        &mut self,
-        kind: Kind,
-        worker: &mut impl Worker,
-        batch: &mut Block,
-    ) -> Result<(), Error> {
+    fn batch(&mut self, kind: Kind, worker: &mut impl Worker, batch: &mut Block) -> Result<(), Error> {
         batch.export(worker, &mut self.out.bytes);
         batch.clear();
         self.close(kind)
@@ -154,8 +126,7 @@ impl Saver<'_> {
     fn links(&mut self, trail: &Trail) -> Result<(), Error> {
         let mut last = 0;
         trail.links(|parent, ordinal| {
-            self.out
-                .number(parent - std::mem::replace(&mut last, parent));
+            self.out.number(parent - std::mem::replace(&mut last, parent));
             self.out.number(ordinal.into());
             self.close_if_large(Kind::Links)
         })?;

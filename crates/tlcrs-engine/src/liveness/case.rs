@@ -1,8 +1,6 @@
 //! Splitting "some fair behaviour satisfies this formula" into cases with small tableaux.
 
-use super::normal::{
-    and, conjuncts, disjuncts, normal, or, persistence, promise, reads, recurrence,
-};
+use super::normal::{and, conjuncts, disjuncts, normal, or, persistence, promise, reads, recurrence};
 use crate::Formula::{self, Always, Constant, Eventually, Not, Or, State, Step};
 use crate::{Fairness, Liveness};
 
@@ -54,10 +52,7 @@ impl Condition {
     pub fn fairness(fairness: &Fairness) -> Self {
         let (enabled, step) = (State(fairness.enabled), Step(fairness.taken));
         let (trigger, state) = if fairness.strong {
-            let trigger = Occasion {
-                state: enabled,
-                step: Constant(false),
-            };
+            let trigger = Occasion { state: enabled, step: Constant(false) };
             (Some(trigger), Constant(false))
         } else {
             (None, Not(enabled.into()))
@@ -95,22 +90,14 @@ fn split(formula: Formula, mut conditions: Vec<Condition>, budget: usize, cases:
         return;
     }
     let mut rest = conjuncts(formula);
-    rest.retain(|part| {
-        Condition::of(part)
-            .map(|found| conditions.push(found))
-            .is_none()
-    });
+    rest.retain(|part| Condition::of(part).map(|found| conditions.push(found)).is_none());
     let choice = (rest.iter()).position(|part| matches!(part, Or(_)) && reads(part).future);
     let Some(choice) = choice.filter(|_| budget > 0) else {
         let suffix = suffix(&rest);
         // Left unsimplified, so that its tableau leads into the very states of the suffix's.
         let promised = |suffix: Formula| Eventually(suffix.into());
         let formula = suffix.clone().map_or_else(|| and(rest), promised);
-        return cases.push(Case {
-            conditions,
-            formula,
-            suffix,
-        });
+        return cases.push(Case { conditions, formula, suffix });
     };
     let alternatives = disjuncts(rest.remove(choice));
     let budget = budget / alternatives.len();

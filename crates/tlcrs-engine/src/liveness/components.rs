@@ -43,12 +43,7 @@ pub(super) struct Components<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Components<'a, N> {
-    pub fn new(
-        product: Product<'a, N>,
-        any_will_do: bool,
-        memory: usize,
-        give_up: &'a GiveUp<'a>,
-    ) -> Self {
+    pub fn new(product: Product<'a, N>, any_will_do: bool, memory: usize, give_up: &'a GiveUp<'a>) -> Self {
         Self {
             status: PairMap::new(product.graph),
             product,
@@ -79,16 +74,13 @@ impl<'a, const N: usize> Components<'a, N> {
 
     /// Whether a cycle in `component` may use an arrow from it.
     pub fn allows(&self, component: u32, arrow: &Arrow<N>) -> bool {
-        self.component(arrow.to) == Some(component)
-            && !arrow.marks.owed.meets(self.fair[component as usize])
+        self.component(arrow.to) == Some(component) && !arrow.marks.owed.meets(self.fair[component as usize])
     }
 
     /// Whether the search can be trusted, and can go on if its caller holds `besides` bytes.
     pub fn poll(&self, besides: usize) -> Result<(), Halt> {
         let most = (FAIR - 2 * POLL) as usize;
-        let stacks = size_of_val(&self.path[..])
-            + size_of_val(&self.roots[..])
-            + size_of_val(&self.open[..]);
+        let stacks = size_of_val(&self.path[..]) + size_of_val(&self.roots[..]) + size_of_val(&self.open[..]);
         // A stack needs its memory twice when it moves to grow.
         let bytes = 2 * (stacks + size_of_val(&self.fair[..])) + self.status.bytes() + besides;
         if let Some(error) = &self.product.failure {
@@ -108,11 +100,7 @@ impl<'a, const N: usize> Components<'a, N> {
         self.any_will_do && !self.fair.is_empty()
     }
 
-    fn search_all(
-        &mut self,
-        starts: impl Iterator<Item = Pair>,
-        avoided: Bits<N>,
-    ) -> Result<(), Halt> {
+    fn search_all(&mut self, starts: impl Iterator<Item = Pair>, avoided: Bits<N>) -> Result<(), Halt> {
         for start in starts {
             if self.is_done() {
                 break;
@@ -179,11 +167,7 @@ impl<'a, const N: usize> Components<'a, N> {
         self.open.push(pair);
         let place = self.open.len() as u32;
         self.status.set(pair, place);
-        self.roots.push(Root {
-            place,
-            entry,
-            inner: Marks::NONE,
-        });
+        self.roots.push(Root { place, entry, inner: Marks::NONE });
         Ok(Cursor::new(pair))
     }
 

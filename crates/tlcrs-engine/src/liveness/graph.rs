@@ -76,24 +76,14 @@ impl Fragment {
 
     /// The label and the links of each node.
     pub fn nodes(&self) -> impl Iterator<Item = (u32, &[Link])> {
-        self.nodes.iter().map(|node| {
-            (
-                node.label,
-                &self.links[node.start as usize..node.end as usize],
-            )
-        })
+        self.nodes.iter().map(|node| (node.label, &self.links[node.start as usize..node.end as usize]))
     }
 
     pub fn push(&mut self, label: u32, links: &[Link]) {
         let start = self.links.len() as u32;
         self.links.extend_from_slice(links);
         let end = self.links.len() as u32;
-        self.nodes.push(Node {
-            label,
-            block: 0,
-            start,
-            end,
-        });
+        self.nodes.push(Node { label, block: 0, start, end });
     }
 }
 
@@ -117,8 +107,7 @@ impl Graph {
         let block = self.blocks.len() as u32;
         let labelled = fragment.nodes.get(..nodes);
         let placed = labelled.expect("the worker labels what it expands").iter();
-        self.nodes
-            .extend(placed.map(|&node| Node { block, ..node }));
+        self.nodes.extend(placed.map(|&node| Node { block, ..node }));
         self.link_count += fragment.links.len();
         self.link_bytes += size_of_val(&fragment.links[..]) / 8 * 9;
         self.blocks.push(Block::Memory(fragment.links.into()));
@@ -162,12 +151,8 @@ impl Graph {
 
     /// Those of these links on the disk that exist.
     pub(super) fn read(&self, indices: Range<u64>) -> Result<Vec<Link>, Error> {
-        let (tape, size) = (
-            self.tape.as_ref().expect("links have spilled"),
-            size_of::<Link>() as u64,
-        );
-        let mut links =
-            vec![Link::zeroed(); (indices.end.min(tape.len() / size) - indices.start) as usize];
+        let (tape, size) = (self.tape.as_ref().expect("links have spilled"), size_of::<Link>() as u64);
+        let mut links = vec![Link::zeroed(); (indices.end.min(tape.len() / size) - indices.start) as usize];
         tape.read(indices.start * size, cast_slice_mut(&mut links))?;
         Ok(links)
     }
@@ -201,12 +186,7 @@ impl Graph {
     /// A node's label and links.
     #[inline]
     pub(super) fn node(&self, node: u32) -> (u32, Place<'_>) {
-        let Node {
-            label,
-            block,
-            start,
-            end,
-        } = self.nodes[node as usize];
+        let Node { label, block, start, end } = self.nodes[node as usize];
         let place = match &self.blocks[block as usize] {
             Block::Memory(links) => Place::Memory(&links[start as usize..end as usize]),
             Block::Disk(first) => Place::Disk(first + u64::from(start)..first + u64::from(end)),
@@ -225,10 +205,7 @@ pub(crate) struct Labels {
 
 impl Labels {
     fn new(predicates: u32) -> Self {
-        Self {
-            predicates,
-            all: RwLock::default(),
-        }
+        Self { predicates, all: RwLock::default() }
     }
 
     /// The length of a label.
@@ -274,12 +251,7 @@ impl Recent {
         let scatter = |hash: u64, word: &u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let slot = (label.iter().fold(0, scatter) >> (u64::BITS - Self::BITS)) as usize;
         let entry = &mut self.entries[slot * width..][..width];
-        if entry[0] == 0
-            || entry[1..]
-                .iter()
-                .zip(label)
-                .any(|(held, word)| held != word)
-        {
+        if entry[0] == 0 || entry[1..].iter().zip(label).any(|(held, word)| held != word) {
             entry[0] = u64::from(labels.number(label)) + 1;
             entry[1..].copy_from_slice(label);
         }
@@ -310,8 +282,7 @@ impl Recorder {
         let (state_words, step_words) = (graph.state_labels.words(), graph.step_labels.words());
         let width = state_words + step_words;
         let mut nodes = Vec::with_capacity(parents.len());
-        let mut links =
-            Vec::with_capacity(parents.len() + starts[parents.end] - starts[parents.start]);
+        let mut links = Vec::with_capacity(parents.len() + starts[parents.end] - starts[parents.start]);
         for (node, parent) in (first..).zip(parents) {
             let successors = starts[parent]..starts[parent + 1];
             // A fatal fault can leave a state without all its labels. The search ends there.
@@ -322,26 +293,18 @@ impl Recorder {
                 break;
             };
             let start = links.len() as u32;
-            let stutter = self
-                .steps
-                .number(&graph.step_labels, &labels[state_words..]);
-            links.push(Link {
-                target: node,
-                label: stutter,
-            });
+            let stutter = self.steps.number(&graph.step_labels, &labels[state_words..]);
+            links.push(Link { target: node, label: stutter });
             for index in successors {
                 let label = &out.step_labels[index * step_words..][..step_words];
                 let label = self.steps.number(&graph.step_labels, label);
-                let target = target(index).filter(|&target| {
-                    out.successors[index].in_model && (target, label) != (node, stutter)
-                });
+                let target = target(index)
+                    .filter(|&target| out.successors[index].in_model && (target, label) != (node, stutter));
                 let target = target.unwrap_or(NOWHERE);
                 links.push(Link { target, label });
             }
             nodes.push(Node {
-                label: self
-                    .states
-                    .number(&graph.state_labels, &labels[..state_words]),
+                label: self.states.number(&graph.state_labels, &labels[..state_words]),
                 block: 0,
                 start,
                 end: links.len() as u32,

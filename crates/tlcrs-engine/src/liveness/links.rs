@@ -53,12 +53,7 @@ impl LinkReader {
         let start = indices.start / LINE * LINE;
         let (first, line) = &mut self.lines[(start / LINE) as usize % LINES];
         if *first != start || start + (line.len() as u64) < indices.end {
-            (*first, *line) = (
-                start,
-                graph
-                    .read(start..indices.end.next_multiple_of(LINE))?
-                    .into(),
-            );
+            (*first, *line) = (start, graph.read(start..indices.end.next_multiple_of(LINE))?.into());
         }
         let range = (indices.start - start) as usize..(indices.end - start) as usize;
         Ok(Links::Read(line.clone(), range))

@@ -46,10 +46,7 @@ pub(super) struct Marks<const N: usize> {
 }
 
 impl<const N: usize> Marks<N> {
-    pub const NONE: Self = Self {
-        owed: Bits::NONE,
-        met: Bits::NONE,
-    };
+    pub const NONE: Self = Self { owed: Bits::NONE, met: Bits::NONE };
 
     /// The conditions that a cycle with these marks breaks, given those that need no trigger.
     #[inline]
@@ -63,9 +60,6 @@ impl<const N: usize> BitOr for Marks<N> {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self {
-            owed: self.owed | other.owed,
-            met: self.met | other.met,
-        }
+        Self { owed: self.owed | other.owed, met: self.met | other.met }
     }
 }

@@ -83,17 +83,11 @@ impl<'q> Checker<'q> {
         let properties = question.properties.iter().enumerate();
         let properties = properties.map(|(index, property)| (Some(index), property));
         let never = Formula::Constant(false);
-        let cases = properties
-            .chain([(None, &never)])
-            .flat_map(|(index, property)| {
-                let cases = case::cases(question, property).into_iter();
-                cases.map(move |case| (index, case))
-            });
-        Self {
-            question,
-            fairness: question.fairness.iter().map(Condition::fairness).collect(),
-            cases: cases.collect(),
-        }
+        let cases = properties.chain([(None, &never)]).flat_map(|(index, property)| {
+            let cases = case::cases(question, property).into_iter();
+            cases.map(move |case| (index, case))
+        });
+        Self { question, fairness: question.fairness.iter().map(Condition::fairness).collect(), cases: cases.collect() }
     }
 
     /// Finds a violation of the first property that has one, with as many cases in parallel as
@@ -107,24 +101,14 @@ impl<'q> Checker<'q> {
         options: &Options,
         give_up: &GiveUp<'_>,
     ) -> Answer {
-        let violations = self
-            .cases
-            .partition_point(|(property, _)| property.is_some());
-        let cases = &self.cases[..if ask_fairness {
-            self.cases.len()
-        } else {
-            violations
-        }];
+        let violations = self.cases.partition_point(|(property, _)| property.is_some());
+        let cases = &self.cases[..if ask_fairness { self.cases.len() } else { violations }];
         let findings: Vec<_> = cases.iter().map(|_| OnceLock::new()).collect();
         let (next, first_violated) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
         let first_exploded = AtomicUsize::new(usize::MAX);
         let pays = options.always_parallel || graph.link_count * cases.len() > PARALLEL_WORK;
         let affordable = memory / (CHECK_BYTES_PER_NODE * graph.len() as usize).max(1);
-        let threads = if pays {
-            options.workers.min(cases.len()).min(affordable).max(1)
-        } else {
-            1
-        };
+        let threads = if pays { options.workers.min(cases.len()).min(affordable).max(1) } else { 1 };
         crew.each(0..threads, |_| {
             let mut index = next.fetch_add(1, Ordering::Relaxed);
             while let Some((property, case)) = cases.get(index)
@@ -132,8 +116,7 @@ impl<'q> Checker<'q> {
             {
                 let rank = property.unwrap_or(usize::MAX);
                 let give_up = || first_violated.load(Ordering::Relaxed) < rank || give_up();
-                let finding =
-                    self.examine(graph, case, property.is_some(), memory / threads, &give_up);
+                let finding = self.examine(graph, case, property.is_some(), memory / threads, &give_up);
                 if matches!(finding, Ok(Finding::Behaviour(_))) {
                     first_violated.fetch_min(rank, Ordering::Relaxed);
                 }
@@ -154,24 +137,15 @@ impl<'q> Checker<'q> {
         let fair = findings.split_off(violations);
         let exists = (fair.iter()).any(|found| matches!(found, Ok(Finding::Behaviour(_))));
         let known = ask_fairness && (exists || fair.iter().all(Result::is_ok));
-        Answer {
-            violation: self.verdict(graph, findings),
-            fair_behaviour_exists: known.then_some(exists),
-        }
+        Answer { violation: self.verdict(graph, findings), fair_behaviour_exists: known.then_some(exists) }
     }
 
     /// The shortest violation of the first violated property, or else the first failure.
-    fn verdict(
-        &self,
-        graph: &Graph,
-        findings: Vec<Result<Finding, Halt>>,
-    ) -> Result<Option<Violation>, Setback> {
+    fn verdict(&self, graph: &Graph, findings: Vec<Result<Finding, Halt>>) -> Result<Option<Violation>, Setback> {
         let (mut walks, mut halts) = (Vec::new(), Vec::new());
         for ((property, _), finding) in self.cases.iter().zip(findings) {
             match (*property, finding) {
-                (Some(property), Ok(Finding::Behaviour(Some(walk)))) => {
-                    walks.push((property, walk))
-                }
+                (Some(property), Ok(Finding::Behaviour(Some(walk)))) => walks.push((property, walk)),
                 (Some(property), Err(halt)) => halts.push((property, halt)),
                 _ => {}
             }
@@ -273,10 +247,7 @@ impl Violation {
         let mut steps: Vec<_> = walk.hops().map(step).collect();
         let last = steps.pop();
         let last = last.filter(|&last| last != Step::STUTTER || walk.cycle.len() > 1);
-        let lasso = Lasso {
-            trace: Trace { states, steps },
-            back: last.map(|last| (walk.prefix.len(), last)),
-        };
+        let lasso = Lasso { trace: Trace { states, steps }, back: last.map(|last| (walk.prefix.len(), last)) };
         Stop::Liveness { lasso, properties }
     }
 }

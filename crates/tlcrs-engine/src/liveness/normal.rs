@@ -105,11 +105,7 @@ pub(super) fn or(parts: Vec<Formula>) -> Formula {
 }
 
 /// Replaces the parts that have one shape around a formula without a future by a single one.
-fn merge(
-    parts: &mut Vec<Formula>,
-    shape: fn(&Formula) -> Option<&Formula>,
-    join: fn(Vec<Formula>) -> Formula,
-) {
+fn merge(parts: &mut Vec<Formula>, shape: fn(&Formula) -> Option<&Formula>, join: fn(Vec<Formula>) -> Formula) {
     let core = |part: &Formula| shape(part).filter(|core| !reads(core).future).cloned();
     let cores: Vec<_> = parts.iter().filter_map(core).collect();
     if cores.len() > 1 {
@@ -132,9 +128,7 @@ fn always(formula: Formula) -> Formula {
     match formula {
         Constant(_) | Always(_) => formula,
         _ if persistence(&formula).is_some() => formula,
-        And(parts) if parts.iter().any(|part| reads(part).future) => {
-            and(parts.into_iter().map(always).collect())
-        }
+        And(parts) if parts.iter().any(|part| reads(part).future) => and(parts.into_iter().map(always).collect()),
         _ => Always(formula.into()),
     }
 }
@@ -143,9 +137,7 @@ fn eventually(formula: Formula) -> Formula {
     match formula {
         Constant(_) | Eventually(_) => formula,
         _ if recurrence(&formula).is_some() => formula,
-        Or(parts) if parts.iter().any(|part| reads(part).future) => {
-            or(parts.into_iter().map(eventually).collect())
-        }
+        Or(parts) if parts.iter().any(|part| reads(part).future) => or(parts.into_iter().map(eventually).collect()),
         _ => Eventually(formula.into()),
     }
 }

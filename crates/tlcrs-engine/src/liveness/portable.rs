@@ -13,27 +13,18 @@ impl Labels {
         let all = self.all();
         varint::write(bytes, self.predicates.into());
         varint::write(bytes, (all.len() - first) as u64);
-        bytes.extend(
-            all[first..]
-                .iter()
-                .flatten()
-                .flat_map(|word| word.to_le_bytes()),
-        );
+        bytes.extend(all[first..].iter().flatten().flat_map(|word| word.to_le_bytes()));
         all.len()
     }
 
     /// Takes in what [`Labels::write`] wrote, and appends each label's number.
     pub fn read(&self, fields: &mut Fields<'_>, numbers: &mut Vec<u32>) -> Result<(), Refusal> {
         if fields.number()? != self.predicates.into() {
-            return Err(Refusal::Changed(
-                "the way in which the properties are checked".into(),
-            ));
+            return Err(Refusal::Changed("the way in which the properties are checked".into()));
         }
         // Without predicates there is one label, which takes no bytes.
         for _ in 0..fields.below(fields.0.len() as u64 + 2)? {
-            let label: Vec<_> = (0..self.words())
-                .map(|_| fields.word())
-                .collect::<Result<_, _>>()?;
+            let label: Vec<_> = (0..self.words()).map(|_| fields.word()).collect::<Result<_, _>>()?;
             numbers.push(self.number(&label));
         }
         Ok(())
@@ -52,33 +43,19 @@ pub(crate) fn write_node(label: u32, links: &[Link], bytes: &mut Vec<u8>) {
 
 impl Fragment {
     /// Reads the rest of `fields` as the nodes from `first` on, in a graph of so many states.
-    pub fn read(
-        fields: &mut Fields<'_>,
-        first: u64,
-        states: u64,
-        numbering: &Numbering,
-    ) -> Result<Self, Refusal> {
-        let label = |fields: &mut Fields<'_>, numbers: &[u32]| {
-            Ok(numbers[fields.below(numbers.len() as u64)? as usize])
-        };
+    pub fn read(fields: &mut Fields<'_>, first: u64, states: u64, numbering: &Numbering) -> Result<Self, Refusal> {
+        let label =
+            |fields: &mut Fields<'_>, numbers: &[u32]| Ok(numbers[fields.below(numbers.len() as u64)? as usize]);
         let (mut fragment, mut links) = (Self::default(), Vec::new());
         while !fields.is_empty() {
             let own = label(fields, &numbering[0])?;
             links.clear();
             for _ in 0..fields.number()? {
                 let target = (fields.below(states + 1)? as u32).wrapping_sub(1);
-                links.push(Link {
-                    target,
-                    label: label(fields, &numbering[1])?,
-                });
+                links.push(Link { target, label: label(fields, &numbering[1])? });
             }
             let node = first + fragment.len() as u64;
-            check(
-                links
-                    .first()
-                    .is_some_and(|link| u64::from(link.target) == node),
-                "a node cannot stutter",
-            )?;
+            check(links.first().is_some_and(|link| u64::from(link.target) == node), "a node cannot stutter")?;
             fragment.push(own, &links);
         }
         Ok(fragment)

@@ -43,11 +43,7 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub fn new(from: Pair) -> Self {
-        Self {
-            from,
-            link: 0,
-            choice: 0,
-        }
+        Self { from, link: 0, choice: 0 }
     }
 }
 
@@ -59,12 +55,7 @@ struct Meanings<const N: usize> {
 }
 
 impl<const N: usize> Meanings<N> {
-    fn new(
-        labels: &Labels,
-        atoms: &Atoms,
-        conditions: &[&Condition],
-        part: fn(&Occasion) -> &Formula,
-    ) -> Self {
+    fn new(labels: &Labels, atoms: &Atoms, conditions: &[&Condition], part: fn(&Occasion) -> &Formula) -> Self {
         let mut letters = IndexSet::default();
         let meaning = |label: &[u64]| {
             let occurs = |occasion| holds(part(occasion), label);
@@ -75,12 +66,7 @@ impl<const N: usize> Meanings<N> {
             }
             (letters.insert_full(atoms.truth(label)).0 as u32, marks)
         };
-        let labels = labels
-            .all()
-            .iter()
-            .map(AsRef::as_ref)
-            .map(meaning)
-            .collect();
+        let labels = labels.all().iter().map(AsRef::as_ref).map(meaning).collect();
         Self { labels, letters }
     }
 }
@@ -135,11 +121,7 @@ impl<'a, const N: usize> Product<'a, N> {
     /// Goes on through a pair's arrows, the stuttering ones first, and returns the next that is
     /// `wanted`.
     #[inline]
-    pub fn find(
-        &mut self,
-        cursor: &mut Cursor,
-        wanted: impl FnMut(&Arrow<N>) -> bool,
-    ) -> Option<Arrow<N>> {
+    pub fn find(&mut self, cursor: &mut Cursor, wanted: impl FnMut(&Arrow<N>) -> bool) -> Option<Arrow<N>> {
         let read;
         let (label, links) = match self.graph.node(cursor.from.node) {
             (label, Place::Memory(links)) => (label, links),
@@ -186,12 +168,7 @@ impl<'a, const N: usize> Product<'a, N> {
                 let mut marks = state_marks | step_marks;
                 marks.met = marks.met | met;
                 let node = link.target;
-                let arrow = Arrow {
-                    from,
-                    link: index,
-                    to: Pair { node, state },
-                    marks,
-                };
+                let arrow = Arrow { from, link: index, to: Pair { node, state }, marks };
                 if wanted(&arrow) {
                     (cursor.link, cursor.choice) = (index, choice + 1 - moves.start);
                     return Some(arrow);
@@ -211,10 +188,7 @@ impl<'a, const N: usize> Product<'a, N> {
 
     #[cold]
     fn learn(&mut self, key: (u32, u32, u32)) -> Range<u32> {
-        let letter = Letter {
-            state: &self.states.letters[key.1 as usize],
-            step: &self.steps.letters[key.2 as usize],
-        };
+        let letter = Letter { state: &self.states.letters[key.1 as usize], step: &self.steps.letters[key.2 as usize] };
         let moves = self.tableau.moves(key.0, letter);
         self.exploded |= moves.is_err();
         let start = self.moves.len() as u32;
@@ -243,8 +217,7 @@ impl<'a, const N: usize> Product<'a, N> {
             step: &self.steps.letters[step_letter as usize],
         };
         let required = self.required.without(self.tableau_bits);
-        (state_marks | step_marks).unmet(required).is_empty()
-            && self.tableau.accepts_constant(pair.state, letter)
+        (state_marks | step_marks).unmet(required).is_empty() && self.tableau.accepts_constant(pair.state, letter)
     }
 }
 
@@ -258,11 +231,7 @@ pub(super) struct PairMap {
 
 impl PairMap {
     pub fn new(graph: &Graph) -> Self {
-        Self {
-            nodes: graph.len() as usize,
-            dense: Default::default(),
-            sparse: AHashMap::new(),
-        }
+        Self { nodes: graph.len() as usize, dense: Default::default(), sparse: AHashMap::new() }
     }
 
     #[inline]
@@ -296,11 +265,7 @@ impl PairMap {
 
     /// Its memory, with that of a growing map's old table.
     pub fn bytes(&self) -> usize {
-        let dense: usize = self
-            .dense
-            .iter()
-            .map(|numbers| size_of_val(&numbers[..]))
-            .sum();
+        let dense: usize = self.dense.iter().map(|numbers| size_of_val(&numbers[..])).sum();
         dense + 4 * self.sparse.len() * size_of::<(Pair, u32)>()
     }
 

@@ -74,10 +74,7 @@ pub(super) struct Tableau {
 
 impl Tableau {
     pub fn new(fuel: usize) -> Self {
-        Self {
-            fuel,
-            ..Self::default()
-        }
+        Self { fuel, ..Self::default() }
     }
 
     /// Adds a formula in normal form and returns the state that stands for it.
@@ -114,15 +111,10 @@ impl Tableau {
 
     /// The moves from a state on a letter, less those that owe more than another.
     pub fn moves(&mut self, state: u32, letter: Letter<'_>) -> Result<Vec<Move>, Exploded> {
-        let mut unfolding = Unfolding {
-            terms: &self.terms,
-            letter,
-            fuel: &mut self.fuel,
-        };
+        let mut unfolding = Unfolding { terms: &self.terms, letter, fuel: &mut self.fuel };
         let choices = unfolding.all(self.states[state as usize].iter().map(|debt| debt / 2))?;
         let moves = choices.into_iter().map(|debts| {
-            let (next, postponed): (Debts, Debts) =
-                debts.into_iter().partition(|debt| debt % 2 == 0);
+            let (next, postponed): (Debts, Debts) = debts.into_iter().partition(|debt| debt % 2 == 0);
             let index = |debt: &u32| self.promises.get_index_of(&(debt / 2));
             Move {
                 target: self.states.insert_full(next).0 as u32,

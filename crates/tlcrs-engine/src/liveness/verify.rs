@@ -15,22 +15,11 @@ struct Word<'a> {
 
 /// The properties that a walk violates. There are none unless it is a fair behaviour of the graph
 /// that satisfies the assumptions.
-pub(super) fn violated(
-    question: &Liveness,
-    graph: &Graph,
-    walk: &Walk,
-) -> Result<Vec<usize>, Error> {
+pub(super) fn violated(question: &Liveness, graph: &Graph, walk: &Walk) -> Result<Vec<usize>, Error> {
     let mut reader = LinkReader::default();
     let (state_labels, step_labels) = (graph.state_labels.all(), graph.step_labels.all());
-    let mut word = Word {
-        states: Vec::new(),
-        steps: Vec::new(),
-        cycle: walk.prefix.len(),
-    };
-    let mut connected = walk
-        .hops()
-        .take(1)
-        .all(|hop| graph.initial_nodes().contains(&hop.node));
+    let mut word = Word { states: Vec::new(), steps: Vec::new(), cycle: walk.prefix.len() };
+    let mut connected = walk.hops().take(1).all(|hop| graph.initial_nodes().contains(&hop.node));
     for (hop, next) in walk.hops().zip(walk.hops().skip(1).chain([walk.cycle[0]])) {
         let (label, links) = reader.node(graph, hop.node)?;
         let link = links[hop.link as usize];
@@ -39,14 +28,8 @@ pub(super) fn violated(
         word.steps.push(&step_labels[link.label as usize]);
     }
     let allowed = connected
-        && question
-            .fairness
-            .iter()
-            .all(|fairness| word.is_fair(fairness))
-        && question
-            .assumptions
-            .iter()
-            .all(|formula| word.truth(formula)[0]);
+        && question.fairness.iter().all(|fairness| word.is_fair(fairness))
+        && question.assumptions.iter().all(|formula| word.truth(formula)[0]);
     let properties = question.properties.iter().enumerate();
     let violated = properties.filter(|(_, property)| allowed && !word.truth(property)[0]);
     Ok(violated.map(|(index, _)| index).collect())
@@ -96,14 +79,9 @@ impl Word<'_> {
 
     /// `decisive` wherever `inner` has that value then or later, and its opposite elsewhere.
     fn any_time(&self, inner: &Formula, decisive: bool) -> Vec<bool> {
-        let last = self
-            .truth(inner)
-            .iter()
-            .rposition(|&truth| truth == decisive);
+        let last = self.truth(inner).iter().rposition(|&truth| truth == decisive);
         let comes = |position| last.is_some_and(|last| last >= self.cycle.min(position));
         let positions = 0..self.states.len();
-        positions
-            .map(|position| comes(position) == decisive)
-            .collect()
+        positions.map(|position| comes(position) == decisive).collect()
     }
 }

@@ -66,11 +66,7 @@ pub(super) struct Walker<'c, 'a, const N: usize> {
 
 impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
     pub fn new(components: &'c mut Components<'a, N>) -> Self {
-        Self {
-            visited: PairMap::new(components.product.graph),
-            components,
-            visits: Vec::new(),
-        }
+        Self { visited: PairMap::new(components.product.graph), components, visits: Vec::new() }
     }
 
     /// A shortest way into a fair component and a short cycle there, or a behaviour that ends in
@@ -82,14 +78,10 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
         let (prefix, cycle) = (hops(&prefix), self.cycle(entry.from)?);
         let walk = Walk { prefix, cycle };
 
-        let stays = |all: &Components<N>, arrow: &Arrow<N>| {
-            arrow.link == 0 && all.product.accepts_stuttering(arrow.from)
-        };
+        let stays =
+            |all: &Components<N>, arrow: &Arrow<N>| arrow.link == 0 && all.product.accepts_stuttering(arrow.from);
         Ok(match self.shortest(starts, None, walk.len(), stays)? {
-            Some((prefix, last)) => Walk {
-                prefix: hops(&prefix),
-                cycle: hops(&[last]),
-            },
+            Some((prefix, last)) => Walk { prefix: hops(&prefix), cycle: hops(&[last]) },
             None => walk,
         })
     }
@@ -155,10 +147,7 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
                 let mut index = level;
                 while index < self.visits.len().min(end) {
                     self.arrows(self.visits[index].pair, within, &mut arrows);
-                    for arrow in arrows
-                        .iter()
-                        .filter(|arrow| (arrow.link == 0) == stuttering)
-                    {
+                    for arrow in arrows.iter().filter(|arrow| (arrow.link == 0) == stuttering) {
                         if goal(self.components, arrow) {
                             return Ok(Some((self.way_to(index, within)?, *arrow)));
                         }
@@ -180,22 +169,16 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
     fn visit(&mut self, pair: Pair, previous: usize, link: u32) {
         if self.visited.get(pair) == 0 {
             self.visited.set(pair, 1);
-            self.visits.push(Visit {
-                pair,
-                previous: previous as u32,
-                link,
-            });
+            self.visits.push(Visit { pair, previous: previous as u32, link });
         }
     }
 
     fn arrows(&mut self, from: Pair, within: Option<u32>, arrows: &mut Vec<Arrow<N>>) {
         arrows.clear();
-        self.components
-            .product
-            .find(&mut Cursor::new(from), |arrow| {
-                arrows.push(*arrow);
-                false
-            });
+        self.components.product.find(&mut Cursor::new(from), |arrow| {
+            arrows.push(*arrow);
+            false
+        });
         if let Some(component) = within {
             arrows.retain(|arrow| self.components.allows(component, arrow));
         }
@@ -207,9 +190,7 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
             let (to, link) = (self.visits[index].pair, self.visits[index].link);
             index = self.visits[index].previous as usize;
             self.arrows(self.visits[index].pair, within, &mut arrows);
-            let taken = arrows
-                .iter()
-                .find(|arrow| arrow.to == to && arrow.link == link);
+            let taken = arrows.iter().find(|arrow| arrow.to == to && arrow.link == link);
             way.push(*taken.ok_or(Halt::Lost)?);
         }
         way.reverse();
@@ -218,9 +199,6 @@ impl<'c, 'a, const N: usize> Walker<'c, 'a, N> {
 }
 
 fn hops<const N: usize>(arrows: &[Arrow<N>]) -> Vec<Hop> {
-    let hop = |arrow: &Arrow<N>| Hop {
-        node: arrow.from.node,
-        link: arrow.link,
-    };
+    let hop = |arrow: &Arrow<N>| Hop { node: arrow.from.node, link: arrow.link };
     arrows.iter().map(hop).collect()
 }

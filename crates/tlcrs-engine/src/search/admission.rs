@@ -82,13 +82,7 @@ where
                 self.winners_before(Moment { parent, after }, number, piece)?;
                 let on_successor = raised.on_successor && after > start;
                 let origin = Origin::Expansion(earlier);
-                self.report(
-                    Moment { parent, after },
-                    origin,
-                    Some(raised.fault),
-                    on_successor,
-                    piece,
-                )?;
+                self.report(Moment { parent, after }, origin, Some(raised.fault), on_successor, piece)?;
                 earlier += 1;
             }
             let at = Moment { parent, after: end };
@@ -102,12 +96,7 @@ where
     }
 
     #[inline]
-    fn winners_before(
-        &mut self,
-        at: Moment,
-        number: u64,
-        piece: &mut Piece<S::Fault>,
-    ) -> Option<()> {
+    fn winners_before(&mut self, at: Moment, number: u64, piece: &mut Piece<S::Fault>) -> Option<()> {
         while let [index, rest @ ..] = self.winners
             && *index < at.after
         {
@@ -116,18 +105,10 @@ where
             let checked = self.worker.admit(successor.handle, &mut self.states.words);
             self.states.seal(successor.fingerprint);
             self.tally.state(successor.fingerprint);
-            piece
-                .links
-                .push(number, (index - self.starts[at.parent]) as u32);
+            piece.links.push(number, (index - self.starts[at.parent]) as u32);
             if let Err(fault) = checked {
                 let after = index + 1;
-                self.report(
-                    Moment { after, ..at },
-                    Origin::Admission,
-                    Some(fault),
-                    true,
-                    piece,
-                )?;
+                self.report(Moment { after, ..at }, Origin::Admission, Some(fault), true, piece)?;
             }
         }
         Some(())
@@ -149,13 +130,7 @@ where
             (Step::nth((index - self.starts[at.parent]) as u32), state)
         });
         let fatal = (fault.as_ref()).is_none_or(|fault| is_fatal(self.system, self.options, fault));
-        piece.incidents.push(Incident {
-            at,
-            origin,
-            fault,
-            fatal,
-            last,
-        });
+        piece.incidents.push(Incident { at, origin, fault, fatal, last });
         (!fatal).then_some(())
     }
 }

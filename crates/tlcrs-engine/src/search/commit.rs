@@ -45,26 +45,19 @@ pub(super) struct Gain {
 
 /// The last moment of a piece that counts.
 fn end_of<S: System>(lane: &Lane<'_, S>, piece: &Piece<S::Fault>, cut: Option<Cut>) -> Moment {
-    let whole = Moment {
-        parent: piece.parents.end - 1,
-        after: lane.starts[piece.parents.end],
-    };
+    let whole = Moment { parent: piece.parents.end - 1, after: lane.starts[piece.parents.end] };
     cut.map_or(whole, |cut| cut.at)
 }
 
 impl Gain {
     pub fn of<S: System>(lane: &Lane<'_, S>, piece: &Piece<S::Fault>, cut: Option<Cut>) -> Self {
-        let (end, winners) = (
-            end_of(lane, piece, cut),
-            &lane.winners[piece.winners.clone()],
-        );
+        let (end, winners) = (end_of(lane, piece, cut), &lane.winners[piece.winners.clone()]);
         let winners = &winners[..winners.partition_point(|&index| index < end.after)];
         Self {
             expanded: (end.parent + 1 - piece.parents.start) as u64,
             generated: (end.after - lane.starts[piece.parents.start]) as u64,
             found: winners.len() as u64,
-            withheld: cut.is_some_and(|cut| cut.withheld)
-                && winners.last().is_some_and(|last| last + 1 == end.after),
+            withheld: cut.is_some_and(|cut| cut.withheld) && winners.last().is_some_and(|last| last + 1 == end.after),
         }
     }
 }
@@ -74,10 +67,7 @@ impl<S: System> Ledger<'_, '_, S> {
     pub fn show_progress(&mut self, now: Instant) {
         if now - self.reported >= self.options.progress_interval {
             self.reported = now;
-            self.listener.tell(Event::Progress {
-                counts: self.stage.counts,
-                behaviours: Behaviours::default(),
-            });
+            self.listener.tell(Event::Progress { counts: self.stage.counts, behaviours: Behaviours::default() });
         }
     }
 
@@ -87,14 +77,7 @@ impl<S: System> Ledger<'_, '_, S> {
         let gain = Gain::of(lane, &lane.pieces[piece], cut);
         if let Some(observer) = &mut self.listener.observer {
             let end = end_of(lane, &lane.pieces[piece], cut);
-            show(
-                *observer,
-                &self.storage.queue,
-                self.stage.level,
-                lane,
-                piece,
-                end,
-            );
+            show(*observer, &self.storage.queue, self.stage.level, lane, piece, end);
         }
         let piece = &mut lane.pieces[piece];
         if let Some(graph) = &mut self.storage.graph {
@@ -112,10 +95,7 @@ impl<S: System> Ledger<'_, '_, S> {
     pub fn keep(&mut self, piece: &mut Piece<S::Fault>) {
         self.storage.trail.append(std::mem::take(&mut piece.links));
         if piece.states.len() > 0 {
-            let (first, states) = (
-                self.stage.counts.distinct,
-                Arc::new(std::mem::take(&mut piece.states)),
-            );
+            let (first, states) = (self.stage.counts.distinct, Arc::new(std::mem::take(&mut piece.states)));
             if self.system.observes_search() {
                 self.storage.trail.kept.push(first, states.clone());
             }
@@ -124,12 +104,7 @@ impl<S: System> Ledger<'_, '_, S> {
     }
 
     pub fn advance(&mut self, gain: Gain) {
-        let Stage {
-            counts,
-            expanded,
-            level,
-            ..
-        } = &mut self.stage;
+        let Stage { counts, expanded, level, .. } = &mut self.stage;
         *expanded += gain.expanded;
         counts.generated += gain.generated;
         counts.distinct += gain.found;
@@ -140,40 +115,23 @@ impl<S: System> Ledger<'_, '_, S> {
     }
 
     /// Takes the incidents of the piece that is next, up to a fatal one or to one state too many.
-    pub fn settle(
-        &self,
-        lane: &mut Lane<'_, S>,
-        piece: usize,
-    ) -> (Vec<Incident<S::Fault>>, Option<Cut>) {
+    pub fn settle(&self, lane: &mut Lane<'_, S>, piece: usize) -> (Vec<Incident<S::Fault>>, Option<Cut>) {
         let full = self.overflow(lane, &lane.pieces[piece]);
         let mut incidents = std::mem::take(&mut lane.pieces[piece].incidents);
         incidents.retain(|incident| full.is_none_or(|full| incident.at <= full));
         let cut = match incidents.last().filter(|last| last.fatal) {
-            Some(fatal) => Some(Cut {
-                at: fatal.at,
-                withheld: fatal.last.is_some(),
-            }),
-            None => full.map(|at| Cut {
-                at,
-                withheld: false,
-            }),
+            Some(fatal) => Some(Cut { at: fatal.at, withheld: fatal.last.is_some() }),
+            None => full.map(|at| Cut { at, withheld: false }),
         };
         (incidents, cut)
     }
 
-    fn report(
-        &mut self,
-        piece: &Piece<S::Fault>,
-        incidents: Vec<Incident<S::Fault>>,
-    ) -> Result<(), Stop<S::Fault>> {
+    fn report(&mut self, piece: &Piece<S::Fault>, incidents: Vec<Incident<S::Fault>>) -> Result<(), Stop<S::Fault>> {
         let mut replay = None;
         for incident in incidents {
             let replay = replay.get_or_insert_with(|| Replay::new(self.system, &self.storage));
             let parent = piece.first + (incident.at.parent - piece.parents.start) as u64;
-            incident.report(
-                replay.trace(parent).map_err(Stop::Failed)?,
-                &mut self.listener,
-            )?;
+            incident.report(replay.trace(parent).map_err(Stop::Failed)?, &mut self.listener)?;
             self.violations += 1;
         }
         Ok(())
@@ -181,16 +139,9 @@ impl<S: System> Ledger<'_, '_, S> {
 
     /// The moment at which a piece finds one state too many.
     fn overflow(&self, lane: &Lane<'_, S>, piece: &Piece<S::Fault>) -> Option<Moment> {
-        let room = self
-            .options
-            .limits
-            .max_states?
-            .saturating_sub(self.stage.counts.distinct);
+        let room = self.options.limits.max_states?.saturating_sub(self.stage.counts.distinct);
         let index = *lane.winners[piece.winners.clone()].get(usize::try_from(room).ok()?)?;
-        Some(Moment {
-            parent: lane.starts.partition_point(|&start| start <= index) - 1,
-            after: index + 1,
-        })
+        Some(Moment { parent: lane.starts.partition_point(|&start| start <= index) - 1, after: index + 1 })
     }
 }
 
@@ -204,15 +155,10 @@ fn show<S: System>(
     end: Moment,
 ) {
     let piece = &lane.pieces[piece];
-    let mut winners = lane.winners[piece.winners.clone()]
-        .iter()
-        .enumerate()
-        .peekable();
+    let mut winners = lane.winners[piece.winners.clone()].iter().enumerate().peekable();
     let states = queue.range(piece.first..piece.first + piece.parents.len() as u64);
     for (parent, (from, from_state)) in (piece.parents.start..=end.parent).zip(states) {
-        for (ordinal, index) in
-            (0..).zip(lane.starts[parent]..lane.starts[parent + 1].min(end.after))
-        {
+        for (ordinal, index) in (0..).zip(lane.starts[parent]..lane.starts[parent + 1].min(end.after)) {
             let successor = lane.out.successors[index];
             let winner = winners.next_if(|(_, winner)| **winner == index);
             observer.edge(&Edge {

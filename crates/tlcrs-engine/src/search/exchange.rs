@@ -27,10 +27,7 @@ pub(crate) struct Routes {
 
 impl Routes {
     pub fn new(shards: usize, lanes: usize) -> Self {
-        Self {
-            shards,
-            shards_per_owner: shards.div_ceil(lanes),
-        }
+        Self { shards, shards_per_owner: shards.div_ceil(lanes) }
     }
 
     pub fn owners(self) -> usize {
@@ -67,15 +64,9 @@ pub(super) fn recall(
     shards: &mut [Shard],
     candidates: &[Outbox<Candidate>],
 ) -> Result<(), Error> {
-    let local =
-        |key: &Key| shard_of(key.fingerprint, routes.shards) - owner * routes.shards_per_owner;
-    let keys = candidates
-        .iter()
-        .flat_map(|outbox| &outbox.0[owner])
-        .map(|candidate| candidate.key);
-    let mut keys: Vec<_> = keys
-        .filter(|key| !shards[local(key)].table.contains(*key))
-        .collect();
+    let local = |key: &Key| shard_of(key.fingerprint, routes.shards) - owner * routes.shards_per_owner;
+    let keys = candidates.iter().flat_map(|outbox| &outbox.0[owner]).map(|candidate| candidate.key);
+    let mut keys: Vec<_> = keys.filter(|key| !shards[local(key)].table.contains(*key)).collect();
     keys.sort_unstable();
     keys.dedup();
     let mut groups = keys.chunk_by(|a, b| local(a) == local(b));
@@ -103,9 +94,7 @@ pub(super) fn insert(
     for &(lane, run) in &runs {
         for candidate in run {
             if let Some(next) = ahead.next() {
-                shards[local(next)]
-                    .table
-                    .prefetch_deep(next.key.fingerprint);
+                shards[local(next)].table.prefetch_deep(next.key.fingerprint);
             }
             if shards[local(candidate)].table.insert(candidate.key) {
                 winners.0[lane].push(candidate.index);

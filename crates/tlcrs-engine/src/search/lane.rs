@@ -94,10 +94,7 @@ impl<'s, S: System> Lane<'s, S> {
             busy: Duration::ZERO,
             tally: Tally::default(),
             first_constrained: u64::MAX,
-            remote: storage
-                .share
-                .as_ref()
-                .map(|share| Remote::new(share.seat, storage.seen.layout)),
+            remote: storage.share.as_ref().map(|share| Remote::new(share.seat, storage.seen.layout)),
             won: FixedBitSet::new(),
             scratch: Block::default(),
             recorder: Recorder::default(),
@@ -135,12 +132,7 @@ impl<'s, S: System> Lane<'s, S> {
     }
 
     /// Says whether to go on.
-    fn expand_chunk(
-        &mut self,
-        chunk: usize,
-        round: &Round<'_>,
-        outbox: &mut Outbox<Candidate>,
-    ) -> bool {
+    fn expand_chunk(&mut self, chunk: usize, round: &Round<'_>, outbox: &mut Outbox<Candidate>) -> bool {
         let (numbers, seen) = (round.chunks[chunk].clone(), &round.storage.seen);
         let rank = (numbers.start - round.first) as u32;
         let first_parent = self.starts.len() - 1;
@@ -156,12 +148,8 @@ impl<'s, S: System> Lane<'s, S> {
             let successors = &self.out.successors[start..];
             for successor in successors {
                 match &self.remote {
-                    _ if !successor.in_model => {
-                        self.first_constrained = self.first_constrained.min(number)
-                    }
-                    None => seen
-                        .table(successor.fingerprint)
-                        .prefetch(successor.fingerprint),
+                    _ if !successor.in_model => self.first_constrained = self.first_constrained.min(number),
+                    None => seen.table(successor.fingerprint).prefetch(successor.fingerprint),
                     Some(remote) => remote.prefetch(seen, successor.fingerprint),
                 }
             }
@@ -178,9 +166,7 @@ impl<'s, S: System> Lane<'s, S> {
             }
         }
         self.route(routed..self.out.successors.len(), rank, round, outbox);
-        self.remote
-            .iter_mut()
-            .for_each(|remote| remote.end_chunk(rank));
+        self.remote.iter_mut().for_each(|remote| remote.end_chunk(rank));
         self.pieces.push(Piece {
             chunk,
             first: round.chunks[chunk].start,
@@ -211,13 +197,7 @@ impl<'s, S: System> Lane<'s, S> {
 
     /// Sends on those of the successors that may not have been seen in earlier rounds.
     #[inline]
-    fn route(
-        &mut self,
-        indices: Range<usize>,
-        rank: u32,
-        round: &Round<'_>,
-        outbox: &mut Outbox<Candidate>,
-    ) {
+    fn route(&mut self, indices: Range<usize>, rank: u32, round: &Round<'_>, outbox: &mut Outbox<Candidate>) {
         // Gathering the survivors as bits first spares a mispredicted branch for each of them.
         let (seen, out) = (&round.storage.seen, &self.out);
         let batches = out.successors[indices.clone()].chunks(BATCH);
@@ -237,17 +217,13 @@ impl<'s, S: System> Lane<'s, S> {
                 }
             } else if seen.layout.wide {
                 for (bit, successor) in batch.iter().enumerate() {
-                    let known = || {
-                        seen.table(successor.fingerprint)
-                            .contains(out.key(first + bit))
-                    };
+                    let known = || seen.table(successor.fingerprint).contains(out.key(first + bit));
                     survivors |= u64::from(successor.in_model && !known()) << bit;
                 }
             } else {
                 for (bit, successor) in batch.iter().enumerate() {
                     let table = seen.table(successor.fingerprint);
-                    let survives =
-                        successor.in_model & !table.surely_contains(successor.fingerprint);
+                    let survives = successor.in_model & !table.surely_contains(successor.fingerprint);
                     survivors |= u64::from(survives) << bit;
                 }
             }
@@ -276,11 +252,7 @@ impl<'s, S: System> Lane<'s, S> {
             successors: &self.out.successors,
             starts: &self.starts,
             winners: &self.winners,
-            faults: self
-                .faulty
-                .drain(..)
-                .zip(self.out.faults.drain(..))
-                .peekable(),
+            faults: self.faulty.drain(..).zip(self.out.faults.drain(..)).peekable(),
             tally: &mut self.tally,
             states: &mut self.scratch,
         };
@@ -316,15 +288,9 @@ impl<'s, S: System> Lane<'s, S> {
     /// Numbers the winners in the seen-set, given the number of each chunk's first.
     pub fn number(&mut self, firsts: &[u64], seen: &Seen) {
         for piece in &self.pieces {
-            for (number, &index) in
-                (firsts[piece.chunk]..).zip(&self.winners[piece.winners.clone()])
-            {
+            for (number, &index) in (firsts[piece.chunk]..).zip(&self.winners[piece.winners.clone()]) {
                 let key = self.out.key(index);
-                match self
-                    .remote
-                    .as_mut()
-                    .filter(|remote| !remote.seat.owns(key.fingerprint))
-                {
+                match self.remote.as_mut().filter(|remote| !remote.seat.owns(key.fingerprint)) {
                     Some(remote) => remote.set_number(key, index, number as u32),
                     None => seen.table(key.fingerprint).set_number(key, number as u32),
                 }
@@ -342,19 +308,14 @@ impl<'s, S: System> Lane<'s, S> {
                 table.prefetch_number(next.fingerprint);
             }
             let key = self.out.key(index);
-            match self
-                .remote
-                .as_ref()
-                .filter(|remote| !remote.seat.owns(key.fingerprint))
-            {
+            match self.remote.as_ref().filter(|remote| !remote.seat.owns(key.fingerprint)) {
                 Some(remote) => remote.number(index),
                 None => seen.table(key.fingerprint).number(key),
             }
         };
         for piece in &mut self.pieces {
             let (first, parents) = (piece.first as u32, piece.parents.clone());
-            piece.fragment =
-                (self.recorder).record(graph, first, parents, &self.starts, &self.out, target);
+            piece.fragment = (self.recorder).record(graph, first, parents, &self.starts, &self.out, target);
         }
     }
 }

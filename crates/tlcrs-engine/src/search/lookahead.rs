@@ -32,11 +32,7 @@ impl Costs {
         if self.expanding + self.recalling < SAMPLE {
             return false;
         }
-        let Self {
-            parents,
-            expanding,
-            recalling,
-        } = std::mem::take(self);
+        let Self { parents, expanding, recalling } = std::mem::take(self);
         let saved = recalling.saturating_sub(expanding).as_nanos() as f64 / parents as f64;
         saved * waiting as f64 > NANOS_PER_TABLE_BYTE * table_bytes as f64
     }
@@ -47,17 +43,14 @@ impl<'s, S: System> Rounds<'s, S> {
     pub(super) fn prepare(&mut self, ledger: &mut Ledger<'s, '_, S>) -> Result<(), Setback> {
         let (stage, storage, options) = (&ledger.stage, &ledger.storage, ledger.options);
         let spilled = storage.seen.is_spilled();
-        if !self.team.as_ref().map_or(spilled, |team| team.spilled)
-            || ledger.system.observes_search()
-        {
+        if !self.team.as_ref().map_or(spilled, |team| team.spilled) || ledger.system.observes_search() {
             return Ok(());
         }
         let pays = spilled
             && stage.expanded >= storage.recalled
             && match options.always_parallel {
                 true => stage.level % 2 == 0,
-                false => (self.costs)
-                    .favour_lookahead(stage.level_end - stage.expanded, storage.seen.table_bytes()),
+                false => (self.costs).favour_lookahead(stage.level_end - stage.expanded, storage.seen.table_bytes()),
             };
         if !self.anywhere(pays)? {
             return Ok(());
@@ -76,10 +69,7 @@ impl<'s, S: System> Rounds<'s, S> {
 
     /// Makes the lanes send other hosts every key again.
     fn forget_sent(&mut self) {
-        self.lanes
-            .iter_mut()
-            .filter_map(|lane| lane.remote.as_mut())
-            .for_each(Remote::forget);
+        self.lanes.iter_mut().filter_map(|lane| lane.remote.as_mut()).for_each(Remote::forget);
     }
 
     /// Fills the tables with successors. Returns the end of the states whose successors are there.

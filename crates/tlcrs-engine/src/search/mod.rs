@@ -34,8 +34,8 @@ use crate::liveness::{Checker, Violation};
 use crate::replay::Replay;
 use crate::storage::{Setback, Storage};
 use crate::{
-    CHECKPOINT_FILE, Counts, Error, Event, Limit, Limits, Listener, Liveness, Network, Options,
-    Outcome, Shortage, Stop, System, Worker,
+    CHECKPOINT_FILE, Counts, Error, Event, Limit, Limits, Listener, Liveness, Network, Options, Outcome, Shortage,
+    Stop, System, Worker,
 };
 use cluster::Team;
 use commit::Ledger;
@@ -78,13 +78,7 @@ pub fn search_together<S: System>(
     if system.observes_search() {
         return Outcome::new(Stop::Failed(Error::Indivisible), Counts::default());
     }
-    search_in(
-        Some(Team::new(network)),
-        system,
-        liveness,
-        options,
-        listener,
-    )
+    search_in(Some(Team::new(network)), system, liveness, options, listener)
 }
 
 fn search_in<'s, S: System>(
@@ -94,32 +88,15 @@ fn search_in<'s, S: System>(
     options: &'s Options,
     listener: Listener<'_, S::Fault>,
 ) -> Outcome<S::Fault> {
-    let pace = Pace::new(
-        options.workers_for(system),
-        options.always_parallel,
-        team.is_some(),
-    );
-    let storage = Storage::new(
-        system,
-        liveness,
-        options,
-        team.as_ref().map(|team| team.peers.seat),
-    );
+    let pace = Pace::new(options.workers_for(system), options.always_parallel, team.is_some());
+    let storage = Storage::new(system, liveness, options, team.as_ref().map(|team| team.peers.seat));
     let mut search = Search {
-        rounds: Rounds::new(
-            Crew::new(options.stack_size),
-            pace,
-            Lane::new(system, &storage),
-            team,
-        ),
+        rounds: Rounds::new(Crew::new(options.stack_size), pace, Lane::new(system, &storage), team),
         ledger: Ledger {
             system,
             options,
             listener,
-            stage: Stage {
-                next_check: FIRST_LIVENESS_CHECK,
-                ..Stage::default()
-            },
+            stage: Stage { next_check: FIRST_LIVENESS_CHECK, ..Stage::default() },
             violations: 0,
             reported: Instant::now(),
             storage,
@@ -133,11 +110,7 @@ fn search_in<'s, S: System>(
         Some(folder) => search.recover(folder),
         None => search.begin(),
     };
-    let started = started.and_then(|()| {
-        search
-            .muster()
-            .map_err(|setback| setback.into_stop(&options.limits))
-    });
+    let started = started.and_then(|()| search.muster().map_err(|setback| setback.into_stop(&options.limits)));
     let stop = search.concur(started).err().unwrap_or_else(|| {
         // The time that it took to start does not count towards the first checkpoint.
         search.schedule = Schedule::new();
@@ -160,10 +133,7 @@ struct Search<'s, 'l, S: System> {
 impl<S: System> Search<'_, '_, S> {
     /// Whether this is host 0, or the only one.
     fn leads(&self) -> bool {
-        self.rounds
-            .team
-            .as_ref()
-            .is_none_or(|team| team.peers.seat.leads())
+        self.rounds.team.as_ref().is_none_or(|team| team.peers.seat.leads())
     }
 
     /// Starts from the initial states.
@@ -191,20 +161,10 @@ impl<S: System> Search<'_, '_, S> {
     /// Starts from a checkpoint.
     fn recover(&mut self, folder: &Path) -> Result<(), Stop<S::Fault>> {
         let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
-        let path = (self.rounds.team.as_ref()).map_or_else(
-            || Ok(folder.join(CHECKPOINT_FILE)),
-            |team| team.choose_file(folder),
-        );
+        let path = (self.rounds.team.as_ref())
+            .map_or_else(|| Ok(folder.join(CHECKPOINT_FILE)), |team| team.choose_file(folder));
         let totals = path
-            .and_then(|path| {
-                checkpoint::read(
-                    &path,
-                    ledger.system,
-                    ledger.options,
-                    &mut ledger.storage,
-                    crew,
-                )
-            })
+            .and_then(|path| checkpoint::read(&path, ledger.system, ledger.options, &mut ledger.storage, crew))
             .map_err(|setback| setback.into_stop(&ledger.options.limits))?;
         (ledger.stage, self.began_constrained) = (totals.stage, totals.constrained);
         self.rounds.lanes[0].tally = totals.tally;
@@ -217,10 +177,7 @@ impl<S: System> Search<'_, '_, S> {
         let searched = self.levels();
         let stop = match self.concur(searched) {
             Ok(()) => {
-                return self
-                    .check_liveness(true, None)
-                    .err()
-                    .unwrap_or(Stop::Exhausted);
+                return self.check_liveness(true, None).err().unwrap_or(Stop::Exhausted);
             }
             Err(stop) if options.liveness_at_end_only => return stop,
             Err(stop) => stop,
@@ -231,9 +188,7 @@ impl<S: System> Search<'_, '_, S> {
             _ => return stop,
         };
         match self.check_liveness(false, grace) {
-            Err(
-                found @ (Stop::Liveness { .. } | Stop::Elsewhere | Stop::Lost(_) | Stop::Failed(_)),
-            ) => found,
+            Err(found @ (Stop::Liveness { .. } | Stop::Elsewhere | Stop::Lost(_) | Stop::Failed(_))) => found,
             _ => stop,
         }
     }
@@ -276,11 +231,7 @@ impl<S: System> Search<'_, '_, S> {
     }
 
     /// Looks for a lasso among the expanded states, until `grace` or else within the run's limits.
-    fn check_liveness(
-        &mut self,
-        complete: bool,
-        grace: Option<Instant>,
-    ) -> Result<(), Stop<S::Fault>> {
+    fn check_liveness(&mut self, complete: bool, grace: Option<Instant>) -> Result<(), Stop<S::Fault>> {
         if self.checker.is_none() {
             return Ok(());
         }
@@ -290,39 +241,25 @@ impl<S: System> Search<'_, '_, S> {
             }
             // Under a view, a step leads to a class, so each state is rebuilt by its own first path.
             let mut replay = Replay::new(self.ledger.system, &self.ledger.storage);
-            violation.map_or(Ok(()), |violation| {
-                Err(violation.into_stop(|node| replay.node(node)))
-            })
+            violation.map_or(Ok(()), |violation| Err(violation.into_stop(|node| replay.node(node))))
         });
         self.concur(checked)
     }
 
     /// Only the host that leads has the graph.
-    fn find_violation(
-        &mut self,
-        complete: bool,
-        grace: Option<Instant>,
-    ) -> Result<Option<Violation>, Stop<S::Fault>> {
+    fn find_violation(&mut self, complete: bool, grace: Option<Instant>) -> Result<Option<Violation>, Stop<S::Fault>> {
         let Some(checker) = self.checker.as_ref().filter(|_| self.leads()) else {
             return Ok(None);
         };
         let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
         let (options, counts) = (ledger.options, ledger.stage.counts);
         let limits = match grace {
-            Some(_) => &Limits {
-                deadline: grace,
-                ..Limits::default()
-            },
+            Some(_) => &Limits { deadline: grace, ..Limits::default() },
             None => &options.limits,
         };
         let stopped = |setback: Setback| setback.into_stop(limits);
-        let memory =
-            (ledger.storage.clear_for_check(ledger.system, crew, limits)).map_err(stopped)?;
-        let graph = ledger
-            .storage
-            .graph
-            .as_ref()
-            .expect("a question has a graph");
+        let memory = (ledger.storage.clear_for_check(ledger.system, crew, limits)).map_err(stopped)?;
+        let graph = ledger.storage.graph.as_ref().expect("a question has a graph");
         (ledger.listener).tell(Event::LivenessStart { counts, complete });
         let ask_fairness = complete && options.check_fairness;
         let give_up = || Setback::poll(limits).is_err();
@@ -349,9 +286,9 @@ impl<S: System> Search<'_, '_, S> {
     fn total(&self) -> Result<(Tally, bool), Stop<S::Fault>> {
         let (tally, constrained) = (self.tally(), self.is_constrained());
         match &self.rounds.team {
-            Some(team) => team
-                .total(&tally, constrained)
-                .map_err(|setback| setback.into_stop(&self.ledger.options.limits)),
+            Some(team) => {
+                team.total(&tally, constrained).map_err(|setback| setback.into_stop(&self.ledger.options.limits))
+            }
             None => Ok((tally, constrained)),
         }
     }

@@ -63,11 +63,7 @@ impl Pace {
     pub fn round(&self, level: Range<u64>) -> Range<u64> {
         let (width, lanes) = (length(&level), self.lanes(length(&level)));
         // Equal rounds, so that the last of a level is no stub.
-        level.start
-            ..level.start
-                + width
-                    .div_ceil(width.div_ceil(self.share * lanes))
-                    .max(lanes)
+        level.start..level.start + width.div_ceil(width.div_ceil(self.share * lanes)).max(lanes)
     }
 
     /// Cuts some ranges of states into chunks, and returns the number of lanes. Unless there are no

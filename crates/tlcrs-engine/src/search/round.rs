@@ -54,34 +54,20 @@ impl<'s, S: System> Rounds<'s, S> {
     /// between two rounds, unless the disk failed.
     pub fn run(&mut self, ledger: &mut Ledger<'s, '_, S>) -> Result<(), Stop<S::Fault>> {
         let options = ledger.options;
-        let (lanes, deciders) = self
-            .decide(ledger)
-            .map_err(|setback| setback.into_stop(&options.limits))?;
+        let (lanes, deciders) = self.decide(ledger).map_err(|setback| setback.into_stop(&options.limits))?;
         let verdicts = &self.winners[..deciders];
         let active = self.lanes[..lanes].iter_mut().enumerate();
         (self.crew).each(active, |(index, lane)| lane.admit(index, verdicts, options));
         self.sort_pieces(lanes);
-        let successors: usize = self.lanes[..lanes]
-            .iter()
-            .map(|lane| lane.out.successors.len())
-            .sum();
-        self.pace.record(
-            self.chunks.iter().map(length).sum(),
-            successors as u64,
-            self.busy(lanes),
-        );
+        let successors: usize = self.lanes[..lanes].iter().map(|lane| lane.out.successors.len()).sum();
+        self.pace.record(self.chunks.iter().map(length).sum(), successors as u64, self.busy(lanes));
         if let Some(mut team) = self.team.take() {
             let committed = team.commit(self, ledger, lanes);
             self.team = Some(team);
             committed?;
         } else {
             if let Some(graph) = &ledger.storage.graph {
-                self.record(
-                    graph,
-                    &ledger.storage.seen,
-                    ledger.stage.counts.distinct,
-                    lanes,
-                )?;
+                self.record(graph, &ledger.storage.seen, ledger.stage.counts.distinct, lanes)?;
             }
             for &(_, lane, piece) in &self.order {
                 ledger.commit(&mut self.lanes[lane], piece)?;
@@ -93,17 +79,11 @@ impl<'s, S: System> Rounds<'s, S> {
 
     /// Whether it is so on any host.
     pub fn anywhere(&self, here: bool) -> Result<bool, Setback> {
-        self.team
-            .as_ref()
-            .map_or(Ok(here), |team| team.peers.any(here))
+        self.team.as_ref().map_or(Ok(here), |team| team.peers.any(here))
     }
 
     fn senders(&self, lanes: usize) -> usize {
-        if self.team.is_some() {
-            2 * lanes
-        } else {
-            lanes
-        }
+        if self.team.is_some() { 2 * lanes } else { lanes }
     }
 
     fn busy(&self, lanes: usize) -> Duration {
@@ -131,31 +111,16 @@ impl<'s, S: System> Rounds<'s, S> {
             return Ok((lanes, routes.owners()));
         };
         let (local, remote) = self.winners.split_at_mut(routes.owners());
-        let won = |senders: Range<usize>| {
-            local
-                .iter()
-                .flat_map(move |outbox| &outbox.0[senders.clone()])
-        };
-        share.keys += won(0..2 * lanes)
-            .map(|winners| winners.len() as u64)
-            .sum::<u64>();
+        let won = |senders: Range<usize>| local.iter().flat_map(move |outbox| &outbox.0[senders.clone()]);
+        share.keys += won(0..2 * lanes).map(|winners| winners.len() as u64).sum::<u64>();
         let guests = won(lanes..2 * lanes).flatten().copied();
-        team.trade_verdicts(
-            guests,
-            &mut self.lanes[..lanes],
-            &mut remote[0],
-            &mut self.crew,
-        )?;
+        team.trade_verdicts(guests, &mut self.lanes[..lanes], &mut remote[0], &mut self.crew)?;
         Ok((lanes, routes.owners() + 1))
     }
 
     /// Puts the successors of the first few of these states into the tables, and does nothing else.
     /// Returns where it ended, unless the search will end among those states.
-    pub fn rehearse(
-        &mut self,
-        ledger: &mut Ledger<'s, '_, S>,
-        states: Range<u64>,
-    ) -> Result<Option<u64>, Setback> {
+    pub fn rehearse(&mut self, ledger: &mut Ledger<'s, '_, S>, states: Range<u64>) -> Result<Option<u64>, Setback> {
         let (lanes, routes) = self.expand(ledger, states, true)?;
         // Another host may need the rehearsal where this one does not.
         if ledger.storage.seen.is_spilled() {
@@ -176,28 +141,20 @@ impl<'s, S: System> Rounds<'s, S> {
         let lanes = if let Some(team) = &self.team {
             // A lane looks too, but this host may have nothing to expand.
             Setback::poll(&ledger.options.limits)?;
-            let (round, parts) =
-                team.begin_round(states, storage, &mut self.lanes, &mut self.crew)?;
+            let (round, parts) = team.begin_round(states, storage, &mut self.lanes, &mut self.crew)?;
             self.states = round;
             self.pace.divide(&parts, &mut self.chunks)
         } else {
             self.states = self.pace.round(states);
             storage.queue.load(self.states.clone())?;
-            self.pace
-                .divide(std::slice::from_ref(&self.states), &mut self.chunks)
+            self.pace.divide(std::slice::from_ref(&self.states), &mut self.chunks)
         };
         let most = lanes.max(self.lanes.len());
-        self.lanes
-            .resize_with(most, || Lane::new(ledger.system, storage));
-        self.candidates
-            .resize_with(self.senders(most), Outbox::default);
+        self.lanes.resize_with(most, || Lane::new(ledger.system, storage));
+        self.candidates.resize_with(self.senders(most), Outbox::default);
         self.winners.resize_with(most + 1, Outbox::default);
         let routes = Routes::new(storage.seen.shards.len(), lanes);
-        let mut position = Position {
-            level: ledger.stage.level,
-            counts: ledger.stage.counts,
-            behaviour: None,
-        };
+        let mut position = Position { level: ledger.stage.level, counts: ledger.stage.counts, behaviour: None };
         position.counts.queued -= 1;
         let round = Round {
             options: ledger.options,
@@ -211,22 +168,15 @@ impl<'s, S: System> Rounds<'s, S> {
             abandoned: AtomicBool::new(false),
         };
         let active = self.lanes[..lanes].iter_mut().zip(&mut self.candidates);
-        self.crew
-            .each(active.enumerate(), |(index, (lane, outbox))| {
-                lane.expand(index, &round, outbox);
-            });
+        self.crew.each(active.enumerate(), |(index, (lane, outbox))| {
+            lane.expand(index, &round, outbox);
+        });
         if round.abandoned.into_inner() {
             return Err(Setback::GaveUp);
         }
         if let Some(team) = &mut self.team {
             let (layout, outboxes) = (storage.seen.layout, &mut self.candidates[lanes..2 * lanes]);
-            team.trade_keys(
-                &mut self.lanes[..lanes],
-                layout,
-                routes,
-                outboxes,
-                &mut self.crew,
-            )?;
+            team.trade_keys(&mut self.lanes[..lanes], layout, routes, outboxes, &mut self.crew)?;
         }
         Ok((lanes, routes))
     }
@@ -234,9 +184,7 @@ impl<'s, S: System> Rounds<'s, S> {
     fn recall(&mut self, seen: &mut Seen, lanes: usize, routes: Routes) -> Result<(), Error> {
         let (start, candidates) = (Instant::now(), &self.candidates[..self.senders(lanes)]);
         let owners = seen.shards.chunks_mut(routes.shards_per_owner).enumerate();
-        (self.crew).try_each(owners, |(owner, shards)| {
-            exchange::recall(owner, routes, shards, candidates)
-        })?;
+        (self.crew).try_each(owners, |(owner, shards)| exchange::recall(owner, routes, shards, candidates))?;
         self.costs.recalling += start.elapsed() * routes.owners() as u32;
         self.costs.expanding += self.busy(lanes);
         self.costs.parents += length(&self.states);
@@ -262,13 +210,7 @@ impl<'s, S: System> Rounds<'s, S> {
     }
 
     /// Numbers the round's new states and then makes its part of the graph.
-    fn record(
-        &mut self,
-        graph: &Graph,
-        seen: &Seen,
-        mut next: u64,
-        lanes: usize,
-    ) -> Result<(), Stop<S::Fault>> {
+    fn record(&mut self, graph: &Graph, seen: &Seen, mut next: u64, lanes: usize) -> Result<(), Stop<S::Fault>> {
         let mut firsts = vec![0; self.chunks.len()];
         for &(chunk, lane, piece) in &self.order {
             firsts[chunk] = next;
@@ -278,8 +220,7 @@ impl<'s, S: System> Rounds<'s, S> {
             return Err(Stop::Failed(Error::GraphTooLarge));
         }
         let lanes = &mut self.lanes[..lanes];
-        self.crew
-            .each(&mut *lanes, |lane| lane.number(&firsts, seen));
+        self.crew.each(&mut *lanes, |lane| lane.number(&firsts, seen));
         self.crew.each(lanes, |lane| lane.record(graph, seen));
         Ok(())
     }

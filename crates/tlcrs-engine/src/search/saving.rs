@@ -15,10 +15,7 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn new() -> Self {
-        Self {
-            last: Instant::now(),
-            obstacle_told: false,
-        }
+        Self { last: Instant::now(), obstacle_told: false }
     }
 }
 
@@ -26,12 +23,7 @@ impl<S: System> Search<'_, '_, S> {
     pub(super) fn save_if_due(&mut self, now: Instant) -> Result<(), Stop<S::Fault>> {
         let interval = self.ledger.options.checkpoints.interval;
         let due = interval.is_some_and(|interval| now - self.schedule.last >= interval);
-        match self
-            .rounds
-            .team
-            .as_mut()
-            .map_or(due, |team| team.agrees_to_save(due))
-        {
+        match self.rounds.team.as_mut().map_or(due, |team| team.agrees_to_save(due)) {
             true => self.save(None),
             false => Ok(()),
         }
@@ -40,9 +32,7 @@ impl<S: System> Search<'_, '_, S> {
     /// Saves a search that has stopped between two rounds without a verdict.
     pub(super) fn save_at_end(&mut self, stop: Stop<S::Fault>) -> Stop<S::Fault> {
         let ending = match stop {
-            Stop::Limit(limit @ (Limit::Time | Limit::Depth | Limit::Memory(_))) => {
-                Ending::Limit(limit)
-            }
+            Stop::Limit(limit @ (Limit::Time | Limit::Depth | Limit::Memory(_))) => Ending::Limit(limit),
             Stop::Interrupted => Ending::Interrupted,
             _ => return stop,
         };
@@ -51,11 +41,7 @@ impl<S: System> Search<'_, '_, S> {
     }
 
     fn obstacle(&self) -> Option<Obstacle> {
-        let observed = self
-            .ledger
-            .system
-            .observes_search()
-            .then_some(Obstacle::Observed);
+        let observed = self.ledger.system.observes_search().then_some(Obstacle::Observed);
         observed.or((self.ledger.violations > 0).then_some(Obstacle::Violated))
     }
 
@@ -70,15 +56,9 @@ impl<S: System> Search<'_, '_, S> {
             }
             return Ok(());
         }
-        let totals = Totals {
-            stage: self.ledger.stage,
-            constrained: self.is_constrained(),
-            tally: self.tally(),
-        };
+        let totals = Totals { stage: self.ledger.stage, constrained: self.is_constrained(), tally: self.tally() };
         let (ledger, counts) = (&mut self.ledger, totals.stage.counts);
-        ledger
-            .listener
-            .tell(Event::CheckpointStart { counts, ending });
+        ledger.listener.tell(Event::CheckpointStart { counts, ending });
         let written = match &self.rounds.team {
             Some(team) => team.save(folder, ledger, &totals),
             None => checkpoint::write(

@@ -33,9 +33,7 @@ impl Tally {
     }
 
     pub fn steps(&mut self, from: Fingerprint, successors: &[Successor]) {
-        let moves = successors
-            .iter()
-            .filter(|to| to.in_model && to.fingerprint != from);
+        let moves = successors.iter().filter(|to| to.in_model && to.fingerprint != from);
         self.targets.extend(moves.map(|to| to.fingerprint));
         self.targets.sort_unstable();
         self.targets.dedup();

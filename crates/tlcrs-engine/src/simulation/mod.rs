@@ -12,10 +12,7 @@ use std::time::{Duration, Instant};
 use crate::crew::Crew;
 use crate::initial::{Initial, Intake};
 use crate::liveness::Checker;
-use crate::{
-    Behaviours, Counts, Error, Event, Limit, Listener, Liveness, Options, Outcome, Simulation,
-    Stop, System,
-};
+use crate::{Behaviours, Counts, Error, Event, Limit, Listener, Liveness, Options, Outcome, Simulation, Stop, System};
 use rambler::{Course, Ramble, Rambler};
 
 /// Batches grow until they take this long.
@@ -32,13 +29,7 @@ pub fn simulate<S: System>(
     let checker = liveness.map(Checker::new);
     let mut initial = Initial::default();
     let mut worker = system.worker();
-    let intake = Intake {
-        system,
-        options,
-        listener: &mut listener,
-        storage: None,
-        found: &mut initial,
-    };
+    let intake = Intake { system, options, listener: &mut listener, storage: None, found: &mut initial };
     let started = intake.run(&mut worker);
     let mut run = Run {
         course: Course {
@@ -56,11 +47,7 @@ pub fn simulate<S: System>(
         constrained: initial.constrained,
     };
     let Err(stop) = started.and_then(|()| run.batches());
-    Outcome {
-        behaviours: run.behaviours,
-        constrained: run.constrained,
-        ..Outcome::new(stop, run.counts)
-    }
+    Outcome { behaviours: run.behaviours, constrained: run.constrained, ..Outcome::new(stop, run.counts) }
 }
 
 struct Run<'a, 'l, S: System> {
@@ -83,11 +70,7 @@ impl<S: System> Run<'_, '_, S> {
         let (begun, mut reported, mut share) = (Instant::now(), Instant::now(), 1);
         while self.behaviours.count < wanted {
             let parallel = options.always_parallel || begun.elapsed() > BATCH;
-            let lanes = if parallel {
-                options.workers_for(system)
-            } else {
-                1
-            };
+            let lanes = if parallel { options.workers_for(system) } else { 1 };
             let (start, first) = (Instant::now(), self.behaviours.count);
             let numbers = first..wanted.min(first.saturating_add(share * lanes as u64));
             for ramble in self.batch(&mut crew, lanes, numbers) {
@@ -106,16 +89,10 @@ impl<S: System> Run<'_, '_, S> {
     }
 
     /// Makes these behaviours, at least as far as the first that ends the run.
-    fn batch(
-        &mut self,
-        crew: &mut Crew,
-        lanes: usize,
-        numbers: Range<u64>,
-    ) -> Vec<Ramble<S::Fault>> {
+    fn batch(&mut self, crew: &mut Crew, lanes: usize, numbers: Range<u64>) -> Vec<Ramble<S::Fault>> {
         const CLAIMS_PER_LANE: u64 = 32;
         while self.ramblers.len() < lanes {
-            self.ramblers
-                .push(Rambler::new(self.course.system.worker()));
+            self.ramblers.push(Rambler::new(self.course.system.worker()));
         }
         let claim = (numbers.end - numbers.start).div_ceil(lanes as u64 * CLAIMS_PER_LANE);
         let next = AtomicU64::new(numbers.start + claim * lanes as u64);
@@ -136,10 +113,7 @@ impl<S: System> Run<'_, '_, S> {
                 first = next.fetch_add(claim, Ordering::Relaxed);
             }
         });
-        let done = self
-            .ramblers
-            .iter_mut()
-            .flat_map(|rambler| rambler.done.drain(..));
+        let done = self.ramblers.iter_mut().flat_map(|rambler| rambler.done.drain(..));
         let mut done: Vec<_> = done.collect();
         done.sort_by_key(|ramble| ramble.number);
         done

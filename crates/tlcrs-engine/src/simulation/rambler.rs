@@ -6,9 +6,7 @@ use crate::crew::Crew;
 use crate::liveness::{Checker, Graph, Recorder};
 use crate::random::{Random, mix_pair};
 use crate::storage::Block;
-use crate::{
-    Counts, Expansion, Liveness, Options, Position, Simulation, Step, Stop, System, Trace, Worker,
-};
+use crate::{Counts, Expansion, Liveness, Options, Position, Simulation, Step, Stop, System, Trace, Worker};
 
 /// The clock and the interrupt flag are read once in this many steps.
 const POLL: usize = 16;
@@ -69,14 +67,10 @@ impl<'s, S: System> Rambler<'s, S> {
     pub fn ramble(&mut self, course: &Course<'_, S>, number: u64, counts: Counts) -> bool {
         (self.counts, self.number, self.constrained) = (counts, number, false);
         let mut random = Random(mix_pair(course.simulation.seed, number));
-        let end = self
-            .wander(course, &mut random)
-            .and_then(|()| self.check_liveness(course));
+        let end = self.wander(course, &mut random).and_then(|()| self.check_liveness(course));
         let go_on = end.is_ok();
         let trace = || Box::new(self.trace(self.states.len()));
-        let end = end
-            .map(|()| course.keep_traces.then(trace))
-            .map_err(Box::new);
+        let end = end.map(|()| course.keep_traces.then(trace)).map_err(Box::new);
         self.done.push(Ramble {
             number,
             generated: self.counts.generated - counts.generated,
@@ -87,11 +81,7 @@ impl<'s, S: System> Rambler<'s, S> {
         go_on
     }
 
-    fn wander(
-        &mut self,
-        course: &Course<'_, S>,
-        random: &mut Random,
-    ) -> Result<(), Stop<S::Fault>> {
+    fn wander(&mut self, course: &Course<'_, S>, random: &mut Random) -> Result<(), Stop<S::Fault>> {
         self.states.clear();
         self.steps.clear();
         let start = random.below(course.initial.len());
@@ -128,15 +118,8 @@ impl<'s, S: System> Rambler<'s, S> {
     fn position(&self, index: usize) -> Position {
         let level = index as u32 + 1;
         let depth = self.counts.depth.max(level);
-        let counts = Counts {
-            depth,
-            ..self.counts
-        };
-        Position {
-            level,
-            counts,
-            behaviour: Some(self.number),
-        }
+        let counts = Counts { depth, ..self.counts };
+        Position { level, counts, behaviour: Some(self.number) }
     }
 
     /// Makes and checks the last state's successors by the action that `seed` picks, or by all.
@@ -151,8 +134,7 @@ impl<'s, S: System> Rambler<'s, S> {
             Some(seed) => self.worker.expand_one(state, &at, seed, &mut self.out),
             None => self.worker.expand(state, &at, &mut self.out),
         }
-        let sound =
-            (self.out.faults.first()).map_or(self.out.successors.len(), |first| first.after);
+        let sound = (self.out.faults.first()).map_or(self.out.successors.len(), |first| first.after);
         for index in 0..sound {
             let successor = self.out.successors[index];
             self.counts.generated += 1;
@@ -169,12 +151,7 @@ impl<'s, S: System> Rambler<'s, S> {
 
     /// Fails with the first fault in `out`, if there is one. It came from the behaviour's state at
     /// `index`, whose successors begin at `start`.
-    fn raise(
-        &mut self,
-        index: usize,
-        start: usize,
-        seed: Option<u64>,
-    ) -> Result<(), Stop<S::Fault>> {
+    fn raise(&mut self, index: usize, start: usize, seed: Option<u64>) -> Result<(), Stop<S::Fault>> {
         if self.out.faults.is_empty() {
             return Ok(());
         }
@@ -194,24 +171,16 @@ impl<'s, S: System> Rambler<'s, S> {
         let mut trace = self.trace(index + 1);
         if let Some((last, start)) = last {
             let mut state = Vec::new();
-            self.worker
-                .store(self.out.successors[last].handle, &mut state);
+            self.worker.store(self.out.successors[last].handle, &mut state);
             let ordinal = (last - start) as u32;
             trace.push(Step { ordinal, seed }, state);
         }
-        Stop::Fault {
-            fault,
-            trace,
-            initial: false,
-        }
+        Stop::Fault { fault, trace, initial: false }
     }
 
     fn trace(&self, length: usize) -> Trace {
         let state = |index| self.states.get(index).1.to_vec();
-        Trace {
-            states: (0..length).map(state).collect(),
-            steps: self.steps[..length - 1].to_vec(),
-        }
+        Trace { states: (0..length).map(state).collect(), steps: self.steps[..length - 1].to_vec() }
     }
 
     /// Checks the graph of all the steps between the behaviour's states.
@@ -226,14 +195,9 @@ impl<'s, S: System> Rambler<'s, S> {
         let limits = &course.options.limits;
         let give_up = || limits.expired::<()>().is_some();
         let (alone, crew) = (Options::default(), &mut Crew::new(0));
-        match checker
-            .check(&graph, false, usize::MAX, crew, &alone, &give_up)
-            .violation
-        {
+        match checker.check(&graph, false, usize::MAX, crew, &alone, &give_up).violation {
             Ok(None) => Ok(()),
-            Ok(Some(violation)) => {
-                Err(violation.into_stop(|node| Ok(self.states.get(places[node as usize]).1.into())))
-            }
+            Ok(Some(violation)) => Err(violation.into_stop(|node| Ok(self.states.get(places[node as usize]).1.into()))),
             Err(setback) => Err(setback.into_stop(limits)),
         }
     }
@@ -251,14 +215,10 @@ impl<'s, S: System> Rambler<'s, S> {
         while let Some(&place) = places.get(starts.len() - 1) {
             let (start, at) = (self.out.successors.len(), self.position(place));
             self.worker.clear();
-            self.worker
-                .expand(self.states.get(place).1, &at, &mut self.out);
+            self.worker.expand(self.states.get(place).1, &at, &mut self.out);
             self.raise(place, start, None)?;
             starts.push(self.out.successors.len());
-            for successor in self.out.successors[start..]
-                .iter()
-                .filter(|next| next.in_model)
-            {
+            for successor in self.out.successors[start..].iter().filter(|next| next.in_model) {
                 if let Some(place) = unreached.remove(&successor.fingerprint) {
                     nodes.insert(successor.fingerprint, places.len() as u32);
                     places.push(place);

@@ -32,25 +32,16 @@ pub(crate) struct Shares {
 
 /// Divides `limit`, given the present size of the tables. The pool has all that they will not need
 /// for their next growth.
-pub(crate) fn divide(
-    limit: usize,
-    resident: Resident,
-    tables_now: usize,
-) -> Result<Shares, Shortage> {
+pub(crate) fn divide(limit: usize, resident: Resident, tables_now: usize) -> Result<Shares, Shortage> {
     if resident.total() > (limit - limit / 8).max(NEGLIGIBLE) {
-        return Err(
-            match resident.values.max(resident.graph).max(resident.indices) {
-                most if most == resident.graph => Shortage::Graph,
-                most if most == resident.values => Shortage::Values,
-                _ => Shortage::Indices,
-            },
-        );
+        return Err(match resident.values.max(resident.graph).max(resident.indices) {
+            most if most == resident.graph => Shortage::Graph,
+            most if most == resident.values => Shortage::Values,
+            _ => Shortage::Indices,
+        });
     }
     let free = limit.saturating_sub(resident.total());
     let tables = free / 8 * 5;
     let growing = tables.min(4 * tables_now);
-    Ok(Shares {
-        tables,
-        pool: free - free / 16 - growing - growing / 8,
-    })
+    Ok(Shares { tables, pool: free - free / 16 - growing - growing / 8 })
 }

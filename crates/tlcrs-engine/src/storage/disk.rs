@@ -30,11 +30,7 @@ struct Extents {
 
 impl Disk {
     pub fn new(folder: PathBuf) -> Arc<Self> {
-        Arc::new(Self {
-            folder,
-            file: OnceLock::new(),
-            extents: Mutex::default(),
-        })
+        Arc::new(Self { folder, file: OnceLock::new(), extents: Mutex::default() })
     }
 
     pub fn is_used(&self) -> bool {
@@ -70,12 +66,7 @@ pub(crate) struct Tape {
 
 impl Tape {
     pub fn new(disk: &Arc<Disk>) -> Self {
-        Self {
-            disk: disk.clone(),
-            extents: VecDeque::new(),
-            discarded: 0,
-            len: 0,
-        }
+        Self { disk: disk.clone(), extents: VecDeque::new(), discarded: 0, len: 0 }
     }
 
     /// The offset of the next byte to be written.
@@ -89,9 +80,8 @@ impl Tape {
             self.extents.push_back(self.disk.allocate());
         }
         for (place, part) in self.places(self.len, bytes.len()) {
-            write_at(self.disk.file()?, &bytes[part], place).map_err(|cause| {
-                Error::io("write to the scratch file in", &self.disk.folder, &cause)
-            })?;
+            write_at(self.disk.file()?, &bytes[part], place)
+                .map_err(|cause| Error::io("write to the scratch file in", &self.disk.folder, &cause))?;
         }
         self.len = end;
         Ok(())
@@ -99,9 +89,8 @@ impl Tape {
 
     pub fn read(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Error> {
         for (place, part) in self.places(offset, bytes.len()) {
-            read_at(self.disk.file()?, &mut bytes[part], place).map_err(|cause| {
-                Error::io("read the scratch file in", &self.disk.folder, &cause)
-            })?;
+            read_at(self.disk.file()?, &mut bytes[part], place)
+                .map_err(|cause| Error::io("read the scratch file in", &self.disk.folder, &cause))?;
         }
         Ok(())
     }
@@ -150,17 +139,13 @@ fn read_at(file: &File, bytes: &mut [u8], place: u64) -> io::Result<()> {
 #[cfg(windows)]
 fn write_at(file: &File, bytes: &[u8], place: u64) -> io::Result<()> {
     let written = std::os::windows::fs::FileExt::seek_write(file, bytes, place)?;
-    (written == bytes.len())
-        .then_some(())
-        .ok_or(io::ErrorKind::WriteZero.into())
+    (written == bytes.len()).then_some(()).ok_or(io::ErrorKind::WriteZero.into())
 }
 
 #[cfg(windows)]
 fn read_at(file: &File, bytes: &mut [u8], place: u64) -> io::Result<()> {
     let read = std::os::windows::fs::FileExt::seek_read(file, bytes, place)?;
-    (read == bytes.len())
-        .then_some(())
-        .ok_or(io::ErrorKind::UnexpectedEof.into())
+    (read == bytes.len()).then_some(()).ok_or(io::ErrorKind::UnexpectedEof.into())
 }
 
 #[cfg(test)]
@@ -171,8 +156,7 @@ mod tests {
     fn tapes_keep_their_bytes_apart_and_reuse_discarded_room() {
         let disk = Disk::new(std::env::temp_dir());
         let mut tapes = [Tape::new(&disk), Tape::new(&disk)];
-        let part =
-            |seed: usize| -> Vec<u8> { (0..300_001).map(|at| (at % 251 + seed) as u8).collect() };
+        let part = |seed: usize| -> Vec<u8> { (0..300_001).map(|at| (at % 251 + seed) as u8).collect() };
         for turn in 0..20 {
             let tape = &mut tapes[turn % 2];
             let offset = tape.len();

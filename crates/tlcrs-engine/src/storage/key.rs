@@ -61,15 +61,8 @@ impl Layout {
     #[inline]
     pub fn read(self, words: &[u64]) -> Entry {
         Entry {
-            key: Key {
-                fingerprint: Fingerprint(words[0]),
-                extension: if self.wide { words[1] } else { 0 },
-            },
-            number: if self.numbered {
-                words[self.words() - 1] as u32
-            } else {
-                0
-            },
+            key: Key { fingerprint: Fingerprint(words[0]), extension: if self.wide { words[1] } else { 0 } },
+            number: if self.numbered { words[self.words() - 1] as u32 } else { 0 },
         }
     }
 }

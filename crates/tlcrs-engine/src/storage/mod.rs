@@ -84,17 +84,9 @@ pub(crate) struct Storage {
 }
 
 impl Storage {
-    pub fn new(
-        system: &impl System,
-        liveness: Option<&Liveness>,
-        options: &Options,
-        seat: Option<Seat>,
-    ) -> Self {
+    pub fn new(system: &impl System, liveness: Option<&Liveness>, options: &Options, seat: Option<Seat>) -> Self {
         let disk = Disk::new(options.scratch.clone().unwrap_or_else(std::env::temp_dir));
-        let layout = Layout {
-            wide: system.has_wide_fingerprints(),
-            numbered: liveness.is_some(),
-        };
+        let layout = Layout { wide: system.has_wide_fingerprints(), numbered: liveness.is_some() };
         Self {
             seen: Seen::new(options.workers_for(system), layout, &disk),
             queue: Queue::new(&disk),
@@ -115,10 +107,7 @@ impl Storage {
     /// Some states of the present round, which are all this host's own or all its guests.
     pub fn waiting(&self, numbers: Range<u64>) -> impl Iterator<Item = (Fingerprint, &[u64])> {
         let guests = self.share.as_ref().map(|share| &share.guests);
-        guests
-            .filter(|guests| guests.has_in_memory(numbers.start))
-            .unwrap_or(&self.queue)
-            .range(numbers)
+        guests.filter(|guests| guests.has_in_memory(numbers.start)).unwrap_or(&self.queue).range(numbers)
     }
 
     /// Adds initial states, and queues them.
@@ -178,8 +167,7 @@ impl Storage {
     }
 
     fn apportion(&mut self, system: &impl System, table_bytes: usize) -> Result<(), Setback> {
-        let shares = budget::divide(self.limit, self.resident(system), table_bytes)
-            .map_err(Setback::Short)?;
+        let shares = budget::divide(self.limit, self.resident(system), table_bytes).map_err(Setback::Short)?;
         self.seen.set_room(shares.tables);
         Ok(self.drain_pool(shares.pool)?)
     }
@@ -190,12 +178,7 @@ impl Storage {
     }
 
     /// Makes room for one more round.
-    pub fn fit(
-        &mut self,
-        system: &impl System,
-        crew: &mut Crew,
-        limits: &Limits,
-    ) -> Result<(), Setback> {
+    pub fn fit(&mut self, system: &impl System, crew: &mut Crew, limits: &Limits) -> Result<(), Setback> {
         self.apportion(system, self.seen.table_bytes())?;
         if self.seen.is_oversized() || !self.seen.make_room(crew) {
             self.recalled = 0;

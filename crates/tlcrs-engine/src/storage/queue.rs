@@ -40,10 +40,7 @@ impl Block {
     pub fn get(&self, index: usize) -> (Fingerprint, &[u64]) {
         let start = index.checked_sub(1).map_or(0, |last| self.entries[last][1]);
         let [fingerprint, end] = self.entries[index];
-        (
-            Fingerprint(fingerprint),
-            &self.words[start as usize..end as usize],
-        )
+        (Fingerprint(fingerprint), &self.words[start as usize..end as usize])
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Fingerprint, &[u64])> {
@@ -61,10 +58,7 @@ impl Block {
 
     /// Moves the states to a block with no spare room, and keeps this one's memory.
     pub fn take(&mut self) -> Self {
-        let taken = Self {
-            words: self.words.clone(),
-            entries: self.entries.clone(),
-        };
+        let taken = Self { words: self.words.clone(), entries: self.entries.clone() };
         self.clear();
         taken
     }
@@ -83,29 +77,20 @@ impl Block {
     /// Appends it as bytes that another process can read.
     pub fn export(&self, worker: &mut impl Worker, bytes: &mut Vec<u8>) {
         varint::write(bytes, self.len() as u64);
-        bytes.extend(
-            self.iter()
-                .flat_map(|(fingerprint, _)| fingerprint.0.to_le_bytes()),
-        );
+        bytes.extend(self.iter().flat_map(|(fingerprint, _)| fingerprint.0.to_le_bytes()));
         worker.export(&mut self.iter().map(|(_, state)| state), bytes);
     }
 
     /// Reads one export, or any other bytes.
     pub fn import(worker: &mut impl Worker, bytes: &[u8]) -> Result<Self, Refusal> {
         let mut fields = Fields(bytes);
-        let fingerprints: Vec<_> = (0..fields.number()?)
-            .map(|_| fields.word())
-            .collect::<Result<_, _>>()?;
-        let (mut block, mut fingerprints, mut surplus) =
-            (Self::default(), fingerprints.into_iter(), false);
+        let fingerprints: Vec<_> = (0..fields.number()?).map(|_| fields.word()).collect::<Result<_, _>>()?;
+        let (mut block, mut fingerprints, mut surplus) = (Self::default(), fingerprints.into_iter(), false);
         let sound = worker.import(fields.0, &mut |state| match fingerprints.next() {
             Some(fingerprint) => block.push((Fingerprint(fingerprint), state)),
             None => surplus = true,
         });
-        check(
-            sound && !surplus && fingerprints.len() == 0,
-            "a state is malformed",
-        )?;
+        check(sound && !surplus && fingerprints.len() == 0, "a state is malformed")?;
         Ok(block)
     }
 }
@@ -169,11 +154,7 @@ impl Queue {
 
     /// Frees the blocks whose states all come before `number`.
     pub fn release(&mut self, number: u64) {
-        while self
-            .parcels
-            .front()
-            .is_some_and(|parcel| parcel.numbers.end <= number)
-        {
+        while self.parcels.front().is_some_and(|parcel| parcel.numbers.end <= number) {
             self.parcels.pop_front();
             let next = self.parcels.front();
             (self.tape).discard_before(next.map_or(self.tape.len(), |parcel| parcel.offset));
@@ -199,12 +180,7 @@ impl Queue {
         while let Some(next) = self.blocks.pop_front() {
             self.bytes -= footprint(&next.1);
             next.1.iter().for_each(|state| gathered.push(state));
-            if gathered.is_full()
-                || self
-                    .blocks
-                    .front()
-                    .is_none_or(|after| after.0 != end(&next))
-            {
+            if gathered.is_full() || self.blocks.front().is_none_or(|after| after.0 != end(&next)) {
                 self.parcels.push_back(Parcel {
                     numbers: end(&next) - gathered.len() as u64..end(&next),
                     offset: self.tape.len(),
@@ -224,16 +200,13 @@ impl Queue {
             entries: vec![[0; 2]; (parcel.numbers.end - parcel.numbers.start) as usize],
         };
         let words_at = parcel.offset + size_of_val(&block.entries[..]) as u64;
-        self.tape
-            .read(parcel.offset, cast_slice_mut(&mut block.entries))?;
+        self.tape.read(parcel.offset, cast_slice_mut(&mut block.entries))?;
         self.tape.read(words_at, cast_slice_mut(&mut block.words))?;
         Ok((parcel.numbers.start, block.into()))
     }
 
     fn parcels_from(&self, number: u64) -> impl Iterator<Item = &Parcel> {
-        let earlier = self
-            .parcels
-            .partition_point(|parcel| parcel.numbers.end <= number);
+        let earlier = self.parcels.partition_point(|parcel| parcel.numbers.end <= number);
         self.parcels.range(earlier..)
     }
 
@@ -243,13 +216,9 @@ impl Queue {
             self.loaded.clear();
             return Ok(());
         }
-        let wanted = (self.parcels_from(numbers.start))
-            .take_while(|parcel| parcel.numbers.start < numbers.end);
+        let wanted = (self.parcels_from(numbers.start)).take_while(|parcel| parcel.numbers.start < numbers.end);
         let copy = |parcel: &Parcel| {
-            let held = self
-                .loaded
-                .iter()
-                .find(|held| held.0 == parcel.numbers.start);
+            let held = self.loaded.iter().find(|held| held.0 == parcel.numbers.start);
             held.cloned().map_or_else(|| self.read(parcel), Ok)
         };
         self.loaded = wanted.map(copy).collect::<Result<_, _>>()?;
@@ -257,9 +226,7 @@ impl Queue {
     }
 
     pub(super) fn has_in_memory(&self, number: u64) -> bool {
-        from(&self.blocks, number)
-            .next()
-            .is_some_and(|block| block.0 <= number)
+        from(&self.blocks, number).next().is_some_and(|block| block.0 <= number)
     }
 
     /// The states with these numbers, which have been loaded.
@@ -281,12 +248,10 @@ impl Queue {
     /// A copy of one state, if it is in the queue.
     pub fn get(&self, number: u64) -> Result<Option<(Fingerprint, Vec<u64>)>, Error> {
         let found = self.blocks_from(number).next().transpose()?;
-        Ok(found
-            .filter(|found| found.0 <= number)
-            .map(|(first, block)| {
-                let (fingerprint, state) = block.get((number - first) as usize);
-                (fingerprint, state.to_vec())
-            }))
+        Ok(found.filter(|found| found.0 <= number).map(|(first, block)| {
+            let (fingerprint, state) = block.get((number - first) as usize);
+            (fingerprint, state.to_vec())
+        }))
     }
 }
 

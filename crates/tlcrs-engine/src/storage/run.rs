@@ -34,13 +34,7 @@ impl Run {
     }
 
     pub fn cursor(&self) -> Cursor<'_> {
-        Cursor {
-            run: self,
-            words: Vec::new(),
-            at: 0,
-            next_page: 0,
-            pages: 0,
-        }
+        Cursor { run: self, words: Vec::new(), at: 0, next_page: 0, pages: 0 }
     }
 }
 
@@ -51,12 +45,7 @@ pub(crate) struct RunWriter {
 
 impl RunWriter {
     pub fn new(disk: &Arc<Disk>, layout: Layout) -> Self {
-        let run = Run {
-            layout,
-            tape: Tape::new(disk),
-            len: 0,
-            fences: Vec::new(),
-        };
+        let run = Run { layout, tape: Tape::new(disk), len: 0, fences: Vec::new() };
         let words = Vec::new();
         Self { run, words }
     }
@@ -158,23 +147,12 @@ mod tests {
 
     #[test]
     fn keys_are_found_at_any_density_when_fingerprints_straddle_pages() {
-        let key = |n: u64| Key {
-            fingerprint: Fingerprint(n / 14),
-            extension: n % 14,
-        };
-        let entry = |n: u64| Entry {
-            key: key(n),
-            number: n as u32,
-        };
-        let layout = Layout {
-            wide: true,
-            numbered: true,
-        };
+        let key = |n: u64| Key { fingerprint: Fingerprint(n / 14), extension: n % 14 };
+        let entry = |n: u64| Entry { key: key(n), number: n as u32 };
+        let layout = Layout { wide: true, numbered: true };
         let mut writer = RunWriter::new(&Disk::new(std::env::temp_dir()), layout);
         let held = 20..80_000;
-        held.clone()
-            .step_by(2)
-            .for_each(|n| writer.push(entry(n)).unwrap());
+        held.clone().step_by(2).for_each(|n| writer.push(entry(n)).unwrap());
         let run = writer.finish().unwrap();
         for step in [1, 3, 1025, 7001, 90_000] {
             let mut cursor = run.cursor();

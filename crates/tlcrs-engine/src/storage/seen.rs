@@ -43,9 +43,7 @@ impl Seen {
         let shards = workers * SHARDS_PER_WORKER;
         let table = |shard| Table::new(shard, shards, layout, FIRST_BUCKETS);
         Self {
-            shards: (0..shards)
-                .map(|shard| Shard::new(table(shard), layout, disk))
-                .collect(),
+            shards: (0..shards).map(|shard| Shard::new(table(shard), layout, disk)).collect(),
             layout,
             buckets: FIRST_BUCKETS,
             most_buckets: FIRST_BUCKETS,
@@ -123,10 +121,7 @@ impl Seen {
 
     fn reserve(&mut self, keys: usize, crew: &mut Crew) -> bool {
         let (keys, mut buckets) = (keys / self.shards.len(), self.buckets);
-        while let Some(next) = self
-            .next_size(buckets)
-            .filter(|_| keys >= GROWING_FILL * buckets)
-        {
+        while let Some(next) = self.next_size(buckets).filter(|_| keys >= GROWING_FILL * buckets) {
             buckets = next;
         }
         if buckets > self.buckets {
@@ -147,11 +142,7 @@ impl Seen {
 
     /// Moves every table to the disk.
     pub fn flush(&mut self, crew: &mut Crew, limits: &Limits) -> Result<(), Setback> {
-        let buckets = if self.is_oversized() {
-            self.most_buckets
-        } else {
-            self.buckets
-        };
+        let buckets = if self.is_oversized() { self.most_buckets } else { self.buckets };
         (self.buckets, self.spilled) = (buckets, true);
         self.each(crew, |shard| shard.flush(buckets, limits))
     }
@@ -186,10 +177,7 @@ impl Seen {
     /// Prepares an empty set for this many entries.
     pub fn loader(&mut self, entries: usize, crew: &mut Crew) -> Loader<'_> {
         self.spilled = !self.reserve(entries, crew);
-        Loader {
-            seen: self,
-            open: None,
-        }
+        Loader { seen: self, open: None }
     }
 }
 
@@ -211,10 +199,7 @@ impl Loader<'_> {
             self.close()?;
         }
         let shard = &self.seen.shards[index];
-        self.open
-            .get_or_insert_with(|| (index, shard.writer()))
-            .1
-            .push(entry)
+        self.open.get_or_insert_with(|| (index, shard.writer())).1.push(entry)
     }
 
     /// Must follow the last entry.

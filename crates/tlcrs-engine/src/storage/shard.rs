@@ -26,12 +26,7 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub(super) fn new(table: Table, layout: Layout, disk: &Arc<Disk>) -> Self {
-        Self {
-            table,
-            runs: Vec::new(),
-            layout,
-            disk: disk.clone(),
-        }
+        Self { table, runs: Vec::new(), layout, disk: disk.clone() }
     }
 
     pub(super) fn index_bytes(&self) -> usize {
@@ -73,8 +68,7 @@ impl Shard {
         swept?;
         let found = found.finish()?;
         // Ascending keys would crowd into the front of a table that grows on the way.
-        self.table
-            .reserve(found.len() / (super::table::SLOTS - 1) + 1);
+        self.table.reserve(found.len() / (super::table::SLOTS - 1) + 1);
         let mut cursor = found.cursor();
         while let Some(entry) = cursor.peek()? {
             self.table.restore(entry);
@@ -138,11 +132,7 @@ fn find(cursors: &mut [Cursor<'_>], key: Key) -> Result<Option<Entry>, Error> {
 }
 
 /// Hands on the union of a table and some runs, in ascending order.
-fn merge<E: From<Error>>(
-    table: &Table,
-    runs: &[Run],
-    mut take: impl FnMut(Entry) -> Result<(), E>,
-) -> Result<(), E> {
+fn merge<E: From<Error>>(table: &Table, runs: &[Run], mut take: impl FnMut(Entry) -> Result<(), E>) -> Result<(), E> {
     let mut union = Union::new(runs)?;
     table.sorted::<E>(|window| {
         for &entry in window {

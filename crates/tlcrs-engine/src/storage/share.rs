@@ -64,14 +64,7 @@ pub(crate) struct Share {
 
 impl Share {
     pub(super) fn new(seat: Seat, guests: Queue) -> Self {
-        Self {
-            seat,
-            waiting: VecDeque::new(),
-            found: Vec::new(),
-            keys: 0,
-            guests,
-            stamp: 0,
-        }
+        Self { seat, waiting: VecDeque::new(), found: Vec::new(), keys: 0, guests, stamp: 0 }
     }
 
     /// Notes who holds the next states to wait.
@@ -95,9 +88,7 @@ impl Share {
 
     /// How many links the trail has.
     pub fn links(&self) -> u64 {
-        self.found
-            .last()
-            .map_or(0, |(numbers, first)| first + length(numbers))
+        self.found.last().map_or(0, |(numbers, first)| first + length(numbers))
     }
 
     pub fn found(&self) -> impl ExactSizeIterator<Item = &Range<u64>> {
@@ -106,17 +97,13 @@ impl Share {
 
     /// The index of a state's link in the trail, if this host has it.
     pub fn link_index(&self, number: u64) -> Option<u64> {
-        let (numbers, first) = self
-            .found
-            .get(self.found.partition_point(|found| found.0.end <= number))?;
+        let (numbers, first) = self.found.get(self.found.partition_point(|found| found.0.end <= number))?;
         Some(first + number.checked_sub(numbers.start)?)
     }
 
     /// The holders of those of these states that wait.
     pub fn lots(&self, numbers: Range<u64>) -> impl Iterator<Item = Lot> {
-        let earlier = self
-            .waiting
-            .partition_point(|lot| lot.numbers.end <= numbers.start);
+        let earlier = self.waiting.partition_point(|lot| lot.numbers.end <= numbers.start);
         let clipped = self.waiting.range(earlier..).map(move |lot| Lot {
             numbers: lot.numbers.start.max(numbers.start)..lot.numbers.end.min(numbers.end),
             holder: lot.holder,
@@ -126,16 +113,12 @@ impl Share {
 
     /// Those of these states that wait here.
     pub fn held(&self, numbers: Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        self.lots(numbers)
-            .filter(|lot| lot.holder == self.seat.host)
-            .map(|lot| lot.numbers)
+        self.lots(numbers).filter(|lot| lot.holder == self.seat.host).map(|lot| lot.numbers)
     }
 
     /// Forgets the states before `number`.
     pub fn release(&mut self, number: u64) {
-        let done = self
-            .waiting
-            .partition_point(|lot| lot.numbers.end <= number);
+        let done = self.waiting.partition_point(|lot| lot.numbers.end <= number);
         self.waiting.drain(..done);
     }
 
@@ -148,12 +131,7 @@ impl Share {
             self.wait((hand.start / HAND) as usize % self.seat.hosts, hand);
         }
         for numbers in self.held(first..end) {
-            queue.push(
-                numbers.start,
-                states
-                    .part(numbers.start - first..numbers.end - first)
-                    .into(),
-            );
+            queue.push(numbers.start, states.part(numbers.start - first..numbers.end - first).into());
         }
     }
 

@@ -50,10 +50,7 @@ impl Table {
     }
 
     fn resized(&self, buckets: usize) -> Self {
-        let layout = Layout {
-            wide: self.extensions.is_some(),
-            numbered: self.numbers.is_some(),
-        };
+        let layout = Layout { wide: self.extensions.is_some(), numbered: self.numbers.is_some() };
         Self::blank(self.shards, self.foreign, layout, buckets)
     }
 
@@ -68,11 +65,7 @@ impl Table {
 
     #[inline]
     fn after(&self, bucket: usize) -> usize {
-        if bucket + 1 == self.buckets.len() {
-            0
-        } else {
-            bucket + 1
-        }
+        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
     #[inline]
@@ -95,9 +88,7 @@ impl Table {
             let slots = &self.buckets[bucket].0;
             let mut slot = position(slots, word);
             if let Some(extensions) = &self.extensions {
-                let whole = |&slot: &usize| {
-                    (slots[slot], extensions[bucket].0[slot]) == (word, key.extension)
-                };
+                let whole = |&slot: &usize| (slots[slot], extensions[bucket].0[slot]) == (word, key.extension);
                 slot = (slot..SLOTS).find(whole).unwrap_or(SLOTS);
             }
             match slot {
@@ -153,8 +144,7 @@ impl Table {
                 fingerprint: Fingerprint(slots[slot] ^ self.foreign),
                 extension: (self.extensions.as_ref()).map_or(0, |all| all[bucket].0[slot]),
             },
-            number: (self.numbers.as_ref())
-                .map_or(0, |all| all[bucket][slot].load(Ordering::Relaxed)),
+            number: (self.numbers.as_ref()).map_or(0, |all| all[bucket][slot].load(Ordering::Relaxed)),
         })
     }
 
@@ -265,20 +255,9 @@ mod tests {
         // The first of two shards, with crowds at both its ends, and keys that share a fingerprint.
         let crowded = (0..100).flat_map(|low| [low, u64::MAX / 2 - low]);
         let words = crowded.chain((1..3000).map(|seed| mix(seed) >> 1));
-        let keys = words.flat_map(|word| {
-            [7, 0].map(|extension| Key {
-                fingerprint: Fingerprint(word),
-                extension,
-            })
-        });
-        let mut all: Vec<_> = keys
-            .zip(0..)
-            .map(|(key, number)| Entry { key, number })
-            .collect();
-        let layout = Layout {
-            wide: true,
-            numbered: true,
-        };
+        let keys = words.flat_map(|word| [7, 0].map(|extension| Key { fingerprint: Fingerprint(word), extension }));
+        let mut all: Vec<_> = keys.zip(0..).map(|(key, number)| Entry { key, number }).collect();
+        let layout = Layout { wide: true, numbered: true };
         let mut table = Table::new(0, 2, layout, 3);
         for &entry in &all {
             assert!(!table.contains(entry.key));

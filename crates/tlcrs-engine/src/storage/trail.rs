@@ -85,8 +85,7 @@ impl Trail {
         for (index, offset) in links.runs {
             let offset = self.end() + offset as u64;
             // No stretch is partly on the disk.
-            let follows =
-                |&(_, last): &(u64, u64)| offset >= last + STRETCH || last < self.tape.len();
+            let follows = |&(_, last): &(u64, u64)| offset >= last + STRETCH || last < self.tape.len();
             if self.stretches.last().is_none_or(follows) {
                 self.stretches.push((self.len + index, offset));
             }
@@ -111,10 +110,7 @@ impl Trail {
 
     fn stretch(&self, index: usize) -> Result<Cow<'_, [u8]>, Error> {
         let start = self.stretches[index].1;
-        let end = self
-            .stretches
-            .get(index + 1)
-            .map_or(self.end(), |next| next.1);
+        let end = self.stretches.get(index + 1).map_or(self.end(), |next| next.1);
         let len = (end - start) as usize;
         if let Some(start) = start.checked_sub(self.tape.len()) {
             return Ok(self.recent[start as usize..][..len].into());
@@ -136,9 +132,8 @@ impl Trail {
 
     /// Hands on every link, in order.
     pub fn links(&self, mut take: impl FnMut(u64, u32) -> Result<(), Error>) -> Result<(), Error> {
-        (0..self.stretches.len()).try_for_each(|index| {
-            decode(&self.stretch(index)?).try_for_each(|(parent, ordinal)| take(parent, ordinal))
-        })
+        (0..self.stretches.len())
+            .try_for_each(|index| decode(&self.stretch(index)?).try_for_each(|(parent, ordinal)| take(parent, ordinal)))
     }
 }
 
@@ -148,19 +143,11 @@ mod tests {
 
     #[test]
     fn links_of_any_size_read_back_from_memory_and_disk() {
-        let link = |index: u64| {
-            (
-                index / 3 * index * 9_000_001,
-                (index * index % 70_000) as u32,
-            )
-        };
+        let link = |index: u64| (index / 3 * index * 9_000_001, (index * index % 70_000) as u32);
         let mut trail = Trail::new(&Disk::new(std::env::temp_dir()));
         for indices in [0..1, 1..1, 1..700, 700..705, 705..710, 710..2000] {
             let mut links = Links::default();
-            indices
-                .clone()
-                .map(link)
-                .for_each(|(parent, ordinal)| links.push(parent, ordinal));
+            indices.clone().map(link).for_each(|(parent, ordinal)| links.push(parent, ordinal));
             trail.append(links);
             if indices.end == 705 {
                 trail.spill().unwrap();

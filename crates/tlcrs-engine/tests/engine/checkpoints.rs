@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tlcrs_engine::{
-    CHECKPOINT_FILE, Error, Event, Formula, Limit, Listener, Liveness, Obstacle, Options, Outcome,
-    Refusal, Stop, search,
+    CHECKPOINT_FILE, Error, Event, Formula, Limit, Listener, Liveness, Obstacle, Options, Outcome, Refusal, Stop,
+    search,
 };
 
 use crate::liveness::{check, tangle};
@@ -50,10 +50,7 @@ fn in_stints(toy: &Toy, question: Option<&Liveness>, dice: &mut Dice) -> (Outcom
                 flag.store(true, Ordering::Relaxed);
             }
         };
-        let listener = Listener {
-            events: Some(&mut events),
-            ..Listener::default()
-        };
+        let listener = Listener { events: Some(&mut events), ..Listener::default() };
         let outcome = search(toy, question, &options, listener);
         if !matches!(outcome.stop, Stop::Interrupted) {
             return (outcome, stint);
@@ -77,11 +74,7 @@ fn a_recovered_search_ends_as_an_undisturbed_one() {
         toy.wide = dice.one_in(3);
         let expected = search(&toy, question.as_ref(), &on(1), Listener::default());
         let (outcome, count) = in_stints(&toy, question.as_ref(), dice);
-        assert_eq!(
-            format!("{outcome:?}"),
-            format!("{expected:?}"),
-            "seed {seed}"
-        );
+        assert_eq!(format!("{outcome:?}"), format!("{expected:?}"), "seed {seed}");
         stints += count;
     }
     assert!(stints > 50, "{stints}");
@@ -92,16 +85,9 @@ fn saved(folder: &Path) -> (Toy, Liveness, Vec<u8>) {
     let (toy, question) = tangle(&mut Dice(3), 30, true);
     let mut options = saving(folder, 1);
     options.limits.max_depth = Some(2);
-    assert!(matches!(
-        check(&toy, &question, &options).stop,
-        Stop::Limit(Limit::Depth)
-    ));
+    assert!(matches!(check(&toy, &question, &options).stop, Stop::Limit(Limit::Depth)));
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
-    (
-        toy,
-        question,
-        fs::read(folder.join(CHECKPOINT_FILE)).unwrap(),
-    )
+    (toy, question, fs::read(folder.join(CHECKPOINT_FILE)).unwrap())
 }
 
 fn refusal(outcome: Outcome<Fault>) -> Option<Refusal> {
@@ -128,10 +114,7 @@ fn every_truncation_and_every_changed_byte_is_refused() {
         match at {
             ..16 => assert_eq!(cause, Some(Refusal::Foreign)),
             16..20 => assert!(matches!(cause, Some(Refusal::Version(_)))),
-            _ => assert!(
-                matches!(cause, Some(Refusal::Damaged(_))),
-                "at {at}: {cause:?}"
-            ),
+            _ => assert!(matches!(cause, Some(Refusal::Damaged(_))), "at {at}: {cause:?}"),
         }
     }
 }
@@ -154,14 +137,7 @@ fn forge(good: &[u8], dice: &mut Dice) -> Vec<u8> {
         checksum = xxhash_rust::xxh3::xxh3_64_with_seed(&content, checksum ^ u64::from(kind));
         let len = content.len() as u32;
         forged.extend(
-            [
-                &[kind][..],
-                &len.to_le_bytes(),
-                &(!len).to_le_bytes(),
-                &content,
-                &checksum.to_le_bytes(),
-            ]
-            .concat(),
+            [&[kind][..], &len.to_le_bytes(), &(!len).to_le_bytes(), &content, &checksum.to_le_bytes()].concat(),
         );
     }
     forged
@@ -178,49 +154,27 @@ fn no_file_with_right_checksums_crashes_the_search() {
     let mut accepted = 0;
     for seed in 0..rounds {
         question.properties = vec![properties[seed as usize % 2].clone()];
-        fs::write(
-            folder.path().join(CHECKPOINT_FILE),
-            forge(&good, &mut Dice(seed)),
-        )
-        .unwrap();
+        fs::write(folder.path().join(CHECKPOINT_FILE), forge(&good, &mut Dice(seed))).unwrap();
         let outcome = check(&toy, &question, &recovering(folder.path(), 1));
         accepted += u64::from(refusal(outcome).is_none());
     }
-    assert!(
-        (rounds / 20..rounds * 9 / 10).contains(&accepted),
-        "{accepted}"
-    );
+    assert!((rounds / 20..rounds * 9 / 10).contains(&accepted), "{accepted}");
 }
 
 #[test]
 fn another_model_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let mut options = recovering(folder.path(), 1);
-    assert_eq!(
-        refusal(plain(&Toy::chain(2), &options)),
-        Some(Refusal::Absent)
-    );
+    assert_eq!(refusal(plain(&Toy::chain(2), &options)), Some(Refusal::Absent));
     let (mut toy, question, _) = saved(folder.path());
-    assert!(matches!(
-        refusal(plain(&toy, &options)),
-        Some(Refusal::Changed(_))
-    ));
+    assert!(matches!(refusal(plain(&toy, &options)), Some(Refusal::Changed(_))));
     toy.nodes[0].label ^= 2;
-    assert_eq!(
-        refusal(check(&toy, &question, &options)),
-        Some(Refusal::Unrepeatable)
-    );
+    assert_eq!(refusal(check(&toy, &question, &options)), Some(Refusal::Unrepeatable));
     toy.nodes[0].label ^= 2;
     toy.nodes[0].arcs.rotate_left(1);
-    assert_eq!(
-        refusal(check(&toy, &question, &options)),
-        Some(Refusal::Unrepeatable)
-    );
+    assert_eq!(refusal(check(&toy, &question, &options)), Some(Refusal::Unrepeatable));
     options.checkpoints.identity[0].1 += 1;
-    assert_eq!(
-        refusal(check(&toy, &question, &options)),
-        Some(Refusal::Changed("the toy".into()))
-    );
+    assert_eq!(refusal(check(&toy, &question, &options)), Some(Refusal::Changed("the toy".into())));
 }
 
 #[test]
@@ -228,10 +182,7 @@ fn a_violation_that_was_passed_over_is_found_again() {
     let folder = tempfile::tempdir().unwrap();
     let mut toy = Toy::of(20, |node| vec![(node + 1) % 20]);
     toy.nodes[9].bad = true;
-    let mut options = Options {
-        keep_going: true,
-        ..saving(folder.path(), 1)
-    };
+    let mut options = Options { keep_going: true, ..saving(folder.path(), 1) };
     options.checkpoints.interval = Some(Duration::ZERO);
     let mut obstacles = Vec::new();
     let mut events = |event| {
@@ -239,27 +190,10 @@ fn a_violation_that_was_passed_over_is_found_again() {
             obstacles.push(obstacle);
         }
     };
-    search(
-        &toy,
-        None,
-        &options,
-        Listener {
-            events: Some(&mut events),
-            ..Listener::default()
-        },
-    );
+    search(&toy, None, &options, Listener { events: Some(&mut events), ..Listener::default() });
     assert_eq!(obstacles, [Obstacle::Violated]);
     let stop = plain(&toy, &recovering(folder.path(), 1)).stop;
-    assert!(
-        matches!(
-            stop,
-            Stop::Fault {
-                fault: Fault::Invariant(9),
-                ..
-            }
-        ),
-        "{stop:?}"
-    );
+    assert!(matches!(stop, Stop::Fault { fault: Fault::Invariant(9), .. }), "{stop:?}");
 }
 
 #[test]
@@ -269,9 +203,6 @@ fn a_checkpoint_that_fails_keeps_the_last_good_one() {
     fs::create_dir(folder.path().join(tlcrs_engine::PARTIAL_CHECKPOINT_FILE)).unwrap();
     let mut options = saving(folder.path(), 1);
     options.limits.max_depth = Some(3);
-    assert!(matches!(
-        check(&toy, &question, &options).stop,
-        Stop::Failed(Error::Io(_))
-    ));
+    assert!(matches!(check(&toy, &question, &options).stop, Stop::Failed(Error::Io(_))));
     assert_eq!(fs::read(folder.path().join(CHECKPOINT_FILE)).unwrap(), good);
 }

@@ -1,9 +1,7 @@
 //! Liveness against an oracle that tries every short lasso.
 
 use tlcrs_engine::Formula::{self, Always, And, Constant, Eventually, Not, Or, State};
-use tlcrs_engine::{
-    Error, Event, Fairness, Lasso, Limit, Listener, Liveness, Options, Outcome, Step, Stop, search,
-};
+use tlcrs_engine::{Error, Event, Fairness, Lasso, Limit, Listener, Liveness, Options, Outcome, Step, Stop, search};
 
 use crate::toy::{Arc, Dice, Fault, Node, Toy, arc, on, stored};
 
@@ -47,42 +45,25 @@ impl Word<'_> {
     fn is_fair(&self, question: &Liveness) -> bool {
         let cycle = &self.0[self.1..];
         let satisfies = |fairness: &Fairness| {
-            let enabled = cycle
-                .iter()
-                .filter(|at| at.0 >> fairness.enabled & 1 == 1)
-                .count();
+            let enabled = cycle.iter().filter(|at| at.0 >> fairness.enabled & 1 == 1).count();
             let taken = cycle.iter().any(|at| at.1 >> fairness.taken & 1 == 1);
             taken || enabled < if fairness.strong { 1 } else { cycle.len() }
         };
-        question.fairness.iter().all(satisfies)
-            && question
-                .assumptions
-                .iter()
-                .all(|formula| self.holds(formula, 0))
+        question.fairness.iter().all(satisfies) && question.assumptions.iter().all(|formula| self.holds(formula, 0))
     }
 
     fn violated(&self, question: &Liveness) -> Vec<usize> {
         let indices = 0..question.properties.len();
-        indices
-            .filter(|&index| !self.holds(&question.properties[index], 0))
-            .collect()
+        indices.filter(|&index| !self.holds(&question.properties[index], 0)).collect()
     }
 }
 
 fn stutter(toy: &Toy, node: usize) -> Arc {
-    Arc {
-        label: toy.nodes[node].stutter,
-        ..arc(node)
-    }
+    Arc { label: toy.nodes[node].stutter, ..arc(node) }
 }
 
 /// Calls `visit` on every short lasso that continues `path` from `node`.
-fn lassos(
-    toy: &Toy,
-    node: usize,
-    path: &mut (Vec<usize>, Vec<(u128, u128)>),
-    visit: &mut dyn FnMut(Word<'_>),
-) {
+fn lassos(toy: &Toy, node: usize, path: &mut (Vec<usize>, Vec<(u128, u128)>), visit: &mut dyn FnMut(Word<'_>)) {
     for start in (0..path.0.len()).filter(|&start| path.0[start] == node) {
         visit(Word(&path.1, start));
     }
@@ -101,12 +82,7 @@ fn lassos(
 
 /// Asserts that a lasso is a fair behaviour of the toy, and returns the properties that it violates.
 pub fn violated_by(toy: &Toy, question: &Liveness, lasso: &Lasso) -> Vec<usize> {
-    let nodes: Vec<_> = lasso
-        .trace
-        .states
-        .iter()
-        .map(|state| state[0] as usize)
-        .collect();
+    let nodes: Vec<_> = lasso.trace.states.iter().map(|state| state[0] as usize).collect();
     assert!(toy.initial.iter().any(|arc| arc.to == nodes[0]));
     let (cycle, back) = lasso.back.unwrap_or((nodes.len() - 1, Step::STUTTER));
     let steps = lasso.trace.steps.iter().chain([&back]);
@@ -127,11 +103,7 @@ pub fn violated_by(toy: &Toy, question: &Liveness, lasso: &Lasso) -> Vec<usize> 
 }
 
 fn random_formula(dice: &mut Dice, depth: usize) -> Formula {
-    let kind = if depth == 0 {
-        dice.below(3)
-    } else {
-        dice.below(14)
-    };
+    let kind = if depth == 0 { dice.below(3) } else { dice.below(14) };
     let bit = dice.below(3) as u32;
     let mut part = || random_formula(dice, depth - 1);
     match kind {
@@ -155,19 +127,11 @@ pub fn random_problem(dice: &mut Dice) -> (Toy, Liveness) {
     let size = 1 + dice.below(4);
     let node = |_| Node {
         arcs: (0..dice.below(3))
-            .map(|_| Arc {
-                rejected: dice.one_in(10),
-                label: dice.below(8) as u128,
-                ..arc(dice.below(size))
-            })
+            .map(|_| Arc { rejected: dice.one_in(10), label: dice.below(8) as u128, ..arc(dice.below(size)) })
             .collect(),
         bad: false,
         label: dice.below(8) as u128,
-        stutter: if dice.one_in(4) {
-            dice.below(8) as u128
-        } else {
-            0
-        },
+        stutter: if dice.one_in(4) { dice.below(8) as u128 } else { 0 },
     };
     let toy = Toy {
         nodes: (0..size).map(node).collect(),
@@ -190,22 +154,13 @@ pub fn random_problem(dice: &mut Dice) -> (Toy, Liveness) {
         enabled: dice.below(3) as u32,
         taken: dice.below(3) as u32,
     });
-    let question = Liveness {
-        state_predicates: 3,
-        step_predicates: 3,
-        fairness: fairness.collect(),
-        assumptions,
-        properties,
-    };
+    let question =
+        Liveness { state_predicates: 3, step_predicates: 3, fairness: fairness.collect(), assumptions, properties };
     (toy, question)
 }
 
 fn options(workers: usize) -> Options {
-    Options {
-        check_deadlock: false,
-        check_fairness: true,
-        ..on(workers)
-    }
+    Options { check_deadlock: false, check_fairness: true, ..on(workers) }
 }
 
 pub fn check(toy: &Toy, question: &Liveness, options: &Options) -> Outcome<Fault> {
@@ -239,11 +194,7 @@ fn keep_moving(toy: &mut Toy, question: &mut Liveness) {
         node.label |= u128::from(!node.arcs.is_empty());
         node.arcs.iter_mut().for_each(|arc| arc.label |= 1);
     }
-    question.fairness.push(Fairness {
-        strong: false,
-        enabled: 0,
-        taken: 0,
-    });
+    question.fairness.push(Fairness { strong: false, enabled: 0, taken: 0 });
 }
 
 /// A graph with many cycles. With `lively`, its property holds.
@@ -281,11 +232,7 @@ fn verdicts_agree_with_the_oracle() {
                 vacuous += usize::from(!fair);
             }
             Stop::Liveness { lasso, properties } => {
-                assert_eq!(
-                    violated_by(&toy, &question, lasso),
-                    *properties,
-                    "seed {seed}"
-                );
+                assert_eq!(violated_by(&toy, &question, lasso), *properties, "seed {seed}");
                 assert!(properties[0] <= first, "seed {seed}");
                 cycles += usize::from(lasso.back.is_some());
             }
@@ -293,17 +240,10 @@ fn verdicts_agree_with_the_oracle() {
         }
         if seed % 10 == 0 {
             let parallel = check(&toy, &question, &options(7));
-            assert_eq!(
-                format!("{parallel:?}"),
-                format!("{outcome:?}"),
-                "seed {seed}"
-            );
+            assert_eq!(format!("{parallel:?}"), format!("{outcome:?}"), "seed {seed}");
         }
     }
-    assert!(
-        passes.min(cycles).min(vacuous) > 200,
-        "{passes} {cycles} {vacuous}"
-    );
+    assert!(passes.min(cycles).min(vacuous) > 200, "{passes} {cycles} {vacuous}");
 }
 
 #[test]
@@ -313,9 +253,7 @@ fn lassos_under_a_view_are_the_same_for_any_number_of_workers() {
         let targets: Vec<_> = (0..1000).map(|_| dice.below(500)).collect();
         let mut toy = Toy::of(500, |node| targets[2 * node..][..2].to_vec());
         toy.hidden_bits = 1;
-        toy.nodes
-            .iter_mut()
-            .for_each(|node| node.label = 2 * u128::from(dice.one_in(9)));
+        toy.nodes.iter_mut().for_each(|node| node.label = 2 * u128::from(dice.one_in(9)));
         let mut question = asking(&mut toy, 1, eventually(always(not(State(1)))));
         keep_moving(&mut toy, &mut question);
         let [one, many] = [1, 64].map(|workers| lasso_of(&toy, &question, &options(workers)));
@@ -325,16 +263,11 @@ fn lassos_under_a_view_are_the_same_for_any_number_of_workers() {
 
 #[test]
 fn a_lasso_is_short_and_stutters_if_it_may() {
-    let mut toy = Toy::of(6, |node| {
-        [&[1, 3][..], &[2], &[3], &[4], &[5, 3], &[3]][node].to_vec()
-    });
+    let mut toy = Toy::of(6, |node| [&[1, 3][..], &[2], &[3], &[4], &[5, 3], &[3]][node].to_vec());
     toy.nodes[4].label = 2;
     let mut question = asking(&mut toy, 1, leads_to(State(1), State(2)));
     let lasso = lasso_of(&toy, &question, &options(1));
-    assert_eq!(
-        (lasso.trace.states, lasso.back),
-        ([0, 3, 4].map(stored).to_vec(), None)
-    );
+    assert_eq!((lasso.trace.states, lasso.back), ([0, 3, 4].map(stored).to_vec(), None));
     keep_moving(&mut toy, &mut question);
     let lasso = lasso_of(&toy, &question, &options(1));
     assert_eq!(lasso.trace.states, [0, 3, 4].map(stored));
@@ -345,52 +278,25 @@ fn a_lasso_is_short_and_stutters_if_it_may() {
 #[test]
 fn a_hundred_fairness_conditions_do_not_multiply_out() {
     let size = 100;
-    let mut toy = Toy::of(size + 1, |node| {
-        if node < size {
-            vec![(node + 1) % size, size]
-        } else {
-            vec![]
-        }
-    });
+    let mut toy = Toy::of(size + 1, |node| if node < size { vec![(node + 1) % size, size] } else { vec![] });
     for (index, node) in toy.nodes.iter_mut().enumerate() {
         node.label = 2 << index;
-        node.arcs
-            .iter_mut()
-            .skip(1)
-            .for_each(|exit| exit.label = 2 << index);
+        node.arcs.iter_mut().skip(1).for_each(|exit| exit.label = 2 << index);
     }
     let mut question = asking(&mut toy, 2, eventually(State(size as u32 + 1)));
     keep_moving(&mut toy, &mut question);
-    let exits = (1..=size as u32).map(|bit| Fairness {
-        strong: false,
-        enabled: bit,
-        taken: bit,
-    });
+    let exits = (1..=size as u32).map(|bit| Fairness { strong: false, enabled: bit, taken: bit });
     question.fairness.extend(exits);
-    assert_eq!(
-        lasso_of(&toy, &question, &options(2)).trace.states.len(),
-        size
-    );
-    question.fairness[1..]
-        .iter_mut()
-        .for_each(|fairness| fairness.strong = true);
-    assert!(matches!(
-        check(&toy, &question, &options(2)).stop,
-        Stop::Exhausted
-    ));
+    assert_eq!(lasso_of(&toy, &question, &options(2)).trace.states.len(), size);
+    question.fairness[1..].iter_mut().for_each(|fairness| fairness.strong = true);
+    assert!(matches!(check(&toy, &question, &options(2)).stop, Stop::Exhausted));
 
     let spelt_out = question.fairness.drain(1..).map(|fairness| {
         let taken = always(eventually(Formula::Step(fairness.taken)));
-        Or(vec![
-            not(always(eventually(State(fairness.enabled)))),
-            taken,
-        ])
+        Or(vec![not(always(eventually(State(fairness.enabled)))), taken])
     });
     question.assumptions = spelt_out.collect();
-    assert!(matches!(
-        check(&toy, &question, &options(2)).stop,
-        Stop::Exhausted
-    ));
+    assert!(matches!(check(&toy, &question, &options(2)).stop, Stop::Exhausted));
 }
 
 #[test]
@@ -398,27 +304,14 @@ fn many_promises_are_checked_and_many_choices_are_refused() {
     let mut toy = Toy::of(40, |node| vec![(node + 1) % 40]);
     (toy.nodes.iter_mut().zip(1..)).for_each(|(node, bit)| node.label = 1 << bit);
     let mut question = asking(&mut toy, 1, eventually(State(41)));
-    question.assumptions = (1..40)
-        .map(|bit| leads_to(State(bit), State(bit + 1)))
-        .collect();
+    question.assumptions = (1..40).map(|bit| leads_to(State(bit), State(bit + 1))).collect();
     question.assumptions.push(always(eventually(State(1))));
-    assert_eq!(
-        lasso_of(&toy, &question, &options(1)).trace.states.len(),
-        40
-    );
+    assert_eq!(lasso_of(&toy, &question, &options(1)).trace.states.len(), 40);
 
-    let choice = |bit| {
-        always(Or(vec![
-            always(not(State(bit))),
-            eventually(State(bit + 1)),
-        ]))
-    };
+    let choice = |bit| always(Or(vec![always(not(State(bit))), eventually(State(bit + 1))]));
     question.assumptions = (2..60).map(choice).collect();
     let stop = check(&toy, &question, &options(1)).stop;
-    assert!(
-        matches!(stop, Stop::Failed(Error::FormulaTooComplex { property: 0 })),
-        "{stop:?}"
-    );
+    assert!(matches!(stop, Stop::Failed(Error::FormulaTooComplex { property: 0 })), "{stop:?}");
 }
 
 #[test]
@@ -428,25 +321,13 @@ fn a_partial_graph_is_checked_and_its_edge_closes_no_cycle() {
     keep_moving(&mut toy, &mut question);
     let mut limited = options(2);
     limited.limits.max_states = Some(50);
-    assert!(matches!(
-        check(&toy, &question, &limited).stop,
-        Stop::Limit(Limit::States)
-    ));
-    assert_eq!(
-        lasso_of(&toy, &question, &options(2)).trace.states.len(),
-        300_000
-    );
+    assert!(matches!(check(&toy, &question, &limited).stop, Stop::Limit(Limit::States)));
+    assert_eq!(lasso_of(&toy, &question, &options(2)).trace.states.len(), 300_000);
 
     toy.nodes[9].arcs.push(Arc { label: 1, ..arc(5) });
-    assert_eq!(
-        lasso_of(&toy, &question, &limited).back,
-        Some((5, Step::nth(1)))
-    );
+    assert_eq!(lasso_of(&toy, &question, &limited).back, Some((5, Step::nth(1))));
     limited.liveness_at_end_only = true;
-    assert!(matches!(
-        check(&toy, &question, &limited).stop,
-        Stop::Limit(Limit::States)
-    ));
+    assert!(matches!(check(&toy, &question, &limited).stop, Stop::Limit(Limit::States)));
 
     let mut checks = Vec::new();
     let mut events = |event| {
@@ -454,10 +335,7 @@ fn a_partial_graph_is_checked_and_its_edge_closes_no_cycle() {
             checks.push(complete);
         }
     };
-    let listener = Listener {
-        events: Some(&mut events),
-        ..Listener::default()
-    };
+    let listener = Listener { events: Some(&mut events), ..Listener::default() };
     let outcome = search(&toy, Some(&question), &options(2), listener);
     assert!(matches!(outcome.stop, Stop::Liveness { .. }) && outcome.counts.queued > 0);
     assert_eq!(checks, [false]);
@@ -469,11 +347,5 @@ fn a_small_model_shows_its_safety_fault_first() {
     toy.nodes[90].arcs[1].error = true;
     let question = asking(&mut toy, 1, eventually(State(1)));
     let stop = check(&toy, &question, &options(7)).stop;
-    assert!(matches!(
-        stop,
-        Stop::Fault {
-            fault: Fault::Error,
-            ..
-        }
-    ));
+    assert!(matches!(stop, Stop::Fault { fault: Fault::Error, .. }));
 }

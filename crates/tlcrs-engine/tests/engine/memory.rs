@@ -14,14 +14,7 @@ pub fn within(bytes: usize, options: &Options) -> Options {
 
 /// A graph whose steps lead to states of every age.
 pub fn wide_graph(size: usize) -> Toy {
-    Toy::of(size, |node| {
-        vec![
-            (node * 3 + 1) % size,
-            (node * 5 + 2) % size,
-            node / 2,
-            (node + 1) % size,
-        ]
-    })
+    Toy::of(size, |node| vec![(node * 3 + 1) % size, (node * 5 + 2) % size, node / 2, (node + 1) % size])
 }
 
 #[test]
@@ -34,15 +27,8 @@ fn spilling_changes_nothing_that_a_caller_sees() {
         let options = random_options(dice, toy.nodes.len());
         let expected = logged(&toy, &options);
         for (workers, bytes) in [(1, 0), (2, 3000), (5, 12_000)] {
-            let options = Options {
-                workers,
-                ..within(bytes, &options)
-            };
-            assert_eq!(
-                logged(&toy, &options),
-                expected,
-                "seed {seed}, {workers} workers"
-            );
+            let options = Options { workers, ..within(bytes, &options) };
+            assert_eq!(logged(&toy, &options), expected, "seed {seed}, {workers} workers");
         }
     }
 }
@@ -59,16 +45,10 @@ fn many_more_workers_than_cores_agree_in_memory_and_on_the_disk() {
     let mut toy = wide_graph(60_000);
     toy.initial = (0..9000).map(|index| arc(index % 7000)).collect();
     toy.nodes[59_999].bad = true;
-    let going_on = |workers| Options {
-        keep_going: true,
-        ..on(workers)
-    };
+    let going_on = |workers| Options { keep_going: true, ..on(workers) };
     let expected = logged(&toy, &going_on(1));
     for (workers, bytes) in [(200, usize::MAX), (200, 300_000), (3, 100_000)] {
-        assert!(
-            logged(&toy, &within(bytes, &going_on(workers))) == expected,
-            "{workers} workers in {bytes}"
-        );
+        assert!(logged(&toy, &within(bytes, &going_on(workers))) == expected, "{workers} workers in {bytes}");
     }
 }
 
@@ -81,11 +61,7 @@ fn liveness_has_the_same_verdict_and_lasso_on_the_disk() {
         assert_eq!(matches!(expected.stop, Stop::Exhausted), seed % 4 == 0);
         for (workers, bytes) in [(1, 0), (3, 150_000)] {
             let outcome = check(&toy, &question, &within(bytes, &on(workers)));
-            assert_eq!(
-                format!("{outcome:?}"),
-                format!("{expected:?}"),
-                "seed {seed}"
-            );
+            assert_eq!(format!("{outcome:?}"), format!("{expected:?}"), "seed {seed}");
         }
     }
 }
@@ -95,10 +71,7 @@ fn a_graph_that_cannot_fit_leaves_the_search_incomplete() {
     let (toy, question) = tangle(&mut Dice(1), 100_000, false);
     for (bytes, shortage) in [(2 << 20, Shortage::Graph), (4 << 20, Shortage::Cycles)] {
         let stop = check(&toy, &question, &within(bytes, &on(2))).stop;
-        assert!(
-            matches!(stop, Stop::Limit(Limit::Memory(found)) if found == shortage),
-            "{stop:?}"
-        );
+        assert!(matches!(stop, Stop::Limit(Limit::Memory(found)) if found == shortage), "{stop:?}");
     }
 }
 
@@ -110,10 +83,7 @@ fn the_scratch_folder_is_used_only_when_needed_and_left_empty() {
     for (bytes, spills) in [(1 << 20, false), (10_000, true)] {
         let mut told = false;
         let mut events = |event| told |= matches!(event, Event::Spilling);
-        let listener = Listener {
-            events: Some(&mut events),
-            ..Listener::default()
-        };
+        let listener = Listener { events: Some(&mut events), ..Listener::default() };
         search(&wide_graph(3000), None, &within(bytes, &options), listener);
         let files = std::fs::read_dir(folder.path().join("scratch")).map(Iterator::count);
         assert_eq!((told, files.ok()), (spills, spills.then_some(0)));
@@ -123,10 +93,7 @@ fn the_scratch_folder_is_used_only_when_needed_and_left_empty() {
 #[test]
 fn a_disk_that_fails_is_an_error() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let options = Options {
-        scratch: Some(file.path().into()),
-        ..within(10_000, &on(2))
-    };
+    let options = Options { scratch: Some(file.path().into()), ..within(10_000, &on(2)) };
     let stop = plain(&wide_graph(3000), &options).stop;
     assert!(matches!(stop, Stop::Failed(Error::Io(_))), "{stop:?}");
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use tlcrs_engine::{
-    Counts, Edge, Error, Event, Fingerprint, Limit, Listener, Observer, Options, OutDegree,
-    Outcome, Step, Stop, Trace, search,
+    Counts, Edge, Error, Event, Fingerprint, Limit, Listener, Observer, Options, OutDegree, Outcome, Step, Stop, Trace,
+    search,
 };
 
 use crate::toy::{Arc, Dice, Fault, Toy, WORKERS, arc, on, random, stored};
@@ -40,8 +40,7 @@ impl Observer for Log {
 
     fn edge(&mut self, edge: &Edge<'_>) {
         let from = edge.from_state[0];
-        self.sights
-            .push(Sight::Edge(from, edge.ordinal, edge.to, edge.new));
+        self.sights.push(Sight::Edge(from, edge.ordinal, edge.to, edge.new));
     }
 }
 
@@ -72,12 +71,7 @@ impl<'a> Reference<'a> {
         self.follow(&Trace::default(), &self.toy.initial)?;
         while let Some(trace) = self.queue.pop_front() {
             let level = trace.states.len() as u32;
-            if self
-                .options
-                .limits
-                .max_depth
-                .is_some_and(|most| level > most)
-            {
+            if self.options.limits.max_depth.is_some_and(|most| level > most) {
                 return Err(End::Limit(Limit::Depth));
             }
             self.log.counts.queued -= 1;
@@ -116,10 +110,7 @@ impl<'a> Reference<'a> {
                 self.queue.push_back(trace.clone());
             }
             let invariant = (new && self.toy.nodes[arc.to].bad).then_some(Fault::Invariant(arc.to));
-            for fault in invariant
-                .into_iter()
-                .chain(arc.bad.then_some(Fault::Step(arc.to)))
-            {
+            for fault in invariant.into_iter().chain(arc.bad.then_some(Fault::Step(arc.to))) {
                 let end = End::Fault(fault, trace.clone(), initial);
                 if !self.options.keep_going {
                     return Err(end);
@@ -127,12 +118,7 @@ impl<'a> Reference<'a> {
                 self.log.violations.push(end);
             }
             counts.queued += u64::from(new && !initial);
-            if self
-                .options
-                .limits
-                .max_states
-                .is_some_and(|most| counts.distinct > most)
-            {
+            if self.options.limits.max_states.is_some_and(|most| counts.distinct > most) {
                 return Err(End::Limit(Limit::States));
             }
         }
@@ -143,31 +129,18 @@ impl<'a> Reference<'a> {
 pub fn logged(toy: &Toy, options: &Options) -> (End, Log, String) {
     let (mut log, mut violations) = (Log::default(), Vec::new());
     let mut events = |event| {
-        if let Event::Violation {
-            fault,
-            trace,
-            initial,
-        } = event
-        {
+        if let Event::Violation { fault, trace, initial } = event {
             violations.push(End::Fault(fault, trace, initial));
         }
     };
-    let listener = Listener {
-        events: Some(&mut events),
-        observer: Some(&mut log),
-        behaviours: None,
-    };
+    let listener = Listener { events: Some(&mut events), observer: Some(&mut log), behaviours: None };
     let outcome = search(toy, None, options, listener);
     assert_eq!(outcome.violations, violations.len() as u64);
     (log.counts, log.violations) = (outcome.counts, violations);
     let whole = format!("{outcome:?}");
     let end = match outcome.stop {
         Stop::Exhausted => End::Exhausted,
-        Stop::Fault {
-            fault,
-            trace,
-            initial,
-        } => End::Fault(fault, trace, initial),
+        Stop::Fault { fault, trace, initial } => End::Fault(fault, trace, initial),
         Stop::Deadlock(trace) => End::Deadlock(trace),
         Stop::Limit(limit) => End::Limit(limit),
         other => panic!("{other:?}"),
@@ -198,21 +171,12 @@ fn any_number_of_workers_agrees_with_the_reference() {
         let options = random_options(dice, toy.nodes.len());
         let (expected, reference) = Reference::search(&toy, &options);
         let outcomes = WORKERS.map(|workers| {
-            let (end, log, whole) = logged(
-                &toy,
-                &Options {
-                    workers,
-                    ..options.clone()
-                },
-            );
+            let (end, log, whole) = logged(&toy, &Options { workers, ..options.clone() });
             assert_eq!(end, expected, "seed {seed}, {workers} workers");
             assert_eq!(log, reference.log, "seed {seed}, {workers} workers");
             whole
         });
-        assert!(
-            outcomes.iter().all(|whole| *whole == outcomes[0]),
-            "seed {seed}"
-        );
+        assert!(outcomes.iter().all(|whole| *whole == outcomes[0]), "seed {seed}");
         ends.insert(std::mem::discriminant(&expected));
     }
     assert_eq!(ends.len(), 4);
@@ -249,13 +213,7 @@ fn wide_levels_take_many_rounds() {
     let mut toy = Toy::of(size, |node| (0..8).map(|k| (node * 8 + k) % size).collect());
     toy.nodes[size - 1].bad = true;
     for workers in WORKERS {
-        let outcome = plain(
-            &toy,
-            &Options {
-                always_parallel: false,
-                ..on(workers)
-            },
-        );
+        let outcome = plain(&toy, &Options { always_parallel: false, ..on(workers) });
         assert_eq!(outcome.counts.distinct, size as u64);
         assert_eq!(outcome.counts.generated, size as u64 + 1);
         assert!(matches!(outcome.stop, Stop::Fault { trace, .. } if trace.states.len() == 7));
@@ -267,21 +225,12 @@ fn digests_ignore_order_duplicates_and_self_loops() {
     let digests = |targets: [&[usize]; 3], initial: &[usize]| {
         let mut toy = Toy::of(3, |node| targets[node].to_vec());
         toy.initial = initial.iter().copied().map(arc).collect();
-        let outcome = plain(
-            &toy,
-            &Options {
-                digest_edges: true,
-                ..on(2)
-            },
-        );
+        let outcome = plain(&toy, &Options { digest_edges: true, ..on(2) });
         (outcome.state_digest, outcome.edge_digest.unwrap())
     };
     let (states, edges) = digests([&[1, 2], &[2], &[0]], &[0]);
     assert_eq!(digests([&[2, 0, 1, 2], &[2], &[0]], &[0]), (states, edges));
-    for other in [
-        digests([&[1], &[2], &[0]], &[0]),
-        digests([&[1, 2], &[2], &[0]], &[0, 1]),
-    ] {
+    for other in [digests([&[1], &[2], &[0]], &[0]), digests([&[1, 2], &[2], &[0]], &[0, 1])] {
         assert!(other.0 == states && other.1 != edges);
     }
     assert_ne!(digests([&[1], &[0], &[0]], &[0]).0, states);
@@ -289,16 +238,9 @@ fn digests_ignore_order_duplicates_and_self_loops() {
 
 #[test]
 fn out_degree_counts_new_states_and_a_constraint_is_noticed() {
-    let mut toy = Toy::of(4, |node| {
-        [vec![1, 2, 2], vec![3], vec![3], vec![0]][node].clone()
-    });
+    let mut toy = Toy::of(4, |node| [vec![1, 2, 2], vec![3], vec![3], vec![0]][node].clone());
     let outcome = plain(&toy, &on(2));
-    let expected = OutDegree {
-        average: 1,
-        minimum: 0,
-        maximum: 2,
-        percentile_95: 2,
-    };
+    let expected = OutDegree { average: 1, minimum: 0, maximum: 2, percentile_95: 2 };
     assert_eq!((outcome.out_degree, outcome.constrained), (expected, false));
     toy.nodes[3].arcs[0].rejected = true;
     assert!(plain(&toy, &on(2)).constrained);
@@ -316,43 +258,25 @@ fn an_interrupt_or_a_deadline_leaves_the_search_incomplete() {
             flag.store(true, std::sync::atomic::Ordering::Relaxed);
         }
     };
-    let listener = Listener {
-        events: Some(&mut events),
-        ..Listener::default()
-    };
+    let listener = Listener { events: Some(&mut events), ..Listener::default() };
     let outcome = search(&toy, None, &options, listener);
     assert!(matches!(outcome.stop, Stop::Interrupted));
     assert_eq!((outcome.counts.distinct, outcome.counts.queued), (10, 1));
 
     let mut options = on(2);
     options.limits.deadline = Some(Instant::now());
-    assert!(matches!(
-        plain(&toy, &options).stop,
-        Stop::Limit(Limit::Time)
-    ));
+    assert!(matches!(plain(&toy, &options).stop, Stop::Limit(Limit::Time)));
 }
 
 #[test]
 fn a_trace_that_does_not_replay_is_not_shown() {
-    let toy = Toy {
-        fickle: true,
-        ..Toy::chain(5)
-    };
-    assert!(matches!(
-        plain(&toy, &on(1)).stop,
-        Stop::Failed(Error::Unrepeatable)
-    ));
+    let toy = Toy { fickle: true, ..Toy::chain(5) };
+    assert!(matches!(plain(&toy, &on(1)).stop, Stop::Failed(Error::Unrepeatable)));
 }
 
 #[test]
 #[should_panic(expected = "index out of bounds")]
 fn a_panic_in_a_worker_reaches_the_caller() {
-    let toy = Toy::of(100, |node| {
-        if node == 0 {
-            (1..100).collect()
-        } else {
-            vec![node + 1]
-        }
-    });
+    let toy = Toy::of(100, |node| if node == 0 { (1..100).collect() } else { vec![node + 1] });
     plain(&toy, &on(7));
 }

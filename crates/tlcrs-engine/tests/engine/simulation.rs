@@ -2,37 +2,20 @@
 
 use std::collections::HashSet;
 
-use tlcrs_engine::{
-    Error, Limit, Listener, Liveness, Options, Outcome, Simulation, Stop, Trace, search, simulate,
-};
+use tlcrs_engine::{Error, Limit, Listener, Liveness, Options, Outcome, Simulation, Stop, Trace, search, simulate};
 
 use crate::liveness::{random_problem, violated_by};
 use crate::toy::{Dice, Fault, Toy, WORKERS, action, on, random, stored};
 
-fn run(
-    toy: &Toy,
-    question: Option<&Liveness>,
-    seed: u64,
-    options: &Options,
-) -> (Outcome<Fault>, Vec<Trace>) {
-    let simulation = Simulation {
-        behaviours: Some(100),
-        depth: 8,
-        seed,
-    };
+fn run(toy: &Toy, question: Option<&Liveness>, seed: u64, options: &Options) -> (Outcome<Fault>, Vec<Trace>) {
+    let simulation = Simulation { behaviours: Some(100), depth: 8, seed };
     let mut traces = Vec::new();
     let mut collect = |number, trace: &Trace| {
         assert_eq!(number, traces.len() as u64);
         traces.push(trace.clone());
     };
-    let listener = Listener {
-        behaviours: Some(&mut collect),
-        ..Listener::default()
-    };
-    (
-        simulate(toy, question, &simulation, options, listener),
-        traces,
-    )
+    let listener = Listener { behaviours: Some(&mut collect), ..Listener::default() };
+    (simulate(toy, question, &simulation, options, listener), traces)
 }
 
 fn assert_is_path(toy: &Toy, trace: &Trace) {
@@ -49,22 +32,13 @@ fn a_seed_gives_the_same_real_behaviours_for_any_number_of_workers() {
     for seed in 0..60 {
         let toy = random(&mut Dice(seed));
         let runs = WORKERS.map(|workers| run(&toy, None, seed, &on(workers)));
-        assert!(
-            runs.iter()
-                .all(|run| format!("{run:?}") == format!("{:?}", runs[0])),
-            "seed {seed}"
-        );
+        assert!(runs.iter().all(|run| format!("{run:?}") == format!("{:?}", runs[0])), "seed {seed}");
         let (outcome, traces) = &runs[0];
         assert_eq!(outcome.behaviours.count, traces.len() as u64);
         for trace in traces {
             assert_is_path(&toy, trace);
             assert_eq!(trace.states.len(), 9);
-            assert!(
-                trace
-                    .states
-                    .iter()
-                    .all(|state| !toy.nodes[state[0] as usize].bad)
-            );
+            assert!(trace.states.iter().all(|state| !toy.nodes[state[0] as usize].bad));
         }
         let last = |trace: &Trace| trace.states.last().map(|state| state[0] as usize);
         match &outcome.stop {
@@ -75,12 +49,7 @@ fn a_seed_gives_the_same_real_behaviours_for_any_number_of_workers() {
                 }
             }
             Stop::Deadlock(trace) => {
-                assert!(
-                    toy.nodes[last(trace).unwrap()]
-                        .arcs
-                        .iter()
-                        .all(|arc| arc.rejected)
-                );
+                assert!(toy.nodes[last(trace).unwrap()].arcs.iter().all(|arc| arc.rejected));
             }
             Stop::Failed(Error::NoInitialState) => assert_eq!(outcome.counts.initial, 0),
             other => {
@@ -97,18 +66,8 @@ fn behaviours_differ_and_limits_end_the_run() {
     let toy = Toy::of(50, |node| (1..5).map(|step| (node + step) % 50).collect());
     let (outcome, traces) = run(&toy, None, 1, &on(2));
     assert_eq!(outcome.counts.generated, 1 + 100 * 8 * 2);
-    assert_eq!(
-        (outcome.behaviours.mean(), outcome.behaviours.variance()),
-        (9.0, 0.0)
-    );
-    assert!(
-        traces
-            .iter()
-            .map(|trace| &trace.states)
-            .collect::<HashSet<_>>()
-            .len()
-            > 90
-    );
+    assert_eq!((outcome.behaviours.mean(), outcome.behaviours.variance()), (9.0, 0.0));
+    assert!(traces.iter().map(|trace| &trace.states).collect::<HashSet<_>>().len() > 90);
     assert_ne!(run(&toy, None, 2, &on(2)).1, traces);
 
     let mut options = on(7);
@@ -116,28 +75,18 @@ fn behaviours_differ_and_limits_end_the_run() {
     let (outcome, traces) = run(&toy, None, 1, &options);
     assert!(matches!(outcome.stop, Stop::Limit(Limit::States)) && traces.len() == 10);
     options.limits.interrupt = Some(std::sync::Arc::new(true.into()));
-    assert!(matches!(
-        run(&toy, None, 1, &options).0.stop,
-        Stop::Interrupted
-    ));
+    assert!(matches!(run(&toy, None, 1, &options).0.stop, Stop::Interrupted));
 }
 
 #[test]
 fn liveness_on_tiny_graphs_agrees_with_the_search() {
-    let options = Options {
-        check_deadlock: false,
-        ..on(2)
-    };
+    let options = Options { check_deadlock: false, ..on(2) };
     for seed in 0..150 {
         let (toy, question) = random_problem(&mut Dice(seed));
         let expected = search(&toy, Some(&question), &options, Listener::default()).stop;
         match run(&toy, Some(&question), seed, &options).0.stop {
             Stop::Liveness { lasso, properties } => {
-                assert_eq!(
-                    violated_by(&toy, &question, &lasso),
-                    properties,
-                    "seed {seed}"
-                );
+                assert_eq!(violated_by(&toy, &question, &lasso), properties, "seed {seed}");
             }
             _ => assert!(matches!(expected, Stop::Exhausted), "seed {seed}"),
         }

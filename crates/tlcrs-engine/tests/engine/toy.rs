@@ -4,19 +4,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
 
 use tlcrs_engine::{
-    Admit, Drain, Expansion, Fingerprint, Handle, Options, Position, Raised, Successor, System,
-    Worker,
+    Admit, Drain, Expansion, Fingerprint, Handle, Options, Position, Raised, Successor, System, Worker,
 };
 
 pub const WORKERS: [usize; 4] = [1, 2, 7, 64];
 
 pub fn on(workers: usize) -> Options {
-    Options {
-        workers,
-        always_parallel: true,
-        stack_size: 1 << 20,
-        ..Options::default()
-    }
+    Options { workers, always_parallel: true, stack_size: 1 << 20, ..Options::default() }
 }
 
 pub fn hash(value: impl Hash) -> u64 {
@@ -82,10 +76,7 @@ pub struct Toy {
 }
 
 pub fn arc(to: usize) -> Arc {
-    Arc {
-        to,
-        ..Arc::default()
-    }
+    Arc { to, ..Arc::default() }
 }
 
 /// States have different lengths.
@@ -96,15 +87,8 @@ pub fn stored(node: usize) -> Vec<u64> {
 impl Toy {
     /// Node 0 is initial.
     pub fn of(size: usize, targets: impl Fn(usize) -> Vec<usize>) -> Self {
-        let node = |node| Node {
-            arcs: targets(node).into_iter().map(arc).collect(),
-            ..Node::default()
-        };
-        Self {
-            initial: vec![arc(0)],
-            nodes: (0..size).map(node).collect(),
-            ..Self::default()
-        }
+        let node = |node| Node { arcs: targets(node).into_iter().map(arc).collect(), ..Node::default() };
+        Self { initial: vec![arc(0)], nodes: (0..size).map(node).collect(), ..Self::default() }
     }
 
     pub fn chain(size: usize) -> Self {
@@ -112,13 +96,11 @@ impl Toy {
     }
 
     pub fn fingerprint(&self, node: usize) -> Fingerprint {
-        Fingerprint(
-            match node >> self.hidden_bits >> (2 * u32::from(self.wide)) {
-                1 => 0,
-                2 => u64::MAX,
-                class => hash(class),
-            },
-        )
+        Fingerprint(match node >> self.hidden_bits >> (2 * u32::from(self.wide)) {
+            1 => 0,
+            2 => u64::MAX,
+            class => hash(class),
+        })
     }
 }
 
@@ -127,11 +109,7 @@ impl System for Toy {
     type Worker<'s> = ToyWorker<'s>;
 
     fn worker(&self) -> ToyWorker<'_> {
-        ToyWorker {
-            toy: self,
-            pending: Vec::new(),
-            replaying: false,
-        }
+        ToyWorker { toy: self, pending: Vec::new(), replaying: false }
     }
 
     fn observes_search(&self) -> bool {
@@ -155,19 +133,13 @@ pub struct ToyWorker<'s> {
 
 impl ToyWorker<'_> {
     fn words(&self, label: u128) -> impl Iterator<Item = u64> + use<> {
-        [label as u64, (label >> 64) as u64]
-            .into_iter()
-            .take(self.toy.label_words)
+        [label as u64, (label >> 64) as u64].into_iter().take(self.toy.label_words)
     }
 
     /// Says whether it got through all the arcs.
     fn follow(&mut self, arcs: &[Arc], out: &mut Expansion<Fault>) -> bool {
         for arc in arcs {
-            let to = if self.replaying && self.toy.fickle {
-                0
-            } else {
-                arc.to
-            };
+            let to = if self.replaying && self.toy.fickle { 0 } else { arc.to };
             if !arc.error {
                 out.successors.push(Successor {
                     fingerprint: self.toy.fingerprint(to),
@@ -184,11 +156,7 @@ impl ToyWorker<'_> {
                 out.faults.push(Raised {
                     after: out.successors.len(),
                     on_successor: !arc.error,
-                    fault: if arc.error {
-                        Fault::Error
-                    } else {
-                        Fault::Step(to)
-                    },
+                    fault: if arc.error { Fault::Error } else { Fault::Step(to) },
                 });
             }
             if arc.error {
@@ -263,9 +231,7 @@ impl Worker for ToyWorker<'_> {
     }
 
     fn import(&mut self, bytes: &[u8], take: &mut dyn FnMut(&[u64])) -> bool {
-        let nodes = bytes
-            .chunks_exact(2)
-            .map(|pair| usize::from(u16::from_le_bytes([pair[0], pair[1]])));
+        let nodes = bytes.chunks_exact(2).map(|pair| usize::from(u16::from_le_bytes([pair[0], pair[1]])));
         let known = nodes.take_while(|&node| node < self.toy.nodes.len());
         2 * known.map(|node| take(&stored(node))).count() == bytes.len()
     }
@@ -294,23 +260,10 @@ pub fn random(dice: &mut Dice) -> Toy {
         (0..count).map(arc).collect()
     };
     let node = |_| {
-        let count = if dice.one_in(dead) {
-            0
-        } else {
-            1 + dice.below(6)
-        };
-        Node {
-            arcs: arcs(dice, count),
-            bad: dice.one_in(invariant),
-            ..Node::default()
-        }
+        let count = if dice.one_in(dead) { 0 } else { 1 + dice.below(6) };
+        Node { arcs: arcs(dice, count), bad: dice.one_in(invariant), ..Node::default() }
     };
     let nodes = (0..size).map(node).collect();
     let count = 1 + dice.below(8);
-    Toy {
-        initial: arcs(dice, count),
-        nodes,
-        hidden_bits: dice.below(2) as u32,
-        ..Toy::default()
-    }
+    Toy { initial: arcs(dice, count), nodes, hidden_bits: dice.below(2) as u32, ..Toy::default() }
 }

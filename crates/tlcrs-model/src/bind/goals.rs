@@ -20,9 +20,7 @@ type Place = fn(&mut Config, Named);
 impl Goal {
     pub fn add_to(self, instantiator: &mut Instantiator<'_>) {
         let def = instantiator.root_def(&self.target.via, self.target.op);
-        let Self {
-            name, span, place, ..
-        } = self;
+        let Self { name, span, place, .. } = self;
         place(&mut instantiator.model.config, Named { name, def, span });
     }
 }
@@ -35,22 +33,16 @@ impl Binder {
         self.check_sections(config);
         self.require_behaviour(config, extras);
         let sections: [(&[Ident], Place); 11] = [
-            (config.specification.as_slice(), |c, named| {
-                c.specification = Some(named)
-            }),
+            (config.specification.as_slice(), |c, named| c.specification = Some(named)),
             (config.init.as_slice(), |c, named| c.init = Some(named)),
             (config.next.as_slice(), |c, named| c.next = Some(named)),
             (config.view.as_slice(), |c, named| c.view = Some(named)),
-            (config.symmetry.as_slice(), |c, named| {
-                c.symmetry = Some(named)
-            }),
+            (config.symmetry.as_slice(), |c, named| c.symmetry = Some(named)),
             (config.alias.as_slice(), |c, named| c.alias = Some(named)),
             (&config.invariants, INVARIANT),
             (&config.properties, |c, named| c.properties.push(named)),
             (&config.constraints, |c, named| c.constraints.push(named)),
-            (&config.action_constraints, |c, named| {
-                c.action_constraints.push(named)
-            }),
+            (&config.action_constraints, |c, named| c.action_constraints.push(named)),
             (&config.postconditions, POSTCONDITION),
         ];
         let mut goals = Vec::new();
@@ -68,14 +60,8 @@ impl Binder {
     }
 
     fn check_sections(&mut self, config: &ConfigFile) {
-        if let (Some(_), Some(other)) = (
-            &config.specification,
-            config.init.as_ref().or(config.next.as_ref()),
-        ) {
-            self.report(misfit(
-                other.span,
-                "a config has either SPECIFICATION, or INIT and NEXT, but not both",
-            ));
+        if let (Some(_), Some(other)) = (&config.specification, config.init.as_ref().or(config.next.as_ref())) {
+            self.report(misfit(other.span, "a config has either SPECIFICATION, or INIT and NEXT, but not both"));
         }
         let experimental = [
             ("_PERIODIC", config.periodic.as_ref()),
@@ -84,11 +70,7 @@ impl Binder {
         ];
         for (keyword, name) in experimental {
             if let Some(name) = name {
-                self.report(Diagnostic::new(
-                    Class::Unsupported,
-                    name.span,
-                    format!("{keyword} is not supported"),
-                ));
+                self.report(Diagnostic::new(Class::Unsupported, name.span, format!("{keyword} is not supported")));
             }
         }
     }
@@ -102,9 +84,7 @@ impl Binder {
         let is_variable = |op: &OpId| program[*op].kind == Kind::Variable;
         let variable = program.declarations(self.root).find(is_variable);
         let check = config.invariants.iter().chain(&config.properties).next();
-        let span = check
-            .map(|name| name.span)
-            .or(variable.map(|op| program[op].span));
+        let span = check.map(|name| name.span).or(variable.map(|op| program[op].span));
         if span.is_some() || !extras.invariants.is_empty() {
             let hint = "add `SPECIFICATION Spec`, or `INIT Init` and `NEXT Next`".to_owned();
             self.report(misfit(span, "the config names no behaviour to check").hint(hint));
@@ -116,20 +96,12 @@ impl Binder {
         if !self.program()[target.op].params.is_empty() {
             self.report(misfit(
                 name.span,
-                format!(
-                    "`{}` takes arguments, so the config cannot name it here",
-                    name.text
-                ),
+                format!("`{}` takes arguments, so the config cannot name it here", name.text),
             ));
             return None;
         }
         let Ident { text: name, span } = name.clone();
-        Some(Goal {
-            name,
-            span,
-            target,
-            place,
-        })
+        Some(Goal { name, span, target, place })
     }
 
     fn written_goal(&mut self, label: &str, text: &str, place: Place) -> Option<Goal> {
@@ -145,19 +117,11 @@ impl Binder {
             return None;
         }
         let target = self.lookup(self.module_named(module)?, name, None).ok()?;
-        self.program()[target.op]
-            .params
-            .is_empty()
-            .then(|| self.unplaced_goal(name, target, place))
+        self.program()[target.op].params.is_empty().then(|| self.unplaced_goal(name, target, place))
     }
 
     /// A goal that no config names, located at its definition.
     fn unplaced_goal(&self, name: &str, target: Reference, place: Place) -> Goal {
-        Goal {
-            name: name.to_owned(),
-            span: self.program()[target.op].span,
-            target,
-            place,
-        }
+        Goal { name: name.to_owned(), span: self.program()[target.op].span, target, place }
     }
 }

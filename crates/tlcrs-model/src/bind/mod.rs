@@ -12,9 +12,7 @@ use crate::order::{self, Names};
 use crate::program::{ImportId, Kind, ModuleId, OpId, Program, Symbol};
 use crate::resolve::{Resolver, Unknown};
 use crate::term::Callee;
-use crate::{
-    Body, Class, ConfigFile, DefId, Diagnostic, Extras, Failure, Level, Levels, Model, Span,
-};
+use crate::{Body, Class, ConfigFile, DefId, Diagnostic, Extras, Failure, Level, Levels, Model, Span};
 use redirect::Redirects;
 use tlcrs_syntax::ast::Vocabulary;
 use tlcrs_syntax::config::keyword_resembling;
@@ -40,10 +38,7 @@ struct Reference {
 
 impl Reference {
     fn direct(op: OpId) -> Self {
-        Self {
-            via: Vec::new(),
-            op,
-        }
+        Self { via: Vec::new(), op }
     }
 }
 
@@ -81,11 +76,7 @@ impl Binder {
                         instantiator.root_def(&[], id);
                     }
                 }
-                for body in module
-                    .assumptions
-                    .iter()
-                    .filter_map(|&op| program[op].body())
-                {
+                for body in module.assumptions.iter().filter_map(|&op| program[op].body()) {
                     let assumption = instantiator.root_expr(body);
                     instantiator.model.assumptions.push(assumption);
                 }
@@ -97,20 +88,11 @@ impl Binder {
     }
 
     /// The model of what one expression reaches.
-    pub fn lone_model(
-        mut self,
-        config: &ConfigFile,
-        extras: &Extras,
-        text: &str,
-    ) -> Result<(Model, DefId), Failure> {
+    pub fn lone_model(mut self, config: &ConfigFile, extras: &Extras, text: &str) -> Result<(Model, DefId), Failure> {
         let op = self.expression("expression", text, Unknown::Error);
         self.apply_constants(config, extras);
-        let (model, def) =
-            self.build(|_, _, instantiator| op.map(|op| instantiator.root_def(&[], op)))?;
-        Ok((
-            model,
-            def.expect("an expression that does not parse is an error"),
-        ))
+        let (model, def) = self.build(|_, _, instantiator| op.map(|op| instantiator.root_def(&[], op)))?;
+        Ok((model, def.expect("an expression that does not parse is an error")))
     }
 
     /// Makes a model of what `reach` asks for.
@@ -124,17 +106,10 @@ impl Binder {
         let text_length = sources.iter().map(|(_, source)| source.text.len()).sum();
         let mut instantiator = Instantiator::new(program, &variables, text_length);
         let reached = reach(program, self.root, &mut instantiator);
-        let replaced = self
-            .must_be_constant
-            .iter()
-            .map(|&(op, span)| Some((instantiator.copy_of(op)?, span)));
+        let replaced = self.must_be_constant.iter().map(|&(op, span)| Some((instantiator.copy_of(op)?, span)));
         let replaced: Vec<_> = replaced.flatten().collect();
-        let Instantiator {
-            mut model, errors, ..
-        } = instantiator;
-        self.resolver
-            .diagnostics
-            .extend(errors.into_iter().chain(constant_errors(&model, &replaced)));
+        let Instantiator { mut model, errors, .. } = instantiator;
+        self.resolver.diagnostics.extend(errors.into_iter().chain(constant_errors(&model, &replaced)));
         self.resolver.finish()?;
         model.names = order::names(program, self.root, self.names, &self.vocabularies, &model);
         model.root = program[self.root].name.clone();
@@ -145,10 +120,7 @@ impl Binder {
 
     fn apply_constants(&mut self, config: &ConfigFile, extras: &Extras) {
         // The caller's values rank before the config's, as they would in an edited config.
-        let extra = extras
-            .constants
-            .iter()
-            .filter_map(|(name, text)| self.extra_change(name, text));
+        let extra = extras.constants.iter().filter_map(|(name, text)| self.extra_change(name, text));
         let extra: Vec<_> = extra.collect();
         let mut changes = self.config_changes(config);
         changes.extend(extra);
@@ -177,9 +149,7 @@ impl Binder {
         let parsed = self.resolver.loader.expression(&format!("<{name}>"), text);
         let parsed = self.keep(parsed)?;
         let (ops, imports) = (self.program().ops.len(), self.program().imports.len());
-        let op = self
-            .resolver
-            .lone_expression(self.root, name, &parsed.expr, unknown);
+        let op = self.resolver.lone_expression(self.root, name, &parsed.expr, unknown);
         let errors = check_levels(self.program(), ops, imports);
         self.resolver.diagnostics.extend(errors);
         self.vocabularies.push(parsed.vocabulary);
@@ -190,22 +160,16 @@ impl Binder {
     fn module_named(&self, name: &str) -> Option<ModuleId> {
         let modules = self.program().modules.iter().zip((0..).map(ModuleId));
         let named = modules.filter(|(module, _)| module.name == name);
-        named
-            .min_by_key(|(module, _)| module.built_in.is_some())
-            .map(|(_, id)| id)
+        named.min_by_key(|(module, _)| module.built_in.is_some()).map(|(_, id)| id)
     }
 
     /// The constant or definition that `Name` or `I!Name` means in a module.
     fn lookup(&self, module: ModuleId, name: &str, span: Option<Span>) -> Loaded<Reference> {
         let program = self.program();
         let mut path = name.split('!');
-        let first = path
-            .next()
-            .and_then(|first| program[module].symbols.get(first));
+        let first = path.next().and_then(|first| program[module].symbols.get(first));
         let step = |symbol: Symbol, member| match symbol {
-            Symbol::Instance(via, import) if program[import].params.is_empty() => {
-                program.member(&via, import, member)
-            }
+            Symbol::Instance(via, import) if program[import].params.is_empty() => program.member(&via, import, member),
             _ => None,
         };
         let error = match first.and_then(|entry| path.try_fold(entry.symbol.clone(), step)) {
@@ -214,66 +178,36 @@ impl Binder {
             }
             Some(Symbol::Callee(_)) => misfit(span, format!("`{name}` is a variable")),
             Some(_) => misfit(span, format!("`{name}` is an instance")),
-            None => misfit(
-                span,
-                format!(
-                    "the module `{}` does not define `{name}`",
-                    program[module].name
-                ),
-            )
-            .hint(
-                self.resolver
-                    .wants_hint()
-                    .then(|| self.hint_for(module, name))
-                    .flatten(),
-            ),
+            None => misfit(span, format!("the module `{}` does not define `{name}`", program[module].name))
+                .hint(self.resolver.wants_hint().then(|| self.hint_for(module, name)).flatten()),
         };
         Err(error.into())
     }
 
     fn hint_for(&self, module: ModuleId, name: &str) -> Option<String> {
         let program = self.program();
-        let untranslated = |module: ModuleId| {
-            untranslated_algorithm(&self.resolver.loader.map.get(program[module].span.file).text)
-        };
-        let keyword =
-            || keyword_resembling(name).map(|keyword| format!("did you mean `{keyword}`?"));
+        let untranslated =
+            |module: ModuleId| untranslated_algorithm(&self.resolver.loader.map.get(program[module].span.file).text);
+        let keyword = || keyword_resembling(name).map(|keyword| format!("did you mean `{keyword}`?"));
         let untranslated = program.extension(module).into_iter().find_map(untranslated);
-        untranslated
-            .or_else(|| did_you_mean(name, program[module].symbols.keys().map(|key| &**key)))
-            .or_else(keyword)
+        untranslated.or_else(|| did_you_mean(name, program[module].symbols.keys().map(|key| &**key))).or_else(keyword)
     }
 }
 
 /// The constants that have no value, and those among `replaced` whose value is not constant.
 fn constant_errors(model: &Model, replaced: &[(DefId, Span)]) -> Vec<Diagnostic> {
-    let unassigned = model
-        .defs
-        .iter()
-        .filter(|def| matches!(def.body, Body::Unassigned));
+    let unassigned = model.defs.iter().filter(|def| matches!(def.body, Body::Unassigned));
     let mut errors = Vec::from_iter(unassigned.map(|def| {
-        let (name, entry) = (
-            &def.name,
-            if def.params.is_empty() {
-                "= value"
-            } else {
-                "<- Definition"
-            },
-        );
+        let (name, entry) = (&def.name, if def.params.is_empty() { "= value" } else { "<- Definition" });
         misfit(def.span, format!("the constant `{name}` has no value"))
             .hint(format!("add `CONSTANT {name} {entry}` to the config"))
     }));
     if !replaced.is_empty() {
         let levels = Levels::new(model);
-        let varying = replaced
-            .iter()
-            .filter(|(def, _)| levels.of_def(*def) > Level::Constant);
+        let varying = replaced.iter().filter(|(def, _)| levels.of_def(*def) > Level::Constant);
         errors.extend(varying.map(|&(def, span)| {
             let name = &model.defs[def.index()].name;
-            misfit(
-                span,
-                format!("this depends on variables, so it cannot replace the constant `{name}`"),
-            )
+            misfit(span, format!("this depends on variables, so it cannot replace the constant `{name}`"))
         }));
     }
     errors

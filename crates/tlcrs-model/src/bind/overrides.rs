@@ -49,10 +49,7 @@ impl Binder {
         let replaced: AHashSet<_> = unscoped.map(|(entry, _)| &entry.name.text).collect();
         for (entry, name) in calls {
             if replaced.contains(&name.text) {
-                self.report(misfit(
-                    name.span,
-                    format!("`{}` replaces something, but is itself replaced", name.text),
-                ));
+                self.report(misfit(name.span, format!("`{}` replaces something, but is itself replaced", name.text)));
             } else {
                 changes.extend(self.redirect(entry, name));
             }
@@ -60,47 +57,27 @@ impl Binder {
         changes
     }
 
-    fn assign<'c>(
-        &mut self,
-        entry: &'c Entry,
-        value: &'c Value,
-        changes: &mut Changes<'c>,
-    ) -> Option<()> {
-        entry
-            .args
-            .iter()
-            .chain([value])
-            .for_each(|value| rank(value, &mut self.names));
+    fn assign<'c>(&mut self, entry: &'c Entry, value: &'c Value, changes: &mut Changes<'c>) -> Option<()> {
+        entry.args.iter().chain([value]).for_each(|value| rank(value, &mut self.names));
         let module = self.scope_of(entry)?;
         let ignored = |mut error: Box<Diagnostic>| {
             error.class = Class::Warning;
             error.message += ", so this entry is ignored";
             error
         };
-        let found = self
-            .lookup(module, &entry.name.text, Some(entry.name.span))
-            .map_err(ignored);
+        let found = self.lookup(module, &entry.name.text, Some(entry.name.span)).map_err(ignored);
         // `a = a` makes a model value whether or not the spec declares it.
-        if found.is_err()
-            && matches!(&value.kind, ValueKind::ModelValue(name) if *name == entry.name.text)
-        {
+        if found.is_err() && matches!(&value.kind, ValueKind::ModelValue(name) if *name == entry.name.text) {
             return None;
         }
         let reference = self.keep(found)?;
         let arity = self.program()[reference.op].params.len();
-        let target = Target {
-            reference,
-            scoped: entry.module.is_some(),
-        };
+        let target = Target { reference, scoped: entry.module.is_some() };
         let row = (&entry.args[..], value);
         match (entry.args.len(), changes.get_mut(&target)) {
             (0, _) => _ = changes.insert(target, (Change::Value(value), entry.span)),
             (given, _) if given != arity => {
-                let message = format!(
-                    "`{}` takes {}, but is given {given}",
-                    entry.name.text,
-                    arguments(arity)
-                );
+                let message = format!("`{}` takes {}, but is given {given}", entry.name.text, arguments(arity));
                 self.report(misfit(entry.span, message));
             }
             (_, Some((Change::Table(rows), _))) => rows.push(row),
@@ -109,11 +86,7 @@ impl Binder {
         Some(())
     }
 
-    fn redirect<'c>(
-        &mut self,
-        entry: &Entry,
-        name: &Ident,
-    ) -> Option<(Target, (Change<'c>, Span))> {
+    fn redirect<'c>(&mut self, entry: &Entry, name: &Ident) -> Option<(Target, (Change<'c>, Span))> {
         let module = self.scope_of(entry)?;
         let old = self.keep(self.lookup(module, &entry.name.text, Some(entry.name.span)));
         let new = self.keep(self.lookup(self.root, &name.text, Some(name.span)));
@@ -123,18 +96,11 @@ impl Binder {
         let message = if old == new {
             format!("`{left}` cannot replace itself")
         } else if wanted.len() != found.len() {
-            format!(
-                "`{left}` takes {}, but `{right}` takes {}",
-                arguments(wanted.len()),
-                arguments(found.len())
-            )
+            format!("`{left}` takes {}, but `{right}` takes {}", arguments(wanted.len()), arguments(found.len()))
         } else if wanted != found {
             format!("`{left}` and `{right}` differ in the operators that they take")
         } else {
-            let target = Target {
-                reference: old,
-                scoped: entry.module.is_some(),
-            };
+            let target = Target { reference: old, scoped: entry.module.is_some() };
             return Some((target, (Change::Call(new), name.span)));
         };
         self.report(misfit(entry.span, message));
@@ -147,28 +113,18 @@ impl Binder {
         };
         let module = self.module_named(&name.text);
         if module.is_none() {
-            self.report(misfit(
-                name.span,
-                format!("the spec uses no module `{}`", name.text),
-            ));
+            self.report(misfit(name.span, format!("the spec uses no module `{}`", name.text)));
         }
         module
     }
 
     /// A constant from the caller. Unlike in a config, an unknown name is an error.
-    pub(super) fn extra_change<'c>(
-        &mut self,
-        name: &str,
-        text: &str,
-    ) -> Option<(Target, (Change<'c>, Span))> {
+    pub(super) fn extra_change<'c>(&mut self, name: &str, text: &str) -> Option<(Target, (Change<'c>, Span))> {
         let target = self.keep(self.lookup(self.root, name, None))?;
         let value = self.expression(name, text, Unknown::ModelValue(name.to_owned()))?;
         let span = self.program()[value].span;
         if !self.program()[target.op].params.is_empty() {
-            self.report(misfit(
-                span,
-                format!("`{name}` takes arguments, so an expression cannot replace it"),
-            ));
+            self.report(misfit(span, format!("`{name}` takes arguments, so an expression cannot replace it")));
             return None;
         }
         let mut pending = Vec::from_iter(self.resolver.program[value].body());
@@ -178,24 +134,15 @@ impl Binder {
             }
             pending.extend(term.args.iter().rev());
         }
-        let target = Target {
-            reference: target,
-            scoped: false,
-        };
+        let target = Target { reference: target, scoped: false };
         Some((target, (Change::Call(Reference::direct(value)), span)))
     }
 
     pub(super) fn apply(&mut self, target: Target, change: Change<'_>, span: Span) {
-        let Target {
-            reference: target,
-            scoped,
-        } = target;
+        let Target { reference: target, scoped } = target;
         let (program, op) = (self.program(), target.op);
         if program[op].is_declared() && !program.declarations(self.root).any(|own| own == op) {
-            let message = format!(
-                "an INSTANCE gives `{}` its meaning, so the config cannot",
-                program[op].name
-            );
+            let message = format!("an INSTANCE gives `{}` its meaning, so the config cannot", program[op].name);
             return self.report(misfit(span, message));
         }
         let params = program[op].params.clone();
@@ -206,36 +153,19 @@ impl Binder {
                 if self.program()[target.op].kind == Kind::Constant && params.is_empty() {
                     self.must_be_constant.push((target.op, span));
                 }
-                Term::new(
-                    Form::Call(Callee::Op(via, op)),
-                    self.program().forward(&params, span),
-                    span,
-                )
+                Term::new(Form::Call(Callee::Op(via, op)), self.program().forward(&params, span), span)
             }
         };
         let program = &mut self.resolver.program;
         let old = &program[target.op];
-        let new = Op {
-            name: old.name.clone(),
-            params,
-            meaning: Meaning::Term(body),
-            origin: Origin::Config,
-            ..*old
-        };
+        let new = Op { name: old.name.clone(), params, meaning: Meaning::Term(body), origin: Origin::Config, ..*old };
         if !target.via.is_empty() {
-            let uses = if scoped {
-                Uses::EndingWith
-            } else {
-                Uses::Through
-            };
-            return self
-                .redirects
-                .add(target.op, uses(target.via), program.add_op(new));
+            let uses = if scoped { Uses::EndingWith } else { Uses::Through };
+            return self.redirects.add(target.op, uses(target.via), program.add_op(new));
         }
         let old = std::mem::replace(&mut program[target.op], new);
         if !scoped && !old.is_declared() {
-            self.redirects
-                .add(target.op, Uses::ThroughAnyInstance, program.add_op(old));
+            self.redirects.add(target.op, Uses::ThroughAnyInstance, program.add_op(old));
         }
     }
 
@@ -243,9 +173,8 @@ impl Binder {
         let mut arms = Vec::new();
         for (args, result) in rows {
             let pairs = self.program().forward(params, span).into_iter().zip(*args);
-            let tests = pairs.map(|(param, arg)| {
-                Term::builtin(Builtin::Equal, vec![param, self.literal(arg)], arg.span)
-            });
+            let tests =
+                pairs.map(|(param, arg)| Term::builtin(Builtin::Equal, vec![param, self.literal(arg)], arg.span));
             arms.push(Term::builtin(Builtin::And, tests.collect(), span));
             arms.push(self.literal(result));
         }
@@ -262,10 +191,7 @@ impl Binder {
             ValueKind::Set(items) => (Form::Builtin(Builtin::Set), items.iter().collect()),
             ValueKind::Tuple(items) => (Form::Builtin(Builtin::Tuple), items.iter().collect()),
             ValueKind::Record(fields) => {
-                let (names, values) = fields
-                    .iter()
-                    .map(|(name, value)| (name.text.clone(), value))
-                    .unzip();
+                let (names, values) = fields.iter().map(|(name, value)| (name.text.clone(), value)).unzip();
                 (Form::Record(names), values)
             }
         };
@@ -276,26 +202,17 @@ impl Binder {
     fn range(&mut self, low: i64, high: i64, span: Span) -> Term {
         let integer = |number| Term::leaf(Form::Int(number), span);
         if let Some(op) = self.native_range() {
-            return Term::new(
-                Form::Call(Callee::Op(Vec::new(), op)),
-                vec![integer(low), integer(high)],
-                span,
-            );
+            return Term::new(Form::Call(Callee::Op(Vec::new(), op)), vec![integer(low), integer(high)], span);
         }
         if high.saturating_sub(low) >= MAX_LISTED_RANGE {
-            self.report(misfit(
-                span,
-                "a range this large needs a spec that extends Naturals",
-            ));
+            self.report(misfit(span, "a range this large needs a spec that extends Naturals"));
             return integer(0);
         }
         Term::builtin(Builtin::Set, (low..=high).map(integer).collect(), span)
     }
 
     fn native_range(&self) -> Option<OpId> {
-        let found = self
-            .lookup(self.module_named("Naturals")?, "..", None)
-            .ok()?;
+        let found = self.lookup(self.module_named("Naturals")?, "..", None).ok()?;
         matches!(self.program()[found.op].meaning, Meaning::Native).then_some(found.op)
     }
 }
@@ -304,9 +221,7 @@ impl Binder {
 fn rank(value: &Value, names: &mut Names) {
     crate::deep(|| match &value.kind {
         ValueKind::String(name) | ValueKind::ModelValue(name) => _ = names.insert(name.clone()),
-        ValueKind::Set(items) | ValueKind::Tuple(items) => {
-            items.iter().for_each(|item| rank(item, names))
-        }
+        ValueKind::Set(items) | ValueKind::Tuple(items) => items.iter().for_each(|item| rank(item, names)),
         ValueKind::Record(fields) => fields.iter().for_each(|(_, item)| rank(item, names)),
         ValueKind::Boolean(_) | ValueKind::Integer(_) | ValueKind::Range(..) => {}
     });

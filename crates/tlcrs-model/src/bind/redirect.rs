@@ -55,18 +55,13 @@ impl Redirects {
         if self.0.is_empty() {
             return;
         }
-        let bodies = program
-            .ops
-            .iter_mut()
-            .filter_map(|op| match &mut op.meaning {
-                Meaning::Term(body) | Meaning::Function(body) => Some(body),
-                Meaning::None | Meaning::Native => None,
-            });
+        let bodies = program.ops.iter_mut().filter_map(|op| match &mut op.meaning {
+            Meaning::Term(body) | Meaning::Function(body) => Some(body),
+            Meaning::None | Meaning::Native => None,
+        });
         let mut pending: Vec<_> = bodies.collect();
         while let Some(term) = pending.pop() {
-            if let Form::Call(Callee::Op(via, op)) | Form::Pass(Callee::Op(via, op)) =
-                &mut term.form
-            {
+            if let Form::Call(Callee::Op(via, op)) | Form::Pass(Callee::Op(via, op)) = &mut term.form {
                 self.redirect(via, op);
             }
             pending.extend(&mut term.args);

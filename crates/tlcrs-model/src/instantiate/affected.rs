@@ -26,8 +26,7 @@ impl<'p> Affected<'p> {
             return affected;
         }
         let ops = (0..program.ops.len() as u32).map(OpId);
-        ops.filter(|&op| !program[op].nested)
-            .for_each(|op| affected.scan_body(op, op));
+        ops.filter(|&op| !program[op].nested).for_each(|op| affected.scan_body(op, op));
         affected
     }
 
@@ -41,9 +40,7 @@ impl<'p> Affected<'p> {
         deep(|| {
             match &term.form {
                 Form::Call(Callee::Op(via, op)) | Form::Pass(Callee::Op(via, op)) => {
-                    let substitutes = via
-                        .iter()
-                        .flat_map(|&import| self.program[import].substitutes.values());
+                    let substitutes = via.iter().flat_map(|&import| self.program[import].substitutes.values());
                     for used in substitutes.chain([op]) {
                         let users = &mut self.users[used.index()];
                         users.extend((users.last() != Some(&user)).then_some(user));
@@ -67,10 +64,7 @@ impl<'p> Affected<'p> {
 
     fn search(&self, import: ImportId) -> AHashSet<OpId> {
         let mut pending: Vec<_> = self.program[import].substitutes.keys().copied().collect();
-        if pending
-            .iter()
-            .any(|&op| self.program[op].kind == Kind::Variable)
-        {
+        if pending.iter().any(|&op| self.program[op].kind == Kind::Variable) {
             pending.extend(&self.closers);
         }
         let mut found = AHashSet::new();

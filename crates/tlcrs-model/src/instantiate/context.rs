@@ -43,10 +43,7 @@ pub(super) struct Site {
 
 impl Site {
     pub fn root() -> Self {
-        Self {
-            context: ContextId::ROOT,
-            args: Vec::new(),
-        }
+        Self { context: ContextId::ROOT, args: Vec::new() }
     }
 }
 
@@ -57,10 +54,7 @@ pub(super) struct Contexts {
 
 impl Contexts {
     pub fn new() -> Self {
-        Self {
-            all: vec![Context::default()],
-            children: AHashMap::new(),
-        }
+        Self { all: vec![Context::default()], children: AHashMap::new() }
     }
 
     /// A context and those around it, short of the root, each with its statement.
@@ -76,34 +70,21 @@ impl Contexts {
         }
         // A config can make an instance's definition use that instance. The chain must stay finite.
         let repeated = self.ancestors(outer).find(|&(_, known)| known == import);
-        let context =
-            repeated.map_or_else(|| self.add(program, outer, import), |(context, _)| context);
+        let context = repeated.map_or_else(|| self.add(program, outer, import), |(context, _)| context);
         self.children.insert((outer, import), context);
         context
     }
 
     pub fn add(&mut self, program: &Program, parent: ContextId, id: ImportId) -> ContextId {
-        let (context, outer, import) = (
-            ContextId(self.all.len() as u32),
-            &self[parent],
-            &program[id],
-        );
-        let has_variables = import
-            .substitutes
-            .keys()
-            .any(|&op| program[op].kind == Kind::Variable);
-        let own_prefix = import
-            .name
-            .as_ref()
-            .map_or(String::new(), |name| format!("{name}!"));
+        let (context, outer, import) = (ContextId(self.all.len() as u32), &self[parent], &program[id]);
+        let has_variables = import.substitutes.keys().any(|&op| program[op].kind == Kind::Variable);
+        let own_prefix = import.name.as_ref().map_or(String::new(), |name| format!("{name}!"));
         self.all.push(Context {
             parent,
             import: Some(id),
             params: [&outer.params[..], &import.params].concat(),
             prefix: outer.prefix.clone() + &own_prefix,
-            statement: outer
-                .statement
-                .or((!import.substitutes.is_empty()).then_some(import.span)),
+            statement: outer.statement.or((!import.substitutes.is_empty()).then_some(import.span)),
             closes: has_variables.then(|| context.instance()).or(outer.closes),
             host: import.nested.then_some(context).or(outer.host),
             hosted: Vec::new(),

@@ -5,8 +5,8 @@ use super::context::Site;
 use crate::program::{BinderId, ImportId, OpId};
 use crate::term::{Callee, Form, Group, Quantifier, TEMPORAL_QUANTIFIER, Term};
 use crate::{
-    Binding, Body, Bound, Builtin, Class, Def, DefId, Diagnostic, Expr, ExprKind, Local, LocalId,
-    Operator, Pattern, Span, Update, deep,
+    Binding, Body, Bound, Builtin, Class, Def, DefId, Diagnostic, Expr, ExprKind, Local, LocalId, Operator, Pattern,
+    Span, Update, deep,
 };
 use ahash::AHashMap;
 use std::hash::Hash;
@@ -22,10 +22,7 @@ impl Instantiator<'_> {
             true => deep(|| self.kind(term, site)),
             false => ExprKind::Unsupported(String::new()),
         };
-        Expr {
-            kind,
-            span: term.span,
-        }
+        Expr { kind, span: term.span }
     }
 
     fn exprs(&mut self, terms: &[Term], site: &Site) -> Vec<Expr> {
@@ -53,16 +50,12 @@ impl Instantiator<'_> {
             }
             Form::Builtin(builtin) => ExprKind::Builtin(*builtin, self.exprs(args, site)),
             Form::Chain(builtin) => flattened(*builtin, self.exprs(args, site)),
-            Form::Closed(closing) => ExprKind::Closed(
-                *closing,
-                self.contexts[site.context].closes,
-                self.exprs(args, site),
-            ),
+            Form::Closed(closing) => {
+                ExprKind::Closed(*closing, self.contexts[site.context].closes, self.exprs(args, site))
+            }
             Form::Let(ops, imports) => self.let_in(ops, imports, &args[0], site),
             Form::Case => case(self.exprs(args, site)),
-            Form::Bind(Quantifier::Plain(binding), groups) => {
-                self.bind(*binding, groups, args, site)
-            }
+            Form::Bind(Quantifier::Plain(binding), groups) => self.bind(*binding, groups, args, site),
             Form::Bind(Quantifier::Temporal, _) => unsupported(TEMPORAL_QUANTIFIER),
             Form::Record(names) => ExprKind::Record(self.fields(names, args, site)),
             Form::RecordSet(names) => ExprKind::RecordSet(self.fields(names, args, site)),
@@ -77,25 +70,17 @@ impl Instantiator<'_> {
     fn huge_integer(&mut self, span: Span) -> ExprKind {
         let (least, greatest) = (INTEGERS.start, INTEGERS.end - 1);
         let error = Diagnostic::new(Class::Unsupported, span, "this number is too large");
-        self.errors
-            .push(error.hint(format!("integers run from {least} to {greatest}")));
+        self.errors.push(error.hint(format!("integers run from {least} to {greatest}")));
         ExprKind::Int(0)
     }
 
     fn fields(&mut self, names: &[String], values: &[Term], site: &Site) -> Vec<(String, Expr)> {
-        names
-            .iter()
-            .cloned()
-            .zip(self.exprs(values, site))
-            .collect()
+        names.iter().cloned().zip(self.exprs(values, site)).collect()
     }
 
     pub(super) fn fresh(&mut self, binder: BinderId) -> LocalId {
         let binder = &self.program[binder];
-        self.model.locals.push(Local {
-            name: binder.name.clone(),
-            arity: binder.arity,
-        });
+        self.model.locals.push(Local { name: binder.name.clone(), arity: binder.arity });
         LocalId(self.model.locals.len() as u32 - 1)
     }
 
@@ -123,11 +108,7 @@ impl Instantiator<'_> {
 
     fn bind(&mut self, binding: Binding, groups: &[Group], args: &[Term], site: &Site) -> ExprKind {
         let (body, domains) = args.split_last().expect("a binding has a body");
-        let binders: Vec<_> = groups
-            .iter()
-            .flat_map(|group| &group.binders)
-            .copied()
-            .collect();
+        let binders: Vec<_> = groups.iter().flat_map(|group| &group.binders).copied().collect();
         let (locals, body) = self.binding(&binders, |this| this.expr(body, site));
         let mut locals = locals.into_iter();
         let mut bounds = Vec::new();
@@ -137,10 +118,12 @@ impl Instantiator<'_> {
                 true => vec![Pattern::Tuple(own.collect())],
                 false => own.map(Pattern::Name).collect(),
             };
-            bounds.extend(patterns.into_iter().map(|pattern| Bound {
-                pattern,
-                domain: domains.get(position).map(|domain| self.expr(domain, site)),
-            }));
+            bounds.extend(
+                patterns.into_iter().map(|pattern| Bound {
+                    pattern,
+                    domain: domains.get(position).map(|domain| self.expr(domain, site)),
+                }),
+            );
         }
         ExprKind::Bind(binding, bounds, Box::new(body))
     }
@@ -152,35 +135,21 @@ impl Instantiator<'_> {
             let path = self.exprs(&rest[..length], site);
             let (old, value) = self.binding(&[old], |this| this.expr(&rest[length], site));
             rest = &rest[length + 1..];
-            Update {
-                path,
-                old: old[0],
-                value,
-            }
+            Update { path, old: old[0], value }
         };
         ExprKind::Except(Box::new(function), shapes.iter().map(update).collect())
     }
 
     fn let_in(&mut self, ops: &[OpId], imports: &[ImportId], body: &Term, site: &Site) -> ExprKind {
-        let mut defs: Vec<_> = ops
-            .iter()
-            .map(|&op| self.reserve(site.context, op))
-            .collect();
-        let contexts: Vec<_> = imports
-            .iter()
-            .map(|&i| self.contexts.add(self.program, site.context, i))
-            .collect();
+        let mut defs: Vec<_> = ops.iter().map(|&op| self.reserve(site.context, op)).collect();
+        let contexts: Vec<_> = imports.iter().map(|&i| self.contexts.add(self.program, site.context, i)).collect();
         let hidden_defs = shadow(&mut self.nested, ops, &defs);
         let hidden_contexts = shadow(&mut self.nested_contexts, imports, &contexts);
-        defs.iter()
-            .zip(ops)
-            .for_each(|(&def, &op)| self.fill(def, op, site));
+        defs.iter().zip(ops).for_each(|(&def, &op)| self.fill(def, op, site));
         let body = self.expr(body, site);
         self.nested.extend(hidden_defs);
         self.nested_contexts.extend(hidden_contexts);
-        contexts
-            .into_iter()
-            .for_each(|context| defs.append(&mut self.contexts[context].hosted));
+        contexts.into_iter().for_each(|context| defs.append(&mut self.contexts[context].hosted));
         ExprKind::Let(defs, Box::new(body))
     }
 
@@ -192,19 +161,10 @@ impl Instantiator<'_> {
             }
             Callee::Op(_, op) => *op,
         };
-        let params: Vec<_> = self.program[op]
-            .params
-            .iter()
-            .map(|&param| self.fresh(param))
-            .collect();
-        let args = params
-            .iter()
-            .map(|&param| self.forward(param, span))
-            .collect();
+        let params: Vec<_> = self.program[op].params.iter().map(|&param| self.fresh(param)).collect();
+        let args = params.iter().map(|&param| self.forward(param, span)).collect();
         match self.call(site.clone(), callee, args, span) {
-            ExprKind::Apply(operator, args) if args.len() == params.len() => {
-                ExprKind::Operator(operator)
-            }
+            ExprKind::Apply(operator, args) if args.len() == params.len() => ExprKind::Operator(operator),
             kind => ExprKind::Lambda(self.wrapper(op, params, Expr { kind, span }, site)),
         }
     }
@@ -222,15 +182,9 @@ impl Instantiator<'_> {
 }
 
 /// Maps keys to values, and gives back the entries that this hides.
-fn shadow<K: Copy + Eq + Hash, V: Copy>(
-    map: &mut AHashMap<K, V>,
-    keys: &[K],
-    values: &[V],
-) -> Vec<(K, V)> {
+fn shadow<K: Copy + Eq + Hash, V: Copy>(map: &mut AHashMap<K, V>, keys: &[K], values: &[V]) -> Vec<(K, V)> {
     let pairs = keys.iter().zip(values);
-    pairs
-        .filter_map(|(&key, &value)| Some((key, map.insert(key, value)?)))
-        .collect()
+    pairs.filter_map(|(&key, &value)| Some((key, map.insert(key, value)?))).collect()
 }
 
 /// `(a /\ b) /\ c` is one list of three.

@@ -8,8 +8,8 @@ mod copy;
 use crate::program::{BinderId, ImportId, Kind, Meaning, OpId, Program};
 use crate::term::{Callee, Form, Term};
 use crate::{
-    Body, Class, Def, DefId, Diagnostic, Expr, ExprKind, LocalId, MappedId, MappedVariable, Model,
-    Operator, Span, VarId, Variable, deep,
+    Body, Class, Def, DefId, Diagnostic, Expr, ExprKind, LocalId, MappedId, MappedVariable, Model, Operator, Span,
+    VarId, Variable, deep,
 };
 use affected::Affected;
 use ahash::AHashMap;
@@ -38,16 +38,10 @@ pub(crate) struct Instantiator<'p> {
 impl<'p> Instantiator<'p> {
     /// `text_length` is that of all sources, which bounds the number of expressions in them.
     pub fn new(program: &'p Program, variables: &[OpId], text_length: usize) -> Self {
-        let variable = |&op: &OpId| Variable {
-            name: program[op].name.clone(),
-            span: program[op].span,
-        };
+        let variable = |&op: &OpId| Variable { name: program[op].name.clone(), span: program[op].span };
         Self {
             program,
-            model: Model {
-                variables: variables.iter().map(variable).collect(),
-                ..Model::default()
-            },
+            model: Model { variables: variables.iter().map(variable).collect(), ..Model::default() },
             errors: Vec::new(),
             affected: Affected::new(program),
             contexts: Contexts::new(),
@@ -88,8 +82,7 @@ impl<'p> Instantiator<'p> {
             };
             site = self.contexts.leave_to(site, self.contexts[inner].parent);
             site.context = inner;
-            site.args
-                .extend(args.drain(..self.program[import].params.len()));
+            site.args.extend(args.drain(..self.program[import].params.len()));
         }
         site
     }
@@ -114,31 +107,20 @@ impl<'p> Instantiator<'p> {
             let replacing = self
                 .contexts
                 .ancestors(site.context)
-                .find_map(|(context, import)| {
-                    Some((context, *program[import].substitutes.get(&op)?))
-                });
+                .find_map(|(context, import)| Some((context, *program[import].substitutes.get(&op)?)));
             if let Some((context, substitute)) = replacing {
                 let site = self.contexts.leave_to(site, context);
                 let value = self.substitute(site, substitute, args, span);
                 return self.map_variable(context, op, value, span);
             }
             // A second declaration of a name has the first as its meaning.
-            let first = program[op]
-                .body()
-                .filter(|_| program[op].origin != crate::Origin::Config);
+            let first = program[op].body().filter(|_| program[op].origin != crate::Origin::Config);
             if let Some(Form::Call(first)) = first.map(|body| &body.form) {
                 return self.call(site, first, args, span);
             }
             if program[op].kind == Kind::Variable {
-                let foreign = || {
-                    ExprKind::Unsupported(
-                        "a variable of a module that the spec does not extend".into(),
-                    )
-                };
-                return self
-                    .variables
-                    .get(&op)
-                    .map_or_else(foreign, |&id| ExprKind::Variable(id));
+                let foreign = || ExprKind::Unsupported("a variable of a module that the spec does not extend".into());
+                return self.variables.get(&op).map_or_else(foreign, |&id| ExprKind::Variable(id));
             }
             site = Site::root();
         }
@@ -148,21 +130,11 @@ impl<'p> Instantiator<'p> {
     }
 
     /// A use of what replaces a constant or a variable of the instance that `site` is in.
-    fn substitute(
-        &mut self,
-        mut site: Site,
-        substitute: OpId,
-        args: Vec<Expr>,
-        span: Span,
-    ) -> ExprKind {
+    fn substitute(&mut self, mut site: Site, substitute: OpId, args: Vec<Expr>, span: Span) -> ExprKind {
         let outer = self.contexts[site.context].parent;
         let mut all_args = site.args.split_off(self.contexts[outer].params.len());
         site.context = outer;
-        if let Some(Term {
-            form: Form::Call(name @ Callee::Op(..)),
-            args: none,
-            ..
-        }) = self.program[substitute].body()
+        if let Some(Term { form: Form::Call(name @ Callee::Op(..)), args: none, .. }) = self.program[substitute].body()
             && none.is_empty()
             && args.is_empty()
         {
@@ -172,21 +144,14 @@ impl<'p> Instantiator<'p> {
         self.call_op(site, substitute, all_args, span)
     }
 
-    fn map_variable(
-        &mut self,
-        context: ContextId,
-        op: OpId,
-        kind: ExprKind,
-        span: Span,
-    ) -> ExprKind {
+    fn map_variable(&mut self, context: ContextId, op: OpId, kind: ExprKind, span: Span) -> ExprKind {
         if self.program[op].kind != Kind::Variable {
             return kind;
         }
         let id = *self.mapped.entry((context, op)).or_insert_with(|| {
-            self.model.mapped.push(MappedVariable {
-                name: self.program[op].name.clone(),
-                instance: context.instance(),
-            });
+            self.model
+                .mapped
+                .push(MappedVariable { name: self.program[op].name.clone(), instance: context.instance() });
             MappedId(self.model.mapped.len() as u32 - 1)
         });
         ExprKind::Mapped(id, Box::new(Expr { kind, span }))
@@ -194,10 +159,7 @@ impl<'p> Instantiator<'p> {
 
     /// The copy of a top-level operator for a site, and the instances' arguments that it takes.
     fn def_at(&mut self, site: Site, op: OpId) -> (DefId, Vec<Expr>) {
-        let changing = self
-            .contexts
-            .ancestors(site.context)
-            .find(|&(_, import)| self.affected.contains(import, op));
+        let changing = self.contexts.ancestors(site.context).find(|&(_, import)| self.affected.contains(import, op));
         let context = changing.map_or(ContextId::ROOT, |(context, _)| context);
         let def = match self.copies.get(&(context, op)) {
             Some(&def) => def,
@@ -214,16 +176,8 @@ impl<'p> Instantiator<'p> {
             self.model.defs[def.index()].nested = true;
             self.contexts[host].hosted.push(def);
         }
-        let params: Vec<_> = self.contexts[context]
-            .params
-            .clone()
-            .into_iter()
-            .map(|p| self.fresh(p))
-            .collect();
-        let args = params
-            .iter()
-            .map(|&param| self.forward(param, self.program[op].span))
-            .collect();
+        let params: Vec<_> = self.contexts[context].params.clone().into_iter().map(|p| self.fresh(p)).collect();
+        let args = params.iter().map(|&param| self.forward(param, self.program[op].span)).collect();
         self.model.defs[def.index()].params = params;
         self.fill(def, op, &Site { context, args });
         def
@@ -265,8 +219,7 @@ impl<'p> Instantiator<'p> {
             let message = format!(
                 "the spec grows by more than {MAX_GROWTH} expressions when its instances and bounds are expanded"
             );
-            self.errors
-                .push(Diagnostic::new(Class::Unsupported, span, message));
+            self.errors.push(Diagnostic::new(Class::Unsupported, span, message));
         }
         self.budget = self.budget.saturating_sub(1);
         self.budget > 0

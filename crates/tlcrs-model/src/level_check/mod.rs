@@ -14,15 +14,8 @@ use std::rc::Rc;
 use summary::{Accepts, Atom, Bindings, Demands, Excess, Flow, Limit, Operand, Summary};
 
 /// The level errors of the operators from `first_op` on, and of the instances from `first_import` on.
-pub(crate) fn check_levels(
-    program: &Program,
-    first_op: usize,
-    first_import: usize,
-) -> Vec<Diagnostic> {
-    let substituted = program
-        .imports
-        .iter()
-        .flat_map(|import| import.substitutes.keys());
+pub(crate) fn check_levels(program: &Program, first_op: usize, first_import: usize) -> Vec<Diagnostic> {
+    let substituted = program.imports.iter().flat_map(|import| import.substitutes.keys());
     let mut checker = Checker {
         program,
         replaceable: substituted.copied().collect(),
@@ -32,9 +25,7 @@ pub(crate) fn check_levels(
         errors: Vec::new(),
     };
     (first_op..program.ops.len()).for_each(|op| _ = checker.summary(OpId(op as u32)));
-    program.imports[first_import..]
-        .iter()
-        .for_each(|import| checker.check_import(import));
+    program.imports[first_import..].iter().for_each(|import| checker.check_import(import));
     checker.errors
 }
 
@@ -50,28 +41,15 @@ struct Checker<'p> {
 
 impl<'p> Checker<'p> {
     fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.errors
-            .push(Diagnostic::new(Class::Semantic, span, message));
+        self.errors.push(Diagnostic::new(Class::Semantic, span, message));
     }
 
     fn report(&mut self, excesses: impl IntoIterator<Item = Excess>) {
-        for Excess {
-            span,
-            level,
-            max,
-            fed,
-        } in excesses
-        {
+        for Excess { span, level, max, fed } in excesses {
             let (level, max) = (describe(level), describe(max));
             match fed {
-                true => self.error(
-                    span,
-                    format!("this operator would be given {level}, but takes at most {max}"),
-                ),
-                false => self.error(
-                    span,
-                    format!("this is {level}, but at most {max} is allowed here"),
-                ),
+                true => self.error(span, format!("this operator would be given {level}, but takes at most {max}")),
+                false => self.error(span, format!("this is {level}, but at most {max} is allowed here")),
             }
         }
     }
@@ -96,24 +74,17 @@ impl<'p> Checker<'p> {
     /// The summary of an operator without regard to its body.
     fn opaque_summary(&self, id: OpId, op: &Op) -> Summary {
         let params = op.params.iter().map(|&param| Atom::Param(param));
-        let mut summary = Summary {
-            flow: Flow::of(params.clone()),
-            demands: Demands::default(),
-        };
+        let mut summary = Summary { flow: Flow::of(params.clone()), demands: Demands::default() };
         match (op.kind, &op.meaning) {
             (Kind::Variable, _) => summary.flow.level = Level::State,
             (Kind::Constant, _) if self.replaceable.contains(&id) => {
                 summary.flow.atoms.insert(Atom::Constant(id));
                 for (position, param) in params.enumerate() {
-                    summary
-                        .demands
-                        .feed(Atom::Constant(id), position, &Flow::of([param]));
+                    summary.demands.feed(Atom::Constant(id), position, &Flow::of([param]));
                 }
             }
             (_, Meaning::Native) if rules::is_mathematical(self.program, op) => {
-                summary
-                    .demands
-                    .require(&summary.flow, Limit::value(Level::Action), op.span);
+                summary.demands.require(&summary.flow, Limit::value(Level::Action), op.span);
             }
             (_, Meaning::Native) => summary.flow = Flow::default(),
             _ => {}
@@ -123,22 +94,12 @@ impl<'p> Checker<'p> {
 
     fn check_op(&mut self, op: &Op, body: &Term, summary: &Summary) {
         let level = summary.flow.level;
-        let is_primed =
-            |&param: &BinderId| summary.demands.limit_of(Atom::Param(param)).max < Level::Action;
+        let is_primed = |&param: &BinderId| summary.demands.limit_of(Atom::Param(param)).max < Level::Action;
         if op.kind == Kind::Assumption && level > Level::Constant {
-            self.error(
-                body.span,
-                format!(
-                    "an assumption must be a constant, but this is {}",
-                    describe(level)
-                ),
-            );
+            self.error(body.span, format!("an assumption must be a constant, but this is {}", describe(level)));
         }
         if op.kind == Kind::Recursive && op.params.iter().any(is_primed) {
-            self.error(
-                op.span,
-                format!("`{}` is recursive, so it cannot prime a parameter", op.name),
-            );
+            self.error(op.span, format!("`{}` is recursive, so it cannot prime a parameter", op.name));
         }
     }
 
@@ -164,10 +125,7 @@ impl<'p> Checker<'p> {
         let binding = |(&declared, &substitute): (&OpId, &OpId)| {
             let op = &self.program[substitute];
             let own_params = &op.params[import.params.len()..];
-            (
-                Atom::Constant(declared),
-                demands.pass(&self.summary(substitute), own_params, op.span),
-            )
+            (Atom::Constant(declared), demands.pass(&self.summary(substitute), own_params, op.span))
         };
         import.substitutes.iter().map(binding).collect()
     }
@@ -198,15 +156,10 @@ impl<'p> Checker<'p> {
             _ => ("constant", Level::Constant),
         };
         if level > max {
-            self.error(
-                operand.span,
-                format!("{} cannot replace the {what} `{name}`", describe(level)),
-            );
-        } else if matches!(&operand.accepts, Accepts::Limits(limits) if limits.iter().any(|l| !l.by_value))
-        {
-            let message = format!(
-                "an operator that primes an argument, or uses it temporally, cannot replace `{name}`"
-            );
+            self.error(operand.span, format!("{} cannot replace the {what} `{name}`", describe(level)));
+        } else if matches!(&operand.accepts, Accepts::Limits(limits) if limits.iter().any(|l| !l.by_value)) {
+            let message =
+                format!("an operator that primes an argument, or uses it temporally, cannot replace `{name}`");
             self.error(operand.span, message);
         }
     }
@@ -235,18 +188,9 @@ impl<'p> Checker<'p> {
         })
     }
 
-    fn call(
-        &mut self,
-        via: &'p [ImportId],
-        op: OpId,
-        args: &'p [Term],
-        demands: &mut Demands,
-    ) -> Flow {
+    fn call(&mut self, via: &'p [ImportId], op: OpId, args: &'p [Term], demands: &mut Demands) -> Flow {
         let program = self.program;
-        let params = via
-            .iter()
-            .flat_map(|&import| &program[import].params)
-            .chain(&program[op].params);
+        let params = via.iter().flat_map(|&import| &program[import].params).chain(&program[op].params);
         let binding = |(&param, arg)| (Atom::Param(param), self.operand(arg, demands));
         let bindings = params.zip(args).map(binding).collect();
         let (flow, excesses) = demands.absorb(&self.summary_through(via, op), &bindings);
@@ -259,8 +203,7 @@ impl<'p> Checker<'p> {
         let mut flow = Flow::of(atom);
         for (position, arg) in args.iter().enumerate() {
             let arg = self.term(arg, demands);
-            atom.into_iter()
-                .for_each(|atom| demands.feed(atom, position, &arg));
+            atom.into_iter().for_each(|atom| demands.feed(atom, position, &arg));
             flow.join(&arg);
         }
         flow
@@ -279,11 +222,7 @@ impl<'p> Checker<'p> {
             }
             _ => return Operand::value(self.term(arg, demands), arg.span),
         };
-        demands.pass(
-            &self.summary_through(via, op),
-            &self.program[op].params,
-            arg.span,
-        )
+        demands.pass(&self.summary_through(via, op), &self.program[op].params, arg.span)
     }
 
     fn language_form(&mut self, term: &'p Term, demands: &mut Demands) -> Flow {
@@ -291,8 +230,7 @@ impl<'p> Checker<'p> {
         let mut levels = Vec::with_capacity(term.args.len());
         for (position, arg) in term.args.iter().enumerate() {
             let mut operand = self.term(arg, demands);
-            if let Some(excess) = demands.require(&operand, rules::limit(term, position), arg.span)
-            {
+            if let Some(excess) = demands.require(&operand, rules::limit(term, position), arg.span) {
                 self.report([excess]);
                 // One fault gives one error.
                 operand.level = Level::Constant;

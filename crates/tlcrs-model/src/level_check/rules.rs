@@ -11,20 +11,14 @@ pub(super) fn limit(term: &Term, position: usize) -> Limit {
     let is_body = position + 1 == term.args.len();
     match &term.form {
         Form::Builtin(Prime | Unchanged) => Limit::modal(Level::State),
-        Form::Builtin(StepOrStutter | ChangingStep)
-        | Form::Closed(Closing::WeakFairness | Closing::StrongFairness) => {
-            Limit::modal(if position == 0 {
-                Level::Action
-            } else {
-                Level::State
-            })
+        Form::Builtin(StepOrStutter | ChangingStep) | Form::Closed(Closing::WeakFairness | Closing::StrongFairness) => {
+            Limit::modal(if position == 0 { Level::Action } else { Level::State })
         }
         Form::Closed(_) => Limit::modal(Level::Action),
-        Form::Builtin(Always | Eventually | LeadsTo | WhilePlus)
-        | Form::Bind(Quantifier::Temporal, _) => Limit::modal(Level::Temporal),
-        Form::Bind(Quantifier::Plain(Binding::ForAll | Binding::Exists), _) if is_body => {
-            Limit::NONE
+        Form::Builtin(Always | Eventually | LeadsTo | WhilePlus) | Form::Bind(Quantifier::Temporal, _) => {
+            Limit::modal(Level::Temporal)
         }
+        Form::Bind(Quantifier::Plain(Binding::ForAll | Binding::Exists), _) if is_body => Limit::NONE,
         Form::Builtin(And | Or | Not | Implies | Equivalent | If)
         | Form::Chain(_)
         | Form::Case
@@ -58,15 +52,11 @@ pub(super) fn stuttering_fault(term: &Term, levels: &[Level]) -> Option<&'static
         _ => true,
     };
     match term.form {
-        Form::Builtin(Always) if lacks(StepOrStutter) => {
-            Some("`[]` applies to an action only in the form `[][A]_v`")
-        }
+        Form::Builtin(Always) if lacks(StepOrStutter) => Some("`[]` applies to an action only in the form `[][A]_v`"),
         Form::Builtin(Eventually) if lacks(ChangingStep) => {
             Some("`<>` applies to an action only in the form `<><<A>>_v`")
         }
-        Form::Builtin(LeadsTo | WhilePlus) => {
-            Some("an action cannot be an operand of `~>` or `-+->`")
-        }
+        Form::Builtin(LeadsTo | WhilePlus) => Some("an action cannot be an operand of `~>` or `-+->`"),
         Form::Builtin(And | Or | Implies | Equivalent) | Form::Chain(_) if has_temporal => {
             Some("an action and a temporal formula cannot be combined")
         }
@@ -81,10 +71,8 @@ pub(super) fn stuttering_fault(term: &Term, levels: &[Level]) -> Option<&'static
 /// constants in TLC's definitions, so specs may put them anywhere.
 pub(super) fn is_mathematical(program: &Program, op: &Op) -> bool {
     let module = program[op.module].name.as_str();
-    matches!(
-        module,
-        "Naturals" | "Integers" | "Reals" | "Sequences" | "FiniteSets"
-    ) || matches!(op.name.as_str(), ":>" | "@@")
+    matches!(module, "Naturals" | "Integers" | "Reals" | "Sequences" | "FiniteSets")
+        || matches!(op.name.as_str(), ":>" | "@@")
 }
 
 pub(super) fn describe(level: Level) -> &'static str {

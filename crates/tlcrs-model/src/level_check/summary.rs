@@ -81,10 +81,7 @@ impl From<Level> for Flow {
 
 impl Flow {
     pub fn of(atoms: impl IntoIterator<Item = Atom>) -> Self {
-        Self {
-            level: Level::Constant,
-            atoms: atoms.into_iter().collect(),
-        }
+        Self { level: Level::Constant, atoms: atoms.into_iter().collect() }
     }
 
     pub fn join(&mut self, other: &Flow) {
@@ -108,17 +105,11 @@ impl Limit {
     pub const NONE: Self = Self::value(Level::Temporal);
 
     pub const fn value(max: Level) -> Self {
-        Self {
-            max,
-            by_value: true,
-        }
+        Self { max, by_value: true }
     }
 
     pub const fn modal(max: Level) -> Self {
-        Self {
-            max,
-            by_value: false,
-        }
+        Self { max, by_value: false }
     }
 }
 
@@ -135,22 +126,12 @@ impl Demands {
 
     /// Puts an operand in a place with this limit.
     pub fn require(&mut self, flow: &Flow, limit: Limit, span: Span) -> Option<Excess> {
-        flow.atoms
-            .iter()
-            .for_each(|&atom| self.restrict(atom, limit));
-        (flow.level > limit.max).then_some(Excess {
-            span,
-            level: flow.level,
-            max: limit.max,
-            fed: false,
-        })
+        flow.atoms.iter().for_each(|&atom| self.restrict(atom, limit));
+        (flow.level > limit.max).then_some(Excess { span, level: flow.level, max: limit.max, fed: false })
     }
 
     pub fn feed(&mut self, operator: Atom, position: usize, flow: &Flow) {
-        self.feeds
-            .entry((operator, position))
-            .or_default()
-            .join(flow);
+        self.feeds.entry((operator, position)).or_default().join(flow);
     }
 
     /// Takes on the demands of `used` with its atoms replaced. Gives its level, and what is broken.
@@ -164,17 +145,11 @@ impl Demands {
         }
         for (&(atom, position), fed) in &used.demands.feeds {
             let fed = fed.substituted(bindings);
-            match bindings
-                .get(&atom)
-                .map(|operand| (&operand.accepts, operand.span))
-            {
+            match bindings.get(&atom).map(|operand| (&operand.accepts, operand.span)) {
                 Some((Accepts::Limits(limits), span)) => {
                     let limit = limits.get(position).copied().unwrap_or(Limit::NONE);
                     let excess = self.require(&fed, limit, span);
-                    excesses.extend(excess.map(|excess| Excess {
-                        fed: true,
-                        ..excess
-                    }));
+                    excesses.extend(excess.map(|excess| Excess { fed: true, ..excess }));
                 }
                 Some((Accepts::Like(other), _)) => self.feed(*other, position, &fed),
                 None => self.feed(atom, position, &fed),
@@ -189,20 +164,12 @@ impl Demands {
         let unknown = |atom| (atom, Operand::value(Flow::default(), span));
         let (flow, _) = self.absorb(operator, &atoms.clone().map(unknown).collect());
         let limits = atoms.map(|atom| operator.demands.limit_of(atom)).collect();
-        Operand {
-            flow,
-            accepts: Accepts::Limits(limits),
-            span,
-        }
+        Operand { flow, accepts: Accepts::Limits(limits), span }
     }
 }
 
 impl Operand {
     pub fn value(flow: Flow, span: Span) -> Self {
-        Self {
-            flow,
-            accepts: Accepts::Limits(Vec::new()),
-            span,
-        }
+        Self { flow, accepts: Accepts::Limits(Vec::new()), span }
     }
 }

@@ -11,8 +11,7 @@ const MOST_COLUMNS_OFF: u32 = 2;
 pub(super) fn strays(expr: &Expr, sources: &SourceMap) -> Vec<Diagnostic> {
     let warning = |bullet: Span, effect: &str| {
         let symbol = sources.snippet(bullet);
-        let message =
-            format!("this `{symbol}` is out of line with the bullets above it, so {effect}");
+        let message = format!("this `{symbol}` is out of line with the bullets above it, so {effect}");
         Diagnostic::new(Class::Warning, bullet, message)
             .hint("the bullets of one list stand in exactly the same column".to_owned())
     };
@@ -23,9 +22,7 @@ pub(super) fn strays(expr: &Expr, sources: &SourceMap) -> Vec<Diagnostic> {
             .collect(),
         ExprKind::Infix(left, rest) => {
             let effect = |operator| format!("the whole list is on the left of `{operator}`");
-            Vec::from_iter(
-                breaking(left, sources).map(|bullet| warning(bullet, &effect(&rest[0].0.text))),
-            )
+            Vec::from_iter(breaking(left, sources).map(|bullet| warning(bullet, &effect(&rest[0].0.text))))
         }
         _ => Vec::new(),
     }
@@ -55,9 +52,7 @@ fn breaking(operand: &Expr, sources: &SourceMap) -> Option<Span> {
         return None;
     };
     match &chain.items[0].kind {
-        ExprKind::Junction(list) if list.bulleted && !chain.bulleted => {
-            near_miss(chain, list, sources)
-        }
+        ExprKind::Junction(list) if list.bulleted && !chain.bulleted => near_miss(chain, list, sources),
         _ => None,
     }
 }
@@ -71,7 +66,5 @@ fn near_miss(chain: &Junction, list: &Junction, sources: &SourceMap) -> Option<S
             && column(*symbol).abs_diff(column(list.symbols[0])) <= MOST_COLUMNS_OFF
     };
     let mut symbols = chain.symbols.iter().copied();
-    symbols
-        .find(is_near_miss)
-        .filter(|_| chain.kind == list.kind)
+    symbols.find(is_near_miss).filter(|_| chain.kind == list.kind)
 }

@@ -26,12 +26,7 @@ pub(super) struct Part<'t> {
 
 impl<'t> Part<'t> {
     pub fn of(call: &'t Call, signature: Vec<usize>) -> Self {
-        Self {
-            name: &call.name.text,
-            span: call.span,
-            signature,
-            args: &call.args,
-        }
+        Self { name: &call.name.text, span: call.span, signature, args: &call.args }
     }
 }
 
@@ -59,10 +54,7 @@ impl Resolver {
         for part in &target.parts {
             if part.args.len() != part.signature.len() {
                 let (wanted, given) = (arguments(part.signature.len()), arguments(part.args.len()));
-                self.error(
-                    part.span,
-                    format!("`{}` takes {wanted}, but is given {given}", part.name),
-                );
+                self.error(part.span, format!("`{}` takes {wanted}, but is given {given}", part.name));
                 self.check_loosely(part.args);
                 return invalid(span);
             }
@@ -96,9 +88,7 @@ impl Resolver {
     /// A prefix, infix or postfix operator with its operands.
     pub(super) fn operation(&mut self, name: &Ident, args: Vec<Term>, span: Span) -> Term {
         match self.symbol(name) {
-            Some(Ok((form, signature))) if signature == vec![0; args.len()] => {
-                Term::new(form, args, span)
-            }
+            Some(Ok((form, signature))) if signature == vec![0; args.len()] => Term::new(form, args, span),
             Some(_) => {
                 let message = format!("`{}` cannot take {}", name.text, arguments(args.len()));
                 self.error(name.span, message);
@@ -130,11 +120,7 @@ impl Resolver {
         }
     }
 
-    fn target<'t>(
-        &mut self,
-        mut call: &'t Call,
-        mut selectors: &'t [Selector],
-    ) -> Option<Target<'t>> {
+    fn target<'t>(&mut self, mut call: &'t Call, mut selectors: &'t [Selector]) -> Option<Target<'t>> {
         let mut parts = Vec::new();
         let mut found = self.symbol(&call.name)?;
         let (form, signature) = loop {
@@ -146,28 +132,15 @@ impl Resolver {
             let Some(SelectorKind::Name(member)) = selectors.first().map(|s| &s.kind) else {
                 let name = &call.name.text;
                 let hint = format!("name one of its definitions, as in `{name}!Spec`");
-                self.report(
-                    semantic(
-                        call.span,
-                        format!("`{name}` is an instance, and has no value"),
-                    )
-                    .hint(hint),
-                );
+                self.report(semantic(call.span, format!("`{name}` is an instance, and has no value")).hint(hint));
                 return None;
             };
-            parts.push(Part::of(
-                call,
-                self.program.arities(&self.program[import].params),
-            ));
+            parts.push(Part::of(call, self.program.arities(&self.program[import].params)));
             let symbol = self.member(&via, import, &member.name)?;
             (found, call, selectors) = (self.classify(symbol), member, &selectors[1..]);
         };
         parts.push(Part::of(call, signature));
-        let target = Target {
-            form,
-            parts,
-            held: None,
-        };
+        let target = Target { form, parts, held: None };
         match selectors {
             [] => Some(target),
             _ => self.select(target, selectors),
@@ -180,19 +153,12 @@ impl Resolver {
         if found.is_none() && !self.is_excused(module) {
             let module = &self.program[module];
             let hint = match module.symbols.get(name.text.as_str()) {
-                Some(entry) if entry.exported => {
-                    Some("an instance replaces its constants and variables".to_owned())
-                }
+                Some(entry) if entry.exported => Some("an instance replaces its constants and variables".to_owned()),
                 Some(_) => Some("it is LOCAL to that module".to_owned()),
-                None if self.wants_hint() => {
-                    did_you_mean(&name.text, module.symbols.keys().map(|key| &**key))
-                }
+                None if self.wants_hint() => did_you_mean(&name.text, module.symbols.keys().map(|key| &**key)),
                 None => None,
             };
-            let message = format!(
-                "an instance of `{}` has no definition `{}`",
-                module.name, name.text
-            );
+            let message = format!("an instance of `{}` has no definition `{}`", module.name, name.text);
             self.report(semantic(name.span, message).hint(hint));
         }
         found
@@ -220,11 +186,7 @@ impl Resolver {
     }
 
     /// An operator of this arity, as parameters and a body.
-    pub(super) fn operator_as_body(
-        &mut self,
-        arg: &ast::Expr,
-        arity: usize,
-    ) -> (Vec<BinderId>, Term) {
+    pub(super) fn operator_as_body(&mut self, arg: &ast::Expr, arity: usize) -> (Vec<BinderId>, Term) {
         let target = match &arg.kind {
             ExprKind::Lambda(params, body) if params.len() == arity => {
                 return self.lambda(params, body);
@@ -247,44 +209,26 @@ impl Resolver {
 
     fn lambda(&mut self, params: &[Ident], body: &ast::Expr) -> (Vec<BinderId>, Term) {
         self.scoped(|this| {
-            let params: Vec<_> = params
-                .iter()
-                .map(|param| this.bind(param, 0, true))
-                .collect();
+            let params: Vec<_> = params.iter().map(|param| this.bind(param, 0, true)).collect();
             this.scope.labels.bound.extend(&params);
             (params, this.expr(body))
         })
     }
 
     fn not_an_operator(&mut self, span: Span, arity: usize) -> (Vec<BinderId>, Term) {
-        self.error(
-            span,
-            format!("an operator that takes {} is needed here", arguments(arity)),
-        );
+        self.error(span, format!("an operator that takes {} is needed here", arguments(arity)));
         (Vec::new(), invalid(span))
     }
 
     /// Checks `f[a, b]` against the definition `f[x \in S, y \in T] == …`.
     pub(super) fn check_index_count(&mut self, function: &Term, given: usize, span: Span) {
         if let Form::Call(Callee::Op(_, op)) = function.form
-            && let Meaning::Function(Term {
-                form: Form::Bind(_, groups),
-                ..
-            }) = &self.program[op].meaning
+            && let Meaning::Function(Term { form: Form::Bind(_, groups), .. }) = &self.program[op].meaning
         {
-            let wanted = groups
-                .iter()
-                .map(|group| if group.tuple { 1 } else { group.binders.len() })
-                .sum();
+            let wanted = groups.iter().map(|group| if group.tuple { 1 } else { group.binders.len() }).sum();
             if given > 1 && wanted > 1 && given != wanted {
                 let name = &self.program[op].name;
-                self.error(
-                    span,
-                    format!(
-                        "the function `{name}` takes {}, but is given {given}",
-                        arguments(wanted)
-                    ),
-                );
+                self.error(span, format!("the function `{name}` takes {}, but is given {given}", arguments(wanted)));
             }
         }
     }

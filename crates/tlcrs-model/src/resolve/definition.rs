@@ -19,10 +19,7 @@ impl Resolver {
     }
 
     pub(super) fn params(&mut self, params: &[ast::OpDecl]) -> Vec<BinderId> {
-        params
-            .iter()
-            .map(|param| self.bind(&param.name, param.arity, true))
-            .collect()
+        params.iter().map(|param| self.bind(&param.name, param.arity, true)).collect()
     }
 
     fn operator(&mut self, definition: &Definition, body: &ast::Expr) {
@@ -45,9 +42,7 @@ impl Resolver {
             return is_native(definition);
         }
         let overridden = |row| self.loader.sources.built_in.overrides(row, definition);
-        !self.scope.in_let()
-            && !module.is_inner
-            && Library::find(&module.name).is_some_and(overridden)
+        !self.scope.in_let() && !module.is_inner && Library::find(&module.name).is_some_and(overridden)
     }
 
     /// A function is in scope in its own body, but not in its domain.
@@ -83,22 +78,13 @@ impl Resolver {
         }
         let declared = self.program[op].params.len();
         if definition.params.len() != declared {
-            let message = format!(
-                "RECURSIVE declares `{}` with {}",
-                name.text,
-                arguments(declared)
-            );
-            self.report(
-                semantic(name.span, message).related(self.program[op].span, "declared here"),
-            );
+            let message = format!("RECURSIVE declares `{}` with {}", name.text, arguments(declared));
+            self.report(semantic(name.span, message).related(self.program[op].span, "declared here"));
             // Calls so far have the declared arity, so the declaration keeps it.
             return Some(self.new_op(&name.text, name.span, Kind::Definition, Meaning::None));
         }
         self.program[op].span = name.span;
-        if let Some(entry) = self.program[self.scope.module]
-            .symbols
-            .get_mut(name.text.as_str())
-        {
+        if let Some(entry) = self.program[self.scope.module].symbols.get_mut(name.text.as_str()) {
             entry.exported = !definition.local;
         }
         Some(op)
@@ -109,11 +95,7 @@ impl Resolver {
             this.scope.blocks.push(Block::default());
             this.units(units);
             let block = this.scope.blocks.pop().expect("it was just pushed");
-            Term::new(
-                Form::Let(block.ops, block.imports),
-                vec![this.expr(body)],
-                span,
-            )
+            Term::new(Form::Let(block.ops, block.imports), vec![this.expr(body)], span)
         })
     }
 }

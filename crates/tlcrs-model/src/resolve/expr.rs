@@ -13,8 +13,7 @@ const MAX_HEIGHT: usize = 10_000;
 
 impl Resolver {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Term {
-        self.diagnostics
-            .extend(bullets::strays(expr, &self.loader.map));
+        self.diagnostics.extend(bullets::strays(expr, &self.loader.map));
         deep(|| self.dispatch(expr))
     }
 
@@ -34,80 +33,49 @@ impl Resolver {
                 self.operation(name, vec![operand], span)
             }
             ExprKind::Infix(first, rest) => self.infix(first, rest),
-            ExprKind::Junction(junction) => {
-                self.form(junction_form(junction), &junction.items, span)
-            }
+            ExprKind::Junction(junction) => self.form(junction_form(junction), &junction.items, span),
             ExprKind::Product(factors) => self.builtin(Builtin::Product, factors, span),
             ExprKind::Quantified(quantifier, bounds, body) => {
                 self.binding(quantifier_of(*quantifier), bounds, body, span)
             }
-            ExprKind::Choose(bound, body) => {
-                self.binding(Binding::Choose, from_ref(bound), body, span)
-            }
-            ExprKind::SetFilter(bound, body) => {
-                self.binding(Binding::Filter, from_ref(bound), body, span)
-            }
+            ExprKind::Choose(bound, body) => self.binding(Binding::Choose, from_ref(bound), body, span),
+            ExprKind::SetFilter(bound, body) => self.binding(Binding::Filter, from_ref(bound), body, span),
             ExprKind::SetMap(body, bounds) => self.binding(Binding::Map, bounds, body, span),
             ExprKind::Function(bounds, body) => self.binding(Binding::Function, bounds, body, span),
-            ExprKind::If(test, then, other) => {
-                self.builtin(Builtin::If, [&**test, then, other], span)
-            }
+            ExprKind::If(test, then, other) => self.builtin(Builtin::If, [&**test, then, other], span),
             ExprKind::Case(arms, other) => {
                 let arms = arms.iter().flat_map(|(guard, result)| [guard, result]);
                 self.form(Form::Case, arms.chain(other.as_deref()), span)
             }
             ExprKind::Let(units, body) => self.let_in(units, body, span),
             ExprKind::Lambda(..) => {
-                self.error(
-                    span,
-                    "a LAMBDA can only be passed for a parameter that takes arguments",
-                );
+                self.error(span, "a LAMBDA can only be passed for a parameter that takes arguments");
                 invalid(span)
             }
             ExprKind::Label(name, params, body) => self.label(name, params, body, span),
             ExprKind::Set(items) => self.builtin(Builtin::Set, items, span),
             ExprKind::Tuple(items) => self.builtin(Builtin::Tuple, items, span),
-            ExprKind::FunctionSet(from, to) => {
-                self.builtin(Builtin::FunctionSet, [&**from, to], span)
-            }
+            ExprKind::FunctionSet(from, to) => self.builtin(Builtin::FunctionSet, [&**from, to], span),
             ExprKind::Apply(function, args) => {
                 let function = self.expr(function);
                 self.check_index_count(&function, args.len(), span);
                 Term::builtin(Builtin::Index, vec![function, self.index(args)], span)
             }
-            ExprKind::Field(record, name) => {
-                Term::builtin(Builtin::Index, vec![self.expr(record), field(name)], span)
-            }
+            ExprKind::Field(record, name) => Term::builtin(Builtin::Index, vec![self.expr(record), field(name)], span),
             ExprKind::Record(fields) => self.record(Form::Record, fields, span),
             ExprKind::RecordSet(fields) => self.record(Form::RecordSet, fields, span),
             ExprKind::Except(function, updates) => self.except(function, updates, span),
-            ExprKind::Subscripted {
-                kind,
-                action,
-                subscript,
-            } => self.form(subscripted_form(*kind), [&**action, subscript], span),
+            ExprKind::Subscripted { kind, action, subscript } => {
+                self.form(subscripted_form(*kind), [&**action, subscript], span)
+            }
         }
     }
 
-    fn form<'t>(
-        &mut self,
-        form: Form,
-        args: impl IntoIterator<Item = &'t ast::Expr>,
-        span: Span,
-    ) -> Term {
-        Term::new(
-            form,
-            args.into_iter().map(|arg| self.expr(arg)).collect(),
-            span,
-        )
+    fn form<'t>(&mut self, form: Form, args: impl IntoIterator<Item = &'t ast::Expr>, span: Span) -> Term {
+        Term::new(form, args.into_iter().map(|arg| self.expr(arg)).collect(), span)
     }
 
-    fn builtin<'t>(
-        &mut self,
-        builtin: Builtin,
-        args: impl IntoIterator<Item = &'t ast::Expr>,
-        span: Span,
-    ) -> Term {
+    fn builtin<'t>(&mut self, builtin: Builtin, args: impl IntoIterator<Item = &'t ast::Expr>, span: Span) -> Term {
         self.form(Form::Builtin(builtin), args, span)
     }
 
@@ -131,11 +99,7 @@ impl Resolver {
     fn index(&mut self, args: &[ast::Expr]) -> Term {
         match args {
             [only] => self.expr(only),
-            _ => self.builtin(
-                Builtin::Tuple,
-                args,
-                args[0].span.to(args[args.len() - 1].span),
-            ),
+            _ => self.builtin(Builtin::Tuple, args, args[0].span.to(args[args.len() - 1].span)),
         }
     }
 
@@ -155,42 +119,23 @@ impl Resolver {
     }
 
     pub(super) fn domains(&mut self, bounds: &[ast::Bound]) -> Vec<Term> {
-        bounds
-            .iter()
-            .flat_map(|bound| &bound.set)
-            .map(|set| self.expr(set))
-            .collect()
+        bounds.iter().flat_map(|bound| &bound.set).map(|set| self.expr(set)).collect()
     }
 
     /// Brings the bound names into scope.
     pub(super) fn groups(&mut self, bounds: &[ast::Bound]) -> Vec<Group> {
         let group = |bound: &ast::Bound| {
-            let binders: Vec<_> = bound
-                .names
-                .iter()
-                .map(|name| self.bind(name, 0, false))
-                .collect();
+            let binders: Vec<_> = bound.names.iter().map(|name| self.bind(name, 0, false)).collect();
             self.scope.labels.bound.extend(&binders);
-            Group {
-                binders,
-                tuple: bound.tuple,
-            }
+            Group { binders, tuple: bound.tuple }
         };
         bounds.iter().map(group).collect()
     }
 
-    fn record(
-        &mut self,
-        form: fn(Vec<String>) -> Form,
-        fields: &[(Ident, ast::Expr)],
-        span: Span,
-    ) -> Term {
+    fn record(&mut self, form: fn(Vec<String>) -> Form, fields: &[(Ident, ast::Expr)], span: Span) -> Term {
         let mut seen = AHashSet::new();
         for (name, _) in fields.iter().filter(|(name, _)| !seen.insert(&name.text)) {
-            self.error(
-                name.span,
-                format!("the field `{}` is given twice", name.text),
-            );
+            self.error(name.span, format!("the field `{}` is given twice", name.text));
         }
         let names = fields.iter().map(|(name, _)| name.text.clone()).collect();
         self.form(form(names), fields.iter().map(|(_, value)| value), span)
@@ -204,11 +149,7 @@ impl Resolver {
                 UpdateStep::Index(index) => self.index(index),
                 UpdateStep::Field(name) => field(name),
             }));
-            let old = self.program.add_binder(Binder {
-                name: "@".to_owned(),
-                arity: 0,
-                is_param: false,
-            });
+            let old = self.program.add_binder(Binder { name: "@".to_owned(), arity: 0, is_param: false });
             let outer = self.scope.old.replace(old);
             args.push(self.expr(&update.value));
             self.scope.old = outer;
@@ -228,10 +169,7 @@ impl Resolver {
     /// A label's parameters are the variables bound since the nearest label or definition.
     fn label(&mut self, name: &Ident, params: &[Ident], body: &ast::Expr, span: Span) -> Term {
         if !self.scope.labels.names.insert(name.text.clone()) {
-            self.error(
-                name.span,
-                format!("the label `{}` is used twice", name.text),
-            );
+            self.error(name.span, format!("the label `{}` is used twice", name.text));
         }
         let binder = |param: &Ident| match self.lookup(&param.text)?.symbol {
             Symbol::Callee(Callee::Local(binder)) => Some(binder),
@@ -241,19 +179,10 @@ impl Resolver {
         let bound = &self.scope.labels.bound;
         if params.len() != bound.len() || !bound.iter().all(|b| binders.contains(b)) {
             binders = bound.clone();
-            let names: Vec<_> = bound
-                .iter()
-                .map(|&b| self.program[b].name.as_str())
-                .collect();
-            let list = if names.is_empty() {
-                String::new()
-            } else {
-                format!("({})", names.join(", "))
-            };
+            let names: Vec<_> = bound.iter().map(|&b| self.program[b].name.as_str()).collect();
+            let list = if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) };
             let message = "a label's parameters must be the variables that are bound around it";
-            self.report(
-                semantic(name.span, message).hint(format!("write `{}{list} ::`", name.text)),
-            );
+            self.report(semantic(name.span, message).hint(format!("write `{}{list} ::`", name.text)));
         }
         let body = self.with_own_labels(|this| this.expr(body));
         Term::new(Form::Label(name.text.clone(), binders), vec![body], span)
@@ -275,11 +204,7 @@ fn junction_form(junction: &ast::Junction) -> Form {
         JunctionKind::And => Builtin::And,
         JunctionKind::Or => Builtin::Or,
     };
-    if junction.bulleted {
-        Form::Builtin(builtin)
-    } else {
-        Form::Chain(builtin)
-    }
+    if junction.bulleted { Form::Builtin(builtin) } else { Form::Chain(builtin) }
 }
 
 fn quantifier_of(quantifier: ast::Quantifier) -> Quantifier {

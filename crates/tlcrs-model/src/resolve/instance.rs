@@ -3,9 +3,7 @@
 use super::scope::Clash;
 use super::{Resolver, invalid, semantic};
 use crate::diagnostic::{arguments, did_you_mean};
-use crate::program::{
-    BinderId, Entry, Gaps, Import, ImportId, Kind, Meaning, ModuleId, OpId, Symbol,
-};
+use crate::program::{BinderId, Entry, Gaps, Import, ImportId, Kind, Meaning, ModuleId, OpId, Symbol};
 use crate::{Origin, Span};
 use ahash::AHashMap;
 use tlcrs_syntax::ast::{self, Definition, ExprKind, Ident};
@@ -16,9 +14,7 @@ impl Resolver {
             let params = this.params(&definition.params);
             this.import(Some(&definition.name), params, instance)
         });
-        let symbol = import.map_or(Symbol::Broken, |import| {
-            Symbol::Instance(Vec::new(), import)
-        });
+        let symbol = import.map_or(Symbol::Broken, |import| Symbol::Instance(Vec::new(), import));
         self.define(&definition.name, symbol, !definition.local, Clash::Warning);
     }
 
@@ -45,22 +41,14 @@ impl Resolver {
         }
     }
 
-    fn import(
-        &mut self,
-        name: Option<&Ident>,
-        params: Vec<BinderId>,
-        instance: &ast::Instance,
-    ) -> Option<ImportId> {
+    fn import(&mut self, name: Option<&Ident>, params: Vec<BinderId>, instance: &ast::Instance) -> Option<ImportId> {
         let module = self.find_module(&instance.module, false)?;
         self.program[self.scope.module].uses.push(module);
         let written = self.written_substitutes(module, instance);
         let declared: Vec<_> = self.program.declarations(module).collect();
         let substitutes = declared.into_iter().map(|declared| {
             let written = written.get(&declared).copied();
-            (
-                declared,
-                self.substitute(declared, written, &params, instance),
-            )
+            (declared, self.substitute(declared, written, &params, instance))
         });
         let substitutes = substitutes.collect();
         let import = self.program.add_import(Import {
@@ -87,9 +75,7 @@ impl Resolver {
                 Some(declared) if written.insert(declared, expr).is_some() => {
                     self.error(name.span, format!("`{}` is replaced twice", name.text));
                 }
-                None if self.program[module].gaps != Gaps::Anywhere => {
-                    self.report_undeclared(module, name)
-                }
+                None if self.program[module].gaps != Gaps::Anywhere => self.report_undeclared(module, name),
                 _ => {}
             }
         }
@@ -97,19 +83,10 @@ impl Resolver {
     }
 
     fn report_undeclared(&mut self, module: ModuleId, name: &Ident) {
-        let declared = self
-            .program
-            .declarations(module)
-            .map(|op| self.program[op].name.as_str());
-        let hint = self
-            .wants_hint()
-            .then(|| did_you_mean(&name.text, declared))
-            .flatten();
+        let declared = self.program.declarations(module).map(|op| self.program[op].name.as_str());
+        let hint = self.wants_hint().then(|| did_you_mean(&name.text, declared)).flatten();
         let module = &self.program[module].name;
-        let message = format!(
-            "the module `{module}` has no constant or variable `{}`",
-            name.text
-        );
+        let message = format!("the module `{module}` has no constant or variable `{}`", name.text);
         self.report(semantic(name.span, message).hint(hint));
     }
 
@@ -123,10 +100,7 @@ impl Resolver {
     ) -> OpId {
         let name = self.program[declared].name.clone();
         let arity = self.program[declared].params.len();
-        let implied = written
-            .is_none()
-            .then(|| self.namesake(declared, instance))
-            .flatten();
+        let implied = written.is_none().then(|| self.namesake(declared, instance)).flatten();
         let (own_params, body) = match written.or(implied.as_ref()) {
             None => (Vec::new(), invalid(instance.span)),
             Some(expr) if arity == 0 => (Vec::new(), self.expr(expr)),
@@ -152,10 +126,7 @@ impl Resolver {
             let message = format!("nothing replaces `{name}` of the module `{}`", module.text);
             let hint = match arity {
                 0 => format!("add `WITH {name} <- ...`, or define `{name}` before this"),
-                _ => format!(
-                    "add `WITH {name} <- Op`, where Op takes {}",
-                    arguments(arity)
-                ),
+                _ => format!("add `WITH {name} <- Op`, where Op takes {}", arguments(arity)),
             };
             self.report(semantic(module.span, message).hint(hint));
         }
@@ -164,13 +135,6 @@ impl Resolver {
 }
 
 fn name_expr(text: String, span: Span) -> ast::Expr {
-    let call = ast::Call {
-        name: Ident { text, span },
-        args: Vec::new(),
-        span,
-    };
-    ast::Expr {
-        kind: ExprKind::Name(call),
-        span,
-    }
+    let call = ast::Call { name: Ident { text, span }, args: Vec::new(), span };
+    ast::Expr { kind: ExprKind::Name(call), span }
 }

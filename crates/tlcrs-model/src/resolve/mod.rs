@@ -62,13 +62,7 @@ impl Resolver {
     }
 
     /// Resolves an expression at the end of `module`, as a definition without parameters.
-    pub fn lone_expression(
-        &mut self,
-        module: ModuleId,
-        name: &str,
-        expr: &ast::Expr,
-        unknown: Unknown,
-    ) -> OpId {
+    pub fn lone_expression(&mut self, module: ModuleId, name: &str, expr: &ast::Expr, unknown: Unknown) -> OpId {
         self.scope = Scope::new(module);
         self.scope.unknown = unknown;
         let body = self.expr(expr);
@@ -80,21 +74,13 @@ impl Resolver {
     /// Fails if there has been an error.
     pub fn finish(&self) -> Result<(), Failure> {
         let mut seen = AHashSet::new();
-        let distinct = self
-            .diagnostics
-            .iter()
-            .filter(|d| seen.insert((d.span, &d.message)));
-        let (warnings, mut errors): (Vec<_>, Vec<_>) =
-            distinct.cloned().partition(|d| d.class == Class::Warning);
+        let distinct = self.diagnostics.iter().filter(|d| seen.insert((d.span, &d.message)));
+        let (warnings, mut errors): (Vec<_>, Vec<_>) = distinct.cloned().partition(|d| d.class == Class::Warning);
         if errors.is_empty() {
             return Ok(());
         }
         errors.sort_by_key(|error| (error.class != Class::Syntax, error.span));
-        Err(Failure {
-            errors,
-            warnings,
-            sources: Box::new(self.loader.map.clone()),
-        })
+        Err(Failure { errors, warnings, sources: Box::new(self.loader.map.clone()) })
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
@@ -116,11 +102,7 @@ impl Resolver {
             span,
             params: Vec::new(),
             meaning,
-            origin: if built_in {
-                Origin::Library
-            } else {
-                Origin::User
-            },
+            origin: if built_in { Origin::Library } else { Origin::User },
             nested: self.scope.in_let(),
         })
     }

@@ -18,10 +18,7 @@ impl Resolver {
         match (self.loaded.get(&address), wanted) {
             (Some(&Progress::Done(module)), _) => return Some(module),
             (Some(Progress::Started), Some(name)) => {
-                self.error(
-                    name.span,
-                    format!("the module `{}` depends on itself", name.text),
-                );
+                self.error(name.span, format!("the module `{}` depends on itself", name.text));
                 return None;
             }
             (Some(_), _) => return None,
@@ -37,8 +34,7 @@ impl Resolver {
             self.note_java(&address, &tree.name);
             deep(|| self.module(&tree, built_in, Vec::new()))
         });
-        self.loaded
-            .insert(address, module.map_or(Progress::Failed, Progress::Done));
+        self.loaded.insert(address, module.map_or(Progress::Failed, Progress::Done));
         module
     }
 
@@ -47,16 +43,9 @@ impl Resolver {
             && Library::find(&name.text).is_none()
             && let Some(java) = self.loader.java_beside(path)
         {
-            let message = format!(
-                "the module `{}` has Java overrides, which are not supported",
-                name.text
-            );
-            let hint = format!(
-                "move {} away to check the module's own definitions",
-                java.display()
-            );
-            self.obstacles
-                .push(Diagnostic::new(Class::Unsupported, name.span, message).hint(hint));
+            let message = format!("the module `{}` has Java overrides, which are not supported", name.text);
+            let hint = format!("move {} away to check the module's own definitions", java.display());
+            self.obstacles.push(Diagnostic::new(Class::Unsupported, name.span, message).hint(hint));
         }
     }
 
@@ -69,31 +58,17 @@ impl Resolver {
         let private = !extending && self.program[self.scope.module].built_in.is_some();
         let address = match Library::find(&name.text).filter(|_| private) {
             Some(row) => Address::BuiltIn(row),
-            None => self
-                .loader
-                .find(name)
-                .map_err(|error| self.report(*error))
-                .ok()?,
+            None => self.loader.find(name).map_err(|error| self.report(*error)).ok()?,
         };
         self.load(address, Some(name))
     }
 
     fn inner_module(&self, name: &str) -> Option<ModuleId> {
-        let mut visible = self
-            .scope
-            .modules()
-            .flat_map(|module| &self.program[module].inner);
-        visible
-            .find(|&&inner| self.program[inner].name == name)
-            .copied()
+        let mut visible = self.scope.modules().flat_map(|module| &self.program[module].inner);
+        visible.find(|&&inner| self.program[inner].name == name).copied()
     }
 
-    fn module(
-        &mut self,
-        tree: &ast::Module,
-        built_in: Option<&'static BuiltIn>,
-        outer: Vec<ModuleId>,
-    ) -> ModuleId {
+    fn module(&mut self, tree: &ast::Module, built_in: Option<&'static BuiltIn>, outer: Vec<ModuleId>) -> ModuleId {
         let stand_in = built_in.is_some_and(|module| module.role == Role::StandIn);
         let module = self.program.add_module(Module {
             name: tree.name.text.clone(),
@@ -124,10 +99,7 @@ impl Resolver {
                 && entry.exported
             {
                 let yields = entry.yields || self.is_versioned(extended);
-                let entry = Entry {
-                    yields,
-                    ..entry.clone()
-                };
+                let entry = Entry { yields, ..entry.clone() };
                 self.introduce(key.clone(), entry, name.span, Clash::Warning);
             }
         }
@@ -150,9 +122,7 @@ impl Resolver {
     pub(super) fn units(&mut self, units: &[ast::Unit]) {
         for unit in units {
             if let UnitKind::Definition(definition) = &unit.kind {
-                self.scope
-                    .written
-                    .insert(definition.name.text.clone(), unit.span);
+                self.scope.written.insert(definition.name.text.clone(), unit.span);
             }
         }
         for (at, unit) in units.iter().enumerate() {
@@ -160,32 +130,22 @@ impl Resolver {
         }
         for op in std::mem::take(&mut self.scope.block().awaited) {
             let op = &self.program[op];
-            self.error(
-                op.span,
-                format!("`{}` is declared RECURSIVE, but is not defined", op.name),
-            );
+            self.error(op.span, format!("`{}` is declared RECURSIVE, but is not defined", op.name));
         }
     }
 
     fn unit(&mut self, unit: &ast::Unit, later: &[ast::Unit]) {
-        let defines = matches!(
-            unit.kind,
-            UnitKind::Definition(_) | UnitKind::Recursive(_) | UnitKind::Instance { .. }
-        );
+        let defines = matches!(unit.kind, UnitKind::Definition(_) | UnitKind::Recursive(_) | UnitKind::Instance { .. });
         if !defines && !self.scope.block().awaited.is_empty() {
             let message = "only definitions may stand between RECURSIVE and what it declares";
             self.error(unit.span, message);
         }
         match &unit.kind {
             UnitKind::Variables(names) => {
-                names
-                    .iter()
-                    .for_each(|name| _ = self.declare(name, 0, Kind::Variable));
+                names.iter().for_each(|name| _ = self.declare(name, 0, Kind::Variable));
             }
             UnitKind::Constants(decls) => {
-                decls
-                    .iter()
-                    .for_each(|decl| _ = self.declare(&decl.name, decl.arity, Kind::Constant));
+                decls.iter().for_each(|decl| _ = self.declare(&decl.name, decl.arity, Kind::Constant));
             }
             UnitKind::Recursive(decls) => self.declare_recursive(decls, later),
             UnitKind::Definition(definition) => self.definition(definition),
@@ -193,9 +153,7 @@ impl Resolver {
             UnitKind::Assumption { axiom, name, body } => {
                 let body = self.with_own_labels(|this| this.expr(body));
                 let op = self.assertion(name.as_ref(), unit.span, Kind::Assumption, body);
-                self.program[self.scope.module]
-                    .assumptions
-                    .extend((!axiom).then_some(op));
+                self.program[self.scope.module].assumptions.extend((!axiom).then_some(op));
             }
             UnitKind::Theorem { name, body } => {
                 self.scope.unknown = Unknown::InTheorem;
@@ -227,11 +185,7 @@ impl Resolver {
         let op = self.new_op(&name.text, name.span, kind, Meaning::None);
         self.program[op].params = self.program.anonymous_params(&vec![0; arity]);
         self.scope.block().ops.push(op);
-        let clash = if kind == Kind::Recursive {
-            Clash::Error
-        } else {
-            Clash::Warning
-        };
+        let clash = if kind == Kind::Recursive { Clash::Error } else { Clash::Warning };
         self.define(name, Symbol::op(op), true, clash);
         op
     }
@@ -250,16 +204,9 @@ impl Resolver {
             Statement::Expr(expr) => return self.expr(expr),
             Statement::AssumeProve(claim) => claim,
         };
-        let declares = claim
-            .hypotheses
-            .iter()
-            .any(|h| matches!(h, Hypothesis::New { .. }));
+        let declares = claim.hypotheses.iter().any(|h| matches!(h, Hypothesis::New { .. }));
         let resolve = |this: &mut Self| {
-            let mut parts: Vec<_> = claim
-                .hypotheses
-                .iter()
-                .filter_map(|h| this.hypothesis(h))
-                .collect();
+            let mut parts: Vec<_> = claim.hypotheses.iter().filter_map(|h| this.hypothesis(h)).collect();
             parts.push(this.expr(&claim.goal));
             Term::new(Form::AssumeProve { declares }, parts, claim.span)
         };
@@ -267,11 +214,7 @@ impl Resolver {
             return deep(|| self.scoped(resolve));
         };
         let body = deep(|| self.with_own_labels(resolve));
-        Term::new(
-            Form::Label(label.text.clone(), Vec::new()),
-            vec![body],
-            claim.span,
-        )
+        Term::new(Form::Label(label.text.clone(), Vec::new()), vec![body], claim.span)
     }
 
     fn hypothesis(&mut self, hypothesis: &Hypothesis) -> Option<Term> {
@@ -290,10 +233,7 @@ impl Resolver {
         let mut extended = self.program[current].extends.iter().copied();
         let namesake = extended.find(|&module| self.program[module].name == name.text);
         if let Some(namesake) = namesake.or_else(|| self.inner_module(&name.text)) {
-            let error = semantic(
-                name.span,
-                format!("there is already a module `{}`", name.text),
-            );
+            let error = semantic(name.span, format!("there is already a module `{}`", name.text));
             self.report(error.related(self.program[namesake].span, "first defined here"));
         }
         let outer = [&self.scope.outer[..], &[current]].concat();

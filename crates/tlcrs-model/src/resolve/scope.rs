@@ -4,9 +4,7 @@ use super::{Resolver, Unknown, language, semantic};
 use crate::diagnostic::did_you_mean;
 use crate::library::Role;
 use crate::loader::untranslated_algorithm;
-use crate::program::{
-    Binder, BinderId, Entry, Gaps, ImportId, Kind, Meaning, ModuleId, OpId, Symbol,
-};
+use crate::program::{Binder, BinderId, Entry, Gaps, ImportId, Kind, Meaning, ModuleId, OpId, Symbol};
 use crate::term::{Callee, Form, Term};
 use crate::{Class, Diagnostic, Span};
 use ahash::{AHashMap, AHashSet};
@@ -103,12 +101,7 @@ impl Resolver {
     pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
         let (names, bound) = (self.scope.trail.len(), self.scope.labels.bound.len());
         let result = inside(self);
-        let Scope {
-            trail,
-            locals,
-            labels,
-            ..
-        } = &mut self.scope;
+        let Scope { trail, locals, labels, .. } = &mut self.scope;
         for (name, hidden) in trail.drain(names..).rev() {
             match hidden {
                 Some(entry) => locals.insert(name, entry),
@@ -129,17 +122,9 @@ impl Resolver {
 
     /// Brings a parameter or a bound variable into scope.
     pub(super) fn bind(&mut self, name: &Ident, arity: usize, is_param: bool) -> BinderId {
-        let binder = self.program.add_binder(Binder {
-            name: name.text.clone(),
-            arity,
-            is_param,
-        });
-        let entry = Entry {
-            symbol: Symbol::Callee(Callee::Local(binder)),
-            span: name.span,
-            exported: false,
-            yields: false,
-        };
+        let binder = self.program.add_binder(Binder { name: name.text.clone(), arity, is_param });
+        let entry =
+            Entry { symbol: Symbol::Callee(Callee::Local(binder)), span: name.span, exported: false, yields: false };
         self.is_free(&name.text, &entry, name.span, Clash::Error);
         self.scope.add_local(name.text.as_str().into(), entry);
         binder
@@ -147,12 +132,7 @@ impl Resolver {
 
     /// Gives a name of the current module or LET its meaning.
     pub(super) fn define(&mut self, name: &Ident, symbol: Symbol, exported: bool, clash: Clash) {
-        let entry = Entry {
-            symbol,
-            span: name.span,
-            exported,
-            yields: false,
-        };
+        let entry = Entry { symbol, span: name.span, exported, yields: false };
         self.introduce(name.text.as_str().into(), entry, name.span, clash);
     }
 
@@ -164,11 +144,7 @@ impl Resolver {
         }
         let module = self.scope.module;
         let same = |known: &Entry| known.symbol == entry.symbol;
-        if let Some(known) = self.program[module]
-            .symbols
-            .get_mut(&name)
-            .filter(|known| same(known))
-        {
+        if let Some(known) = self.program[module].symbols.get_mut(&name).filter(|known| same(known)) {
             known.exported |= entry.exported;
             known.yields &= entry.yields;
         } else if self.lookup(&name).is_some_and(same) || self.is_free(&name, &entry, at, clash) {
@@ -179,17 +155,10 @@ impl Resolver {
     /// Whether a name can take a new meaning. If not, it says why.
     fn is_free(&mut self, name: &str, new: &Entry, at: Span, clash: Clash) -> bool {
         if language::operator(name).is_some() {
-            self.error(
-                at,
-                format!("`{name}` is part of the language, and cannot be redefined"),
-            );
+            self.error(at, format!("`{name}` is part of the language, and cannot be redefined"));
             return false;
         }
-        let Some(known) = self
-            .lookup(name)
-            .filter(|known| !self.is_stand_in(known))
-            .cloned()
-        else {
+        let Some(known) = self.lookup(name).filter(|known| !self.is_stand_in(known)).cloned() else {
             return true;
         };
         if self.is_stand_in(new) {
@@ -233,9 +202,7 @@ impl Resolver {
             (kind, op.params.len())
         };
         match (first, second) {
-            (Symbol::Callee(Callee::Op(_, a)), Symbol::Callee(Callee::Op(_, b))) => {
-                shape(*a) == shape(*b)
-            }
+            (Symbol::Callee(Callee::Op(_, a)), Symbol::Callee(Callee::Op(_, b))) => shape(*a) == shape(*b),
             (Symbol::Instance(..), Symbol::Instance(..)) => true,
             _ => false,
         }
@@ -278,22 +245,14 @@ impl Resolver {
     fn hint_for(&self, name: &Ident) -> Option<String> {
         match self.scope.written.get(&name.text) {
             Some(definition) if name.span.start < definition.start => {
-                return Some(
-                    "it is defined further down: move its definition before this one".to_owned(),
-                );
+                return Some("it is defined further down: move its definition before this one".to_owned());
             }
             Some(definition) if name.span.start < definition.end => {
-                return Some(
-                    "an operator that uses itself needs a RECURSIVE declaration before it"
-                        .to_owned(),
-                );
+                return Some("an operator that uses itself needs a RECURSIVE declaration before it".to_owned());
             }
             _ => {}
         }
-        let tables = self
-            .scope
-            .modules()
-            .flat_map(|module| self.program[module].symbols.keys());
+        let tables = self.scope.modules().flat_map(|module| self.program[module].symbols.keys());
         let visible = self.scope.locals.keys().chain(tables).map(|name| &**name);
         let home = self.loader.sources.built_in.home_of(&name.text);
         home.map(|module| format!("the module {module} defines it: add {module} to EXTENDS"))

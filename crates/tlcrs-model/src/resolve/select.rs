@@ -19,23 +19,13 @@ struct Selection<'p, 't> {
 }
 
 impl Resolver {
-    pub(super) fn select<'t>(
-        &mut self,
-        whole: Target<'t>,
-        selectors: &'t [Selector],
-    ) -> Option<Target<'t>> {
+    pub(super) fn select<'t>(&mut self, whole: Target<'t>, selectors: &'t [Selector]) -> Option<Target<'t>> {
         let defined = match whole.form {
-            Form::Call(Callee::Op(via, op)) if !self.program[op].is_declared() => {
-                Some((via, &self.program[op]))
-            }
+            Form::Call(Callee::Op(via, op)) if !self.program[op].is_declared() => Some((via, &self.program[op])),
             _ => None,
         };
-        let Some((via, op, body)) = defined.and_then(|(via, op)| Some((via, op, op.body()?)))
-        else {
-            self.error(
-                selectors[0].span,
-                "only an instance or a finished definition can stand before `!`",
-            );
+        let Some((via, op, body)) = defined.and_then(|(via, op)| Some((via, op, op.body()?))) else {
+            self.error(selectors[0].span, "only an instance or a finished definition can stand before `!`");
             return None;
         };
         let mut selection = Selection {
@@ -54,31 +44,13 @@ impl Resolver {
             }
             name = format!("{name}!{text}");
         }
-        let Selection {
-            term,
-            params,
-            lets,
-            parts,
-            ..
-        } = selection;
+        let Selection { term, params, lets, parts, .. } = selection;
         let span = term.span;
-        let body = lets
-            .into_iter()
-            .rfold(term, |body, form| Term::new(form, vec![body], span));
-        let part = Op {
-            name,
-            kind: Kind::Definition,
-            params,
-            meaning: Meaning::Term(body),
-            ..*op
-        };
+        let body = lets.into_iter().rfold(term, |body, form| Term::new(form, vec![body], span));
+        let part = Op { name, kind: Kind::Definition, params, meaning: Meaning::Term(body), ..*op };
         let nested = part.nested;
         let part = self.program.add_op(part);
-        Some(Target {
-            form: Form::Call(Callee::Op(via, part)),
-            parts,
-            held: nested.then_some(part),
-        })
+        Some(Target { form: Form::Call(Callee::Op(via, part)), parts, held: nested.then_some(part) })
     }
 }
 
@@ -113,8 +85,7 @@ impl<'t> Selection<'_, 't> {
         let mut ops = ops.iter().map(|&op| &self.program[op]);
         let op = ops.find(|op| op.name == call.name.text)?;
         self.lets.push(form.clone());
-        self.parts
-            .push(Part::of(call, self.program.arities(&op.params)));
+        self.parts.push(Part::of(call, self.program.arities(&op.params)));
         self.params.extend(&op.params);
         self.term = op.body()?.clone();
         Some(())
@@ -123,20 +94,12 @@ impl<'t> Selection<'_, 't> {
     fn bound_body(&mut self, args: &'t [tlcrs_syntax::ast::Expr], span: Span) -> Option<()> {
         let term = self.term.unlabelled();
         let (binders, body) = match &term.form {
-            Form::Bind(_, groups) => (
-                groups.iter().flat_map(|g| g.binders.clone()).collect(),
-                term.args.last()?,
-            ),
+            Form::Bind(_, groups) => (groups.iter().flat_map(|g| g.binders.clone()).collect(), term.args.last()?),
             Form::Lambda(op) => (self.program[*op].params.clone(), self.program[*op].body()?),
             _ => return None,
         };
         let signature = vec![0; binders.len()];
-        self.parts.push(Part {
-            name: "!(...)",
-            span,
-            signature,
-            args,
-        });
+        self.parts.push(Part { name: "!(...)", span, signature, args });
         self.params.extend(binders);
         self.term = body.clone();
         Some(())
@@ -183,11 +146,7 @@ fn operands(term: &Term) -> Vec<Term> {
 }
 
 /// The parameters and the body of a label that no other label hides. Adds the LETs around it.
-fn find_label<'a>(
-    term: &'a Term,
-    name: &str,
-    lets: &mut Vec<Form>,
-) -> Option<(&'a [BinderId], &'a Term)> {
+fn find_label<'a>(term: &'a Term, name: &str, lets: &mut Vec<Form>) -> Option<(&'a [BinderId], &'a Term)> {
     let searched = match &term.form {
         Form::Label(label, params) => return (label == name).then(|| (&params[..], &term.args[0])),
         Form::AssumeProve { declares: true } => return None,

@@ -68,10 +68,7 @@ fn modules_and_instances() {
         C == I
         J == INSTANCE Sequence
         K == INSTANCE Cycle";
-    let others = [
-        ("Other", "CONSTANT Size LOCAL Secret == 1 Shown == 2"),
-        ("Cycle", "EXTENDS Root"),
-    ];
+    let others = [("Other", "CONSTANT Size LOCAL Secret == 1 Shown == 2"), ("Cycle", "EXTENDS Root")];
     assert_snapshot!(report(&sources(spec, "", &others)));
 }
 
@@ -85,17 +82,14 @@ fn configs_that_do_not_fit() {
         "CONSTANTS Limit = 1 Pick <- Same INVARIANT Small",
         "INIT Init NEXT Next INVARIANTS Small, Init",
     ];
-    let reports =
-        configs.map(|config| format!("{config}\n{}", report(&sources(COUNTER, config, &[]))));
+    let reports = configs.map(|config| format!("{config}\n{}", report(&sources(COUNTER, config, &[]))));
     assert_snapshot!(reports.join("\n"));
 }
 
 #[test]
 fn an_algorithm_without_its_translation() {
     let spec = "(* --algorithm Idle begin skip; end algorithm *)";
-    assert!(
-        report(&sources(spec, "SPECIFICATION Spec", &[])).contains("run the PlusCal translator")
-    );
+    assert!(report(&sources(spec, "SPECIFICATION Spec", &[])).contains("run the PlusCal translator"));
 }
 
 #[test]
@@ -103,9 +97,6 @@ fn java_overrides() {
     for file in ["Fast.class", "tlc2/overrides/Fast.java"] {
         let sources = sources("EXTENDS Fast", "", &[("Fast", "")]).with_text(file, "");
         let report = report(&sources);
-        assert!(
-            report.contains("`Fast` has Java overrides") && report.contains("Fast."),
-            "{report}"
-        );
+        assert!(report.contains("`Fast` has Java overrides") && report.contains("Fast."), "{report}");
     }
 }

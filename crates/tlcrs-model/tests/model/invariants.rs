@@ -11,17 +11,10 @@ pub fn check(model: &Model) {
         locals: HashSet::new(),
         nested: HashSet::new(),
     };
-    assert_eq!(
-        walk.names.len(),
-        model.names.len(),
-        "a name is ranked twice"
-    );
+    assert_eq!(walk.names.len(), model.names.len(), "a name is ranked twice");
     let top_level = (0..).zip(&model.defs).filter(|(_, def)| !def.nested);
     top_level.for_each(|(id, _)| walk.def(DefId(id)));
-    model
-        .assumptions
-        .iter()
-        .for_each(|assumption| walk.expr(assumption));
+    model.assumptions.iter().for_each(|assumption| walk.expr(assumption));
 }
 
 struct Walk<'m> {
@@ -44,15 +37,10 @@ impl Walk<'_> {
     }
 
     fn under(&mut self, locals: &[LocalId], body: &Expr) {
-        assert!(
-            locals.iter().all(|&local| self.bound.insert(local)),
-            "a local has two binders"
-        );
+        assert!(locals.iter().all(|&local| self.bound.insert(local)), "a local has two binders");
         self.locals.extend(locals);
         self.expr(body);
-        locals
-            .iter()
-            .for_each(|local| _ = self.locals.remove(local));
+        locals.iter().for_each(|local| _ = self.locals.remove(local));
     }
 
     /// The arities of the parameters of an operator, which must be in scope.
@@ -65,11 +53,7 @@ impl Walk<'_> {
             }
             Operator::Def(id) => {
                 let def = &self.model.defs[id.index()];
-                assert!(
-                    !def.nested || self.nested.contains(&id),
-                    "{} is out of scope",
-                    def.name
-                );
+                assert!(!def.nested || self.nested.contains(&id), "{} is out of scope", def.name);
                 def.params.iter().map(arity).collect()
             }
         }
@@ -92,12 +76,7 @@ impl Walk<'_> {
             ExprKind::Local(local) => assert_eq!(self.signature(Operator::Param(*local)), []),
             ExprKind::Apply(operator, args) => {
                 let given: Vec<_> = args.iter().map(|arg| self.arity(arg)).collect();
-                assert_eq!(
-                    self.signature(*operator),
-                    given,
-                    "{}",
-                    self.model.locate(expr.span)
-                );
+                assert_eq!(self.signature(*operator), given, "{}", self.model.locate(expr.span));
             }
             ExprKind::Lambda(def) => self.def(*def),
             ExprKind::Let(defs, body) => {
@@ -107,10 +86,7 @@ impl Walk<'_> {
                 return defs.iter().for_each(|def| _ = self.nested.remove(def));
             }
             ExprKind::Bind(_, bounds, body) => {
-                bounds
-                    .iter()
-                    .flat_map(|bound| &bound.domain)
-                    .for_each(|domain| self.expr(domain));
+                bounds.iter().flat_map(|bound| &bound.domain).for_each(|domain| self.expr(domain));
                 let locals = bounds.iter().flat_map(|bound| match &bound.pattern {
                     Pattern::Name(local) => vec![*local],
                     Pattern::Tuple(locals) => locals.clone(),
@@ -120,9 +96,7 @@ impl Walk<'_> {
             ExprKind::Except(function, updates) => {
                 let paths = updates.iter().flat_map(|update| &update.path);
                 paths.chain([&**function]).for_each(|part| self.expr(part));
-                return updates
-                    .iter()
-                    .for_each(|update| self.under(&[update.old], &update.value));
+                return updates.iter().for_each(|update| self.under(&[update.old], &update.value));
             }
             _ => {}
         }

@@ -15,10 +15,9 @@ fn module(name: &str, body: &str) -> String {
 /// The module `Root` with this body, its config, and the other modules.
 fn sources(body: &str, config: &str, others: &[(&str, &str)]) -> Sources {
     let modules = others.iter().copied().chain([("Root", body)]);
-    modules.fold(
-        Sources::in_memory().with_text("Root.cfg", config),
-        |sources, (name, body)| sources.with_text(format!("{name}.tla"), module(name, body)),
-    )
+    modules.fold(Sources::in_memory().with_text("Root.cfg", config), |sources, (name, body)| {
+        sources.with_text(format!("{name}.tla"), module(name, body))
+    })
 }
 
 fn bind(sources: &Sources, root: &str) -> Result<Model, Failure> {
@@ -33,26 +32,14 @@ fn bind(sources: &Sources, root: &str) -> Result<Model, Failure> {
 fn report(sources: &Sources) -> String {
     match bind(sources, "Root") {
         Ok(model) => listed(&model.warnings, &model.sources),
-        Err(failure) => listed(
-            &[failure.errors, failure.warnings].concat(),
-            &failure.sources,
-        ),
+        Err(failure) => listed(&[failure.errors, failure.warnings].concat(), &failure.sources),
     }
 }
 
 fn listed(diagnostics: &[Diagnostic], map: &SourceMap) -> String {
     let mut text = String::new();
-    for Diagnostic {
-        class,
-        message,
-        span,
-        hint,
-        ..
-    } in diagnostics
-    {
-        let place = span.map_or("", |span| {
-            &map.get(span.file).text[span.start as usize..span.end as usize]
-        });
+    for Diagnostic { class, message, span, hint, .. } in diagnostics {
+        let place = span.map_or("", |span| &map.get(span.file).text[span.start as usize..span.end as usize]);
         writeln!(text, "{class:?} at «{place}»: {message}").unwrap();
         text.extend(hint.iter().map(|hint| format!("    hint: {hint}\n")));
     }

@@ -3,9 +3,7 @@
 use super::Builder;
 use super::bounds::is_bound;
 use super::literals::{number, unescape};
-use crate::ast::{
-    Call, Expr, ExprKind, Ident, Selector, SelectorKind, Subscripted, Update, UpdateStep,
-};
+use crate::ast::{Call, Expr, ExprKind, Ident, Selector, SelectorKind, Subscripted, Update, UpdateStep};
 use crate::grammar::{Pair, Pairs, Result, Rule, next, next_if};
 use crate::operators::canonical;
 use crate::{Span, SyntaxError};
@@ -50,17 +48,11 @@ impl<'t> Builder<'t> {
         Ok(exprs)
     }
 
-    fn single_expression(
-        &mut self,
-        mut exprs: impl Iterator<Item = Pair<'t>>,
-        closer: &str,
-    ) -> Result<Box<Expr>> {
+    fn single_expression(&mut self, mut exprs: impl Iterator<Item = Pair<'t>>, closer: &str) -> Result<Box<Expr>> {
         let expr = self.expression(next(&mut exprs))?;
         match exprs.next() {
             None => Ok(Box::new(expr)),
-            Some(extra) => Err(self
-                .only_one_before(&extra, closer)
-                .with_hint("a tuple is written `<<a, b>>`")),
+            Some(extra) => Err(self.only_one_before(&extra, closer).with_hint("a tuple is written `<<a, b>>`")),
         }
     }
 
@@ -72,27 +64,17 @@ impl<'t> Builder<'t> {
     fn reference(&mut self, pair: Pair<'t>) -> Result<Expr> {
         let mut parts = pair.into_inner();
         let call = self.call(&next(&mut parts), &mut parts)?;
-        let selectors: Vec<_> = parts
-            .map(|part| self.selector(part))
-            .collect::<Result<_>>()?;
+        let selectors: Vec<_> = parts.map(|part| self.selector(part)).collect::<Result<_>>()?;
         Ok(path(call, selectors))
     }
 
     fn call(&mut self, name: &Pair<'t>, rest: &mut Pairs<'t>) -> Result<Call> {
         let name = self.ident(name);
         let Some(arguments) = next_if(rest, Rule::arguments) else {
-            return Ok(Call {
-                span: name.span,
-                name,
-                args: Vec::new(),
-            });
+            return Ok(Call { span: name.span, name, args: Vec::new() });
         };
         let span = name.span.to(self.span(&arguments));
-        Ok(Call {
-            name,
-            args: self.bracketed(arguments)?,
-            span,
-        })
+        Ok(Call { name, args: self.bracketed(arguments)?, span })
     }
 
     fn selector(&mut self, pair: Pair<'t>) -> Result<Selector> {
@@ -105,11 +87,9 @@ impl<'t> Builder<'t> {
             (Rule::position, ">>") => SelectorKind::Right,
             (Rule::position, ":") => SelectorKind::Colon,
             (Rule::position, "@") => SelectorKind::At,
-            (Rule::position, digits) => SelectorKind::Index(
-                digits
-                    .parse()
-                    .map_err(|_| SyntaxError::new(span, "this position is too large"))?,
-            ),
+            (Rule::position, digits) => {
+                SelectorKind::Index(digits.parse().map_err(|_| SyntaxError::new(span, "this position is too large"))?)
+            }
             _ => {
                 let call = self.call(&first, &mut parts)?;
                 span = call.span;
@@ -127,15 +107,9 @@ impl<'t> Builder<'t> {
         }
         if before.clone().any(|expr| is_bound(&expr)) {
             let bound = Box::new(self.single_bound(before)?);
-            return Ok(ExprKind::SetFilter(
-                bound,
-                self.single_expression(after, "}")?,
-            ));
+            return Ok(ExprKind::SetFilter(bound, self.single_expression(after, "}")?));
         }
-        Ok(ExprKind::SetMap(
-            self.single_expression(before, ":")?,
-            self.bounds_with_sets(after)?,
-        ))
+        Ok(ExprKind::SetMap(self.single_expression(before, ":")?, self.bounds_with_sets(after)?))
     }
 
     fn fields(&mut self, mut parts: Pairs<'t>) -> Result<Vec<(Ident, Expr)>> {
@@ -151,22 +125,14 @@ impl<'t> Builder<'t> {
         let (before, mut after) = split_after_expressions(parts);
         if next_if(&mut after, Rule::maps_to).is_some() {
             let bounds = self.bounds_with_sets(before)?;
-            return Ok(ExprKind::Function(
-                bounds,
-                self.single_expression(after, "]")?,
-            ));
+            return Ok(ExprKind::Function(bounds, self.single_expression(after, "]")?));
         }
         if next_if(&mut after, Rule::arrow).is_some() {
             let domain = self.single_expression(before, "->")?;
-            return Ok(ExprKind::FunctionSet(
-                domain,
-                self.single_expression(after, "]")?,
-            ));
+            return Ok(ExprKind::FunctionSet(domain, self.single_expression(after, "]")?));
         }
         let function = self.single_expression(before, "EXCEPT")?;
-        let updates = after
-            .map(|update| self.update(update))
-            .collect::<Result<_>>()?;
+        let updates = after.map(|update| self.update(update)).collect::<Result<_>>()?;
         Ok(ExprKind::Except(function, updates))
     }
 
@@ -182,11 +148,7 @@ impl<'t> Builder<'t> {
                 Rule::field => path.push(UpdateStep::Field(self.ident(&part))),
                 _ => {
                     let value = self.expression(part)?;
-                    return Ok(Update {
-                        path,
-                        span: start.to(value.span),
-                        value,
-                    });
+                    return Ok(Update { path, span: start.to(value.span), value });
                 }
             }
         }
@@ -207,14 +169,7 @@ impl<'t> Builder<'t> {
         let action = self.single_expression(actions, closer)?;
         let subscript = self.subscript(next(&mut rest))?;
         let span = start.to(subscript.span);
-        Ok(Expr {
-            kind: ExprKind::Subscripted {
-                kind,
-                action,
-                subscript,
-            },
-            span,
-        })
+        Ok(Expr { kind: ExprKind::Subscripted { kind, action, subscript }, span })
     }
 
     fn subscript(&mut self, pair: Pair<'t>) -> Result<Box<Expr>> {
@@ -224,54 +179,31 @@ impl<'t> Builder<'t> {
     fn fairness(&mut self, pair: Pair<'t>) -> Result<Expr> {
         let start = self.span(&pair);
         let weak = pair.as_str().starts_with('W');
-        let kind = if weak {
-            Subscripted::WeakFairness
-        } else {
-            Subscripted::StrongFairness
-        };
+        let kind = if weak { Subscripted::WeakFairness } else { Subscripted::StrongFairness };
         let mut parts = pair.into_inner();
         let mut subscript = self.subscript(next(&mut parts))?;
         let (span, actions) = match parts.next() {
             Some(arguments) => (start.to(self.span(&arguments)), self.bracketed(arguments)?),
-            None => (
-                start.to(subscript.span),
-                take_last_arguments(&mut subscript),
-            ),
+            None => (start.to(subscript.span), take_last_arguments(&mut subscript)),
         };
         let Ok([action]) = <[Expr; 1]>::try_from(actions) else {
             let message = "expected one action in parentheses after the subscript";
             return Err(SyntaxError::new(span, message).with_hint("write `WF_vars(Action)`"));
         };
         let action = Box::new(action);
-        Ok(Expr {
-            kind: ExprKind::Subscripted {
-                kind,
-                action,
-                subscript,
-            },
-            span,
-        })
+        Ok(Expr { kind: ExprKind::Subscripted { kind, action, subscript }, span })
     }
 }
 
 fn path(call: Call, selectors: Vec<Selector>) -> Expr {
     match selectors.last() {
-        None => Expr {
-            span: call.span,
-            kind: ExprKind::Name(call),
-        },
-        Some(last) => Expr {
-            span: call.span.to(last.span),
-            kind: ExprKind::Path(call, selectors),
-        },
+        None => Expr { span: call.span, kind: ExprKind::Name(call) },
+        Some(last) => Expr { span: call.span.to(last.span), kind: ExprKind::Path(call, selectors) },
     }
 }
 
 fn has_subscript(pair: &Pair) -> bool {
-    pair.clone()
-        .into_inner()
-        .next_back()
-        .is_some_and(|last| last.as_rule() == Rule::subscript)
+    pair.clone().into_inner().next_back().is_some_and(|last| last.as_rule() == Rule::subscript)
 }
 
 /// The expressions that `parts` starts with, and the rest.
@@ -286,10 +218,7 @@ fn take_last_arguments(expr: &mut Expr) -> Vec<Expr> {
     let (call, selector_span): (_, Option<&mut Span>) = match &mut expr.kind {
         ExprKind::Name(call) => (call, None),
         ExprKind::Path(_, selectors) => match selectors.last_mut() {
-            Some(Selector {
-                kind: SelectorKind::Name(call),
-                span,
-            }) => (call, Some(span)),
+            Some(Selector { kind: SelectorKind::Name(call), span }) => (call, Some(span)),
             _ => return Vec::new(),
         },
         _ => return Vec::new(),

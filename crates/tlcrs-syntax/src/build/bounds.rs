@@ -29,20 +29,14 @@ impl<'t> Builder<'t> {
         Ok(bounds)
     }
 
-    pub(super) fn bounds_with_sets(
-        &mut self,
-        exprs: impl Iterator<Item = Pair<'t>>,
-    ) -> Result<Vec<Bound>> {
+    pub(super) fn bounds_with_sets(&mut self, exprs: impl Iterator<Item = Pair<'t>>) -> Result<Vec<Bound>> {
         let bounds = self.bounds(exprs)?;
         require_set(&bounds[0])?;
         Ok(bounds)
     }
 
     /// The bound of a CHOOSE or of a set filter.
-    pub(super) fn single_bound(
-        &mut self,
-        mut exprs: impl Iterator<Item = Pair<'t>>,
-    ) -> Result<Bound> {
+    pub(super) fn single_bound(&mut self, mut exprs: impl Iterator<Item = Pair<'t>>) -> Result<Bound> {
         let bound = self.bound(next(&mut exprs))?;
         match exprs.next() {
             None => Ok(bound),
@@ -62,19 +56,10 @@ impl<'t> Builder<'t> {
         self.require_inside(start)?;
         let names: Vec<_> = names.iter().map(|name| self.ident(name)).collect();
         let tuple = first.as_rule() == Rule::tuple;
-        let head = if tuple {
-            self.span(&first)
-        } else {
-            names[0].span
-        };
+        let head = if tuple { self.span(&first) } else { names[0].span };
         let set = run.next().map(|_| self.whole_run(run)).transpose()?;
         let span = set.as_ref().map_or(head, |set| head.to(set.span));
-        Ok(Bound {
-            names,
-            tuple,
-            set,
-            span,
-        })
+        Ok(Bound { names, tuple, set, span })
     }
 }
 
@@ -83,10 +68,7 @@ const ONE_BOUND: &str = "to bind several names, write `<<x, y>> \\in S \\X T`";
 pub(super) fn require_set(bound: &Bound) -> Result<()> {
     match bound.set {
         Some(_) => Ok(()),
-        None => Err(SyntaxError::new(
-            bound.span,
-            "expected `\\in` and a set after this",
-        )),
+        None => Err(SyntaxError::new(bound.span, "expected `\\in` and a set after this")),
     }
 }
 
@@ -104,13 +86,8 @@ fn bound_names<'t>(atom: &Pair<'t>) -> Option<Vec<Pair<'t>>> {
     if atom.as_rule() != Rule::tuple {
         return Some(vec![plain_name(atom.clone())?]);
     }
-    let names = atom
-        .clone()
-        .into_inner()
-        .map(|expr| plain_name(only_child(expr, Rule::expr)?));
-    names
-        .collect::<Option<Vec<_>>>()
-        .filter(|names| !names.is_empty())
+    let names = atom.clone().into_inner().map(|expr| plain_name(only_child(expr, Rule::expr)?));
+    names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
 }
 
 fn plain_name(atom: Pair) -> Option<Pair> {

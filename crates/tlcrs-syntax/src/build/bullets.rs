@@ -29,12 +29,7 @@ impl<'t> Builder<'t> {
         let first = self.span(bullet);
         let column = self.column(first.start);
         let outer = self.fence;
-        let mut list = Junction {
-            kind,
-            bulleted: true,
-            items: Vec::new(),
-            symbols: Vec::new(),
-        };
+        let mut list = Junction { kind, bulleted: true, items: Vec::new(), symbols: Vec::new() };
         let mut span = first;
         let mut next_bullet = Some(first);
         while let Some(bullet) = next_bullet {
@@ -44,16 +39,11 @@ impl<'t> Builder<'t> {
             list.symbols.push(bullet);
             list.items.push(item);
             next_bullet = run
-                .next_if(|pair| {
-                    is_bullet(pair, name) && self.column(self.span(pair).start) == column
-                })
+                .next_if(|pair| is_bullet(pair, name) && self.column(self.span(pair).start) == column)
                 .map(|pair| self.span(&pair));
         }
         self.fence = outer;
-        Ok(Expr {
-            kind: ExprKind::Junction(list),
-            span,
-        })
+        Ok(Expr { kind: ExprKind::Junction(list), span })
     }
 
     fn column(&mut self, offset: u32) -> u32 {
@@ -61,8 +51,7 @@ impl<'t> Builder<'t> {
     }
 
     fn is_inside(&mut self, offset: u32) -> bool {
-        self.fence
-            .is_none_or(|fence| self.column(offset) > fence.column)
+        self.fence.is_none_or(|fence| self.column(offset) > fence.column)
     }
 
     /// Whether `pair` starts right of the current bullet.

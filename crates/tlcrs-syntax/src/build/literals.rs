@@ -17,8 +17,7 @@ pub(super) fn number(token: &str) -> ExprKind {
         [b'\\', ..] => (16, &token[2..]),
         _ => (10, token),
     };
-    i64::from_str_radix(digits, radix)
-        .map_or_else(|_| ExprKind::HugeNumber(token.to_owned()), ExprKind::Number)
+    i64::from_str_radix(digits, radix).map_or_else(|_| ExprKind::HugeNumber(token.to_owned()), ExprKind::Number)
 }
 
 /// The text that the string `token` stands for.
@@ -26,11 +25,7 @@ pub(super) fn unescape(token: &str, span: Span) -> Result<String> {
     let mut text = String::with_capacity(token.len() - 2);
     let mut characters = token[1..token.len() - 1].chars();
     while let Some(character) = characters.next() {
-        let escaped = if character == '\\' {
-            characters.next()
-        } else {
-            None
-        };
+        let escaped = if character == '\\' { characters.next() } else { None };
         let meant = match escaped {
             None => character,
             Some('n') => '\n',
@@ -45,9 +40,7 @@ pub(super) fn unescape(token: &str, span: Span) -> Result<String> {
             }
             Some(unknown) => {
                 let message = format!("this string has the unknown escape `\\{unknown}`");
-                return Err(
-                    SyntaxError::new(span, message).with_hint("a backslash is written `\\\\`")
-                );
+                return Err(SyntaxError::new(span, message).with_hint("a backslash is written `\\\\`"));
             }
         };
         text.push(meant);

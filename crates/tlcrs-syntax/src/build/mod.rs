@@ -30,13 +30,7 @@ pub(crate) struct Builder<'t> {
 
 impl<'t> Builder<'t> {
     pub fn new(source: Source<'t>) -> Self {
-        Self {
-            source,
-            columns: ColumnCursor::default(),
-            fence: None,
-            depth: 0,
-            deepest: 0,
-        }
+        Self { source, columns: ColumnCursor::default(), fence: None, depth: 0, deepest: 0 }
     }
 
     fn span(&self, pair: &Pair) -> Span {

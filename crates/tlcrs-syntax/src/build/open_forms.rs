@@ -9,17 +9,9 @@ use crate::{Span, SyntaxError};
 
 impl<'t> Builder<'t> {
     /// Reads the last part of the form that starts at `head`.
-    fn with_body(
-        &mut self,
-        head: Span,
-        run: &mut Run<'t>,
-        kind: impl FnOnce(Box<Expr>) -> ExprKind,
-    ) -> Result<Expr> {
+    fn with_body(&mut self, head: Span, run: &mut Run<'t>, kind: impl FnOnce(Box<Expr>) -> ExprKind) -> Result<Expr> {
         let body = self.climb(run, None)?;
-        Ok(Expr {
-            span: head.to(body.span),
-            kind: kind(Box::new(body)),
-        })
+        Ok(Expr { span: head.to(body.span), kind: kind(Box::new(body)) })
     }
 
     /// A quantifier or CHOOSE.
@@ -45,9 +37,7 @@ impl<'t> Builder<'t> {
         if bounds[0].tuple {
             super::bounds::require_set(&bounds[0])?;
         }
-        self.with_body(span, run, |body| {
-            ExprKind::Quantified(quantifier, bounds, body)
-        })
+        self.with_body(span, run, |body| ExprKind::Quantified(quantifier, bounds, body))
     }
 
     pub(super) fn conditional(&mut self, head: Pair<'t>, run: &mut Run<'t>) -> Result<Expr> {
@@ -55,9 +45,7 @@ impl<'t> Builder<'t> {
         let mut parts = head.into_inner();
         let condition = Box::new(self.up_to_keyword(&mut parts)?);
         let then = Box::new(self.up_to_keyword(&mut parts)?);
-        self.with_body(span, run, |otherwise| {
-            ExprKind::If(condition, then, otherwise)
-        })
+        self.with_body(span, run, |otherwise| ExprKind::If(condition, then, otherwise))
     }
 
     /// An expression and the THEN, ELSE or `->` after it.
@@ -104,9 +92,6 @@ impl<'t> Builder<'t> {
             arms.push((guard, value));
             arm = run.next_if(|pair| pair.as_rule() == Rule::arm && self.continues_item(pair));
         }
-        Ok(Expr {
-            kind: ExprKind::Case(arms, other),
-            span,
-        })
+        Ok(Expr { kind: ExprKind::Case(arms, other), span })
     }
 }

@@ -19,20 +19,10 @@ impl<'t> Builder<'t> {
             return self.whole_run(pair.into_inner().peekable());
         }
         let (name, span) = (self.ident(&pair), self.span(&pair));
-        Ok(Expr {
-            kind: ExprKind::Name(Call {
-                name,
-                args: Vec::new(),
-                span,
-            }),
-            span,
-        })
+        Ok(Expr { kind: ExprKind::Name(Call { name, args: Vec::new(), span }), span })
     }
 
-    pub(super) fn expressions(
-        &mut self,
-        pairs: impl Iterator<Item = Pair<'t>>,
-    ) -> Result<Vec<Expr>> {
+    pub(super) fn expressions(&mut self, pairs: impl Iterator<Item = Pair<'t>>) -> Result<Vec<Expr>> {
         pairs.map(|pair| self.expression(pair)).collect()
     }
 
@@ -63,11 +53,7 @@ impl<'t> Builder<'t> {
     }
 
     /// Takes the next operator if it binds tighter than `left`.
-    fn next_continuation(
-        &mut self,
-        run: &mut Run<'t>,
-        left: Option<&Operator>,
-    ) -> Result<Option<Pair<'t>>> {
+    fn next_continuation(&mut self, run: &mut Run<'t>, left: Option<&Operator>) -> Result<Option<Pair<'t>>> {
         let Some(pair) = run.peek().filter(|pair| self.continues_item(pair)) else {
             return Ok(None);
         };
@@ -110,49 +96,26 @@ impl<'t> Builder<'t> {
             span = span.to(operand.span);
             rest.push((self.ident(&pair), operand));
             symbol = run.next_if(|pair| {
-                pair.as_rule() == Rule::infix
-                    && canonical(pair.as_str()) == name
-                    && self.continues_item(pair)
+                pair.as_rule() == Rule::infix && canonical(pair.as_str()) == name && self.continues_item(pair)
             });
         }
-        Ok(Expr {
-            kind: chain_kind(name, first, rest),
-            span,
-        })
+        Ok(Expr { kind: chain_kind(name, first, rest), span })
     }
 
-    fn operand(
-        &mut self,
-        pair: Pair<'t>,
-        run: &mut Run<'t>,
-        left: Option<&Operator>,
-    ) -> Result<Expr> {
+    fn operand(&mut self, pair: Pair<'t>, run: &mut Run<'t>, left: Option<&Operator>) -> Result<Expr> {
         match pair.as_rule() {
             Rule::bullet | Rule::prefix if run.peek().is_some_and(is_argument_list) => {
                 let arguments = next(run);
-                let (name, span) = (
-                    self.ident(&pair),
-                    self.span(&pair).to(self.span(&arguments)),
-                );
-                let call = Call {
-                    name,
-                    args: self.bracketed(arguments)?,
-                    span,
-                };
-                Ok(Expr {
-                    kind: ExprKind::Name(call),
-                    span,
-                })
+                let (name, span) = (self.ident(&pair), self.span(&pair).to(self.span(&arguments)));
+                let call = Call { name, args: self.bracketed(arguments)?, span };
+                Ok(Expr { kind: ExprKind::Name(call), span })
             }
             Rule::bullet => self.bulleted_list(&pair, run),
             Rule::prefix => {
                 let name = self.prefix_name(&pair);
                 let operand = self.climb(run, Some(&Operator::new(&name.text, name.span)))?;
                 let span = name.span.to(operand.span);
-                Ok(Expr {
-                    kind: ExprKind::Prefix(name, Box::new(operand)),
-                    span,
-                })
+                Ok(Expr { kind: ExprKind::Prefix(name, Box::new(operand)), span })
             }
             Rule::case_head => self.case(pair, run),
             Rule::quantifier_head | Rule::choose_head => self.binder(pair, run),
@@ -170,12 +133,7 @@ impl<'t> Builder<'t> {
     }
 
     /// A label takes all that follows it, which must not regroup the operators around it.
-    fn labelled(
-        &mut self,
-        label: Expr,
-        run: &mut Run<'t>,
-        left: Option<&Operator>,
-    ) -> Result<Expr> {
+    fn labelled(&mut self, label: Expr, run: &mut Run<'t>, left: Option<&Operator>) -> Result<Expr> {
         let ExprKind::Name(Call { name, args, .. }) = label.kind else {
             return Err(bad_label(label.span));
         };
@@ -193,10 +151,7 @@ impl<'t> Builder<'t> {
             return Err(SyntaxError::new(label.span, message).with_hint(hint));
         }
         let span = label.span.to(body.span);
-        Ok(Expr {
-            kind: ExprKind::Label(name, params, Box::new(body)),
-            span,
-        })
+        Ok(Expr { kind: ExprKind::Label(name, params, Box::new(body)), span })
     }
 
     fn operator(&self, pair: &Pair<'t>) -> Operator<'t> {
@@ -205,10 +160,7 @@ impl<'t> Builder<'t> {
 
     pub(super) fn prefix_name(&self, pair: &Pair) -> Ident {
         match pair.as_str() {
-            "-" => Ident {
-                text: "-.".to_owned(),
-                span: self.span(pair),
-            },
+            "-" => Ident { text: "-.".to_owned(), span: self.span(pair) },
             _ => self.ident(pair),
         }
     }
@@ -236,16 +188,9 @@ fn chain_kind(name: &str, first: Expr, rest: Vec<(Ident, Expr)>) -> ExprKind {
         return ExprKind::Infix(Box::new(first), rest);
     }
     let symbols = rest.iter().map(|(symbol, _)| symbol.span).collect();
-    let items = std::iter::once(first)
-        .chain(rest.into_iter().map(|(_, item)| item))
-        .collect();
+    let items = std::iter::once(first).chain(rest.into_iter().map(|(_, item)| item)).collect();
     match junction {
-        Some(kind) => ExprKind::Junction(Junction {
-            kind,
-            bulleted: false,
-            items,
-            symbols,
-        }),
+        Some(kind) => ExprKind::Junction(Junction { kind, bulleted: false, items, symbols }),
         None => ExprKind::Product(items),
     }
 }

@@ -22,8 +22,7 @@ impl<'t> Builder<'t> {
         if pair.as_rule() == Rule::expr {
             return self.expression(pair).map(Statement::Expr);
         }
-        self.nested(self.span(&pair), |this| this.assume_prove(pair))
-            .map(Statement::AssumeProve)
+        self.nested(self.span(&pair), |this| this.assume_prove(pair)).map(Statement::AssumeProve)
     }
 
     fn assume_prove(&mut self, pair: Pair<'t>) -> Result<AssumeProve> {
@@ -32,16 +31,9 @@ impl<'t> Builder<'t> {
         let label = self.given_name(&mut parts);
         next_if(&mut parts, Rule::label_mark);
         let goal = next(&mut parts.by_ref().rev());
-        let hypotheses = parts
-            .map(|part| self.hypothesis(part))
-            .collect::<Result<_>>()?;
+        let hypotheses = parts.map(|part| self.hypothesis(part)).collect::<Result<_>>()?;
         let goal = self.expression(goal)?;
-        Ok(AssumeProve {
-            label,
-            hypotheses,
-            span: start.to(goal.span),
-            goal,
-        })
+        Ok(AssumeProve { label, hypotheses, span: start.to(goal.span), goal })
     }
 
     fn hypothesis(&mut self, pair: Pair<'t>) -> Result<Hypothesis> {
@@ -72,10 +64,7 @@ impl<'t> Builder<'t> {
     }
 
     fn check_proof(&mut self, proof: Pair<'t>) -> Result<()> {
-        let mut outline = Outline {
-            levels: Vec::new(),
-            last: Last::Claim,
-        };
+        let mut outline = Outline { levels: Vec::new(), last: Last::Claim };
         let mut at = self.span(&proof);
         for part in proof.into_inner() {
             at.start = self.span(&part).start;
@@ -133,26 +122,17 @@ impl Outline {
         let mark = next(&mut parts).as_str();
         let written = mark[1..].split('>').next().unwrap_or_default();
         let number = written.parse::<u64>().ok();
-        let least_deeper = self
-            .levels
-            .last()
-            .map_or(0, |level| level.number.saturating_add(1));
+        let least_deeper = self.levels.last().map_or(0, |level| level.number.saturating_add(1));
         let opens = written == "+"
             || self.levels.is_empty()
             || self.last == Last::ProofWord
             || number.is_some_and(|number| number >= least_deeper);
         if opens {
             self.start_proof(Last::Claim)?;
-            self.levels.push(Level {
-                number: number.unwrap_or(least_deeper),
-                has_qed: false,
-            });
+            self.levels.push(Level { number: number.unwrap_or(least_deeper), has_qed: false });
         }
         while self.levels.pop_if(|level| level.has_qed).is_some() {}
-        let level = self
-            .levels
-            .last_mut()
-            .ok_or("this step comes after the proof's last QED")?;
+        let level = self.levels.last_mut().ok_or("this step comes after the proof's last QED")?;
         if number.is_some_and(|number| number != level.number) {
             return Err("this step's level is not that of the proof that still needs its QED");
         }

@@ -1,9 +1,7 @@
 //! Modules, declarations and definitions.
 
 use super::Builder;
-use crate::ast::{
-    Definition, DefinitionBody, Ident, Instance, Module, OpDecl, Unit, UnitKind, Vocabulary,
-};
+use crate::ast::{Definition, DefinitionBody, Ident, Instance, Module, OpDecl, Unit, UnitKind, Vocabulary};
 use crate::grammar::{Pair, Pairs, Result, Rule, next, next_if};
 use crate::{Span, SyntaxError};
 
@@ -12,8 +10,7 @@ impl<'t> Builder<'t> {
         let span = self.span(&pair);
         let mut parts = pair.into_inner();
         let name = self.ident(&next(&mut parts));
-        let extends =
-            next_if(&mut parts, Rule::extends).map_or_else(Vec::new, |list| self.idents(list));
+        let extends = next_if(&mut parts, Rule::extends).map_or_else(Vec::new, |list| self.idents(list));
         let mut units = Vec::new();
         for part in parts {
             match part.as_rule() {
@@ -22,23 +19,13 @@ impl<'t> Builder<'t> {
                 _ => units.push(self.unit(part)?),
             }
         }
-        Ok(Module {
-            name,
-            extends,
-            units,
-            vocabulary: Vocabulary::default(),
-            span,
-        })
+        Ok(Module { name, extends, units, vocabulary: Vocabulary::default(), span })
     }
 
     pub(super) fn unit(&mut self, pair: Pair<'t>) -> Result<Unit> {
         let start = self.span(&pair);
         let local = pair.as_rule() == Rule::local;
-        let pair = if local {
-            next(&mut pair.into_inner())
-        } else {
-            pair
-        };
+        let pair = if local { next(&mut pair.into_inner()) } else { pair };
         let (end, kind) = match pair.as_rule() {
             Rule::definition => {
                 let definition = self.definition(pair, local)?;
@@ -48,29 +35,14 @@ impl<'t> Builder<'t> {
                 let instance = self.instance(pair)?;
                 (instance.span, UnitKind::Instance { local, instance })
             }
-            Rule::variables => (
-                self.last_part(&pair),
-                UnitKind::Variables(self.idents(pair)),
-            ),
-            Rule::constants => (
-                self.last_part(&pair),
-                UnitKind::Constants(self.op_decls(pair)),
-            ),
-            Rule::recursive => (
-                self.last_part(&pair),
-                UnitKind::Recursive(self.op_decls(pair)),
-            ),
+            Rule::variables => (self.last_part(&pair), UnitKind::Variables(self.idents(pair))),
+            Rule::constants => (self.last_part(&pair), UnitKind::Constants(self.op_decls(pair))),
+            Rule::recursive => (self.last_part(&pair), UnitKind::Recursive(self.op_decls(pair))),
             Rule::assumption => self.assumption(pair)?,
             Rule::theorem => self.theorem(pair)?,
-            _ => (
-                start,
-                UnitKind::Module(Box::new(self.nested(start, |this| this.module(pair))?)),
-            ),
+            _ => (start, UnitKind::Module(Box::new(self.nested(start, |this| this.module(pair))?))),
         };
-        Ok(Unit {
-            kind,
-            span: start.to(end),
-        })
+        Ok(Unit { kind, span: start.to(end) })
     }
 
     fn last_part(&self, list: &Pair) -> Span {
@@ -95,19 +67,11 @@ impl<'t> Builder<'t> {
         let parts = pair.into_inner();
         let arity = parts.len() - 1;
         let name = next(&mut parts.filter(|part| part.as_rule() != Rule::placeholder));
-        OpDecl {
-            name: self.declared_name(&name),
-            arity,
-            span,
-        }
+        OpDecl { name: self.declared_name(&name), arity, span }
     }
 
     fn declared_name(&self, pair: &Pair) -> Ident {
-        if pair.as_rule() == Rule::prefix {
-            self.prefix_name(pair)
-        } else {
-            self.ident(pair)
-        }
+        if pair.as_rule() == Rule::prefix { self.prefix_name(pair) } else { self.ident(pair) }
     }
 
     fn assumption(&mut self, pair: Pair<'t>) -> Result<(Span, UnitKind)> {
@@ -151,13 +115,7 @@ impl<'t> Builder<'t> {
                 }
             }
         };
-        Ok(Definition {
-            local,
-            name,
-            params,
-            body,
-            span: start.to(end),
-        })
+        Ok(Definition { local, name, params, body, span: start.to(end) })
     }
 
     fn instance(&mut self, pair: Pair<'t>) -> Result<Instance> {
@@ -172,18 +130,10 @@ impl<'t> Builder<'t> {
             span = span.to(replacement.span);
             substitutions.push((parameter, replacement));
         }
-        Ok(Instance {
-            module,
-            substitutions,
-            span,
-        })
+        Ok(Instance { module, substitutions, span })
     }
 }
 
 fn plain_param(name: Ident) -> OpDecl {
-    OpDecl {
-        span: name.span,
-        name,
-        arity: 0,
-    }
+    OpDecl { span: name.span, name, arity: 0 }
 }

@@ -8,10 +8,7 @@ use crate::grammar::{Pair, Pairs, Result, Rule, Source, next, next_if, too_deep}
 use crate::{MAX_NESTING, SyntaxError};
 
 pub(crate) fn build(source: Source, whole: Pair) -> Result<Config> {
-    let mut config = Config {
-        span: source.span(&whole),
-        ..Config::default()
-    };
+    let mut config = Config { span: source.span(&whole), ..Config::default() };
     for mut parts in whole.into_inner().map(Pair::into_inner) {
         let keyword = next(&mut parts);
         match keyword.as_rule() {
@@ -23,11 +20,7 @@ pub(crate) fn build(source: Source, whole: Pair) -> Result<Config> {
             Rule::list_keyword => {
                 list(&mut config, keyword.as_str()).extend(parts.map(|name| source.ident(&name)));
             }
-            _ => set_once(
-                &mut config,
-                source.ident(&keyword),
-                source.ident(&next(&mut parts)),
-            )?,
+            _ => set_once(&mut config, source.ident(&keyword), source.ident(&next(&mut parts)))?,
         }
     }
     Ok(config)
@@ -56,17 +49,11 @@ fn set_once(config: &mut Config, keyword: Ident, name: Ident) -> Result<()> {
         "_RL_REWARD" => config.rl_reward.replace(name).is_some(),
         _ => {
             let not_boolean = || SyntaxError::new(name.span, "CHECK_DEADLOCK takes TRUE or FALSE");
-            config
-                .check_deadlock
-                .replace(boolean(&name.text).ok_or_else(not_boolean)?)
-                .is_some()
+            config.check_deadlock.replace(boolean(&name.text).ok_or_else(not_boolean)?).is_some()
         }
     };
     if repeated {
-        return Err(SyntaxError::new(
-            keyword.span,
-            format!("{} is given twice", keyword.text),
-        ));
+        return Err(SyntaxError::new(keyword.span, format!("{} is given twice", keyword.text)));
     }
     Ok(())
 }
@@ -93,13 +80,7 @@ fn entry(source: Source, pair: Pair) -> Result<Entry> {
         Rule::entry_name => Binding::Definition(source.ident(&right)),
         _ => Binding::Value(value(source, right, 0)?),
     };
-    Ok(Entry {
-        name,
-        args,
-        module,
-        binding,
-        span,
-    })
+    Ok(Entry { name, args, module, binding, span })
 }
 
 fn values(source: Source, pairs: Pairs, depth: usize) -> Result<Vec<Value>> {
@@ -124,10 +105,7 @@ fn value(source: Source, pair: Pair, depth: usize) -> Result<Value> {
         Rule::set_value => ValueKind::Set(values(source, parts, depth + 1)?),
         Rule::tuple_value => ValueKind::Tuple(values(source, parts, depth + 1)?),
         Rule::record_value => ValueKind::Record(fields(source, parts, depth + 1)?),
-        _ => boolean(text).map_or_else(
-            || ValueKind::ModelValue(text.to_owned()),
-            ValueKind::Boolean,
-        ),
+        _ => boolean(text).map_or_else(|| ValueKind::ModelValue(text.to_owned()), ValueKind::Boolean),
     };
     Ok(Value { kind, span })
 }

@@ -13,17 +13,8 @@ pub(super) fn first_fault(source: Source, pairs: Pairs) -> Result<()> {
     let found = source.token_at(source.span(&pair).start);
     let holds_fault = |outer: &Pair| outer.clone().into_inner().any(|inner| inner == pair);
     let before: Vec<Pair> = pairs.flatten().take(index).collect();
-    let parent = before
-        .into_iter()
-        .rfind(holds_fault)
-        .unwrap_or_else(|| pair.clone());
-    Err(Fault {
-        source,
-        rule: pair.as_rule(),
-        found,
-        parent,
-    }
-    .explain())
+    let parent = before.into_iter().rfind(holds_fault).unwrap_or_else(|| pair.clone());
+    Err(Fault { source, rule: pair.as_rule(), found, parent }.explain())
 }
 
 fn is_fault(rule: Rule) -> bool {
@@ -90,27 +81,14 @@ impl Fault<'_> {
     fn unclosed(&self) -> Option<SyntaxError> {
         let rest = &self.source.text[self.found.start as usize..];
         let (length, message, hint) = match self.rule {
-            Rule::unclosed_comment => (
-                2,
-                "this comment is never closed",
-                "comments nest, so every `(*` inside it needs its own `*)`",
-            ),
-            Rule::unclosed_string => (
-                1,
-                "this string is not closed on its line",
-                "end it with `\"`",
-            ),
-            Rule::no_unit if rest.is_empty() => (
-                0,
-                "the module has no closing line",
-                "end it with a line of `====`",
-            ),
+            Rule::unclosed_comment => {
+                (2, "this comment is never closed", "comments nest, so every `(*` inside it needs its own `*)`")
+            }
+            Rule::unclosed_string => (1, "this string is not closed on its line", "end it with `\"`"),
+            Rule::no_unit if rest.is_empty() => (0, "the module has no closing line", "end it with a line of `====`"),
             _ => return None,
         };
-        let span = Span {
-            end: self.found.start + length,
-            ..self.found
-        };
+        let span = Span { end: self.found.start + length, ..self.found };
         Some(SyntaxError::new(span, message).with_hint(hint))
     }
 
@@ -152,11 +130,7 @@ impl Fault<'_> {
             Some(_) => format!("`{}`", self.found_text()),
         };
         let message = format!("expected {expected}, but found {found}");
-        SyntaxError {
-            span: self.found,
-            message,
-            hint: self.hint(),
-        }
+        SyntaxError { span: self.found, message, hint: self.hint() }
     }
 
     fn hint(&self) -> Option<String> {
@@ -177,8 +151,9 @@ impl Fault<'_> {
             (Rule::no_unit, "=") => "a module ends with at least four `=`",
             (Rule::no_unit | Rule::no_close_paren, "<-") => "for less than a negative, write `< -`",
             (Rule::no_expression, "!") => "negation is written `~`",
-            (Rule::no_close_angle | Rule::no_close_brace, _)
-            | (Rule::no_close_paren | Rule::no_close_square, _) => return self.opening_bracket(),
+            (Rule::no_close_angle | Rule::no_close_brace, _) | (Rule::no_close_paren | Rule::no_close_square, _) => {
+                return self.opening_bracket();
+            }
             _ => return None,
         };
         Some(hint.to_owned())
@@ -189,9 +164,6 @@ impl Fault<'_> {
         let start = self.source.span(&self.parent).start;
         let bracket = start + self.parent.as_str().find(['(', '[', '{', '<', '⟨', '〈'])? as u32;
         let at = LineIndex::new(text).position(text, bracket);
-        Some(format!(
-            "the bracket at line {}, column {} is still open",
-            at.line, at.column
-        ))
+        Some(format!("the bracket at line {}, column {} is still open", at.line, at.column))
     }
 }

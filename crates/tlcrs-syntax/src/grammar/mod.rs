@@ -36,20 +36,12 @@ impl<'t> Source<'t> {
             let message = format!("this file is larger than the limit of {limit} MiB");
             return Err(SyntaxError::new(Span::new(file, 0, 0), message));
         }
-        Ok(Self {
-            text,
-            file,
-            start: 0,
-        })
+        Ok(Self { text, file, start: 0 })
     }
 
     /// The same text, parsed from `start` and no further than `end`.
     pub fn part(self, start: usize, end: usize) -> Self {
-        Self {
-            text: &self.text[..end],
-            start,
-            ..self
-        }
+        Self { text: &self.text[..end], start, ..self }
     }
 
     /// Matches the entry rule, and gives `build` its pairs if the text has no fault.
@@ -67,19 +59,12 @@ impl<'t> Source<'t> {
 
     pub fn span(self, pair: &Pair) -> Span {
         let span = pair.as_span();
-        Span::new(
-            self.file,
-            self.start + span.start(),
-            self.start + span.end(),
-        )
+        Span::new(self.file, self.start + span.start(), self.start + span.end())
     }
 
     /// A name or an operator, in its canonical spelling.
     pub fn ident(self, pair: &Pair) -> Ident {
-        Ident {
-            text: operators::canonical(pair.as_str()).to_owned(),
-            span: self.span(pair),
-        }
+        Ident { text: operators::canonical(pair.as_str()).to_owned(), span: self.span(pair) }
     }
 
     /// The token that starts at `offset`; an empty span at the end of the text.
@@ -87,11 +72,7 @@ impl<'t> Source<'t> {
         let start = offset as usize;
         let token = Grammar::parse(Rule::token, &self.text[start..]);
         let quote = usize::from(start < self.text.len());
-        Span::new(
-            self.file,
-            start,
-            start + token.map_or(quote, |token| token.as_str().len()),
-        )
+        Span::new(self.file, start, start + token.map_or(quote, |token| token.as_str().len()))
     }
 }
 
@@ -102,17 +83,10 @@ pub(crate) fn next<'t>(pairs: &mut impl Iterator<Item = Pair<'t>>) -> Pair<'t> {
 
 /// The next pair, if it is a `rule`.
 pub(crate) fn next_if<'t>(pairs: &mut Pairs<'t>, rule: Rule) -> Option<Pair<'t>> {
-    if pairs.peek()?.as_rule() == rule {
-        pairs.next()
-    } else {
-        None
-    }
+    if pairs.peek()?.as_rule() == rule { pairs.next() } else { None }
 }
 
 pub(crate) fn too_deep(span: Span) -> SyntaxError {
-    SyntaxError::new(
-        span,
-        format!("this is nested deeper than the limit of {MAX_NESTING} levels"),
-    )
-    .with_hint("give the inner parts definitions of their own")
+    SyntaxError::new(span, format!("this is nested deeper than the limit of {MAX_NESTING} levels"))
+        .with_hint("give the inner parts definitions of their own")
 }

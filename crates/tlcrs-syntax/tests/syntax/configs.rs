@@ -12,14 +12,7 @@ fn value(shown: &Value) -> String {
         ValueKind::Set(items) => format!("(set {})", each(items, value)),
         ValueKind::Tuple(items) => format!("(tuple {})", each(items, value)),
         ValueKind::Record(fields) => {
-            format!(
-                "(record {})",
-                each(fields, |(name, item)| format!(
-                    "{} {}",
-                    name.text,
-                    value(item)
-                ))
-            )
+            format!("(record {})", each(fields, |(name, item)| format!("{} {}", name.text, value(item))))
         }
         simple => format!("{simple:?}"),
     }
@@ -39,21 +32,10 @@ fn sections_accumulate_in_any_order() {
     let text = "\u{feff}INVARIANT A (* x *) B\r\nNEXT N PROPERTIES INIT I \\* y\r\nINVARIANTS C \
                 CHECK_DEADLOCK FALSE PROPERTY P ACTION_CONSTRAINTS D CONSTRAINT INITIAL";
     let config = parse_config(text, FILE).unwrap();
-    let lists = [
-        &config.invariants,
-        &config.properties,
-        &config.action_constraints,
-        &config.constraints,
-    ];
-    assert_eq!(
-        lists.map(|list| names(list)),
-        ["A B C", "P", "D", "INITIAL"]
-    );
+    let lists = [&config.invariants, &config.properties, &config.action_constraints, &config.constraints];
+    assert_eq!(lists.map(|list| names(list)), ["A B C", "P", "D", "INITIAL"]);
     assert_eq!(&text[config.init.unwrap().span.range()], "I");
-    assert_eq!(
-        (config.check_deadlock, config.specification),
-        (Some(false), None)
-    );
+    assert_eq!((config.check_deadlock, config.specification), (Some(false), None));
 }
 
 #[test]
@@ -63,10 +45,7 @@ fn constants() {
         "CONSTANT T = <<1, <<>>>> R = [a |-> 1, b |-> m]",
         r"CONSTANT Nat <- Few F(1, a) = 2 B <- [Inner] C D = [Inner] 1 I!K <- L \union <- U",
     ];
-    assert_snapshot!(table(&texts, |text| each(
-        &parse_config(text, FILE).unwrap().constants,
-        entry
-    )));
+    assert_snapshot!(table(&texts, |text| each(&parse_config(text, FILE).unwrap().constants, entry)));
 }
 
 #[test]
@@ -86,10 +65,7 @@ fn broken_configs() {
         "INIT NEXT Next",
         "CHECK_DEADLOCK no",
     ];
-    assert_snapshot!(table(&texts, |text| located(
-        text,
-        &parse_config(text, FILE).unwrap_err()
-    )));
+    assert_snapshot!(table(&texts, |text| located(text, &parse_config(text, FILE).unwrap_err())));
 }
 
 #[test]

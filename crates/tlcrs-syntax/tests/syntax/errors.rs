@@ -15,11 +15,7 @@ fn refusals(bodies: &[&str]) -> String {
 
 #[test]
 fn broken_files() {
-    let texts = [
-        "A == 1",
-        "---- MODULE M ----\nA == 1",
-        "---- MODULE M\nA == 1\n====",
-    ];
+    let texts = ["A == 1", "---- MODULE M ----\nA == 1", "---- MODULE M\nA == 1\n===="];
     assert_snapshot!(table(&texts, refusal));
 }
 

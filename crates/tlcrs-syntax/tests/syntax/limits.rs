@@ -2,8 +2,7 @@
 
 use tlcrs_syntax::ast::ExprKind;
 use tlcrs_syntax::{
-    MAX_MODULES_PER_FILE, MAX_NESTING, MAX_SOURCE_BYTES, SyntaxError, parse_config,
-    parse_expression, parse_file,
+    MAX_MODULES_PER_FILE, MAX_NESTING, MAX_SOURCE_BYTES, SyntaxError, parse_config, parse_expression, parse_file,
 };
 
 use crate::{FILE, expr, in_module};
@@ -31,49 +30,28 @@ fn every_form_nests_up_to_the_limit_and_no_further() {
         ("", "'"),
         ("", ".a "),
     ] {
-        assert!(
-            parse_expression(&nest(form, MAX_NESTING - 1), FILE).is_ok(),
-            "{form:?}"
-        );
-        assert!(
-            is_past_a_limit(parse_expression(&nest(form, MAX_NESTING), FILE)),
-            "{form:?}"
-        );
+        assert!(parse_expression(&nest(form, MAX_NESTING - 1), FILE).is_ok(), "{form:?}");
+        assert!(is_past_a_limit(parse_expression(&nest(form, MAX_NESTING), FILE)), "{form:?}");
     }
 }
 
 #[test]
 fn depth_adds_up_across_prefixes_and_suffixes() {
-    assert!(is_past_a_limit(parse_expression(
-        &nest(("(", ")'"), MAX_NESTING / 2),
-        FILE
-    )));
+    assert!(is_past_a_limit(parse_expression(&nest(("(", ")'"), MAX_NESTING / 2), FILE)));
 }
 
 #[test]
 fn nesting_beyond_any_stack_is_refused() {
-    assert!(is_past_a_limit(parse_expression(
-        &"(".repeat(2_000_000),
-        FILE
-    )));
+    assert!(is_past_a_limit(parse_expression(&"(".repeat(2_000_000), FILE)));
     let value = nest(("{", "}"), MAX_NESTING);
-    assert!(is_past_a_limit(parse_config(
-        &format!("CONSTANT S = {value}"),
-        FILE
-    )));
+    assert!(is_past_a_limit(parse_config(&format!("CONSTANT S = {value}"), FILE)));
 }
 
 #[test]
 fn oversized_files_are_refused() {
-    assert!(is_past_a_limit(parse_file(
-        &" ".repeat(MAX_SOURCE_BYTES + 1),
-        FILE
-    )));
+    assert!(is_past_a_limit(parse_file(&" ".repeat(MAX_SOURCE_BYTES + 1), FILE)));
     assert!(parse_file(&in_module("").repeat(MAX_MODULES_PER_FILE), FILE).is_ok());
-    assert!(is_past_a_limit(parse_file(
-        &in_module("").repeat(MAX_MODULES_PER_FILE + 1),
-        FILE
-    )));
+    assert!(is_past_a_limit(parse_file(&in_module("").repeat(MAX_MODULES_PER_FILE + 1), FILE)));
 }
 
 #[test]

@@ -26,17 +26,11 @@ fn expr(text: &str) -> Expr {
 
 /// Each input with what `show` makes of it.
 fn table(inputs: &[&str], show: impl Fn(&str) -> String) -> String {
-    inputs
-        .iter()
-        .map(|input| format!("{input}\n  ⇒ {}\n\n", show(input)))
-        .collect()
+    inputs.iter().map(|input| format!("{input}\n  ⇒ {}\n\n", show(input))).collect()
 }
 
 fn located(text: &str, error: &SyntaxError) -> String {
     let at = LineIndex::new(text).position(text, error.span.start);
-    let hint = error
-        .hint
-        .as_ref()
-        .map_or_else(String::new, |hint| format!("\n    hint: {hint}"));
+    let hint = error.hint.as_ref().map_or_else(String::new, |hint| format!("\n    hint: {hint}"));
     format!("{}:{} {error}{hint}", at.line, at.column)
 }

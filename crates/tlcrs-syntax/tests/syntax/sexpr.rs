@@ -15,9 +15,7 @@ fn all(exprs: &[Expr]) -> String {
 }
 
 fn pairs(pairs: &[(Ident, Expr)]) -> String {
-    each(pairs, |(name, value)| {
-        format!("{} {}", name.text, show(value))
-    })
+    each(pairs, |(name, value)| format!("{} {}", name.text, show(value)))
 }
 
 fn call(call: &Call) -> String {
@@ -36,15 +34,8 @@ fn selector(selector: &Selector) -> String {
 }
 
 fn bound(bound: &Bound) -> String {
-    let set = bound
-        .set
-        .as_ref()
-        .map_or_else(String::new, |set| format!(" in {}", show(set)));
-    format!(
-        "[{}{}{set}]",
-        if bound.tuple { "tuple " } else { "" },
-        names(&bound.names)
-    )
+    let set = bound.set.as_ref().map_or_else(String::new, |set| format!(" in {}", show(set)));
+    format!("[{}{}{set}]", if bound.tuple { "tuple " } else { "" }, names(&bound.names))
 }
 
 fn update(update: &Update) -> String {
@@ -70,12 +61,7 @@ pub fn show(expr: &Expr) -> String {
         K::Infix(first, rest) => format!("{} {}", show(first), pairs(rest)),
         K::Postfix(operand, name) => format!("{} {}", show(operand), name.text),
         K::Junction(list) => {
-            format!(
-                "{:?}{} {}",
-                list.kind,
-                if list.bulleted { "List" } else { "" },
-                all(&list.items)
-            )
+            format!("{:?}{} {}", list.kind, if list.bulleted { "List" } else { "" }, all(&list.items))
         }
         K::Product(factors) => format!("product {}", all(factors)),
         K::Quantified(kind, bounds, body) => {
@@ -84,12 +70,8 @@ pub fn show(expr: &Expr) -> String {
         K::Choose(name, body) => format!("choose {} {}", bound(name), show(body)),
         K::If(a, b, c) => format!("if {} {} {}", show(a), show(b), show(c)),
         K::Case(arms, other) => {
-            let arms = each(arms, |(guard, value)| {
-                format!("[{} {}]", show(guard), show(value))
-            });
-            let other = other
-                .as_ref()
-                .map_or_else(String::new, |value| format!(" {}", show(value)));
+            let arms = each(arms, |(guard, value)| format!("[{} {}]", show(guard), show(value)));
+            let other = other.as_ref().map_or_else(String::new, |value| format!(" {}", show(value)));
             format!("case {arms}{other}")
         }
         K::Let(units, body) => format!("let {} {}", each(units, unit), show(body)),
@@ -110,11 +92,7 @@ pub fn show(expr: &Expr) -> String {
         K::Except(function, updates) => {
             format!("except {} {}", show(function), each(updates, update))
         }
-        K::Subscripted {
-            kind,
-            action,
-            subscript,
-        } => format!("{kind:?} {} {}", show(action), show(subscript)),
+        K::Subscripted { kind, action, subscript } => format!("{kind:?} {} {}", show(action), show(subscript)),
     };
     format!("({})", inside.trim_end())
 }
@@ -124,11 +102,7 @@ fn decl(decl: &OpDecl) -> String {
 }
 
 fn instance(instance: &Instance) -> String {
-    format!(
-        "instance {} [{}]",
-        instance.module.text,
-        pairs(&instance.substitutions)
-    )
+    format!("instance {} [{}]", instance.module.text, pairs(&instance.substitutions))
 }
 
 fn statement(claim: &Statement) -> String {
@@ -138,19 +112,11 @@ fn statement(claim: &Statement) -> String {
     };
     let hypotheses = each(&claim.hypotheses, |hypothesis| match hypothesis {
         Hypothesis::Statement(inner) => statement(inner),
-        Hypothesis::New {
-            kind,
-            decl: name,
-            set,
-        } => {
+        Hypothesis::New { kind, decl: name, set } => {
             format!("(new {kind:?} {} [{}])", decl(name), all(set.as_slice()))
         }
     });
-    format!(
-        "(assume [{}] {hypotheses} prove {})",
-        names(claim.label.as_slice()),
-        show(&claim.goal)
-    )
+    format!("(assume [{}] {hypotheses} prove {})", names(claim.label.as_slice()), show(&claim.goal))
 }
 
 pub fn unit(item: &Unit) -> String {
@@ -159,13 +125,7 @@ pub fn unit(item: &Unit) -> String {
         UnitKind::Variables(variables) => format!("variables {}", names(variables)),
         UnitKind::Constants(decls) => format!("constants {}", each(decls, decl)),
         UnitKind::Recursive(decls) => format!("recursive {}", each(decls, decl)),
-        UnitKind::Definition(Definition {
-            local,
-            name,
-            params,
-            body,
-            ..
-        }) => {
+        UnitKind::Definition(Definition { local, name, params, body, .. }) => {
             let body = match body {
                 DefinitionBody::Operator(body) => show(body),
                 DefinitionBody::Function(bounds, body) => {
@@ -173,17 +133,9 @@ pub fn unit(item: &Unit) -> String {
                 }
                 DefinitionBody::Instance(body) => instance(body),
             };
-            format!(
-                "{}define {} [{}] {body}",
-                scope(*local),
-                name.text,
-                each(params, decl)
-            )
+            format!("{}define {} [{}] {body}", scope(*local), name.text, each(params, decl))
         }
-        UnitKind::Instance {
-            local,
-            instance: body,
-        } => format!("{}{}", scope(*local), instance(body)),
+        UnitKind::Instance { local, instance: body } => format!("{}{}", scope(*local), instance(body)),
         UnitKind::Assumption { axiom, name, body } => {
             let keyword = if *axiom { "axiom" } else { "assumption" };
             format!("{keyword} [{}] {}", names(name.as_slice()), show(body))
@@ -192,12 +144,7 @@ pub fn unit(item: &Unit) -> String {
             format!("theorem [{}] {}", names(name.as_slice()), statement(body))
         }
         UnitKind::Module(inner) => {
-            format!(
-                "module {} [{}] {}",
-                inner.name.text,
-                names(&inner.extends),
-                each(&inner.units, unit)
-            )
+            format!("module {} [{}] {}", inner.name.text, names(&inner.extends), each(&inner.units, unit))
         }
     };
     format!("({inside})")

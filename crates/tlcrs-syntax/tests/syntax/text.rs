@@ -19,11 +19,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
         format!("\u{feff}{}", clean.trim_end()),
         format!("A MODULE's \" (* notes\n{clean}more \" (* notes"),
     ] {
-        assert_eq!(
-            tree(&variant),
-            "(define A [] (AndList a (OrList b c)))",
-            "{variant:?}"
-        );
+        assert_eq!(tree(&variant), "(define A [] (AndList a (OrList b c)))", "{variant:?}");
     }
 }
 
@@ -31,48 +27,22 @@ fn the_way_a_file_is_saved_changes_nothing() {
 fn a_fault_after_the_first_module_stays_with_its_own_module() {
     let text = in_module("") + "---- MODULE Bad ----\nA ==\n====\n---- MODULE Good ----\n====";
     let others = parse_file(&text, FILE).unwrap().others;
-    let found: Vec<_> = others
-        .iter()
-        .map(|it| (&*it.name.text, it.module.is_ok()))
-        .collect();
+    let found: Vec<_> = others.iter().map(|it| (&*it.name.text, it.module.is_ok())).collect();
     assert_eq!(found, [("Bad", false), ("Good", true)]);
 }
 
 #[test]
 fn a_span_runs_from_the_first_token_to_the_last() {
-    let forms = [
-        "x",
-        "F(a)",
-        "I!x",
-        "I!1",
-        "(a)",
-        "[A]_v",
-        "WF_v(A)",
-        "f[1].a'",
-        "@",
-        "/\\ a",
-        "\\E x : p",
-    ];
+    let forms = ["x", "F(a)", "I!x", "I!1", "(a)", "[A]_v", "WF_v(A)", "f[1].a'", "@", "/\\ a", "\\E x : p"];
     for form in forms {
         let text = format!(" (* a *) {form} \\* b\n ");
         assert_eq!(&text[expr(&text).span.range()], form);
     }
-    for body in [
-        "VARIABLE x",
-        "CONSTANT F(_), G",
-        "LOCAL A == b",
-        "INSTANCE N",
-        "ASSUME a",
-    ] {
+    for body in ["VARIABLE x", "CONSTANT F(_), G", "LOCAL A == b", "INSTANCE N", "ASSUME a"] {
         let text = format!("notes\n{}", in_module(&format!("{body} (* a *)")));
-        assert_eq!(
-            &text[parse_file(&text, FILE).unwrap().main.units[0].span.range()],
-            body
-        );
+        assert_eq!(&text[parse_file(&text, FILE).unwrap().main.units[0].span.range()], body);
     }
-    let ExprKind::Subscripted { subscript, .. } = expr("WF_I!v(A)").kind else {
-        panic!()
-    };
+    let ExprKind::Subscripted { subscript, .. } = expr("WF_I!v(A)").kind else { panic!() };
     assert_eq!(subscript.span, Span::new(FILE, 3, 6));
 }
 
@@ -81,14 +51,8 @@ fn positions_count_characters_and_tab_stops() {
     let text = "\u{feff}é∧x\r\nab\tc\t\td∧";
     let index = LineIndex::new(text);
     let at = |letter| index.position(text, text.find(letter).unwrap() as u32);
-    assert_eq!(
-        ['x', 'c', 'd'].map(at).map(|at| (at.line, at.column)),
-        [(1, 3), (2, 9), (2, 25)]
-    );
-    assert_eq!(
-        index.bounds(text, Span::new(FILE, 3, text.len())).1.column,
-        26
-    );
+    assert_eq!(['x', 'c', 'd'].map(at).map(|at| (at.line, at.column)), [(1, 3), (2, 9), (2, 25)]);
+    assert_eq!(index.bounds(text, Span::new(FILE, 3, text.len())).1.column, 26);
 }
 
 #[test]
@@ -104,10 +68,7 @@ fn fragments_split_into_canonical_tokens() {
     let text = "∧ x' (* a *) =< -1..2 \\union \"a b\") ]_v ELSE WF_v |-> ⟨ == \\* b";
     let found = tokens(text, FILE).unwrap();
     let spelt = each(&found, |token| token.text.clone());
-    assert_eq!(
-        spelt,
-        "/\\ x ' <= - 1 .. 2 \\cup \"a b\" ) ]_ v ELSE WF_ v |-> << =="
-    );
+    assert_eq!(spelt, "/\\ x ' <= - 1 .. 2 \\cup \"a b\" ) ]_ v ELSE WF_ v |-> << ==");
     assert_eq!(&text[found[3].span.range()], "=<");
     assert!(tokens("a \"b", FILE).is_err());
 }

@@ -63,10 +63,7 @@ impl Args {
     /// run that fails early leaves no earlier pass behind.
     pub fn prepare(&self, other: Option<&Path>) -> Result<(), Failure> {
         let json = self.json.as_deref().filter(|path| *path != Path::new("-"));
-        [json, self.junit.as_deref(), other]
-            .into_iter()
-            .flatten()
-            .try_for_each(|path| write(path, ""))
+        [json, self.junit.as_deref(), other].into_iter().flatten().try_for_each(|path| write(path, ""))
     }
 
     /// Runs a batch under a progress bar, which only a terminal shows.
@@ -78,10 +75,7 @@ impl Args {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         };
-        let result = work(&Batch {
-            shard: self.shard,
-            progress: &progress,
-        });
+        let result = work(&Batch { shard: self.shard, progress: &progress });
         bar.finish_and_clear();
         result
     }
@@ -97,26 +91,16 @@ impl Args {
 
     /// ` in shard 1/2`, or nothing.
     pub fn in_shard(&self) -> String {
-        self.shard
-            .map(|shard| format!(" in shard {shard}"))
-            .unwrap_or_default()
+        self.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default()
     }
 
     /// Writes the fields of `body`, after those that every report has.
-    pub fn write_json(
-        &self,
-        kind: &str,
-        exit_code: u8,
-        body: impl FnOnce() -> Value,
-    ) -> Result<(), Failure> {
+    pub fn write_json(&self, kind: &str, exit_code: u8, body: impl FnOnce() -> Value) -> Result<(), Failure> {
         let Some(path) = &self.json else {
             return Ok(());
         };
-        let shard = self
-            .shard
-            .map(|shard| json!({"index": shard.index, "count": shard.count}));
-        let mut report =
-            json!({"version": JSON_VERSION, "kind": kind, "exit_code": exit_code, "shard": shard});
+        let shard = self.shard.map(|shard| json!({"index": shard.index, "count": shard.count}));
+        let mut report = json!({"version": JSON_VERSION, "kind": kind, "exit_code": exit_code, "shard": shard});
         if let (Value::Object(report), Value::Object(body)) = (&mut report, body()) {
             report.extend(body);
         }
@@ -127,23 +111,14 @@ impl Args {
         write(path, &format!("{report:#}\n"))
     }
 
-    pub fn write_junit(
-        &self,
-        suite: &str,
-        cases: impl FnOnce() -> Vec<TestCase>,
-    ) -> Result<(), Failure> {
+    pub fn write_junit(&self, suite: &str, cases: impl FnOnce() -> Vec<TestCase>) -> Result<(), Failure> {
         let Some(path) = &self.junit else {
             return Ok(());
         };
         let (mut report, mut suite) = (quick_junit::Report::new("tlcrs"), TestSuite::new(suite));
         suite.add_test_cases(cases());
         report.add_test_suite(suite);
-        write(
-            path,
-            &report
-                .to_string()
-                .map_err(|error| Failure::other(error.to_string()))?,
-        )
+        write(path, &report.to_string().map_err(|error| Failure::other(error.to_string()))?)
     }
 }
 
@@ -151,10 +126,7 @@ impl Args {
 pub fn failure(kind: &str, details: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     let message = details.lines().next().unwrap_or_default();
-    status
-        .set_type(kind)
-        .set_message(message)
-        .set_description(details);
+    status.set_type(kind).set_message(message).set_description(details);
     status
 }
 
@@ -170,19 +142,12 @@ pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
 pub fn find(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>, Abort> {
     let mut files = indexmap::IndexSet::<PathBuf>::new();
     for path in paths {
-        let walk = WalkDir::new(path)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter();
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
-        {
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
             let entry = entry.map_err(|error| Abort::Usage(error.to_string()))?;
             let wanted = entry.depth() == 0
-                || entry
-                    .path()
-                    .extension()
-                    .is_some_and(|found| found.eq_ignore_ascii_case(extension));
+                || entry.path().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
             if wanted && !entry.file_type().is_dir() {
                 files.insert(entry.into_path());
             }
@@ -194,19 +159,10 @@ pub fn find(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>, Abort> {
 /// Rows with their columns lined up.
 pub fn table(rows: &[Vec<String>]) -> String {
     let columns = 0..rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell: &String| cell.chars().count())
-            .max()
-    };
+    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max();
     let widths: Vec<usize> = columns.filter_map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells: Vec<String> = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{cell:width$}"))
-            .collect();
+        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
         format!("{}\n", cells.join("  ").trim_end())
     };
     rows.iter().map(line).collect()
@@ -214,11 +170,7 @@ pub fn table(rows: &[Vec<String>]) -> String {
 
 pub fn indented(text: &str) -> String {
     let line = |line: &str| {
-        if line.is_empty() {
-            "\n".into()
-        } else {
-            format!("    {line}\n")
-        }
+        if line.is_empty() { "\n".into() } else { format!("    {line}\n") }
     };
     text.trim_end().lines().map(line).collect()
 }

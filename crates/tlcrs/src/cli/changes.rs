@@ -86,21 +86,14 @@ fn entry(path: &str, key: &Value) -> String {
 
 fn without(set: &[Value], other: &[Value]) -> Option<Value> {
     let other: HashSet<&Value> = other.iter().collect();
-    let rest: Vec<_> = set
-        .iter()
-        .filter(|item| !other.contains(item))
-        .cloned()
-        .collect();
+    let rest: Vec<_> = set.iter().filter(|item| !other.contains(item)).cloned().collect();
     (!rest.is_empty()).then_some(Value::Set(rest))
 }
 
 /// A sequence of another length.
 fn resized(old: &[Value], new: &[Value]) -> Edit {
     let sequence = |items: &[Value]| Value::Tuple(items.to_vec());
-    match (
-        new.strip_prefix(old),
-        old.strip_suffix(new).or(old.strip_prefix(new)),
-    ) {
+    match (new.strip_prefix(old), old.strip_suffix(new).or(old.strip_prefix(new))) {
         (Some(added), _) => Edit::Added(sequence(added)),
         (_, Some(removed)) => Edit::Removed(sequence(removed)),
         _ => Edit::Replaced(Some(sequence(old)), Some(sequence(new))),

@@ -96,9 +96,7 @@ fn sample(text: &str) -> Result<Sample, String> {
             }
             Some(("file", file)) => sample.file = Some(file.into()),
             _ => {
-                return Err(format!(
-                    "`{option}` is not supported; the options are num and file"
-                ));
+                return Err(format!("`{option}` is not supported; the options are num and file"));
             }
         }
     }
@@ -119,10 +117,7 @@ impl Args {
     fn options(&self) -> Options {
         let mut options = Options {
             keep_going: self.keep_going,
-            simulation: self.simulate.as_ref().map(|sample| Simulation {
-                behaviours: sample.count,
-                depth: self.depth,
-            }),
+            simulation: self.simulate.as_ref().map(|sample| Simulation { behaviours: sample.count, depth: self.depth }),
             ..Options::default()
         };
         self.search.apply(&mut options);
@@ -177,12 +172,9 @@ pub fn run(mut args: Args) -> u8 {
     // No host sees the whole graph.
     let mut survey = args.reports.survey().filter(|_| place.is_none());
     let reported = report.prepare_files().and_then(|()| {
-        let outcome =
-            check(args, &options, &report, &membership, survey.as_mut()).unwrap_or_else(failed);
+        let outcome = check(args, &options, &report, &membership, survey.as_mut()).unwrap_or_else(failed);
         let outcome = report.judge(outcome);
-        report
-            .write_files(&outcome, survey.as_ref())
-            .map(|()| outcome)
+        report.write_files(&outcome, survey.as_ref()).map(|()| outcome)
     });
     let outcome = reported.unwrap_or_else(failed);
     report.summary(&outcome);
@@ -209,10 +201,7 @@ fn check(
         Err(outcome) => return Ok(*outcome),
     };
 
-    let behaviours = args
-        .simulate
-        .as_ref()
-        .and_then(|sample| sample.file.as_deref());
+    let behaviours = args.simulate.as_ref().and_then(|sample| sample.file.as_deref());
     let files = Files::create(&args.dumps, behaviours)?;
     let mut graph = args.dumps.graph()?;
     let write_behaviour = |number, trace: &_| files.behaviour(number, trace);

@@ -13,13 +13,8 @@ use super::text::Report;
 use crate::{Failure, Limit, Options, Outcome, Verdict, run};
 
 /// Where launchers put a host's index. An MPI launcher may run inside a Slurm job, so it comes first.
-const INDEX_VARIABLES: [&str; 5] = [
-    "OMPI_COMM_WORLD_RANK",
-    "PMIX_RANK",
-    "PMI_RANK",
-    "SLURM_PROCID",
-    "JOB_COMPLETION_INDEX",
-];
+const INDEX_VARIABLES: [&str; 5] =
+    ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID", "JOB_COMPLETION_INDEX"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Several machines")]
@@ -51,8 +46,7 @@ fn hosts(path: &str) -> Result<Hosts, String> {
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
     let time = humantime::parse_duration(text).ok();
-    time.filter(|time| *time >= Duration::from_millis(100))
-        .ok_or("expected at least 100ms, as in 20s or 5m")
+    time.filter(|time| *time >= Duration::from_millis(100)).ok_or("expected at least 100ms, as in 20s or 5m")
 }
 
 impl Args {
@@ -61,28 +55,14 @@ impl Args {
         let Some(hosts) = &self.hosts else {
             return Ok(());
         };
-        let flag = self
-            .host_index
-            .map(|index| ("--host-index", index.to_string()));
-        let variable = || {
-            INDEX_VARIABLES
-                .iter()
-                .find_map(|&name| Some((name, std::env::var(name).ok()?)))
-        };
-        let missing = || {
-            format!(
-                "--hosts needs --host-index, or one of the variables {}",
-                INDEX_VARIABLES.join(", ")
-            )
-        };
+        let flag = self.host_index.map(|index| ("--host-index", index.to_string()));
+        let variable = || INDEX_VARIABLES.iter().find_map(|&name| Some((name, std::env::var(name).ok()?)));
+        let missing = || format!("--hosts needs --host-index, or one of the variables {}", INDEX_VARIABLES.join(", "));
         let (source, text) = flag.or_else(variable).ok_or_else(missing)?;
         self.host_index = text.parse().ok().filter(|&index| index < hosts.count());
         match self.host_index {
             Some(_) => Ok(()),
-            None => Err(format!(
-                "{source} is `{text}`, and the hosts are numbered from 0 to {}",
-                hosts.count() - 1
-            )),
+            None => Err(format!("{source} is `{text}`, and the hosts are numbered from 0 to {}", hosts.count() - 1)),
         }
     }
 
@@ -108,10 +88,7 @@ impl Membership {
         let (Some(hosts), Some(index)) = (args.hosts.clone(), args.host_index) else {
             return Ok(None);
         };
-        let (told, interrupt) = (
-            report.clone(),
-            options.interrupt.clone().unwrap_or_default(),
-        );
+        let (told, interrupt) = (report.clone(), options.interrupt.clone().unwrap_or_default());
         let settings = Settings {
             hosts,
             index,

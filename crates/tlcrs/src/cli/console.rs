@@ -106,10 +106,7 @@ pub struct Console {
 
 impl Console {
     pub fn new(style: &Style) -> Self {
-        Self {
-            style: style.clone(),
-            ..Self::default()
-        }
+        Self { style: style.clone(), ..Self::default() }
     }
 
     /// Keeps stdout for [`Console::document`].
@@ -119,11 +116,7 @@ impl Console {
 
     /// Whether a person reads the messages as they come.
     pub fn is_terminal(&self) -> bool {
-        let watched = if self.diverted {
-            io::stderr().is_terminal()
-        } else {
-            io::stdout().is_terminal()
-        };
+        let watched = if self.diverted { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
         watched && !self.is_framed()
     }
 
@@ -135,11 +128,8 @@ impl Console {
     /// Whether messages may have colour, by where they go, NO_COLOR and its kin.
     pub fn has_colour(&self) -> bool {
         // Making the stream is what turns escape sequences on in a Windows console.
-        let choice = if self.diverted {
-            anstream::stderr().current_choice()
-        } else {
-            anstream::stdout().current_choice()
-        };
+        let choice =
+            if self.diverted { anstream::stderr().current_choice() } else { anstream::stdout().current_choice() };
         choice == anstream::ColorChoice::AlwaysAnsi
     }
 
@@ -157,11 +147,7 @@ impl Console {
     }
 
     pub fn state(&self, code: Code, text: &str) {
-        let prefix = if code == Code::BackToState {
-            ""
-        } else {
-            "State "
-        };
+        let prefix = if code == Code::BackToState { "" } else { "State " };
         self.message(code, Severity::State, prefix, text);
     }
 
@@ -173,12 +159,7 @@ impl Console {
             true => "",
             false => "\n(Use the -nowarning option to disable this warning.)",
         };
-        self.message(
-            code,
-            Severity::Warning,
-            "Warning: ",
-            &format!("{text}{advice}"),
-        );
+        self.message(code, Severity::Warning, "Warning: ", &format!("{text}{advice}"));
     }
 
     /// A warning that TLC does not give, and so is kept off stdout.
@@ -239,8 +220,6 @@ impl Console {
 
     pub fn stderr(&self, text: &str) {
         // There is nowhere left to report a failure to.
-        let _ = self
-            .progress
-            .suspend(|| io::stderr().write_all(format!("{text}\n").as_bytes()));
+        let _ = self.progress.suspend(|| io::stderr().write_all(format!("{text}\n").as_bytes()));
     }
 }

@@ -17,22 +17,13 @@ pub struct Demands {
 impl Demands {
     /// Sets the outcome's exit code, and returns the reason if it is not the verdict's own.
     pub fn judge(&self, outcome: &mut Outcome) -> Option<String> {
-        let mut judgement =
-            self.expect
-                .as_ref()
-                .map(|expected| match expected.is_met(&outcome.verdict) {
-                    true => (0, format!("The result is {expected}, as expected.")),
-                    false => (UNEXPECTED, expected.mismatch(&outcome.verdict)),
-                });
-        let passes = judgement
-            .as_ref()
-            .map_or(outcome.exit_code(), |(code, _)| *code)
-            == 0;
+        let mut judgement = self.expect.as_ref().map(|expected| match expected.is_met(&outcome.verdict) {
+            true => (0, format!("The result is {expected}, as expected.")),
+            false => (UNEXPECTED, expected.mismatch(&outcome.verdict)),
+        });
+        let passes = judgement.as_ref().map_or(outcome.exit_code(), |(code, _)| *code) == 0;
         if passes && self.deny_warnings && !outcome.warnings.is_empty() {
-            judgement = Some((
-                UNEXPECTED,
-                "The check fails because of its warnings (--deny-warnings).".into(),
-            ));
+            judgement = Some((UNEXPECTED, "The check fails because of its warnings (--deny-warnings).".into()));
         }
         let (code, reason) = judgement?;
         outcome.judged = Some(code);

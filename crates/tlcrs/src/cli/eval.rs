@@ -26,9 +26,7 @@ pub fn run(args: &Args) -> u8 {
     let spec = args.model.spec(&args.spec.clone().unwrap_or_default());
     let mut options = Options::default();
     args.evaluation.apply(&mut options);
-    match run::evaluate(&args.expression, &spec, &options, &|line| {
-        console.line(line)
-    }) {
+    match run::evaluate(&args.expression, &spec, &options, &|line| console.line(line)) {
         Ok(value) => {
             console.line(&text::wrapped(&value));
             0

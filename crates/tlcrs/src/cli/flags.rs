@@ -13,9 +13,7 @@ use crate::{Options, Spec};
 pub fn destination(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
     match path.extension().and_then(|extension| extension.to_str()) {
-        Some("tla" | "cfg" | "mutation") => {
-            Err("a report would overwrite this file; give it a name of its own")
-        }
+        Some("tla" | "cfg" | "mutation") => Err("a report would overwrite this file; give it a name of its own"),
         _ => Ok(path),
     }
 }
@@ -31,11 +29,7 @@ pub struct Library {
 impl Library {
     pub fn spec(&self, root: &Path) -> Spec {
         let variable = std::env::var_os("TLA_LIBRARY").unwrap_or_default();
-        let folders = self
-            .library
-            .iter()
-            .cloned()
-            .chain(std::env::split_paths(&variable));
+        let folders = self.library.iter().cloned().chain(std::env::split_paths(&variable));
         let named = folders.filter(|folder| !folder.as_os_str().is_empty());
         named.fold(Spec::from_file(root), Spec::library)
     }
@@ -59,16 +53,12 @@ impl Model {
     pub fn spec(&self, root: &Path) -> Spec {
         let mut spec = self.library.spec(root);
         spec.config = self.config.clone();
-        self.constant
-            .iter()
-            .fold(spec, |spec, (name, value)| spec.constant(name, value))
+        self.constant.iter().fold(spec, |spec, (name, value)| spec.constant(name, value))
     }
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text
-        .split_once('=')
-        .ok_or("expected NAME=EXPR, as in N=3")?;
+    let (name, value) = text.split_once('=').ok_or("expected NAME=EXPR, as in N=3")?;
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
@@ -118,12 +108,7 @@ pub struct Search {
     #[arg(long)]
     deadlock: bool,
     /// When to look for liveness violations: as the graph grows, or only at the end
-    #[arg(
-        long,
-        value_name = "WHEN",
-        default_value = "default",
-        ignore_case = true
-    )]
+    #[arg(long, value_name = "WHEN", default_value = "default", ignore_case = true)]
     #[arg(value_parser = ["default", "final", "seq", "seqfinal"])]
     lncheck: String,
     /// Give up after this long, as in 90s or 10m (exit 30)
@@ -154,11 +139,6 @@ fn workers(text: &str) -> Result<NonZeroUsize, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
     }
-    let count = text
-        .parse()
-        .ok()
-        .filter(|count: &NonZeroUsize| count.get() <= MOST_WORKERS);
-    count.ok_or(format!(
-        "expected `auto` or a number from 1 to {MOST_WORKERS}"
-    ))
+    let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MOST_WORKERS);
+    count.ok_or(format!("expected `auto` or a number from 1 to {MOST_WORKERS}"))
 }

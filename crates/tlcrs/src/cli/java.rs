@@ -8,12 +8,7 @@ use std::path::Path;
 const TOOL_PACKAGES: [&str; 4] = ["tlc2.", "tla2sany.", "pcal.", "tla2tex."];
 
 /// JVM options that change no result and whose value is the next word.
-const TUNING_WITH_VALUE: [&str; 4] = [
-    "--add-opens",
-    "--add-exports",
-    "--add-modules",
-    "--module-path",
-];
+const TUNING_WITH_VALUE: [&str; 4] = ["--add-opens", "--add-exports", "--add-modules", "--module-path"];
 
 /// The beginnings of the other such options.
 const TUNING: [&str; 12] = [
@@ -49,14 +44,10 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
                 class_path = folders(&rest.pop_front().ok_or("the class path is missing")?);
             }
             "-jar" => {
-                break Some(of_jar(
-                    rest.pop_front().ok_or("the jar is missing")?.as_ref(),
-                )?);
+                break Some(of_jar(rest.pop_front().ok_or("the jar is missing")?.as_ref())?);
             }
             option if TUNING_WITH_VALUE.contains(&option) => drop(rest.pop_front()),
-            option if option.starts_with("-D") || option.starts_with("-Xmx") => {
-                kept.push(word.clone())
-            }
+            option if option.starts_with("-D") || option.starts_with("-Xmx") => kept.push(word.clone()),
             option if is_tuning(option) => {}
             class if is_main_class(class, is_java) => break Some(of_class(class)?),
             _ => {
@@ -70,24 +61,16 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
         let is_flag = rest.front()?.to_string_lossy().starts_with('-');
         if is_flag { None } else { rest.pop_front() }
     });
-    Ok(first
-        .into_iter()
-        .chain(kept)
-        .chain(class_path)
-        .chain(rest)
-        .collect())
+    Ok(first.into_iter().chain(kept).chain(class_path).chain(rest).collect())
 }
 
 /// Whether this is an option of the JVM's.
 pub fn is_tuning(option: &str) -> bool {
-    matches!(option, "-ea" | "-da" | "-server" | "-client")
-        || TUNING.iter().any(|start| option.starts_with(start))
+    matches!(option, "-ea" | "-da" | "-server" | "-client") || TUNING.iter().any(|start| option.starts_with(start))
 }
 
 fn is_main_class(word: &str, is_java: bool) -> bool {
-    let in_tools = TOOL_PACKAGES
-        .iter()
-        .any(|package| word.starts_with(package));
+    let in_tools = TOOL_PACKAGES.iter().any(|package| word.starts_with(package));
     (is_java && !word.starts_with('-')) || (in_tools && !word.ends_with(".tla"))
 }
 
@@ -95,32 +78,21 @@ fn of_class(class: &str) -> Result<&'static str, String> {
     match class {
         "tlc2.TLC" => Ok("check"),
         "tla2sany.SANY" => Ok("parse"),
-        _ => Err(format!(
-            "tlcrs cannot run the Java class {class}: it stands in for tlc2.TLC and tla2sany.SANY only"
-        )),
+        _ => Err(format!("tlcrs cannot run the Java class {class}: it stands in for tlc2.TLC and tla2sany.SANY only")),
     }
 }
 
 /// The jar is never opened, so it need not exist, and only its name says what it is.
 fn of_jar(jar: &Path) -> Result<&'static str, String> {
-    let name = jar
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = jar.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     if name.contains("tla") || name.contains("tlc") {
         return Ok("check");
     }
-    Err(format!(
-        "tlcrs cannot run {}: it stands in for tla2tools.jar only",
-        jar.display()
-    ))
+    Err(format!("tlcrs cannot run {}: it stands in for tla2tools.jar only", jar.display()))
 }
 
 /// TLC looks for modules in the folders of the class path too.
 fn folders(class_path: &OsString) -> Vec<OsString> {
     let folders = std::env::split_paths(class_path).filter(|entry| entry.is_dir());
-    folders
-        .flat_map(|folder| ["--library".into(), folder.into()])
-        .collect()
+    folders.flat_map(|folder| ["--library".into(), folder.into()]).collect()
 }

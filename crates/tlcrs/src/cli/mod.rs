@@ -87,11 +87,7 @@ pub fn main() -> ExitCode {
         Ok(Command::Completions { shell }) => completions(shell),
         Err(error) => {
             let printed = error.print();
-            if error.use_stderr() || printed.is_err() {
-                BAD_USAGE
-            } else {
-                0
-            }
+            if error.use_stderr() || printed.is_err() { BAD_USAGE } else { 0 }
         }
     }))
 }

@@ -56,12 +56,9 @@ fn grammar(file: &Path, console: &Console) -> Result<(), Failure> {
         None => file.with_extension("tla"),
     };
     console.line(&format!("Parsing file {}", file.display()));
-    let text: Arc<str> = tlcrs_model::Sources::new().read(&file).map_err(|error| {
-        failed(Diagnostic::new(
-            format!("cannot read {}: {error}", file.display()),
-            None,
-        ))
-    })?;
+    let text: Arc<str> = tlcrs_model::Sources::new()
+        .read(&file)
+        .map_err(|error| failed(Diagnostic::new(format!("cannot read {}: {error}", file.display()), None)))?;
     match tlcrs_syntax::parse_file(&text, FileId::default()) {
         Ok(_) => Ok(()),
         Err(error) => Err(failed(Diagnostic::from_syntax(error, &file, text))),

@@ -23,9 +23,7 @@ impl Progress {
         let bar = self.bar.get_or_init(|| {
             let style = ProgressStyle::with_template("{spinner} {elapsed_precise}  {wide_msg}");
             let style = style.expect("the template is valid");
-            let bar = ProgressBar::new_spinner()
-                .with_style(style)
-                .with_elapsed(elapsed);
+            let bar = ProgressBar::new_spinner().with_style(style).with_elapsed(elapsed);
             bar.enable_steady_tick(Duration::from_millis(200));
             bar
         });

@@ -51,10 +51,7 @@ fn fits(location: &Location) -> bool {
 }
 
 fn source(location: &Location) -> NamedSource<Arc<str>> {
-    NamedSource::new(
-        location.file().display().to_string(),
-        location.source().clone(),
-    )
+    NamedSource::new(location.file().display().to_string(), location.source().clone())
 }
 
 struct Drawing(miette::Report);

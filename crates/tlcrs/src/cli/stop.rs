@@ -49,10 +49,7 @@ fn wait(report: &Report, options: &Options, started: Instant, signalled: &Atomic
         if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > most_memory) {
             return Limit::Memory;
         }
-        if report
-            .loss()
-            .is_some_and(|(_, time)| time.elapsed() >= LOSS_GRACE)
-        {
+        if report.loss().is_some_and(|(_, time)| time.elapsed() >= LOSS_GRACE) {
             return Limit::Cluster;
         }
         if signalled.swap(false, Ordering::Relaxed) {

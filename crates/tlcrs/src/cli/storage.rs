@@ -51,12 +51,8 @@ impl Args {
 
 /// Units are powers of 1024, as for the JVM.
 fn size(text: &str) -> Result<u64, &'static str> {
-    let bytes = parse_size::Config::new()
-        .with_binary()
-        .parse_size(text)
-        .ok();
-    (bytes.filter(|&bytes| bytes >= 1 << 20))
-        .ok_or("expected a size of at least 1M, as in 512M or 8G")
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
+    (bytes.filter(|&bytes| bytes >= 1 << 20)).ok_or("expected a size of at least 1M, as in 512M or 8G")
 }
 
 fn minutes(text: &str) -> Result<Duration, &'static str> {

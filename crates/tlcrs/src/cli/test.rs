@@ -61,44 +61,23 @@ fn test_all(args: &Args) -> Result<u8, Abort> {
     args.evaluation.apply(&mut options);
     let configs = batch::find(&args.paths, "cfg")?;
     if configs.is_empty() {
-        return Err(Abort::Usage(
-            "there is no .cfg file under the paths given".into(),
-        ));
+        return Err(Abort::Usage("there is no .cfg file under the paths given".into()));
     }
     let tests = args.batch.run("configs", |batch| {
-        batch.map(batch.share(configs), &options, |config, options| {
-            Test::run(args, config, options)
-        })
+        batch.map(batch.share(configs), &options, |config, options| Test::run(args, config, options))
     });
     let failed = tests.iter().filter(|test| !test.passed).count();
     let code = if failed == 0 { 0 } else { UNEXPECTED };
 
     let rows: Vec<_> = tests.iter().map(Test::row).collect();
-    let noted = tests
-        .iter()
-        .filter(|test| !test.passed || !test.outcome.warnings.is_empty());
-    let notes: String = noted
-        .map(|test| {
-            format!(
-                "\n{}:\n{}",
-                test.config.display(),
-                indented(&test.details())
-            )
-        })
-        .collect();
+    let noted = tests.iter().filter(|test| !test.passed || !test.outcome.warnings.is_empty());
+    let notes: String =
+        noted.map(|test| format!("\n{}:\n{}", test.config.display(), indented(&test.details()))).collect();
     let (table, passed) = (batch::table(&rows), tests.len() - failed);
-    args.batch.say(&format!(
-        "{table}{notes}\n{passed} passed, {failed} failed{}.",
-        args.batch.in_shard()
-    ));
+    args.batch.say(&format!("{table}{notes}\n{passed} passed, {failed} failed{}.", args.batch.in_shard()));
     let each = || tests.iter().map(Test::json).collect::<Vec<_>>();
-    args.batch.write_json(
-        "test",
-        code,
-        || json!({"passed": passed, "failed": failed, "tests": each()}),
-    )?;
-    args.batch
-        .write_junit("tlcrs test", || tests.iter().map(Test::case).collect())?;
+    args.batch.write_json("test", code, || json!({"passed": passed, "failed": failed, "tests": each()}))?;
+    args.batch.write_junit("tlcrs test", || tests.iter().map(Test::case).collect())?;
     Ok(code)
 }
 
@@ -111,29 +90,16 @@ impl Test {
         let spec = spec.map_or_else(|| config.with_extension("tla"), |spec| folder.join(spec));
         // A relative path would let a namesake in the working directory stand in for a module.
         let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let sources = args
-            .library
-            .spec(&absolute(&spec))
-            .config_file(absolute(&config));
+        let sources = args.library.spec(&absolute(&spec)).config_file(absolute(&config));
         let model = header.and_then(|_| run::load(&sources));
         let outcome = model.map_or_else(Outcome::failed, |model| {
             let options = options.clone();
-            run::within(options.max_time, move || {
-                run::check(&model, &options, &Default::default(), Hooks::silent())
-            })
-            .unwrap_or_else(Outcome::out_of_time)
+            run::within(options.max_time, move || run::check(&model, &options, &Default::default(), Hooks::silent()))
+                .unwrap_or_else(Outcome::out_of_time)
         });
         let expected = expected.unwrap_or_default();
-        let passed = expected.is_met(&outcome.verdict)
-            && (!args.deny_warnings || outcome.warnings.is_empty());
-        Self {
-            config,
-            spec,
-            expected,
-            outcome,
-            passed,
-            time: started.elapsed(),
-        }
+        let passed = expected.is_met(&outcome.verdict) && (!args.deny_warnings || outcome.warnings.is_empty());
+        Self { config, spec, expected, outcome, passed, time: started.elapsed() }
     }
 
     fn result(&self) -> String {
@@ -156,22 +122,13 @@ impl Test {
         if !self.expected.is_met(&self.outcome.verdict) {
             lines.push(self.expected.mismatch(&self.outcome.verdict));
             match &self.outcome.verdict {
-                Verdict::Error(failure) => {
-                    lines.extend(failure.errors().iter().map(ToString::to_string))
-                }
-                Verdict::Violated(violation) => {
-                    lines.push(format!("The false formula is at {}.", violation.location))
-                }
+                Verdict::Error(failure) => lines.extend(failure.errors().iter().map(ToString::to_string)),
+                Verdict::Violated(violation) => lines.push(format!("The false formula is at {}.", violation.location)),
                 _ => {}
             }
             lines.extend(self.outcome.trace.as_ref().map(text::changes));
         }
-        lines.extend(
-            self.outcome
-                .warnings
-                .iter()
-                .map(|warning| format!("warning: {warning}")),
-        );
+        lines.extend(self.outcome.warnings.iter().map(|warning| format!("warning: {warning}")));
         lines.join("\n")
     }
 
@@ -201,16 +158,13 @@ impl Test {
             false => batch::failure(&self.result(), &self.details()),
         };
         let mut case = TestCase::new(self.config.display().to_string(), status);
-        case.set_classname(self.spec.display().to_string())
-            .set_time(self.time);
+        case.set_classname(self.spec.display().to_string()).set_time(self.time);
         case
     }
 }
 
 fn read_header(config: &Path) -> Result<Header, Failure> {
     let failed = |problem: String| Failure::other(format!("{}: {problem}", config.display()));
-    let text = Sources::new()
-        .read(config)
-        .map_err(|error| failed(error.to_string()))?;
+    let text = Sources::new().read(config).map_err(|error| failed(error.to_string()))?;
     Header::parse(&text).map_err(failed)
 }

@@ -32,30 +32,12 @@ const IGNORED: [(&str, usize); 16] = [
 const REFUSED: [(&str, &str); 9] = [
     ("aril", "-seed alone reproduces a simulation"),
     ("debugger", "tlcrs has no debug adapter"),
-    (
-        "dfid",
-        "tlcrs searches breadth first only; --max-depth bounds that search",
-    ),
-    (
-        "generate",
-        "tlcrs does not choose at random inside an action; use -simulate",
-    ),
-    (
-        "generateSpecTE",
-        "tlcrs writes no trace-exploration spec; use an ALIAS, or -dumpTrace",
-    ),
-    (
-        "invlevel",
-        "use -inv 'TLCGet(\"level\") < N', or --max-depth",
-    ),
-    (
-        "loadTrace",
-        "tlcrs cannot restrict a search to a saved trace",
-    ),
-    (
-        "messagesAsErrors",
-        "tlcrs's warnings do not have TLC's codes",
-    ),
+    ("dfid", "tlcrs searches breadth first only; --max-depth bounds that search"),
+    ("generate", "tlcrs does not choose at random inside an action; use -simulate"),
+    ("generateSpecTE", "tlcrs writes no trace-exploration spec; use an ALIAS, or -dumpTrace"),
+    ("invlevel", "use -inv 'TLCGet(\"level\") < N', or --max-depth"),
+    ("loadTrace", "tlcrs cannot restrict a search to a saved trace"),
+    ("messagesAsErrors", "tlcrs's warnings do not have TLC's codes"),
     ("recover", "only `tlcrs check` makes checkpoints"),
 ];
 
@@ -72,11 +54,8 @@ pub fn normalise(cli: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, S
         }
         Some(_) => "check",
     };
-    let mut line = Line {
-        command: cli.find_subcommand(name).expect("the subcommand exists"),
-        done: vec![name.into()],
-        rest,
-    };
+    let mut line =
+        Line { command: cli.find_subcommand(name).expect("the subcommand exists"), done: vec![name.into()], rest };
     while let Some(word) = line.rest.pop_front() {
         line.word(word)?;
     }
@@ -113,22 +92,15 @@ impl Line<'_> {
 
     /// Handles a flag, given without its dashes, and says whether it is one that we know.
     fn flag(&mut self, flag: &str) -> Result<bool, String> {
-        let (name, value) = flag
-            .split_once('=')
-            .map_or((flag, None), |(n, v)| (n, Some(v)));
-        let known = self
-            .command
-            .get_arguments()
-            .find(|arg| arg.get_long() == Some(name));
+        let (name, value) = flag.split_once('=').map_or((flag, None), |(n, v)| (n, Some(v)));
+        let known = self.command.get_arguments().find(|arg| arg.get_long() == Some(name));
         let values = if let Some(arg) = known {
             usize::from(arg.get_action().takes_values())
         } else if let Some((_, reason)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
             return Err(format!("-{name} is not supported: {reason}"));
         } else if let Some(&(_, values)) = IGNORED.iter().find(|(ignored, _)| *ignored == name) {
             if values == 1 && value.is_none() {
-                self.rest
-                    .pop_front()
-                    .ok_or(format!("-{name} needs a value"))?;
+                self.rest.pop_front().ok_or(format!("-{name} needs a value"))?;
             }
             return Ok(true);
         } else {
@@ -150,7 +122,8 @@ impl Line<'_> {
             }
             "lncheck" if self.next_is(|word| word.eq_ignore_ascii_case("off")) => {
                 return Err("-lncheck off is not supported: a run that skips a property would read as a pass; \
-                            take the property out of the config".into());
+                            take the property out of the config"
+                    .into());
             }
             "dumpTrace" => self.done.push("--dumpTrace".into()),
             _ if values == 1 || value.is_some() => self.with_value(name),
@@ -162,11 +135,7 @@ impl Line<'_> {
     /// With two dashes, clap suggests the nearest flag, and does not see a run of short ones.
     fn unknown(&self, word: OsString, flag: &str) -> OsString {
         let is_name = flag.len() > 1 && flag.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
-        if is_name {
-            format!("--{flag}").into()
-        } else {
-            word
-        }
+        if is_name { format!("--{flag}").into() } else { word }
     }
 
     /// A Java system property. Most tune TLC, and change no result.
@@ -177,13 +146,9 @@ impl Line<'_> {
                     self.done.extend(["--library".into(), folder.into()]);
                 }
             }
-            ("tlc2.TLC.stopAfter", seconds) => {
-                self.done.push(format!("--max-time={seconds}s").into())
-            }
+            ("tlc2.TLC.stopAfter", seconds) => self.done.push(format!("--max-time={seconds}s").into()),
             (name @ "tlc2.tool.impl.Tool.probabilistic", "true") => {
-                return Err(format!(
-                    "-D{name} is not supported: use -simulate without it"
-                ));
+                return Err(format!("-D{name} is not supported: use -simulate without it"));
             }
             _ => {}
         }

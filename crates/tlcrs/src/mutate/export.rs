@@ -30,12 +30,7 @@ impl Original {
 
     fn config_for(&self, goals: &[Goal]) -> Result<String, String> {
         let config = &self.config;
-        let all = |names: &[Ident]| {
-            names
-                .iter()
-                .map(|name| name.text.clone())
-                .collect::<Vec<_>>()
-        };
+        let all = |names: &[Ident]| names.iter().map(|name| name.text.clone()).collect::<Vec<_>>();
         let chosen = |names: &[Ident]| {
             let is_goal = |name: &String| goals.contains(&Goal::Property(name.clone()));
             all(names).into_iter().filter(is_goal).collect()
@@ -57,35 +52,26 @@ impl Original {
             ("PROPERTY", properties),
             ("CHECK_DEADLOCK", Vec::from_iter(no_deadlock)),
         ];
-        let lines = (sections.iter()).flat_map(|(keyword, entries)| {
-            entries
-                .iter()
-                .map(move |entry| format!("{keyword} {entry}\n"))
-        });
+        let lines = (sections.iter())
+            .flat_map(|(keyword, entries)| entries.iter().map(move |entry| format!("{keyword} {entry}\n")));
         Ok(lines.collect())
     }
 
     /// The config's entries, with those of the command line in place of their namesakes.
     fn constants(&self) -> Result<Vec<String>, String> {
         let given = &self.spec.extras.constants;
-        let kept = (self.config.constants.iter())
-            .filter(|entry| given.iter().all(|(name, _)| *name != entry.name.text));
-        let mut entries: Vec<String> = kept
-            .map(|entry| self.model.sources.snippet(entry.span).to_owned())
-            .collect();
+        let kept =
+            (self.config.constants.iter()).filter(|entry| given.iter().all(|(name, _)| *name != entry.name.text));
+        let mut entries: Vec<String> = kept.map(|entry| self.model.sources.snippet(entry.span).to_owned()).collect();
         for (name, value) in given {
             let entry = format!("{name} = {value}");
-            let parsed =
-                tlcrs_syntax::parse_config(&format!("CONSTANT {entry}"), Default::default());
+            let parsed = tlcrs_syntax::parse_config(&format!("CONSTANT {entry}"), Default::default());
             match parsed.as_ref().map(|config| &config.constants[..]) {
-                Ok([only]) if matches!(&only.binding, Binding::Value(value) if self.is_literal(value)) =>
-                {
+                Ok([only]) if matches!(&only.binding, Binding::Value(value) if self.is_literal(value)) => {
                     entries.push(entry);
                 }
                 _ => {
-                    return Err(format!(
-                        "cannot export `-c {name}={value}`: a config for TLC has no such value"
-                    ));
+                    return Err(format!("cannot export `-c {name}={value}`: a config for TLC has no such value"));
                 }
             }
         }

@@ -42,9 +42,7 @@ impl Mutation {
             line = number;
             (reader.line(text.trim())).map_err(|message| Malformed { line, message })?;
         }
-        reader
-            .finish()
-            .map_err(|message| Malformed { line, message })
+        reader.finish().map_err(|message| Malformed { line, message })
     }
 }
 
@@ -80,8 +78,7 @@ impl Reader {
             Err("after `@@`, a line starts with `-`, `+` or `@@`".into())
         } else {
             let field = line.split_once(':');
-            let (key, value) =
-                field.ok_or("expected `property: Name`, `why: text` or `@@ Name`")?;
+            let (key, value) = field.ok_or("expected `property: Name`, `why: text` or `@@ Name`")?;
             self.field(key.trim(), value.trim())
         }
     }
@@ -114,9 +111,7 @@ impl Reader {
         match key {
             "version" if value.parse() == Ok(VERSION) => {}
             "version" => {
-                return Err(format!(
-                    "this tlcrs reads version {VERSION} of the format, not `{value}`"
-                ));
+                return Err(format!("this tlcrs reads version {VERSION} of the format, not `{value}`"));
             }
             "property" if !property.is_empty() || value.contains([' ', '\t', ',']) => {
                 return Err("a mutation has one property; use a file for each".into());
@@ -150,13 +145,8 @@ impl Reader {
 
 impl Display for Mutation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "version: {VERSION}\nproperty: {}\nwhy: {}",
-            self.property, self.why
-        )?;
-        (self.edits.iter())
-            .try_for_each(|edit| write!(f, "\n@@ {}\n{}", edit.definition, edit.diff()))
+        writeln!(f, "version: {VERSION}\nproperty: {}\nwhy: {}", self.property, self.why)?;
+        (self.edits.iter()).try_for_each(|edit| write!(f, "\n@@ {}\n{}", edit.definition, edit.diff()))
     }
 }
 
@@ -171,14 +161,9 @@ impl Edit {
 
 /// The lines of a text, moved left together until one starts after a single blank.
 pub(super) fn dedented(text: &str) -> Vec<String> {
-    let lines = text
-        .split(['\n', '\r'])
-        .filter(|line| !line.trim().is_empty());
+    let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
     let lines: Vec<String> = lines.map(without_tabs).collect();
-    let indent = lines
-        .iter()
-        .map(|line| line.len() - line.trim_start_matches(' ').len())
-        .min();
+    let indent = lines.iter().map(|line| line.len() - line.trim_start_matches(' ').len()).min();
     let line = |line: &String| format!(" {}", line[indent.unwrap_or(0)..].trim_end());
     lines.iter().map(line).collect()
 }

@@ -33,17 +33,13 @@ impl Original {
         for (file, (mut pieces, mut bullets)) in files {
             pieces.sort_by_key(|piece| piece.range.start);
             bullets.sort_unstable();
-            if let Some(pair) =
-                (pieces.windows(2)).find(|pair| pair[0].range.end > pair[1].range.start)
-            {
+            if let Some(pair) = (pieces.windows(2)).find(|pair| pair[0].range.end > pair[1].range.start) {
                 let place = self.place(file, pair[1].range.start as u32);
                 return Err(Misfit::Malformed(format!("two edits overlap at {place}")));
             }
             let span = |piece: &Piece| Span::new(file, piece.range.start, piece.range.end);
             mutant.replaced.extend(pieces.iter().map(span));
-            mutant
-                .texts
-                .push((file, splice(self.text(file), &pieces, &bullets).into()));
+            mutant.texts.push((file, splice(self.text(file), &pieces, &bullets).into()));
         }
         Ok(mutant)
     }
@@ -58,31 +54,18 @@ impl Original {
             .filter(|defined| defined.syntax.name.text == bare)
             .filter(|defined| module.is_none_or(|module| module == defined.module))
             .collect();
-        let in_root = found
-            .iter()
-            .find(|defined| defined.module == self.model.root);
+        let in_root = found.iter().find(|defined| defined.module == self.model.root);
         match (in_root, &found[..]) {
             (Some(defined), _) | (None, [defined]) => Ok(defined),
             (None, []) => {
-                let distance =
-                    |defined: &&Defined| strsim::osa_distance(&defined.syntax.name.text, bare);
+                let distance = |defined: &&Defined| strsim::osa_distance(&defined.syntax.name.text, bare);
                 let nearest = self.definitions.iter().min_by_key(distance);
-                let nearest =
-                    nearest.map(|defined| format!("; the nearest is {}", self.name_of(defined)));
-                Err(Misfit::Stale(format!(
-                    "the spec has no definition {name}{}",
-                    nearest.unwrap_or_default()
-                )))
+                let nearest = nearest.map(|defined| format!("; the nearest is {}", self.name_of(defined)));
+                Err(Misfit::Stale(format!("the spec has no definition {name}{}", nearest.unwrap_or_default())))
             }
             (None, several) => {
-                let names: Vec<_> = several
-                    .iter()
-                    .map(|defined| self.name_of(defined))
-                    .collect();
-                Err(Misfit::Stale(format!(
-                    "{name} is ambiguous: write {}",
-                    names.join(" or ")
-                )))
+                let names: Vec<_> = several.iter().map(|defined| self.name_of(defined)).collect();
+                Err(Misfit::Stale(format!("{name} is ambiguous: write {}", names.join(" or "))))
             }
         }
     }
@@ -110,10 +93,7 @@ impl Original {
     fn piece(&self, definition: &Definition, edit: &Edit) -> Result<Piece, Misfit> {
         let (find, mut replace) = (Side::new(&edit.find, '-')?, Side::new(&edit.replace, '+')?);
         if find.names.is_empty() {
-            let message = format!(
-                "the `-` lines under `@@ {}` hold no text to find",
-                edit.definition
-            );
+            let message = format!("the `-` lines under `@@ {}` hold no text to find", edit.definition);
             return Err(Misfit::Malformed(message));
         }
         let tokens = self.tokens(definition);
@@ -125,8 +105,7 @@ impl Original {
         let range = span_of(found).range();
         for (list, span) in lists(definition) {
             if span.range().start < range.start || span.range().end > range.end {
-                let inside =
-                    |symbol: &Span| found.binary_search_by_key(symbol, |token| token.span).ok();
+                let inside = |symbol: &Span| found.binary_search_by_key(symbol, |token| token.span).ok();
                 let shared: Vec<usize> = list.symbols.iter().filter_map(inside).collect();
                 let column = || self.position(span.file, span.start).column;
                 if !shared.is_empty() {
@@ -137,10 +116,7 @@ impl Original {
         if replace.starts_with_bullet() && !find.starts_with_bullet() {
             replace.enclose();
         }
-        Ok(Piece {
-            range,
-            words: replace.words,
-        })
+        Ok(Piece { range, words: replace.words })
     }
 }
 

@@ -62,9 +62,7 @@ impl Original {
     pub fn load(mut spec: Spec) -> Result<Self, Failure> {
         let mut modules = run::parse(&spec)?;
         let failed = |failure| Failure::from_load(&failure);
-        let config = modules
-            .read_config(spec.config.as_deref())
-            .map_err(failed)?;
+        let config = modules.read_config(spec.config.as_deref()).map_err(failed)?;
         let model = modules.bind(&config, &spec.extras).map_err(failed)?;
         let (mut definitions, mut lines) = (Vec::new(), Vec::new());
         for (id, file) in user_files(&model) {
@@ -77,13 +75,7 @@ impl Original {
             }
             lines.push((id, LineIndex::new(&file.text)));
         }
-        Ok(Self {
-            spec,
-            config,
-            model,
-            definitions,
-            lines,
-        })
+        Ok(Self { spec, config, model, definitions, lines })
     }
 
     /// The files that hold the user's modules, root first.
@@ -134,10 +126,7 @@ fn user_files(model: &Model) -> impl Iterator<Item = (FileId, &SourceText)> {
 fn gather(module: Module, out: &mut Vec<Defined>) {
     for unit in module.units {
         match unit.kind {
-            UnitKind::Definition(syntax) => out.push(Defined {
-                module: module.name.text.clone(),
-                syntax,
-            }),
+            UnitKind::Definition(syntax) => out.push(Defined { module: module.name.text.clone(), syntax }),
             UnitKind::Module(inner) => gather(*inner, out),
             _ => {}
         }

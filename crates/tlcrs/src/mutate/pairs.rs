@@ -56,15 +56,8 @@ impl Status {
 
 /// Runs the batch's share of the files.
 pub fn run(original: &Original, files: &[PathBuf], options: &Options, batch: &Batch) -> Report {
-    let pairs: Vec<Pair> = files
-        .iter()
-        .map(|file| Pair::read(original, file))
-        .collect();
-    let mut unpaired: Vec<String> = original
-        .properties()
-        .iter()
-        .map(|goal| goal.name().to_owned())
-        .collect();
+    let pairs: Vec<Pair> = files.iter().map(|file| Pair::read(original, file)).collect();
+    let mut unpaired: Vec<String> = original.properties().iter().map(|goal| goal.name().to_owned()).collect();
     unpaired.retain(|name| pairs.iter().all(|pair| pair.mutation.property != *name));
     let pairs = batch.share(pairs);
 
@@ -87,19 +80,14 @@ pub fn run(original: &Original, files: &[PathBuf], options: &Options, batch: &Ba
                 failed => pair.fail_control(&goal, failed.clone()),
             }
         }
-        Pair {
-            time: started.elapsed(),
-            ..pair
-        }
+        Pair { time: started.elapsed(), ..pair }
     });
     Report { pairs, unpaired }
 }
 
 fn try_mutant(original: &Original, mutant: &Mutant, goal: &Goal, options: &Options) -> Answer {
     match original.load_mutant(mutant) {
-        Ok(model) => Trial::run(&model, std::slice::from_ref(goal), options)
-            .answers
-            .remove(0),
+        Ok(model) => Trial::run(&model, std::slice::from_ref(goal), options).answers.remove(0),
         Err(failure) => Answer::Error(failure),
     }
 }
@@ -107,11 +95,7 @@ fn try_mutant(original: &Original, mutant: &Mutant, goal: &Goal, options: &Optio
 impl Pair {
     /// The file's name, without its folder and extension.
     pub fn name(&self) -> String {
-        self.file
-            .file_stem()
-            .unwrap_or_default()
-            .display()
-            .to_string()
+        self.file.file_stem().unwrap_or_default().display().to_string()
     }
 
     fn read(original: &Original, file: &Path) -> Self {
@@ -134,22 +118,16 @@ impl Pair {
 
     fn prepare(&mut self, original: &Original) -> Result<(Goal, Mutant), Misfit> {
         let text = Sources::new().read(&self.file);
-        let text =
-            text.map_err(|error| Misfit::Malformed(format!("cannot read the file: {error}")))?;
-        self.mutation =
-            Mutation::parse(&text).map_err(|error| Misfit::Malformed(error.to_string()))?;
-        let Mutation {
-            property, edits, ..
-        } = &self.mutation;
+        let text = text.map_err(|error| Misfit::Malformed(format!("cannot read the file: {error}")))?;
+        self.mutation = Mutation::parse(&text).map_err(|error| Misfit::Malformed(error.to_string()))?;
+        let Mutation { property, edits, .. } = &self.mutation;
         let goal = goal_named(original, property)?;
         let config = &original.model.config;
-        let named = (config.invariants.iter().chain(&config.properties))
-            .find(|named| named.name == *property);
+        let named = (config.invariants.iter().chain(&config.properties)).find(|named| named.name == *property);
         let own_text = named.map(|named| original.model.defs[named.def.index()].span);
         for edit in edits {
             if Some(original.definition(&edit.definition)?.syntax.name.span) == own_text {
-                let message =
-                    format!("it edits {property} itself, which shows nothing about {property}");
+                let message = format!("it edits {property} itself, which shows nothing about {property}");
                 return Err(Misfit::Malformed(message));
             }
         }
@@ -163,15 +141,10 @@ impl Pair {
                 (Status::Killed, String::new())
             }
             Answer::Holds => match goal {
-                Goal::Property(name) => {
-                    (Status::Survived, format!("{name} holds in the mutant too"))
-                }
+                Goal::Property(name) => (Status::Survived, format!("{name} holds in the mutant too")),
                 Goal::Deadlock => (Status::Survived, "the mutant has no deadlock".into()),
             },
-            Answer::Error(failure) => (
-                Status::Broken,
-                format!("the mutant has an error: {}", describe(&failure)),
-            ),
+            Answer::Error(failure) => (Status::Broken, format!("the mutant has an error: {}", describe(&failure))),
             Answer::Undecided(reason) => (Status::Undecided, format!("in the mutant, {reason}")),
         };
     }
@@ -207,10 +180,7 @@ pub(super) fn control_problem(goal: &Goal, answer: &Answer) -> Option<String> {
 pub(super) fn describe(failure: &Failure) -> String {
     let error = &failure.errors()[0];
     let line = error.location.as_ref().and_then(|location| {
-        let line = location
-            .source()
-            .lines()
-            .nth(location.start().0 as usize - 1)?;
+        let line = location.source().lines().nth(location.start().0 as usize - 1)?;
         Some(format!("\n  {}", line.trim()))
     });
     format!("{error}{}", line.unwrap_or_default())
@@ -219,14 +189,9 @@ pub(super) fn describe(failure: &Failure) -> String {
 fn goal_named(original: &Original, name: &str) -> Result<Goal, Misfit> {
     let mut goals = original.properties();
     goals.push(Goal::Deadlock);
-    let nearest = goals
-        .into_iter()
-        .min_by_key(|goal| strsim::osa_distance(goal.name(), name));
+    let nearest = goals.into_iter().min_by_key(|goal| strsim::osa_distance(goal.name(), name));
     match nearest.expect("there is always Deadlock") {
         goal if goal.name() == name => Ok(goal),
-        goal => Err(Misfit::Stale(format!(
-            "the config does not check {name}; the nearest name is {}",
-            goal.name()
-        ))),
+        goal => Err(Misfit::Stale(format!("the config does not check {name}; the nearest name is {}", goal.name()))),
     }
 }

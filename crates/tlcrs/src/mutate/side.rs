@@ -19,27 +19,18 @@ pub(super) struct Side {
 
 impl Side {
     pub fn new(lines: &[String], mark: char) -> Result<Self, Misfit> {
-        let malformed =
-            |problem: String| Misfit::Malformed(format!("in the `{mark}` lines, {problem}"));
+        let malformed = |problem: String| Misfit::Malformed(format!("in the `{mark}` lines, {problem}"));
         // A blank stands for the mark, so that tabs stop where the author saw them stop.
         let text: String = lines.iter().map(|line| format!(" {line}\n")).collect();
-        let tokens = tlcrs_syntax::tokens(&text, FileId::default())
-            .map_err(|error| malformed(error.message))?;
+        let tokens = tlcrs_syntax::tokens(&text, FileId::default()).map_err(|error| malformed(error.message))?;
         if tokens.len() > MOST_TOKENS {
-            return Err(malformed(format!(
-                "there are more than the limit of {MOST_TOKENS} tokens"
-            )));
+            return Err(malformed(format!("there are more than the limit of {MOST_TOKENS} tokens")));
         }
         let index = LineIndex::new(&text);
         let word = |token: &Token| {
             let position = index.position(&text, token.span.start);
             let text = text[token.span.range()].to_owned();
-            Word {
-                text,
-                line: position.line,
-                column: position.column,
-                anchor: None,
-            }
+            Word { text, line: position.line, column: position.column, anchor: None }
         };
         let words = tokens.iter().map(word).collect();
         let names = tokens.into_iter().map(|token| token.text).collect();
@@ -59,8 +50,7 @@ impl Side {
     pub fn anchor(&mut self, find: &Side, shared: &[usize], column: u32) {
         let symbol = &find.names[shared[0]];
         let in_columns = |columns: Vec<u32>| -> Vec<usize> {
-            let fits =
-                |&at: &usize| self.names[at] == *symbol && columns.contains(&self.words[at].column);
+            let fits = |&at: &usize| self.names[at] == *symbol && columns.contains(&self.words[at].column);
             (0..self.words.len()).filter(fits).collect()
         };
         let mut bullets = in_columns(shared.iter().map(|&at| find.words[at].column).collect());
@@ -85,25 +75,14 @@ impl Side {
         let first = &mut self.words[0];
         first.text.insert(0, '(');
         first.column -= 1;
-        self.words
-            .last_mut()
-            .expect("there is a bullet")
-            .text
-            .push(')');
+        self.words.last_mut().expect("there is a bullet").text.push(')');
     }
 }
 
 /// The pairs of indices that a diff finds equal.
-pub(super) fn common(
-    old: &[String],
-    new: &[String],
-) -> impl Iterator<Item = (usize, usize)> + use<> {
+pub(super) fn common(old: &[String], new: &[String]) -> impl Iterator<Item = (usize, usize)> + use<> {
     let equal = |op| match op {
-        DiffOp::Equal {
-            old_index,
-            new_index,
-            len,
-        } => Some((old_index..old_index + len).zip(new_index..)),
+        DiffOp::Equal { old_index, new_index, len } => Some((old_index..old_index + len).zip(new_index..)),
         _ => None,
     };
     let ops = similar::capture_diff_slices(Algorithm::Myers, old, new);

@@ -26,10 +26,8 @@ pub struct Word {
 /// bullets, in order; each keeps its column.
 pub fn splice(text: &str, pieces: &[Piece], bullets: &[usize]) -> String {
     let lines = LineIndex::new(text);
-    let mut page = Page {
-        text: String::with_capacity(text.len()),
-        newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
-    };
+    let mut page =
+        Page { text: String::with_capacity(text.len()), newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
     let mut done = 0;
     for (index, piece) in pieces.iter().enumerate() {
         page.append(&text[done..piece.range.start]);
@@ -38,18 +36,12 @@ pub fn splice(text: &str, pieces: &[Piece], bullets: &[usize]) -> String {
         let rest = text[done..].split(['\n', '\r']).next().unwrap_or_default();
         let rest = done..done + rest.len();
         // A later piece counts on its column if it has bullets, or more lines, of its own.
-        let later = pieces[index + 1..]
-            .iter()
-            .filter(|later| later.words.len() > 1);
+        let later = pieces[index + 1..].iter().filter(|later| later.words.len() > 1);
         let next_bullet = bullets.get(bullets.partition_point(|&bullet| bullet < done));
         let mut fixed = later.map(|later| &later.range.start).chain(next_bullet);
         if fixed.any(|offset| rest.contains(offset)) {
             let blanks = text[rest.clone()].len() - text[rest].trim_start().len();
-            done = (done + blanks).min(
-                pieces
-                    .get(index + 1)
-                    .map_or(usize::MAX, |next| next.range.start),
-            );
+            done = (done + blanks).min(pieces.get(index + 1).map_or(usize::MAX, |next| next.range.start));
             page.move_to(lines.position(text, done as u32).column);
         }
     }
@@ -65,18 +57,14 @@ struct Page {
 impl Page {
     fn column(&self) -> u32 {
         let line = self.text.rsplit(['\n', '\r']).next().unwrap_or_default();
-        LineIndex::new(line)
-            .position(line, line.len() as u32)
-            .column
+        LineIndex::new(line).position(line, line.len() as u32).column
     }
 
     /// Appends text, after a blank if two tokens would otherwise become one.
     fn append(&mut self, text: &str) {
         if let (Some(left), Some(right)) = (self.text.chars().next_back(), text.chars().next())
             && would_join(left, right)
-            && !["WF_", "SF_"]
-                .iter()
-                .any(|prefix| self.text.ends_with(prefix))
+            && !["WF_", "SF_"].iter().any(|prefix| self.text.ends_with(prefix))
         {
             self.text.push(' ');
         }
@@ -95,8 +83,7 @@ impl Page {
     }
 
     fn new_line(&mut self, column: u32) {
-        self.text
-            .truncate(self.text.trim_end_matches([' ', '\t']).len());
+        self.text.truncate(self.text.trim_end_matches([' ', '\t']).len());
         self.text.push_str(self.newline);
         self.pad(column.saturating_sub(1));
     }

@@ -15,10 +15,7 @@ const NEAR_CANDIDATES: usize = 16;
 impl Original {
     pub(super) fn gone(&self, edit: &Edit, tokens: &[Token], wanted: &[String]) -> Misfit {
         let near = span_of(&tokens[nearest(tokens, wanted)]);
-        let found: String = dedented(self.lines_of(near))
-            .iter()
-            .map(|line| format!("\n {line}"))
-            .collect();
+        let found: String = dedented(self.lines_of(near)).iter().map(|line| format!("\n {line}")).collect();
         let sought: String = edit.find.iter().map(|line| format!("\n-{line}")).collect();
         Misfit::Stale(format!(
             "{} does not have the text{sought}\nThe nearest match is at {}:{found}",
@@ -29,18 +26,11 @@ impl Original {
 
     pub(super) fn ambiguous(&self, edit: &Edit, tokens: &[Token], starts: &[usize]) -> Misfit {
         const SHOWN: usize = 5;
-        let mut message = format!(
-            "{} has the text {} times; add some of the text around it",
-            edit.definition,
-            starts.len()
-        );
+        let mut message =
+            format!("{} has the text {} times; add some of the text around it", edit.definition, starts.len());
         for &start in starts.iter().take(SHOWN) {
             let span = tokens[start].span;
-            message += &format!(
-                "\n{}: {}",
-                self.place(span.file, span.start),
-                self.lines_of(span).trim()
-            );
+            message += &format!("\n{}: {}", self.place(span.file, span.start), self.lines_of(span).trim());
         }
         Misfit::Stale(message)
     }
@@ -49,20 +39,12 @@ impl Original {
     fn lines_of(&self, span: Span) -> &str {
         let (text, Range { start, end }) = (self.text(span.file), span.range());
         let start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        &text[start
-            ..text[end..]
-                .find(['\n', '\r'])
-                .map_or(text.len(), |rest| end + rest)]
+        &text[start..text[end..].find(['\n', '\r']).map_or(text.len(), |rest| end + rest)]
     }
 
     pub(super) fn place(&self, file: FileId, offset: u32) -> String {
         let position = self.position(file, offset);
-        format!(
-            "{}:{}:{}",
-            self.path(file).display(),
-            position.line,
-            position.column
-        )
+        format!("{}:{}:{}", self.path(file).display(), position.line, position.column)
     }
 }
 
@@ -70,13 +52,7 @@ impl Original {
 fn nearest(tokens: &[Token], wanted: &[String]) -> Range<usize> {
     let names: Vec<String> = tokens.iter().map(|token| token.text.clone()).collect();
     let length = wanted.len().min(names.len());
-    let in_place = |start: usize| {
-        names[start..]
-            .iter()
-            .zip(wanted)
-            .filter(|(a, b)| a == b)
-            .count()
-    };
+    let in_place = |start: usize| names[start..].iter().zip(wanted).filter(|(a, b)| a == b).count();
     let mut starts: Vec<usize> = (0..=names.len() - length).collect();
     starts.sort_by_cached_key(|&start| std::cmp::Reverse(in_place(start)));
     // Tokens may have been added or removed, so each end of a candidate may move.
@@ -89,10 +65,6 @@ fn nearest(tokens: &[Token], wanted: &[String]) -> Range<usize> {
         let end = (window.start + last + wanted.len() - reached).min(names.len());
         Some((std::cmp::Reverse(pairs.len()), end - start, start))
     };
-    let best = starts
-        .into_iter()
-        .take(NEAR_CANDIDATES)
-        .filter_map(stretch)
-        .min();
+    let best = starts.into_iter().take(NEAR_CANDIDATES).filter_map(stretch).min();
     best.map_or(0..length, |(_, length, start)| start..start + length)
 }

@@ -1,8 +1,6 @@
 //! Walks over the syntax tree.
 
-use tlcrs_syntax::ast::{
-    Bound, Definition, DefinitionBody, Expr, ExprKind, SelectorKind, Unit, UnitKind, UpdateStep,
-};
+use tlcrs_syntax::ast::{Bound, Definition, DefinitionBody, Expr, ExprKind, SelectorKind, Unit, UnitKind, UpdateStep};
 
 /// The direct parts of an expression, those of its LET definitions included.
 pub fn children(expr: &Expr) -> Vec<&Expr> {
@@ -21,10 +19,7 @@ pub fn children(expr: &Expr) -> Vec<&Expr> {
         Paren(e) | Prefix(_, e) | Postfix(e, _) | Lambda(_, e) | Label(_, _, e) | Field(e, _) => {
             vec![e]
         }
-        Infix(first, rest) => [&**first]
-            .into_iter()
-            .chain(rest.iter().map(|(_, e)| e))
-            .collect(),
+        Infix(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, e)| e)).collect(),
         Junction(junction) => junction.items.iter().collect(),
         Product(items) | Set(items) | Tuple(items) => items.iter().collect(),
         Quantified(_, bounds, e) | SetMap(e, bounds) | Function(bounds, e) => bounded(bounds, e),
@@ -35,12 +30,7 @@ pub fn children(expr: &Expr) -> Vec<&Expr> {
             arms.chain(other.as_deref()).collect()
         }
         Let(units, e) => definitions(units).flat_map(bodies).chain([&**e]).collect(),
-        FunctionSet(a, b)
-        | Subscripted {
-            action: a,
-            subscript: b,
-            ..
-        } => vec![a, b],
+        FunctionSet(a, b) | Subscripted { action: a, subscript: b, .. } => vec![a, b],
         Apply(function, args) => [&**function].into_iter().chain(args).collect(),
         Record(fields) | RecordSet(fields) => fields.iter().map(|(_, e)| e).collect(),
         Except(function, updates) => {
@@ -57,11 +47,7 @@ pub fn children(expr: &Expr) -> Vec<&Expr> {
 }
 
 fn bounded<'t>(bounds: &'t [Bound], body: &'t Expr) -> Vec<&'t Expr> {
-    bounds
-        .iter()
-        .flat_map(|bound| &bound.set)
-        .chain([body])
-        .collect()
+    bounds.iter().flat_map(|bound| &bound.set).chain([body]).collect()
 }
 
 /// The expressions on a definition's right side.
@@ -69,9 +55,7 @@ pub fn bodies(definition: &Definition) -> Vec<&Expr> {
     match &definition.body {
         DefinitionBody::Operator(body) => vec![body],
         DefinitionBody::Function(bounds, body) => bounded(bounds, body),
-        DefinitionBody::Instance(instance) => {
-            instance.substitutions.iter().map(|(_, e)| e).collect()
-        }
+        DefinitionBody::Instance(instance) => instance.substitutions.iter().map(|(_, e)| e).collect(),
     }
 }
 

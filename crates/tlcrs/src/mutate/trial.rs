@@ -40,10 +40,7 @@ impl Trial {
         let mut answers: Vec<Option<Answer>> = vec![None; goals.len()];
         let mut complete = None;
         loop {
-            let open = goals
-                .iter()
-                .zip(&answers)
-                .filter(|(_, answer)| answer.is_none());
+            let open = goals.iter().zip(&answers).filter(|(_, answer)| answer.is_none());
             let open: Vec<&Goal> = open.map(|(goal, _)| goal).collect();
             let started = Instant::now();
             let outcome = search(model, &open, options);
@@ -57,10 +54,7 @@ impl Trial {
                 }
             }
             if answers.iter().all(Option::is_some) {
-                return Self {
-                    answers: answers.into_iter().flatten().collect(),
-                    complete,
-                };
+                return Self { answers: answers.into_iter().flatten().collect(), complete };
             }
         }
     }
@@ -71,8 +65,7 @@ impl Trial {
         let states = counts.distinct.saturating_mul(GROWTH.into());
         Options {
             max_states: options.max_states.or(Some(states.max(LEAST_STATES))),
-            max_depth: (options.max_depth)
-                .or(Some(counts.depth.saturating_mul(GROWTH).max(LEAST_DEPTH))),
+            max_depth: (options.max_depth).or(Some(counts.depth.saturating_mul(GROWTH).max(LEAST_DEPTH))),
             max_time: options.max_time.or(Some((time * SLOWDOWN).max(LEAST_TIME))),
             ..options.clone()
         }
@@ -101,16 +94,10 @@ fn settle<'g>(outcome: Outcome, open: &[&'g Goal], options: &Options) -> (Vec<&'
                 Cause::Evaluation(evaluation) => named(evaluation.listed_as.as_slice()),
                 _ => Vec::new(),
             };
-            (
-                if at_fault.is_empty() { all } else { at_fault },
-                Answer::Error(failure),
-            )
+            (if at_fault.is_empty() { all } else { at_fault }, Answer::Error(failure))
         }
         Verdict::Incomplete(limit) => (all, Answer::Undecided(gave_up(limit, options))),
-        Verdict::Exited | Verdict::Sampled => (
-            all,
-            Answer::Undecided("the spec ended the search early".into()),
-        ),
+        Verdict::Exited | Verdict::Sampled => (all, Answer::Undecided("the spec ended the search early".into())),
     }
 }
 
@@ -138,10 +125,7 @@ pub fn restricted(model: &Model, goals: &[&Goal]) -> Model {
 
 fn search(model: &Model, goals: &[&Goal], options: &Options) -> Outcome {
     let model = restricted(model, goals);
-    let options = Options {
-        check_deadlock: true,
-        ..options.clone()
-    };
+    let options = Options { check_deadlock: true, ..options.clone() };
     let limit = options.max_time;
     let check = move || run::check(&model, &options, &Default::default(), Hooks::silent());
     run::within(limit, check).unwrap_or_else(Outcome::out_of_time)

@@ -21,32 +21,17 @@ pub(super) fn pool(
     findings: &mut Findings<'_>,
 ) -> Result<u64, Stop<Fault>> {
     findings.warn(checker.notices());
-    let warnings = findings
-        .warnings()
-        .iter()
-        .map(|warning| warning.message.clone())
-        .collect();
+    let warnings = findings.warnings().iter().map(|warning| warning.message.clone()).collect();
     let own: Letter = (network.bytes_sent(), checker.work(), warnings);
     let mut letters = vec![Vec::new(); network.hosts()];
     letters[0] = serde_json::to_vec(&own).expect("numbers and strings are JSON");
     let (letters, mut sent) = (network.exchange(letters).map_err(Stop::Lost)?, own.0);
-    for (host, letter) in letters
-        .iter()
-        .enumerate()
-        .skip(1)
-        .filter(|_| network.host() == 0)
-    {
-        let letter = serde_json::from_slice(letter)
-            .ok()
-            .filter(|(_, work, _): &Letter| checker.add_work(work));
+    for (host, letter) in letters.iter().enumerate().skip(1).filter(|_| network.host() == 0) {
+        let letter = serde_json::from_slice(letter).ok().filter(|(_, work, _): &Letter| checker.add_work(work));
         let (bytes, _, warnings) = letter.ok_or(Stop::Failed(Error::Garbled { host }))?;
         sent = sent.saturating_add(bytes);
         for message in warnings {
-            if findings
-                .warnings()
-                .iter()
-                .all(|known| known.message != message)
-            {
+            if findings.warnings().iter().all(|known| known.message != message) {
                 findings.add_warning(Diagnostic::new(message, None));
             }
         }

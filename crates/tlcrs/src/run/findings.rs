@@ -9,8 +9,7 @@ use crate::explanation::Explanation;
 use crate::failure::Stage;
 use crate::outcome::Statistics;
 use crate::{
-    Counts, Diagnostic, Failure, Location, Outcome, Property, Status, Trace, Verdict, Violation,
-    ViolationKind,
+    Counts, Diagnostic, Failure, Location, Outcome, Property, Status, Trace, Verdict, Violation, ViolationKind,
 };
 
 /// So many of the violations that a search passes over are explained.
@@ -64,9 +63,7 @@ impl<'a> Findings<'a> {
     }
 
     pub fn vacuous(&mut self, warnings: Vec<Diagnostic>) {
-        warnings
-            .iter()
-            .for_each(|warning| (self.tell)(Event::Vacuity(warning)));
+        warnings.iter().for_each(|warning| (self.tell)(Event::Vacuity(warning)));
         self.warnings.extend(warnings);
     }
 
@@ -91,14 +88,10 @@ impl<'a> Findings<'a> {
             return;
         };
         *explained += 1;
-        if *explained <= MOST_EXPLANATIONS
-            || !matches!(question, Question::Fault(Fault::Violation(_)))
-        {
+        if *explained <= MOST_EXPLANATIONS || !matches!(question, Question::Fault(Fault::Violation(_))) {
             let states: Vec<&[u64]> = trace.iter().map(Vec::as_slice).collect();
-            self.explanation = Explanation {
-                sections: checker.explain(question, &states),
-                sources: self.model.sources.clone(),
-            };
+            self.explanation =
+                Explanation { sections: checker.explain(question, &states), sources: self.model.sources.clone() };
         }
     }
 
@@ -106,9 +99,7 @@ impl<'a> Findings<'a> {
         let verdict = match fault {
             Fault::Exit => return self.end(Verdict::Exited),
             Fault::Violation(subject) => self.violation(&[&subject]),
-            Fault::Error(error) => {
-                Verdict::Error(Failure::from_eval(&error, stage, &self.model.sources))
-            }
+            Fault::Error(error) => Verdict::Error(Failure::from_eval(&error, stage, &self.model.sources)),
         };
         self.add(verdict, stage, trace);
     }
@@ -116,10 +107,7 @@ impl<'a> Findings<'a> {
     /// The verdict on one behaviour that violates all of these, of which there is at least one.
     pub fn violation(&self, subjects: &[&Subject]) -> Verdict {
         let mut properties = Vec::new();
-        for name in subjects
-            .iter()
-            .filter_map(|subject| subject.listed_as.as_ref())
-        {
+        for name in subjects.iter().filter_map(|subject| subject.listed_as.as_ref()) {
             if !properties.contains(name) {
                 properties.push(name.clone());
             }
@@ -141,12 +129,7 @@ impl<'a> Findings<'a> {
             }
         }
         let ends_search = stage != Stage::Outside && !matches!(verdict, Verdict::Violated(_));
-        let finding = Finding {
-            verdict,
-            trace,
-            stage,
-            explanation: std::mem::take(&mut self.explanation),
-        };
+        let finding = Finding { verdict, trace, stage, explanation: std::mem::take(&mut self.explanation) };
         (self.tell)(Event::Finding(&finding));
         if self.decisive.is_none() || ends_search {
             self.decisive = Some(finding);
@@ -168,11 +151,7 @@ impl<'a> Findings<'a> {
         let properties = named.map(|named| self.property(named)).collect();
         let (verdict, trace, explanation) = match (self.decisive, self.ending) {
             (Some(finding), _) => (finding.verdict, finding.trace, finding.explanation),
-            (None, ending) => (
-                ending.expect("a run ends with a finding or a reason"),
-                None,
-                Explanation::default(),
-            ),
+            (None, ending) => (ending.expect("a run ends with a finding or a reason"), None, Explanation::default()),
         };
         Outcome {
             trace,

@@ -97,12 +97,10 @@ impl Graph for Vec<&mut dyn Graph> {
     }
 
     fn state(&mut self, id: u64, state: &dyn Fn() -> State, level: u32) {
-        self.iter_mut()
-            .for_each(|graph| graph.state(id, state, level));
+        self.iter_mut().for_each(|graph| graph.state(id, state, level));
     }
 
     fn edge(&mut self, from: u64, to: u64, action: Option<&Action>) {
-        self.iter_mut()
-            .for_each(|graph| graph.edge(from, to, action));
+        self.iter_mut().for_each(|graph| graph.edge(from, to, action));
     }
 }

@@ -19,9 +19,7 @@ pub(crate) fn parse(spec: &Spec) -> Result<Modules, Failure> {
 /// Reads the config and binds the modules to it.
 pub(crate) fn configure(mut modules: Modules, spec: &Spec) -> Result<Model, Failure> {
     let config = modules.read_config(spec.config.as_deref());
-    config
-        .and_then(|config| modules.bind(&config, &spec.extras))
-        .map_err(|failure| Failure::from_load(&failure))
+    config.and_then(|config| modules.bind(&config, &spec.extras)).map_err(|failure| Failure::from_load(&failure))
 }
 
 /// The value of a constant expression, in the scope of the spec's root module if it has one. Only
@@ -48,10 +46,10 @@ pub(crate) fn evaluate(
         unreachable!("an expression is bound as a plain definition");
     };
     let (settings, store) = (super::settings(&model, options), Store::default());
-    Checker::new(&model, &settings, &store, print)
-        .and_then(|checker| checker.evaluate(body))
-        .map_err(|fault| match fault {
+    Checker::new(&model, &settings, &store, print).and_then(|checker| checker.evaluate(body)).map_err(|fault| {
+        match fault {
             Fault::Error(error) => Failure::from_eval(&error, Stage::Outside, &model.sources),
             Fault::Exit | Fault::Violation(_) => Failure::other("the expression ended the run"),
-        })
+        }
+    })
 }

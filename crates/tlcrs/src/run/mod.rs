@@ -41,12 +41,8 @@ pub(crate) const STACK_SIZE: usize = 256 << 20;
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-        let running = thread
-            .spawn_scoped(scope, work)
-            .expect("a thread can be started");
-        running
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let running = thread.spawn_scoped(scope, work).expect("a thread can be started");
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
@@ -59,10 +55,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// memory, so a caller that is about to exit need not free it.
 pub(crate) fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) -> Outcome {
     let started = Instant::now();
-    let settings = Settings {
-        profile: hooks.profile,
-        ..settings(model, options)
-    };
+    let settings = Settings { profile: hooks.profile, ..settings(model, options) };
     let mut findings = Findings::new(model, hooks.event, hooks.explain);
     (hooks.event)(Event::Starting);
     match Checker::new(model, &settings, store, hooks.print) {
@@ -92,14 +85,8 @@ fn settings(model: &Model, options: &Options) -> Settings {
         max_set_size: options.max_set_size,
         seed: options.seed,
         simulation: options.simulation.is_some(),
-        depth: options
-            .simulation
-            .as_ref()
-            .map_or(0, |simulation| simulation.depth),
-        behaviours: options
-            .simulation
-            .as_ref()
-            .and_then(|simulation| simulation.behaviours),
+        depth: options.simulation.as_ref().map_or(0, |simulation| simulation.depth),
+        behaviours: options.simulation.as_ref().and_then(|simulation| simulation.behaviours),
         check_deadlock: options.check_deadlock && model.config.check_deadlock != Some(false),
         workers: options.worker_count(),
         allow_exec: options.allow_exec,

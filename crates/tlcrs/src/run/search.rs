@@ -53,9 +53,7 @@ pub(super) fn run(
     hooks: Hooks<'_>,
     findings: &mut Findings<'_>,
 ) {
-    let liveness_formulas = checker
-        .liveness()
-        .map_or(0, |question| question.properties.len());
+    let liveness_formulas = checker.liveness().map_or(0, |question| question.properties.len());
     (hooks.event)(Event::InitialStart { liveness_formulas });
     let mut search = Search {
         reader: Reader::new(checker, findings.model, &hooks),
@@ -83,9 +81,7 @@ pub(super) fn run(
         }
         if options.vacuity && matches!(outcome.stop, Stop::Exhausted) && outcome.violations == 0 {
             let (model, recovered) = (search.findings.model, options.recover.is_some());
-            (search.findings).vacuous(super::vacuity::warnings(
-                model, checker, &outcome, recovered,
-            ));
+            (search.findings).vacuous(super::vacuity::warnings(model, checker, &outcome, recovered));
         }
         search.conclude(outcome);
     } else {
@@ -108,9 +104,7 @@ fn no_checkpoint(obstacle: Obstacle) -> Diagnostic {
         Obstacle::Observed => {
             "No checkpoint is made, because the spec depends on the course of the search, as through TLCSet."
         }
-        Obstacle::Violated => {
-            "No checkpoint is made after a violation, so that a recovered run reports it too."
-        }
+        Obstacle::Violated => "No checkpoint is made after a violation, so that a recovered run reports it too.",
     };
     Diagnostic::new(message, None)
 }
@@ -139,9 +133,8 @@ impl Search<'_, '_, '_> {
         let reader = self.reader;
         let mut events = |event| self.hear(event);
         let mut graph = hooks.graph.map(|graph| GraphReader::new(reader, graph));
-        let mut behaviours = hooks.behaviour.map(|tell| {
-            move |number, trace: &engine::Trace| tell(number, &reader.behaviour(trace))
-        });
+        let mut behaviours =
+            hooks.behaviour.map(|tell| move |number, trace: &engine::Trace| tell(number, &reader.behaviour(trace)));
         let listener = Listener {
             events: Some(&mut events),
             observer: graph.as_mut().map(|graph| graph as _),
@@ -150,17 +143,12 @@ impl Search<'_, '_, '_> {
         let (checker, liveness) = (reader.checker, reader.checker.liveness());
         let Some(simulation) = options.simulation else {
             return match hooks.network {
-                Some(network) => {
-                    engine::search_together(network, checker, liveness, engine_options, listener)
-                }
+                Some(network) => engine::search_together(network, checker, liveness, engine_options, listener),
                 None => engine::search(checker, liveness, engine_options, listener),
             };
         };
-        let simulation = engine::Simulation {
-            behaviours: simulation.behaviours,
-            depth: simulation.depth,
-            seed: options.seed,
-        };
+        let simulation =
+            engine::Simulation { behaviours: simulation.behaviours, depth: simulation.depth, seed: options.seed };
         engine::simulate(checker, liveness, &simulation, engine_options, listener)
     }
 
@@ -170,10 +158,7 @@ impl Search<'_, '_, '_> {
             return self.findings.end(Verdict::Incomplete(Limit::Cluster));
         }
         (self.tell)(Event::InitialDone(Counts::default()));
-        let statistics = Statistics {
-            searched: true,
-            ..Statistics::default()
-        };
+        let statistics = Statistics { searched: true, ..Statistics::default() };
         self.findings.totals(Counts::default(), statistics);
         self.findings.end(Verdict::Ok);
         self.postconditions(&engine::Counts::default(), &engine::Trace::default());
@@ -191,10 +176,9 @@ impl Search<'_, '_, '_> {
                 (self.tell)(Event::Progress(Counts::new(counts), behaviours));
                 return (self.tell)(Event::Activity(&|| self.activity()));
             }
-            engine::Event::LivenessStart { counts, complete } => Event::LivenessStart {
-                counts: Counts::new(counts),
-                complete,
-            },
+            engine::Event::LivenessStart { counts, complete } => {
+                Event::LivenessStart { counts: Counts::new(counts), complete }
+            }
             engine::Event::LivenessEnd => Event::LivenessEnd,
             engine::Event::Spilling => Event::Spilling,
             engine::Event::Recovered(counts) => Event::Recovered(Counts::new(counts)),
@@ -210,11 +194,7 @@ impl Search<'_, '_, '_> {
                 return self.findings.add_warning(no_checkpoint(obstacle));
             }
             engine::Event::Violation { .. } if self.follows => return,
-            engine::Event::Violation {
-                fault,
-                trace,
-                initial,
-            } => {
+            engine::Event::Violation { fault, trace, initial } => {
                 return self.fault(fault, &trace, initial);
             }
         });
@@ -225,8 +205,7 @@ impl Search<'_, '_, '_> {
     }
 
     fn explain(&mut self, question: Question<'_>, trace: &engine::Trace) {
-        self.findings
-            .explain(self.reader.checker, question, &trace.states);
+        self.findings.explain(self.reader.checker, question, &trace.states);
     }
 
     fn conclude(&mut self, outcome: engine::Outcome<Fault>) {
@@ -244,8 +223,7 @@ impl Search<'_, '_, '_> {
             behaviours: outcome.behaviours,
             traffic: self.traffic,
         };
-        self.findings
-            .totals(Counts::new(outcome.counts), statistics);
+        self.findings.totals(Counts::new(outcome.counts), statistics);
         self.findings.warn(self.reader.checker.notices());
         self.findings.activity = self.activity();
         if let Some(counterexample) = self.stop(outcome.stop) {
@@ -263,22 +241,15 @@ impl Search<'_, '_, '_> {
             Stop::Interrupted => Verdict::Incomplete(Limit::Interrupt),
             // That is what it comes to for another host, unless it hears the result from host 0.
             Stop::Lost(_) | Stop::Elsewhere => Verdict::Incomplete(Limit::Cluster),
-            Stop::Fault {
-                fault: Fault::Exit, ..
-            } => Verdict::Exited,
-            Stop::Fault {
-                fault,
-                trace,
-                initial,
-            } => {
+            Stop::Fault { fault: Fault::Exit, .. } => Verdict::Exited,
+            Stop::Fault { fault, trace, initial } => {
                 let is_verdict = matches!(fault, Fault::Violation(_));
                 self.fault(fault, &trace, initial);
                 return is_verdict.then_some(trace);
             }
             Stop::Deadlock(trace) => {
                 self.explain(Question::Deadlock, &trace);
-                self.findings
-                    .add(Verdict::Deadlock, self.stage, self.reader.trace(&trace));
+                self.findings.add(Verdict::Deadlock, self.stage, self.reader.trace(&trace));
                 return Some(trace);
             }
             Stop::Liveness { lasso, properties } => {
@@ -287,8 +258,7 @@ impl Search<'_, '_, '_> {
                 let verdict = self.findings.violation(&subjects);
                 let (subjects, back) = (&subjects[..], lasso.back.map(|(to, _)| to));
                 self.explain(Question::Liveness { subjects, back }, &lasso.trace);
-                self.findings
-                    .add(verdict, self.stage, self.reader.lasso(&lasso));
+                self.findings.add(verdict, self.stage, self.reader.lasso(&lasso));
                 return Some(lasso.trace);
             }
             Stop::Failed(error) => {
@@ -307,11 +277,7 @@ impl Search<'_, '_, '_> {
     }
 
     fn fault(&mut self, fault: Fault, trace: &engine::Trace, initial: bool) {
-        let stage = if initial {
-            Stage::InitialStates
-        } else {
-            self.stage
-        };
+        let stage = if initial { Stage::InitialStates } else { self.stage };
         self.explain(Question::Fault(&fault), trace);
         self.findings.fault(fault, stage, self.reader.trace(trace));
     }

@@ -26,12 +26,7 @@ pub(super) struct Reader<'a, 'c> {
 
 impl<'a, 'c> Reader<'a, 'c> {
     pub fn new(checker: &'a Checker<'c>, model: &'a Model, hooks: &Hooks<'_>) -> Self {
-        Self {
-            checker,
-            model,
-            show_view: hooks.show_view,
-            explain: hooks.explain,
-        }
+        Self { checker, model, show_view: hooks.show_view, explain: hooks.explain }
     }
 
     /// A counterexample as the user asked to see it, unless it has no states.
@@ -46,10 +41,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     /// A behaviour with its states as they are.
     pub fn behaviour(&self, trace: &engine::Trace) -> Trace {
-        let plain = Self {
-            explain: false,
-            ..*self
-        };
+        let plain = Self { explain: false, ..*self };
         plain.path(trace, |index| self.checker.state(&trace.states[index]))
     }
 
@@ -58,25 +50,17 @@ impl<'a, 'c> Reader<'a, 'c> {
         let mut trace = self.trace(&lasso.trace)?;
         trace.cycle = Some(match lasso.back {
             None => Cycle::Stuttering,
-            Some((to, step)) => Cycle::Back {
-                to,
-                action: self.step(states, states.len() - 1, to, step),
-            },
+            Some((to, step)) => Cycle::Back { to, action: self.step(states, states.len() - 1, to, step) },
         });
         Some(trace)
     }
 
     fn path(&self, trace: &engine::Trace, variables: impl Fn(usize) -> Variables) -> Trace {
         let state = |index: usize| State {
-            action: index
-                .checked_sub(1)
-                .and_then(|from| self.step(&trace.states, from, index, trace.steps[from])),
+            action: index.checked_sub(1).and_then(|from| self.step(&trace.states, from, index, trace.steps[from])),
             variables: variables(index),
         };
-        Trace {
-            states: (0..trace.states.len()).map(state).collect(),
-            cycle: None,
-        }
+        Trace { states: (0..trace.states.len()).map(state).collect(), cycle: None }
     }
 
     fn variables(&self, state: &[u64]) -> Variables {
@@ -87,13 +71,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// The action of a step between two of `states`.
-    fn step(
-        &self,
-        states: &[Vec<u64>],
-        from: usize,
-        to: usize,
-        step: engine::Step,
-    ) -> Option<Action> {
+    fn step(&self, states: &[Vec<u64>], from: usize, to: usize, step: engine::Step) -> Option<Action> {
         let level = from as u32 + 1;
         let ordinal = match step.seed {
             None => step.ordinal as usize,
@@ -110,14 +88,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     fn ordinal_among_all(&self, parent: &[u64], level: u32, child: &[u64]) -> Option<usize> {
         let (mut worker, mut all) = (self.checker.worker(), Expansion::default());
         worker.set_replaying(true);
-        worker.expand(
-            parent,
-            &Position {
-                level,
-                ..Position::default()
-            },
-            &mut all,
-        );
+        worker.expand(parent, &Position { level, ..Position::default() }, &mut all);
         let child = self.checker.state(child);
         all.successors.iter().position(|successor| {
             let mut stored = Vec::new();
@@ -130,11 +101,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         Some(self.named(self.checker.action(parent, level, ordinal)?, None))
     }
 
-    fn named(
-        &self,
-        label: ActionLabel,
-        inner: Option<(ActionLabel, Vec<(String, Value)>)>,
-    ) -> Action {
+    fn named(&self, label: ActionLabel, inner: Option<(ActionLabel, Vec<(String, Value)>)>) -> Action {
         let (told, mut choices) = inner.unwrap_or_else(|| (label.clone(), Vec::new()));
         let mut words = Vec::new();
         for (name, value) in told.arguments {
@@ -151,11 +118,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             arguments: label.arguments,
             location: Location::new(&self.model.sources, label.span),
             told: Told {
-                call: if words.is_empty() {
-                    told.name
-                } else {
-                    format!("{}({})", told.name, words.join(", "))
-                },
+                call: if words.is_empty() { told.name } else { format!("{}({})", told.name, words.join(", ")) },
                 choices,
                 source: Location::new(&self.model.sources, told.source),
             },
@@ -173,19 +136,14 @@ pub(super) struct GraphReader<'a, 'c, 'g> {
 
 impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
     pub fn new(reader: Reader<'a, 'c>, graph: &'g mut dyn Graph) -> Self {
-        Self {
-            reader,
-            graph,
-            queue: VecDeque::new(),
-        }
+        Self { reader, graph, queue: VecDeque::new() }
     }
 
     fn action(&mut self, edge: &engine::Edge<'_>) -> Option<Action> {
         while self.queue.front()?.0 != edge.from {
             self.queue.pop_front();
         }
-        self.reader
-            .action(edge.from_state, self.queue[0].1, edge.ordinal as usize)
+        self.reader.action(edge.from_state, self.queue[0].1, edge.ordinal as usize)
     }
 }
 
@@ -194,10 +152,7 @@ impl engine::Observer for GraphReader<'_, '_, '_> {
         if self.graph.wants_actions() {
             self.queue.push_back((fingerprint, level));
         }
-        let read = || State {
-            action: None,
-            variables: self.reader.variables(state),
-        };
+        let read = || State { action: None, variables: self.reader.variables(state) };
         self.graph.state(fingerprint.0, &read, level);
     }
 

@@ -40,32 +40,19 @@ impl Budget {
 
     /// That of one of so many hosts.
     pub fn among(options: &Options, hosts: usize) -> Self {
-        Self::with(
-            options,
-            PROGRAM + (hosts - 1) * PEER,
-            WORKER + CLUSTER_WORKER,
-        )
+        Self::with(options, PROGRAM + (hosts - 1) * PEER, WORKER + CLUSTER_WORKER)
     }
 
     fn with(options: &Options, program: usize, worker: usize) -> Self {
         let most = machine_memory() / 4 * 3;
-        let total = options
-            .memory
-            .map_or(most, |bytes| bytes.min(most as u64) as usize);
+        let total = options.memory.map_or(most, |bytes| bytes.min(most as u64) as usize);
         let workers = options.worker_count().min((total / 3 / worker).max(2));
-        let search = total
-            .saturating_sub(program + workers * worker)
-            .max(total / 2);
+        let search = total.saturating_sub(program + workers * worker).max(total / 2);
         let values = match options.wide_fingerprints {
             true => (search / 8).min(WIDE_VALUES),
             false => search / 8,
         };
-        Self {
-            total,
-            workers,
-            search,
-            values,
-        }
+        Self { total, workers, search, values }
     }
 }
 
@@ -77,27 +64,19 @@ pub(crate) fn machine_memory() -> usize {
         let installed = Some(System::new_with_specifics(memory).total_memory() as usize);
         let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
         let limits = group_limits(&groups, Path::new("/sys/fs/cgroup"));
-        limits
-            .chain(installed.filter(|&bytes| bytes > 0))
-            .min()
-            .unwrap_or(usize::MAX / 2)
+        limits.chain(installed.filter(|&bytes| bytes > 0)).min().unwrap_or(usize::MAX / 2)
     })
 }
 
 /// The limits of Linux's control groups, of either version, and of the groups above them.
 fn group_limits(groups: &str, root: &Path) -> impl Iterator<Item = usize> {
-    let places =
-        groups
-            .lines()
-            .filter_map(|line| match line.split_once(':')?.1.split_once(":/")? {
-                ("", group) => Some(("", group, "memory.max")),
-                ("memory", group) => Some(("memory", group, "memory.limit_in_bytes")),
-                _ => None,
-            });
+    let places = groups.lines().filter_map(|line| match line.split_once(':')?.1.split_once(":/")? {
+        ("", group) => Some(("", group, "memory.max")),
+        ("memory", group) => Some(("memory", group, "memory.limit_in_bytes")),
+        _ => None,
+    });
     places.flat_map(move |(tree, group, file)| {
-        let files = Path::new(group)
-            .ancestors()
-            .map(move |group| root.join(tree).join(group).join(file));
+        let files = Path::new(group).ancestors().map(move |group| root.join(tree).join(group).join(file));
         files.filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok())
     })
 }
@@ -144,10 +123,7 @@ fn identity(model: &Model, options: &Options, settings: &Settings) -> Vec<(Strin
         };
         // A checkout on another system may have other line ends.
         let lines = source.text.lines();
-        Some((
-            name,
-            lines.fold(0, |digest, line| xxh3_64_with_seed(line.as_bytes(), digest)),
-        ))
+        Some((name, lines.fold(0, |digest, line| xxh3_64_with_seed(line.as_bytes(), digest))))
     });
     let flags = [
         ("-deadlock", settings.check_deadlock.into()),
@@ -156,9 +132,7 @@ fn identity(model: &Model, options: &Options, settings: &Settings) -> Vec<(Strin
         ("-fp", options.fingerprint_function),
         ("--fingerprint-bits", options.wide_fingerprints.into()),
     ];
-    texts
-        .chain(flags.map(|(flag, value)| (format!("the flag {flag}"), value)))
-        .collect()
+    texts.chain(flags.map(|(flag, value)| (format!("the flag {flag}"), value))).collect()
 }
 
 #[cfg(test)]
@@ -168,11 +142,7 @@ mod tests {
     #[test]
     fn a_limit_is_found_in_any_enclosing_group() {
         let root = tempfile::tempdir().unwrap();
-        let files = [
-            ("a/b/memory.max", "max\n"),
-            ("a/memory.max", "700\n"),
-            ("memory/memory.limit_in_bytes", "900\n"),
-        ];
+        let files = [("a/b/memory.max", "max\n"), ("a/memory.max", "700\n"), ("memory/memory.limit_in_bytes", "900\n")];
         for (name, limit) in files {
             let path = root.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -17,10 +17,7 @@ pub(super) fn warnings(
     let config = &model.config;
     let at = |named: Option<&Named>, message: &str| {
         let span = named.map(|named| model.defs[named.def.index()].span);
-        Diagnostic::new(
-            message,
-            span.map(|span| Location::new(&model.sources, span)),
-        )
+        Diagnostic::new(message, span.map(|span| Location::new(&model.sources, span)))
     };
     let spec = config.specification.as_ref();
     if outcome.counts.distinct == 0 {
@@ -32,8 +29,7 @@ pub(super) fn warnings(
     }
     let mut warnings = Vec::new();
     if checks_nothing(model) {
-        let message =
-            "The config has no INVARIANT or PROPERTY, so nothing but deadlock can be checked.";
+        let message = "The config has no INVARIANT or PROPERTY, so nothing but deadlock can be checked.";
         warnings.push(at(None, message));
     }
     if !recovered {
@@ -41,26 +37,14 @@ pub(super) fn warnings(
         warnings.extend(notices.map(|notice| Diagnostic::from_notice(notice, &model.sources)));
     }
     if outcome.fair_behaviour_exists == Some(false) {
-        let within = if outcome.constrained {
-            " within the constraint"
-        } else {
-            ""
-        };
-        let message = format!(
-            "No behaviour{within} satisfies the spec's fairness, so every liveness property holds vacuously."
-        );
+        let within = if outcome.constrained { " within the constraint" } else { "" };
+        let message =
+            format!("No behaviour{within} satisfies the spec's fairness, so every liveness property holds vacuously.");
         warnings.push(at(spec, &message));
     } else if outcome.constrained && checker.liveness().is_some() {
         let message = "Liveness is checked on a graph that a constraint has cut. \
                        Behaviours that leave the constraint are not checked, so a violation can be missed.";
-        warnings.push(at(
-            config
-                .constraints
-                .iter()
-                .chain(&config.action_constraints)
-                .next(),
-            message,
-        ));
+        warnings.push(at(config.constraints.iter().chain(&config.action_constraints).next(), message));
     }
     warnings
 }
@@ -68,19 +52,9 @@ pub(super) fn warnings(
 /// A spec that calls Assert brings its own checks.
 fn checks_nothing(model: &Model) -> bool {
     let config = &model.config;
-    let lists = [
-        &config.invariants,
-        &config.properties,
-        &config.postconditions,
-    ];
-    let behaviour = config
-        .specification
-        .iter()
-        .chain(&config.init)
-        .chain(&config.next);
+    let lists = [&config.invariants, &config.properties, &config.postconditions];
+    let behaviour = config.specification.iter().chain(&config.init).chain(&config.next);
     let is_assert = |id: &DefId| model.defs[id.index()].name == "Assert";
     lists.iter().all(|list| list.is_empty())
-        && !reach(model, behaviour.map(|named| named.def), |_| true)
-            .iter()
-            .any(is_assert)
+        && !reach(model, behaviour.map(|named| named.def), |_| true).iter().any(is_assert)
 }

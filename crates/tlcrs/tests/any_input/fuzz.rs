@@ -16,11 +16,7 @@ const ODD_TOKENS: &str = "( ) [ ] { } << >> >>_ ]_ (* *) \\* \" ' @ ! : , . == /
     576460752303423487 99999999999999999999 \u{2200} \u{e9} \u{feff} \u{0} \r \t \n";
 
 fn seeds() -> std::ops::Range<u64> {
-    let number = |name| {
-        std::env::var(name)
-            .ok()
-            .map(|it| it.parse().expect("a number"))
-    };
+    let number = |name| std::env::var(name).ok().map(|it| it.parse().expect("a number"));
     let first = number("TLCRS_SEED").unwrap_or(0);
     first..first + number("TLCRS_CASES").unwrap_or(1_000)
 }
@@ -28,8 +24,7 @@ fn seeds() -> std::ops::Range<u64> {
 fn files(root: &Path, extension: &str) -> Vec<PathBuf> {
     let all = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
     let all = all.map(|entry| entry.unwrap().into_path());
-    all.filter(|path| path.extension().is_some_and(|own| own == extension))
-        .collect()
+    all.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
 }
 
 fn read(path: &Path) -> String {
@@ -60,11 +55,7 @@ fn tokens(text: &str) -> Vec<&[u8]> {
 
 /// Damage of any kind, which seldom leaves a file well formed.
 fn garble(text: &str, random: &mut Rng) -> Vec<u8> {
-    let odd: Vec<_> = ODD_TOKENS
-        .split(' ')
-        .map(str::as_bytes)
-        .chain([&b"\xff"[..]])
-        .collect();
+    let odd: Vec<_> = ODD_TOKENS.split(' ').map(str::as_bytes).chain([&b"\xff"[..]]).collect();
     let mut tokens = tokens(text);
     for _ in 0..random.usize(1..4) {
         let at = random.usize(..=tokens.len());
@@ -73,11 +64,7 @@ fn garble(text: &str, random: &mut Rng) -> Vec<u8> {
         let new = match random.usize(..6) {
             0 => Vec::new(),
             1 => tokens[at..end].repeat(times),
-            2 => tokens[random.usize(..=at)..]
-                .iter()
-                .take(times)
-                .copied()
-                .collect(),
+            2 => tokens[random.usize(..=at)..].iter().take(times).copied().collect(),
             _ => vec![odd[random.usize(..odd.len())]],
         };
         tokens.splice(at..if random.bool() { at } else { end }, new);
@@ -91,29 +78,13 @@ fn garble(text: &str, random: &mut Rng) -> Vec<u8> {
 /// Replaces a word or an operator with another from nearby, which often leaves a spec that runs.
 fn alter(text: &str, random: &mut Rng) -> Vec<u8> {
     let mut tokens = tokens(text);
-    let kind = if random.usize(..4) == 0 {
-        Class::Sign
-    } else {
-        Class::Word
-    };
-    let places: Vec<_> = (0..tokens.len())
-        .filter(|&at| class(&tokens[at][0]) == kind)
-        .collect();
+    let kind = if random.usize(..4) == 0 { Class::Sign } else { Class::Word };
+    let places: Vec<_> = (0..tokens.len()).filter(|&at| class(&tokens[at][0]) == kind).collect();
     if let Some(at) = random.choice(0..places.len()) {
-        let other = (at + random.usize(..40))
-            .saturating_sub(20)
-            .min(places.len() - 1);
+        let other = (at + random.usize(..40)).saturating_sub(20).min(places.len() - 1);
         tokens[places[at]] = match random.usize(..4) {
             0 if kind == Class::Word => {
-                let values = [
-                    "0",
-                    "{}",
-                    "<<>>",
-                    "\"\"",
-                    "TRUE",
-                    "STRING",
-                    "576460752303423487",
-                ];
+                let values = ["0", "{}", "<<>>", "\"\"", "TRUE", "STRING", "576460752303423487"];
                 values[random.usize(..values.len())].as_bytes()
             }
             _ => tokens[places[other]],
@@ -154,16 +125,10 @@ fn samples() -> Vec<Sample> {
         let text = read(&path);
         let mut sections = text.split("\n--- ");
         let module = sections.next().filter(|_| given.is_none()).unwrap_or(&text);
-        let titled: Vec<_> = sections
-            .filter_map(|section| section.split_once('\n'))
-            .collect();
+        let titled: Vec<_> = sections.filter_map(|section| section.split_once('\n')).collect();
         let config = match given {
             Some(_) => fs::read_to_string(path.with_extension("cfg")).ok()?,
-            None => titled
-                .iter()
-                .find(|it| it.0 == "config")
-                .map_or("", |it| it.1)
-                .into(),
+            None => titled.iter().find(|it| it.0 == "config").map_or("", |it| it.1).into(),
         };
         let other = |it: &(&str, &str)| Some((it.0.strip_prefix("module ")?.into(), it.1.into()));
         Some(Sample {
@@ -191,11 +156,7 @@ fn results(folder: &Path) -> Vec<String> {
         starts.iter().any(|start| line.starts_with(start))
             || line.ends_with(" left on queue.") && !line.starts_with("Progress")
     };
-    read(&folder.join("log"))
-        .lines()
-        .filter(is_result)
-        .map(String::from)
-        .collect()
+    read(&folder.join("log")).lines().filter(is_result).map(String::from).collect()
 }
 
 fn check_damaged(name: &str, to_module: Damage, to_config: Damage) {
@@ -211,10 +172,7 @@ fn check_damaged(name: &str, to_module: Damage, to_config: Damage) {
         let library = format!("-DTLA-Library={}", sample.library.display());
         let limits = ["--max-states", "2000", "--max-time", "2s", "--memory", "1G"];
         let check = |flag| {
-            let exit = run(
-                folder,
-                &[&["check", &sample.name, &library, flag], &limits[..]].concat(),
-            )?;
+            let exit = run(folder, &[&["check", &sample.name, &library, flag], &limits[..]].concat())?;
             Ok::<_, String>((exit, results(folder)))
         };
         let explained = check("--explain")?.0;
@@ -222,8 +180,7 @@ fn check_damaged(name: &str, to_module: Damage, to_config: Damage) {
             return Ok(explained);
         }
         let (quick, plain) = (check("--no-explain")?, check("--no-opt")?);
-        let ran_out_of_time =
-            |lines: &[String]| lines.iter().any(|line| line.contains("--max-time"));
+        let ran_out_of_time = |lines: &[String]| lines.iter().any(|line| line.contains("--max-time"));
         match quick == plain || ran_out_of_time(&quick.1) || ran_out_of_time(&plain.1) {
             true => Ok(quick.0),
             false => Err("--no-opt gives another result".into()),
@@ -266,30 +223,18 @@ fn mutations() {
         let text = read(&originals[random.usize(..originals.len())]);
         let damage = if random.bool() { garble } else { alter };
         fs::write(folder.join("Damaged.mutation"), damage(&text, random)).unwrap();
-        run(
-            folder,
-            &[&["mutate"], &LEDGER[..], &["Damaged.mutation"]].concat(),
-        )
+        run(folder, &[&["mutate"], &LEDGER[..], &["Damaged.mutation"]].concat())
     });
 }
 
 #[test]
 #[ignore = "a fuzzer"]
 fn checkpoints() {
-    let check =
-        |folder: &Path, flags: &[&str]| run(folder, &[&["check"], &LEDGER[..], flags].concat());
+    let check = |folder: &Path, flags: &[&str]| run(folder, &[&["check"], &LEDGER[..], flags].concat());
     let source = folder("checkpoint");
-    assert_eq!(
-        check(&source, &["-metadir", ".", "--max-depth", "8"]),
-        Ok(30)
-    );
-    let saved = source
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let saved = saved
-        .max_by_key(|path| path.metadata().unwrap().len())
-        .unwrap();
+    assert_eq!(check(&source, &["-metadir", ".", "--max-depth", "8"]), Ok(30));
+    let saved = source.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let saved = saved.max_by_key(|path| path.metadata().unwrap().len()).unwrap();
     let whole = fs::read(&saved).unwrap();
     fuzz("checkpoints", |folder, random| {
         let mut bytes = whole.clone();

@@ -22,13 +22,7 @@ fn joined(count: usize, separator: &str, item: impl Fn(usize) -> String) -> Stri
 
 /// `D0` and then so many definitions, each in terms of the one before, which is written `#`.
 fn chain(count: usize, params: &str, first: &str, next: &str) -> String {
-    let link = |i| {
-        format!(
-            "D{}{params} == {}",
-            i + 1,
-            next.replace('#', &format!("D{i}"))
-        )
-    };
+    let link = |i| format!("D{}{params} == {}", i + 1, next.replace('#', &format!("D{i}")));
     format!("D0{params} == {first}\n{}\n", joined(count, "\n", link))
 }
 
@@ -39,9 +33,7 @@ fn many_variables(n: usize) -> String {
     let steps = joined(4, " \\/ ", |i| format!("({})", pass(i * (n - 1) / 3)));
     let each = |test: &str| joined(n, " /\\ ", |i| format!("x{i} {test}"));
     let (init, typed) = (each("= 0"), each("\\in 0..1"));
-    format!(
-        "VARIABLES {all}\nInit == {init}\nNext == {steps} \\/ UNCHANGED <<{all}>>\nInv == {typed}"
-    )
+    format!("VARIABLES {all}\nInit == {init}\nNext == {steps} \\/ UNCHANGED <<{all}>>\nInv == {typed}")
 }
 
 fn ring(n: usize, fairness: &str, property: &str) -> String {
@@ -188,10 +180,7 @@ const SHAPES: &[Shape] = &[
 ];
 
 fn check(shape: &Shape, size: usize) -> (Result<i32, String>, Duration) {
-    let (folder, text) = (
-        folder(&format!("{}-{size}", shape.name)),
-        (shape.text)(size),
-    );
+    let (folder, text) = (folder(&format!("{}-{size}", shape.name)), (shape.text)(size));
     let (units, config) = text.split_once("\n---\n").unwrap_or((&text, USUAL_CONFIG));
     let module = format!("---- MODULE Large ----\nEXTENDS Naturals, TLC\n{units}\n====\n");
     fs::write(folder.join("Large.tla"), module).unwrap();

@@ -14,9 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// An empty folder, which is left in place for a look at what failed.
 fn folder(name: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .join("any_input")
-        .join(name);
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("any_input").join(name);
     _ = fs::remove_dir_all(&path);
     fs::create_dir_all(&path).unwrap();
     path
@@ -41,10 +39,7 @@ fn run(folder: &Path, arguments: &[&str]) -> Result<i32, String> {
     let status = child.wait().unwrap();
     let log = fs::read(folder.join("log")).unwrap();
     let log = String::from_utf8_lossy(&log);
-    match (
-        status.code(),
-        log.lines().find(|line| line.contains("panicked at")),
-    ) {
+    match (status.code(), log.lines().find(|line| line.contains("panicked at"))) {
         (_, Some(panic)) => Err(panic.into()),
         (Some(code), None) => Ok(code),
         (None, None) => Err(format!("{status} after {:?}", start.elapsed())),

@@ -16,29 +16,17 @@ pub fn ask(folder: &Folder, page: &str, script: &str) -> String {
     );
     folder.write("probed.html", folder.read(page) + &probe);
     let mut chromium = folder.command("chromium");
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-background-networking",
-        "--dump-dom",
-    ]);
-    chromium.arg(format!(
-        "--user-data-dir={}",
-        folder.path().join("profile").display()
-    ));
+    chromium.args(["--headless", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
+    chromium.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
     // Chromium refuses to sandbox itself as root. A new folder belongs to whoever runs the test.
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::uid(&folder.path().metadata().unwrap()) == 0 {
         chromium.arg("--no-sandbox");
     }
     let run = Run::of(chromium.arg(folder.path().join("probed.html")));
-    let answer = run
-        .stdout
-        .split_once("<html lang=\"en\">")
-        .and_then(|(_, rest)| rest.split_once("</html>"));
-    let (answer, _) = answer
-        .filter(|(answer, _)| !answer.contains('<'))
-        .unwrap_or_else(|| panic!("{}", run.transcript()));
+    let answer = run.stdout.split_once("<html lang=\"en\">").and_then(|(_, rest)| rest.split_once("</html>"));
+    let (answer, _) =
+        answer.filter(|(answer, _)| !answer.contains('<')).unwrap_or_else(|| panic!("{}", run.transcript()));
     serde_json::from_str(answer).unwrap()
 }
 
@@ -51,13 +39,7 @@ fn lasso() -> Folder {
 #[test]
 fn a_page_has_one_script_and_loads_nothing() {
     let page = lasso().read("page.html");
-    assert_eq!(
-        (
-            page.matches("<script").count(),
-            page.matches("</script").count()
-        ),
-        (1, 1)
-    );
+    assert_eq!((page.matches("<script").count(), page.matches("</script").count()), (1, 1));
     assert!(page.contains("&lt;/script&gt;&lt;b&gt;&amp;"));
     assert!(!page.contains(" src=") && !page.contains("<link") && !page.contains("http://"));
 }

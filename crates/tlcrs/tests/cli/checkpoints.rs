@@ -13,11 +13,7 @@ const FILE: &str = "saved/tlcrs.checkpoint";
 /// Starts a run, and reads its output up to the `count`th line that starts with `text`, if it comes.
 fn start(folder: &Folder, line: &str, text: &str, count: usize) -> (Child, BufReader<ChildStdout>) {
     let mut command = folder.command(PROGRAM);
-    let mut child = command
-        .args(line.split(' '))
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.args(line.split(' ')).stdout(Stdio::piped()).spawn().unwrap();
     let mut stdout = BufReader::new(child.stdout.take().unwrap());
     let lines = stdout.by_ref().lines().map(Result::unwrap);
     lines.filter(|line| line.starts_with(text)).nth(count - 1);
@@ -26,11 +22,7 @@ fn start(folder: &Folder, line: &str, text: &str, count: usize) -> (Child, BufRe
 
 #[test]
 fn a_run_goes_on_from_where_a_limit_stopped_it() {
-    for config in [
-        "INVARIANT NeverFullAtTheEnd",
-        "PROPERTY EndsEmpty -lncheck final",
-        "SYMMETRY AnyCrate",
-    ] {
+    for config in ["INVARIANT NeverFullAtTheEnd", "PROPERTY EndsEmpty -lncheck final", "SYMMETRY AnyCrate"] {
         let (config, flags) = config.split_at(config.find('-').unwrap_or(config.len()));
         let folder = Folder::ferry(&format!("SPECIFICATION Spec {config}"));
         let run = |more: &str| folder.run(&format!("Ferry {flags} {more}"));
@@ -44,23 +36,15 @@ fn a_run_goes_on_from_where_a_limit_stopped_it() {
 fn kills_at_any_moment_lose_nothing() {
     let folder = Folder::ferry(LIVELY);
     let model = "Ferry -c Trips=400";
-    folder
-        .run(&format!("{model} -metadir saved --max-depth 1"))
-        .ends(30, "Checkpointing completed");
+    folder.run(&format!("{model} -metadir saved --max-depth 1")).ends(30, "Checkpointing completed");
     for turn in 0..8 {
         let memory = ["12M", "1G"][turn % 2];
-        let line = format!(
-            "{model} -recover saved -checkpoint 0.00005 -workers {} --memory {memory}",
-            1 + turn % 3
-        );
+        let line = format!("{model} -recover saved -checkpoint 0.00005 -workers {} --memory {memory}", 1 + turn % 3);
         let (mut child, _stdout) = start(&folder, &line, "Checkpointing of run", 2 + turn % 3);
         std::thread::sleep(Duration::from_micros(100 << turn));
         child.kill().unwrap();
         let status = child.wait().unwrap();
-        assert!(
-            cfg!(windows) || status.code().is_none_or(|code| code == 0),
-            "{status}"
-        );
+        assert!(cfg!(windows) || status.code().is_none_or(|code| code == 0), "{status}");
     }
     let recovered = folder.run(&format!("{model} -recover saved"));
     recovered.ends(0, "102416 distinct states found, 0 states left");
@@ -72,33 +56,15 @@ fn kills_at_any_moment_lose_nothing() {
 fn sigterm_gives_the_counts_and_then_a_checkpoint() {
     let folder = Folder::ferry("SPECIFICATION Spec");
     let endless = "Ferry -c Trips=2000000000";
-    let (mut child, stdout) = start(
-        &folder,
-        &format!("{endless} -metadir saved"),
-        "Finished computing",
-        1,
-    );
+    let (mut child, stdout) = start(&folder, &format!("{endless} -metadir saved"), "Finished computing", 1);
     let signal = format!("kill -TERM {}", child.id());
-    assert!(
-        folder
-            .command("sh")
-            .args(["-c", &signal])
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert!(folder.command("sh").args(["-c", &signal]).status().unwrap().success());
     let rest = std::io::read_to_string(stdout).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(30));
-    let places = [
-        "it was interrupted",
-        "states left on queue",
-        "Checkpointing completed",
-    ]
-    .map(|text| rest.rfind(text));
+    let places = ["it was interrupted", "states left on queue", "Checkpointing completed"].map(|text| rest.rfind(text));
     assert!(places[0].is_some() && places.is_sorted(), "{rest}");
     let next = folder.run(&format!("{endless} -recover saved --max-time 1s"));
-    next.ends(30, "Recovery completed")
-        .ends(30, "Checkpointing completed");
+    next.ends(30, "Recovery completed").ends(30, "Checkpointing completed");
 }
 
 #[test]
@@ -106,22 +72,13 @@ fn a_changed_model_or_a_damaged_file_is_refused_with_the_cause() {
     let folder = Folder::ferry(LIVELY);
     let recover = |flags: &str| folder.run(&format!("Ferry -recover saved {flags}"));
     recover("").ends(255, "there is no such file");
-    folder
-        .run("Ferry -metadir saved --max-depth 3")
-        .ends(30, "Checkpointing completed");
+    folder.run("Ferry -metadir saved --max-depth 3").ends(30, "Checkpointing completed");
     recover("-c Trips=4").ends(255, "the expression for <Trips> has changed");
     recover("-deadlock").ends(255, "the flag -deadlock has changed");
     recover("-fp 3").ends(255, "the flag -fp has changed");
-    for (name, cause) in [
-        ("Ferry.tla", "Ferry.tla has changed"),
-        ("Ferry.cfg", "the config has changed"),
-    ] {
+    for (name, cause) in [("Ferry.tla", "Ferry.tla has changed"), ("Ferry.cfg", "the config has changed")] {
         let text = folder.read(name);
-        folder.write(
-            name,
-            text.replace("Trips =", "Trips  =")
-                .replace("trips + 1", "trips + 2"),
-        );
+        folder.write(name, text.replace("Trips =", "Trips  =").replace("trips + 1", "trips + 2"));
         recover("").ends(255, cause);
         folder.write(name, text.replace('\n', "\r\n"));
         recover("").ends(0, SUCCESS);
@@ -140,10 +97,7 @@ fn a_changed_model_or_a_damaged_file_is_refused_with_the_cause() {
 fn checkpoints_of_the_first_format_open() {
     let stored: [(&[u8], _); 2] = [
         (include_bytes!("checkpoints/format-1.checkpoint"), ""),
-        (
-            include_bytes!("checkpoints/format-1-wide.checkpoint"),
-            "--fingerprint-bits 128",
-        ),
+        (include_bytes!("checkpoints/format-1-wide.checkpoint"), "--fingerprint-bits 128"),
     ];
     for (bytes, flags) in stored {
         let folder = Folder::ferry(LIVELY);
@@ -157,9 +111,7 @@ fn checkpoints_of_the_first_format_open() {
 #[test]
 fn a_run_that_cannot_be_saved_says_so() {
     let folder = Folder::ferry("SPECIFICATION Spec");
-    folder
-        .run("Ferry -checkpoint 5")
-        .ends(0, "does nothing without a -metadir");
+    folder.run("Ferry -checkpoint 5").ends(0, "does nothing without a -metadir");
     let run = folder.run("Ferry -inv TLCSet(1,trips) -metadir saved --max-depth 2");
     run.ends(30, "No checkpoint is made");
     assert!(!folder.path().join(FILE).exists());

@@ -25,45 +25,25 @@ impl Hosts {
             true => Ipv4Addr::new(127, high, low, NEXT.fetch_add(1, Ordering::Relaxed)),
             false => Ipv4Addr::LOCALHOST,
         };
-        let listeners: Vec<_> = (0..count)
-            .map(|_| TcpListener::bind((ip, 0)).unwrap())
-            .collect();
-        let addresses: Vec<_> = listeners
-            .iter()
-            .map(|listener| listener.local_addr().unwrap())
-            .collect();
-        folder.write(
-            "hosts.txt",
-            addresses
-                .iter()
-                .map(|address| format!("{address}\n"))
-                .collect::<String>(),
-        );
+        let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind((ip, 0)).unwrap()).collect();
+        let addresses: Vec<_> = listeners.iter().map(|listener| listener.local_addr().unwrap()).collect();
+        folder.write("hosts.txt", addresses.iter().map(|address| format!("{address}\n")).collect::<String>());
         Self { folder, addresses }
     }
 
     fn ferry(config: &str, count: usize) -> Self {
-        Self::new(
-            Folder::ferry(&format!("SPECIFICATION Spec {config}")),
-            count,
-        )
+        Self::new(Folder::ferry(&format!("SPECIFICATION Spec {config}")), count)
     }
 
     fn command(&self, line: &str) -> Command {
         let mut command = self.folder.command(PROGRAM);
-        command
-            .args(line.split_whitespace())
-            .args(["--hosts", "hosts.txt"]);
+        command.args(line.split_whitespace()).args(["--hosts", "hosts.txt"]);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
     fn start(&self, index: usize, line: &str) -> Host {
-        Host(
-            self.command(&format!("{line} --host-index {index}"))
-                .spawn()
-                .unwrap(),
-        )
+        Host(self.command(&format!("{line} --host-index {index}")).spawn().unwrap())
     }
 
     fn start_all(&self, line: &str) -> Vec<Host> {
@@ -77,20 +57,8 @@ impl Hosts {
     fn run(&self, line: &str) -> Run {
         let mut runs = finish(self.start_all(line));
         for other in &runs[1..] {
-            assert_eq!(
-                other.code,
-                runs[0].code,
-                "{}\n{}",
-                other.transcript(),
-                runs[0].transcript()
-            );
-            assert!(
-                ![SUCCESS, "is violated"]
-                    .iter()
-                    .any(|text| other.stdout.contains(text)),
-                "{}",
-                other.stdout
-            );
+            assert_eq!(other.code, runs[0].code, "{}\n{}", other.transcript(), runs[0].transcript());
+            assert!(![SUCCESS, "is violated"].iter().any(|text| other.stdout.contains(text)), "{}", other.stdout);
         }
         runs.remove(0)
     }
@@ -110,16 +78,8 @@ struct Host(Child);
 impl Host {
     /// Reads the output up to the `count`th line that starts with `text`.
     fn wait_for(&mut self, text: &str, count: usize) {
-        let lines = BufReader::with_capacity(1, self.0.stdout.as_mut().unwrap())
-            .lines()
-            .map(Result::unwrap);
-        assert!(
-            lines
-                .filter(|line| line.starts_with(text))
-                .nth(count - 1)
-                .is_some(),
-            "no line {text:?}"
-        );
+        let lines = BufReader::with_capacity(1, self.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        assert!(lines.filter(|line| line.starts_with(text)).nth(count - 1).is_some(), "no line {text:?}");
     }
 
     fn finish(mut self) -> Run {
@@ -133,13 +93,7 @@ impl Host {
     #[cfg(unix)]
     fn signal(&self, name: &str) {
         let line = format!("kill -{name} {}", self.0.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &line])
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
     }
 }
 
@@ -151,14 +105,8 @@ impl Drop for Host {
 
 fn finish(hosts: Vec<Host>) -> Vec<Run> {
     std::thread::scope(|scope| {
-        let threads: Vec<_> = hosts
-            .into_iter()
-            .map(|host| scope.spawn(|| host.finish()))
-            .collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap())
-            .collect()
+        let threads: Vec<_> = hosts.into_iter().map(|host| scope.spawn(|| host.finish())).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     })
 }
 
@@ -169,11 +117,7 @@ fn the_verdict_the_counts_and_the_trace_are_those_of_one_machine() {
         ("PROPERTY EndsEmpty", "--fingerprint-bits 128", 13),
         ("INVARIANT NeverFullAtTheEnd", "-c Trips=9", 12),
         ("INVARIANT NeverFullAtTheEnd", "-continue", 12),
-        (
-            "INVARIANT NeverFullAtTheEnd",
-            "--expect violated:NeverFullAtTheEnd",
-            0,
-        ),
+        ("INVARIANT NeverFullAtTheEnd", "--expect violated:NeverFullAtTheEnd", 0),
         ("SYMMETRY AnyCrate", "--no-opt", 0),
         ("VIEW WithoutLog INVARIANT NeverFullAtTheEnd", "-fp 5", 12),
         ("", "-inv 10\\div(3-trips)>0", 75),
@@ -184,11 +128,7 @@ fn the_verdict_the_counts_and_the_trace_are_those_of_one_machine() {
         let (hosts, line) = (Hosts::ferry(config, 2 + turn % 3), format!("Ferry {flags}"));
         let (run, alone) = (hosts.run(&line), hosts.folder.run(&line));
         assert_eq!(run.result(), alone.result(), "{config} {flags}");
-        assert!(
-            run.code == code || code == 75 && run.code == 76,
-            "{}",
-            run.transcript()
-        );
+        assert!(run.code == code || code == 75 && run.code == 76, "{}", run.transcript());
         run.ends(run.code, "bytes for each distinct state");
     }
 }
@@ -203,10 +143,7 @@ fn the_shipped_mutants_have_the_traces_of_one_machine() {
     Run::of(command.args(export.split(' ')).arg(&mutants)).ends(0, "12 of 12 killed");
     let mut compared = 0;
     for entry in std::fs::read_dir(mutants).unwrap() {
-        let line = format!(
-            "mutants/{}/AtomicCommit",
-            entry.unwrap().file_name().display()
-        );
+        let line = format!("mutants/{}/AtomicCommit", entry.unwrap().file_name().display());
         let run = hosts.run(&line);
         assert_eq!(run.result(), hosts.folder.run(&line).result(), "{line}");
         compared += usize::from(matches!(run.code, 12 | 13));
@@ -240,34 +177,16 @@ fn grid(config: &str) -> Hosts {
 
 #[test]
 fn deadlock_action_properties_constraints_coverage_and_warnings_are_the_same_too() {
-    let cases = [
-        ("", 11),
-        ("PROPERTY Grows", 13),
-        ("CONSTRAINT Near INVARIANT Rare CHECK_DEADLOCK FALSE", 0),
-    ];
+    let cases = [("", 11), ("PROPERTY Grows", 13), ("CONSTRAINT Near INVARIANT Rare CHECK_DEADLOCK FALSE", 0)];
     for (config, code) in cases {
         let hosts = grid(&format!("NEXT Next {config}"));
-        let (run, alone) = (
-            hosts.run("Grid -coverage 1"),
-            hosts.folder.run("Grid -coverage 1"),
-        );
-        assert_eq!(
-            (run.result(), run.code, &run.stderr),
-            (alone.result(), code, &alone.stderr)
-        );
+        let (run, alone) = (hosts.run("Grid -coverage 1"), hosts.folder.run("Grid -coverage 1"));
+        assert_eq!((run.result(), run.code, &run.stderr), (alone.result(), code, &alone.stderr));
         if code == 0 {
             let actions = |run: &Run| {
-                run.stdout
-                    .lines()
-                    .filter(|line| line.starts_with('<'))
-                    .map(String::from)
-                    .collect::<Vec<_>>()
+                run.stdout.lines().filter(|line| line.starts_with('<')).map(String::from).collect::<Vec<_>>()
             };
-            assert!(
-                actions(&run).len() > 5 && actions(&run) == actions(&alone),
-                "{}",
-                run.stdout
-            );
+            assert!(actions(&run).len() > 5 && actions(&run) == actions(&alone), "{}", run.stdout);
             run.ends(0, "Never is never enabled");
         }
     }
@@ -277,10 +196,7 @@ fn deadlock_action_properties_constraints_coverage_and_warnings_are_the_same_too
 fn only_host_0_writes_the_reports() {
     let hosts = Hosts::ferry("INVARIANT NeverFullAtTheEnd", 2);
     let start = |index| {
-        hosts.start(
-            index,
-            &format!("Ferry --json {index}.json -dumpTrace json {index}.trace --html {index}.html"),
-        )
+        hosts.start(index, &format!("Ferry --json {index}.json -dumpTrace json {index}.trace --html {index}.html"))
     };
     finish(vec![start(0), start(1)])[1].ends(12, "Host 0 has ended with exit code 12");
     for kind in ["json", "trace", "html"] {
@@ -294,20 +210,14 @@ fn what_cannot_work_across_hosts_is_refused_by_name() {
     let hosts = grid("NEXT Counted");
     hosts.run("Grid").ends(255, "it uses TLCSet");
     for flag in ["-simulate", "-dump all"] {
-        hosts
-            .start(0, &format!("Grid {flag}"))
-            .finish()
-            .ends(1, "cannot be used with");
+        hosts.start(0, &format!("Grid {flag}")).finish().ends(1, "cannot be used with");
     }
 }
 
 #[test]
 fn hosts_that_differ_refuse_each_other() {
     let hosts = Hosts::ferry("", 3);
-    hosts.folder.write(
-        "Other.cfg",
-        hosts.folder.read("Ferry.cfg") + " SYMMETRY AnyCrate",
-    );
+    hosts.folder.write("Other.cfg", hosts.folder.read("Ferry.cfg") + " SYMMETRY AnyCrate");
     let cases = [
         ("-config Other.cfg", "the config"),
         ("-fp 1", "the flag -fp"),
@@ -316,10 +226,8 @@ fn hosts_that_differ_refuse_each_other() {
         ("-metadir saved", "the flag -metadir"),
     ];
     for (flags, name) in cases {
-        let all = ["", flags, ""]
-            .into_iter()
-            .enumerate()
-            .map(|(index, flags)| hosts.start(index, &format!("Ferry {flags}")));
+        let all =
+            ["", flags, ""].into_iter().enumerate().map(|(index, flags)| hosts.start(index, &format!("Ferry {flags}")));
         for run in finish(all.collect()) {
             run.ends(255, &format!("{name} is not the same on hosts"));
         }
@@ -328,68 +236,32 @@ fn hosts_that_differ_refuse_each_other() {
 
 #[test]
 fn the_index_comes_from_a_launcher_and_must_be_in_the_list() {
-    let names = [
-        "OMPI_COMM_WORLD_RANK",
-        "PMIX_RANK",
-        "PMI_RANK",
-        "SLURM_PROCID",
-        "JOB_COMPLETION_INDEX",
-    ];
+    let names = ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID", "JOB_COMPLETION_INDEX"];
     let hosts = Hosts::ferry("", names.len());
     let start = |variable: Option<(&str, usize)>| {
         let mut command = hosts.command("Ferry");
         names.iter().for_each(|name| _ = command.env_remove(name));
-        Host(
-            command
-                .envs(variable.map(|(name, index)| (name, index.to_string())))
-                .spawn()
-                .unwrap(),
-        )
+        Host(command.envs(variable.map(|(name, index)| (name, index.to_string()))).spawn().unwrap())
     };
     finish(names.into_iter().zip(0..).map(Some).map(start).collect())[0].ends(0, SUCCESS);
     start(None).finish().ends(1, "--hosts needs --host-index");
-    start(Some(("SLURM_PROCID", 5)))
-        .finish()
-        .ends(1, "SLURM_PROCID is `5`");
+    start(Some(("SLURM_PROCID", 5))).finish().ends(1, "SLURM_PROCID is `5`");
     let _taken = TcpListener::bind(hosts.addresses[0]).unwrap();
-    hosts
-        .start(0, "Ferry")
-        .finish()
-        .ends(255, "cannot listen as host 0");
+    hosts.start(0, "Ferry").finish().ends(255, "cannot listen as host 0");
     hosts.folder.write("hosts.txt", "\nnowhere\n");
-    hosts
-        .start(0, "Ferry")
-        .finish()
-        .ends(1, "line 2: `nowhere` is not host:port");
+    hosts.start(0, "Ferry").finish().ends(1, "line 2: `nowhere` is not host:port");
 }
 
 #[test]
 fn a_host_that_never_starts_leaves_the_others_incomplete() {
     let hosts = Hosts::ferry("", 3);
-    let start = |index| {
-        hosts.start(
-            index,
-            &format!("Ferry --connect-timeout 1s --json {index}.json"),
-        )
-    };
+    let start = |index| hosts.start(index, &format!("Ferry --connect-timeout 1s --json {index}.json"));
     for run in finish(vec![start(0), start(2)]) {
         run.ends(30, "The check is incomplete: host ");
     }
-    start(0).finish().ends(
-        30,
-        &format!(
-            "host 1 ({}) and 1 more did not call within 1s",
-            hosts.addresses[1]
-        ),
-    );
+    start(0).finish().ends(30, &format!("host 1 ({}) and 1 more did not call within 1s", hosts.addresses[1]));
     assert!(hosts.folder.read("0.json").contains("\"cluster\""));
-    start(1).finish().ends(
-        30,
-        &format!(
-            "host 0 ({}) could not be reached within 1s",
-            hosts.addresses[0]
-        ),
-    );
+    start(1).finish().ends(30, &format!("host 0 ({}) could not be reached within 1s", hosts.addresses[0]));
 }
 
 #[test]
@@ -406,18 +278,13 @@ fn a_stray_connection_is_an_error() {
 #[test]
 fn a_host_that_is_killed_ends_the_others_and_the_search_is_recovered() {
     let (hosts, model) = (Hosts::ferry("PROPERTY Arrives", 3), "Ferry -c Trips=400");
-    hosts
-        .run(&format!("{model} -metadir saved --max-depth 1"))
-        .ends(30, "Checkpointing completed");
+    hosts.run(&format!("{model} -metadir saved --max-depth 1")).ends(30, "Checkpointing completed");
     for victim in [2, 0, 1] {
         let mut all = hosts.start_all(&format!("{model} -recover saved -checkpoint 0.00005"));
         all[victim].wait_for("Checkpointing of run", 2 + victim);
         drop(all.remove(victim));
         for run in finish(all) {
-            run.ends(
-                30,
-                &format!("host {victim} ({}) has gone away", hosts.addresses[victim]),
-            );
+            run.ends(30, &format!("host {victim} ({}) has gone away", hosts.addresses[victim]));
         }
     }
     let recovered = hosts.run(&format!("{model} -recover saved"));
@@ -434,13 +301,7 @@ fn a_host_that_falls_silent_ends_the_others() {
     silent.wait_for("Finished computing", 1);
     silent.signal("STOP");
     for run in finish(all) {
-        run.ends(
-            30,
-            &format!(
-                "has heard nothing from host 1 ({}) for 3s",
-                hosts.addresses[1]
-            ),
-        );
+        run.ends(30, &format!("has heard nothing from host 1 ({}) for 3s", hosts.addresses[1]));
     }
 }
 
@@ -452,10 +313,7 @@ fn sigterm_to_one_host_saves_the_search_on_all() {
     all[1].wait_for("Checkpointing completed", 1);
     all[1].signal("TERM");
     for run in finish(all) {
-        run.ends(30, "it was interrupted")
-            .ends(30, "Checkpointing completed");
+        run.ends(30, "it was interrupted").ends(30, "Checkpointing completed");
     }
-    hosts
-        .run(&format!("{ENDLESS} -recover saved --max-time 1s"))
-        .ends(30, "Recovery completed");
+    hosts.run(&format!("{ENDLESS} -recover saved --max-time 1s")).ends(30, "Recovery completed");
 }

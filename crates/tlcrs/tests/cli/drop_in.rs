@@ -17,11 +17,7 @@ fn every_spelling_is_the_same_check() {
     ] {
         folder.run(line).ends(0, "4 distinct states found");
     }
-    assert_eq!(
-        folder.path().read_dir().unwrap().count(),
-        3,
-        "a run leaves no files"
-    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 3, "a run leaves no files");
 }
 
 #[cfg(unix)]
@@ -48,10 +44,7 @@ fn what_would_change_the_result_is_refused() {
         ("--memory lots Lamp", "as in 512M"),
         ("-lncheck off Lamp", "take the property out"),
         ("-simulate stats=full Lamp", "num and file"),
-        (
-            "-dump dot,constrained graph Lamp",
-            "`constrained` is not supported",
-        ),
+        ("-dump dot,constrained graph Lamp", "`constrained` is not supported"),
         ("-dumpTrace tlc trace.bin Lamp", "json and tla"),
         ("-workers 0 Lamp", "from 1 to"),
         ("-dedlock Lamp", "--deadlock"),
@@ -64,48 +57,28 @@ fn what_would_change_the_result_is_refused() {
 #[test]
 fn flags_add_to_the_config() {
     let folder = Folder::new("SPECIFICATION Spec");
-    folder
-        .run("Lamp -c Top=2+3")
-        .ends(0, "12 distinct states found");
-    folder
-        .run("Lamp -inv level#1")
-        .ends(12, "Invariant level#1 is violated.");
+    folder.run("Lamp -c Top=2+3").ends(0, "12 distinct states found");
+    folder.run("Lamp -inv level#1").ends(12, "Invariant level#1 is violated.");
 }
 
 #[test]
 fn modules_are_found_in_libraries() {
     let folder = Folder::new("");
-    folder.write(
-        "lib/Facts.tla",
-        "---- MODULE Facts ----\nFact == TRUE\n====",
-    );
-    folder.write(
-        "User.tla",
-        "---- MODULE User ----\nEXTENDS Facts\nASSUME Fact\n====",
-    );
+    folder.write("lib/Facts.tla", "---- MODULE Facts ----\nFact == TRUE\n====");
+    folder.write("User.tla", "---- MODULE User ----\nEXTENDS Facts\nASSUME Fact\n====");
     folder.write("User.cfg", "");
     folder.run("User").ends(150, "Facts");
     folder.run("-DTLA-Library=lib User").ends(0, SUCCESS);
-    folder
-        .run("-DTLA-Library=lib -jar tla2tools.jar User")
-        .ends(0, SUCCESS);
+    folder.run("-DTLA-Library=lib -jar tla2tools.jar User").ends(0, SUCCESS);
     folder.run("-cp lib tlc2.TLC User").ends(0, SUCCESS);
-    Run::of(
-        folder
-            .command(PROGRAM)
-            .arg("User")
-            .env("TLA_LIBRARY", "lib"),
-    )
-    .ends(0, SUCCESS);
+    Run::of(folder.command(PROGRAM).arg("User").env("TLA_LIBRARY", "lib")).ends(0, SUCCESS);
 }
 
 #[test]
 fn missing_files_have_tlcs_codes() {
     let folder = Folder::new("SPECIFICATION Spec");
     folder.run("Absent.tla").ends(150, "Absent");
-    folder
-        .run("Lamp -config Absent.cfg")
-        .ends(255, "Absent.cfg");
+    folder.run("Lamp -config Absent.cfg").ends(255, "Absent.cfg");
 }
 
 #[test]
@@ -118,11 +91,7 @@ fn files_as_editors_save_them_give_the_same_trace() {
     };
     let clean = trace();
     for name in ["Lamp.tla", "Lamp.cfg"] {
-        let text = folder
-            .read(name)
-            .trim_end()
-            .replace("\r\n", "\n")
-            .replace('\n', " \t\r\n");
+        let text = folder.read(name).trim_end().replace("\r\n", "\n").replace('\n', " \t\r\n");
         folder.write(name, format!("\u{feff}{text}"));
     }
     assert_eq!(trace(), clean);
@@ -132,12 +101,7 @@ fn files_as_editors_save_them_give_the_same_trace() {
 fn another_encoding_is_named_as_the_cause() {
     let folder = Folder::new("SPECIFICATION Spec");
     let text = format!("\u{feff}{}", folder.read("Lamp.tla"));
-    folder.write(
-        "Lamp.tla",
-        text.encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>(),
-    );
+    folder.write("Lamp.tla", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     folder.run("Lamp").ends(150, "UTF-");
 }
 
@@ -145,11 +109,7 @@ fn another_encoding_is_named_as_the_cause() {
 fn utf_16_without_a_byte_order_mark_is_named_as_the_cause() {
     for (file, code) in [("Lamp.tla", 150), ("Lamp.cfg", 255)] {
         let folder = Folder::new("SPECIFICATION Spec");
-        let wide: Vec<u8> = folder
-            .read(file)
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect();
+        let wide: Vec<u8> = folder.read(file).encode_utf16().flat_map(u16::to_le_bytes).collect();
         folder.write(file, wide);
         folder.run("Lamp").ends(code, "is not saved as UTF-8");
     }

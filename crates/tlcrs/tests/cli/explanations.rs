@@ -5,10 +5,7 @@ use crate::{Folder, PROGRAM, Run};
 fn post(config: &str) -> Folder {
     let folder = Folder::new("");
     folder.write("Post.tla", include_str!("specs/Post.tla"));
-    folder.write(
-        "Post.cfg",
-        format!("CONSTANTS ann = ann bob = bob {config}"),
-    );
+    folder.write("Post.cfg", format!("CONSTANTS ann = ann bob = bob {config}"));
     folder
 }
 
@@ -17,11 +14,8 @@ fn explain(name: &str, config: &str) {
     let folder = post(config);
     let story = |flags: &str| {
         let stdout = folder.run(&format!("Post --explain {flags}")).stdout;
-        let lines = stdout
-            .lines()
-            .skip_while(|line| !line.starts_with("Error: "));
-        let is_story =
-            |line: &&str| !line.contains(" states generated") && !line.starts_with("Finished");
+        let lines = stdout.lines().skip_while(|line| !line.starts_with("Error: "));
+        let is_story = |line: &&str| !line.contains(" states generated") && !line.starts_with("Finished");
         lines.take_while(is_story).collect::<Vec<_>>().join("\n")
     };
     assert_eq!(story(""), story("--no-opt"));
@@ -51,33 +45,23 @@ fn deadlocks() {
 
 #[test]
 fn liveness() {
-    explain(
-        "stuttering",
-        "SPECIFICATION Lazy PROPERTY Served CHECK_DEADLOCK FALSE",
-    );
+    explain("stuttering", "SPECIFICATION Lazy PROPERTY Served CHECK_DEADLOCK FALSE");
     explain("cycle", "SPECIFICATION Busy PROPERTY Served");
 }
 
 #[test]
 fn an_unassigned_variable() {
     explain("unassigned", "INIT Init NEXT Sloppy");
-    post("INIT Init NEXT Sloppy")
-        .run("Post")
-        .ends(75, "add `/\\ UNCHANGED box`");
+    post("INIT Init NEXT Sloppy").run("Post").ends(75, "add `/\\ UNCHANGED box`");
 }
 
 #[test]
 fn a_false_assumption() {
     let folder = Folder::new("");
-    folder.write(
-        "Sizes.tla",
-        "---- MODULE Sizes ----\nEXTENDS Naturals\nN == 3\nASSUME \\A n \\in 1..4 : n <= N\n====",
-    );
-    folder.write("Sizes.cfg", "");
     folder
-        .run("Sizes --explain")
-        .ends(10, "with n = 4")
-        .ends(10, "N is 3");
+        .write("Sizes.tla", "---- MODULE Sizes ----\nEXTENDS Naturals\nN == 3\nASSUME \\A n \\in 1..4 : n <= N\n====");
+    folder.write("Sizes.cfg", "");
+    folder.run("Sizes --explain").ends(10, "with n = 4").ends(10, "N is 3");
 }
 
 #[test]
@@ -90,16 +74,10 @@ fn explaining_prints_nothing_again_and_keeps_the_registers() {
          Inv == PrintT(\"tick\") /\\ TLCSet(1, TLCGet(1) + 1) /\\ x = 0\n\
          Tally == PrintT(<<\"tally\", TLCGet(1)>>)\n====",
     );
-    folder.write(
-        "Noisy.cfg",
-        "INIT Init NEXT Next INVARIANT Inv POSTCONDITION Tally",
-    );
+    folder.write("Noisy.cfg", "INIT Init NEXT Next INVARIANT Inv POSTCONDITION Tally");
     let printed = |run: &Run| -> Vec<String> {
         let lines = run.ends(12, "Inv is violated").stdout.lines();
-        lines
-            .filter(|line| line.starts_with(['"', '<']))
-            .map(String::from)
-            .collect()
+        lines.filter(|line| line.starts_with(['"', '<'])).map(String::from).collect()
     };
     let explained = folder.run("Noisy --explain");
     explained.ends(12, "`x = 0` is false");
@@ -122,8 +100,7 @@ fn a_huge_value_is_cut_short() {
     );
     folder.write("Huge.cfg", "INIT Init NEXT Next INVARIANT Small");
     let run = folder.run("Huge --explain");
-    run.ends(12, "... 3000 more }")
-        .ends(12, "(an element of x) is 10000");
+    run.ends(12, "... 3000 more }").ends(12, "(an element of x) is 10000");
 }
 
 #[test]
@@ -131,16 +108,11 @@ fn colour_follows_the_environment() {
     let folder = Folder::new("SPECIFICATION Spec INVARIANT Dim");
     let has_colour = |no_color: bool| {
         let mut command = folder.command(PROGRAM);
-        command
-            .args(["Lamp", "--explain"])
-            .env("CLICOLOR_FORCE", "1");
+        command.args(["Lamp", "--explain"]).env("CLICOLOR_FORCE", "1");
         if !no_color {
             command.env_remove("NO_COLOR");
         }
-        Run::of(&mut command)
-            .ends(12, "Why Dim is false")
-            .stdout
-            .contains('\x1b')
+        Run::of(&mut command).ends(12, "Why Dim is false").stdout.contains('\x1b')
     };
     assert!(has_colour(false) && !has_colour(true));
 }

@@ -7,26 +7,18 @@ use crate::{Folder, PROGRAM, Run, SUCCESS};
 #[test]
 fn dump_lists_states_in_the_order_found() {
     let folder = Folder::new("SPECIFICATION Spec");
-    folder
-        .run("-dump out/states -c Top=1 Lamp")
-        .ends(0, SUCCESS);
+    folder.run("-dump out/states -c Top=1 Lamp").ends(0, SUCCESS);
     insta::assert_snapshot!(folder.read("out/states.dump"));
 }
 
 #[test]
 fn dump_dot_escapes_the_users_text() {
     let folder = Folder::new("SPECIFICATION Spec");
-    folder
-        .run("-dump dot,actionlabels,colorize graph.dot -c Top=1 Lamp")
-        .ends(0, SUCCESS);
+    folder.run("-dump dot,actionlabels,colorize graph.dot -c Top=1 Lamp").ends(0, SUCCESS);
     // Fingerprints name the nodes, and may change between releases.
     let mut graph = folder.read("graph.dot");
-    let nodes = graph
-        .lines()
-        .filter(|line| !line.contains(" -> ") && line.contains("level = "));
-    let ids: Vec<_> = nodes
-        .map(|line| line.split(' ').next().unwrap().to_owned())
-        .collect();
+    let nodes = graph.lines().filter(|line| !line.contains(" -> ") && line.contains("level = "));
+    let ids: Vec<_> = nodes.map(|line| line.split(' ').next().unwrap().to_owned()).collect();
     for (index, id) in ids.iter().enumerate() {
         graph = graph.replace(id, &format!("s{index}"));
     }
@@ -41,17 +33,11 @@ fn dump_trace_writes_json_and_tla() {
 
     let written: Value = serde_json::from_str(&folder.read("t.json")).unwrap();
     let graph = &written["counterexample"];
-    assert_eq!(
-        graph["state"][3],
-        json!([4, {"level": 0, "label": "</script><b>&\"\\"}])
-    );
+    assert_eq!(graph["state"][3], json!([4, {"level": 0, "label": "</script><b>&\"\\"}]));
     assert_eq!(graph["action"][0][1]["name"], "Turn");
     assert_eq!(graph["action"][0][1]["context"], json!({"by": 1}));
 
-    let expression = format!(
-        "{{step[2].name : step \\in ({}).action}}",
-        folder.read("t.tla")
-    );
+    let expression = format!("{{step[2].name : step \\in ({}).action}}", folder.read("t.tla"));
     let names = Run::of(folder.command(PROGRAM).args(["eval", &expression]));
     names.ends(0, r#"{"Turn", "Reset"}"#);
 }
@@ -60,22 +46,14 @@ fn dump_trace_writes_json_and_tla() {
 fn user_file_takes_what_the_spec_prints() {
     let folder = Folder::new("INIT Init NEXT Chat");
     folder.run("Lamp").ends(0, "<<\"at\", 1>>\n");
-    assert!(
-        !folder
-            .run("Lamp -userFile said.txt")
-            .ends(0, SUCCESS)
-            .stdout
-            .contains("\"at\"")
-    );
+    assert!(!folder.run("Lamp -userFile said.txt").ends(0, SUCCESS).stdout.contains("\"at\""));
     assert_eq!(folder.read("said.txt").lines().count(), 6);
 }
 
 #[test]
 fn a_simulation_writes_each_behaviour() {
     let folder = Folder::new("SPECIFICATION Spec");
-    folder
-        .run("-simulate file=runs/b,num=2 -depth 1 Lamp")
-        .ends(0, "2 traces generated");
+    folder.run("-simulate file=runs/b,num=2 -depth 1 Lamp").ends(0, "2 traces generated");
     assert_eq!(folder.path().join("runs").read_dir().unwrap().count(), 2);
     insta::assert_snapshot!(folder.read("runs/b_0_1"));
 }

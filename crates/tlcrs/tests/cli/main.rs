@@ -39,10 +39,7 @@ impl Folder {
     fn ferry(config: &str) -> Self {
         let folder = Self::new("");
         folder.write("Ferry.tla", include_str!("specs/Ferry.tla"));
-        folder.write(
-            "Ferry.cfg",
-            format!("CONSTANTS Crates = {{a, b, c, d}} Trips = 3\n{config}"),
-        );
+        folder.write("Ferry.cfg", format!("CONSTANTS Crates = {{a, b, c, d}} Trips = 3\n{config}"));
         folder
     }
 
@@ -62,11 +59,7 @@ impl Folder {
 
     fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command
-            .current_dir(self.path())
-            .env_remove("TLA_LIBRARY")
-            .env_remove("GITHUB_ACTIONS")
-            .env("NO_COLOR", "1");
+        command.current_dir(self.path()).env_remove("TLA_LIBRARY").env_remove("GITHUB_ACTIONS").env("NO_COLOR", "1");
         command
     }
 
@@ -97,35 +90,20 @@ impl Run {
     #[track_caller]
     fn ends(&self, code: i32, text: &str) -> &Self {
         let says = self.stdout.contains(text) || self.stderr.contains(text);
-        assert!(
-            self.code == code && says,
-            "expected exit {code} and {text:?}\n{}",
-            self.transcript()
-        );
+        assert!(self.code == code && says, "expected exit {code} and {text:?}\n{}", self.transcript());
         self
     }
 
     /// The exit code, the trace and the totals.
     fn result(&self) -> (i32, Vec<&str>) {
-        let starts = [
-            "Error",
-            "State ",
-            "/\\",
-            "Back to",
-            "The depth",
-            "The average",
-        ];
-        let tells = |line: &&str| {
-            starts.iter().any(|start| line.starts_with(start)) || line.starts_with(char::is_numeric)
-        };
+        let starts = ["Error", "State ", "/\\", "Back to", "The depth", "The average"];
+        let tells =
+            |line: &&str| starts.iter().any(|start| line.starts_with(start)) || line.starts_with(char::is_numeric);
         (self.code, self.stdout.lines().filter(tells).collect())
     }
 
     fn transcript(&self) -> String {
-        format!(
-            "exit {}\n--- stdout\n{}--- stderr\n{}",
-            self.code, self.stdout, self.stderr
-        )
+        format!("exit {}\n--- stdout\n{}--- stderr\n{}", self.code, self.stdout, self.stderr)
     }
 
     /// Compares with a snapshot, less what depends on the clock, the machine and the release.

@@ -23,10 +23,7 @@ fn a_search_on_the_disk_has_the_same_result() {
 fn what_cannot_spill_is_named() {
     let folder = Folder::ferry("SPECIFICATION Spec PROPERTY Arrives");
     let run = folder.run("Ferry -c Trips=4000 --memory 1M");
-    run.ends(
-        30,
-        "the nodes of the graph for liveness do not fit in 1.00 MiB",
-    );
+    run.ends(30, "the nodes of the graph for liveness do not fit in 1.00 MiB");
     run.ends(30, "states left on queue");
 }
 
@@ -37,9 +34,7 @@ fn an_evaluation_that_would_fill_the_machine_is_ended() {
     let text = format!("EXTENDS Naturals\nVARIABLE x\nInit == x = {rows}\nNext == x' = x");
     folder.write("Huge.tla", format!("---- MODULE Huge ----\n{text}\n===="));
     folder.write("Huge.cfg", "INIT Init NEXT Next");
-    folder
-        .run("Huge --memory 16M")
-        .ends(30, "it ran out of memory");
+    folder.run("Huge --memory 16M").ends(30, "it ran out of memory");
 }
 
 #[test]
@@ -51,19 +46,10 @@ fn a_scratch_folder_that_cannot_be_made_is_an_error() {
 
 #[test]
 fn every_fingerprint_function_finds_the_same_states() {
-    for config in [
-        "PROPERTY EndsEmpty",
-        "SYMMETRY AnyCrate",
-        "VIEW WithoutLog",
-        "",
-    ] {
+    for config in ["PROPERTY EndsEmpty", "SYMMETRY AnyCrate", "VIEW WithoutLog", ""] {
         let folder = Folder::ferry(&format!("SPECIFICATION Spec {config}"));
         let usual = folder.run("Ferry -c Trips=30");
-        for flags in [
-            "-fp 1",
-            "--fingerprint-bits 128",
-            "-fp 2 --fingerprint-bits 128 -Xmx1m",
-        ] {
+        for flags in ["-fp 1", "--fingerprint-bits 128", "-fp 2 --fingerprint-bits 128 -Xmx1m"] {
             let other = folder.run(&format!("Ferry -c Trips=30 {flags}"));
             assert_eq!(other.result(), usual.result(), "{config} {flags}");
         }
@@ -77,15 +63,9 @@ fn each_function_gives_every_state_another_fingerprint() {
     let folder = Folder::ferry("SPECIFICATION Spec");
     let mut all = std::collections::HashSet::new();
     for function in 0..3 {
-        folder
-            .run(&format!("Ferry -fp {function} -dump dot graph"))
-            .ends(0, SUCCESS);
+        folder.run(&format!("Ferry -fp {function} -dump dot graph")).ends(0, SUCCESS);
         let graph = folder.read("graph.dot");
-        all.extend(
-            graph
-                .lines()
-                .filter_map(|line| line.split_once(" [label")?.0.parse::<i128>().ok()),
-        );
+        all.extend(graph.lines().filter_map(|line| line.split_once(" [label")?.0.parse::<i128>().ok()));
     }
     assert_eq!(all.len(), 3 * 784);
 }

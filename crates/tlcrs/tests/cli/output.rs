@@ -3,9 +3,7 @@
 use crate::{Folder, PROGRAM, Run, SUCCESS};
 
 fn check(name: &str, config: &str, flags: &str) {
-    Folder::new(config)
-        .run(&format!("Lamp {flags}"))
-        .snapshot(name);
+    Folder::new(config).run(&format!("Lamp {flags}")).snapshot(name);
 }
 
 #[test]
@@ -17,28 +15,16 @@ fn success() {
 fn violations() {
     check("invariant", "SPECIFICATION Spec INVARIANT Dim", "");
     check("initial_state", "SPECIFICATION Spec INVARIANT Lit", "");
-    check(
-        "action_property",
-        "SPECIFICATION Spec PROPERTY Rises",
-        "-difftrace",
-    );
+    check("action_property", "SPECIFICATION Spec PROPERTY Rises", "-difftrace");
     check("deadlock", "INIT Init NEXT Up", "");
-    check(
-        "continue",
-        "SPECIFICATION Spec INVARIANT Dim",
-        "-continue -difftrace",
-    );
+    check("continue", "SPECIFICATION Spec INVARIANT Dim", "-continue -difftrace");
 }
 
 #[test]
 fn liveness() {
     check("lasso", "SPECIFICATION Spec PROPERTY Settles", "");
     check("stuttering", "INIT Init NEXT Next PROPERTY Settles", "");
-    check(
-        "framed_lasso",
-        "SPECIFICATION Spec PROPERTY Settles",
-        "-tool",
-    );
+    check("framed_lasso", "SPECIFICATION Spec PROPERTY Settles", "-tool");
 }
 
 #[test]
@@ -51,11 +37,7 @@ fn errors() {
 
 #[test]
 fn simulation() {
-    check(
-        "simulation",
-        "SPECIFICATION Spec",
-        "-simulate num=4 -depth 5 -seed -7",
-    );
+    check("simulation", "SPECIFICATION Spec", "-simulate num=4 -depth 5 -seed -7");
 }
 
 #[test]
@@ -69,11 +51,7 @@ fn a_simulation_repeats_from_its_seed() {
     folder.write("Walk.cfg", "INIT Init NEXT Next INVARIANT Near");
     let values = |run: &Run| -> Vec<String> {
         run.ends(12, "Invariant Near is violated");
-        run.stdout
-            .lines()
-            .filter(|line| line.starts_with("x = "))
-            .map(String::from)
-            .collect()
+        run.stdout.lines().filter(|line| line.starts_with("x = ")).map(String::from).collect()
     };
     let first = folder.run("-simulate Walk -workers 1");
     let (_, rest) = first.stdout.split_once("Simulation using seed ").unwrap();
@@ -85,26 +63,12 @@ fn a_simulation_repeats_from_its_seed() {
 #[test]
 fn parse_reports_every_file() {
     let folder = Folder::new("");
-    folder.write(
-        "Names.tla",
-        "---- MODULE Names ----\nA == B\nC == A(1)\n====",
-    );
-    folder.write(
-        "Open.tla",
-        "---- MODULE Open ----\nA == {1, 2\nB == 3\n====",
-    );
-    folder
-        .run("parse Names.tla Open.tla Lamp.tla")
-        .snapshot("parse");
-    folder
-        .run("parse --syntax-only Names.tla")
-        .ends(0, "Parsing file Names.tla");
-    folder
-        .run("parse --syntax-only Open.tla")
-        .ends(150, "Open.tla:");
-    folder
-        .run("parse --syntax-only Absent.tla")
-        .ends(150, "cannot read Absent.tla");
+    folder.write("Names.tla", "---- MODULE Names ----\nA == B\nC == A(1)\n====");
+    folder.write("Open.tla", "---- MODULE Open ----\nA == {1, 2\nB == 3\n====");
+    folder.run("parse Names.tla Open.tla Lamp.tla").snapshot("parse");
+    folder.run("parse --syntax-only Names.tla").ends(0, "Parsing file Names.tla");
+    folder.run("parse --syntax-only Open.tla").ends(150, "Open.tla:");
+    folder.run("parse --syntax-only Absent.tla").ends(150, "cannot read Absent.tla");
 }
 
 #[test]
@@ -112,10 +76,7 @@ fn eval_prints_the_value_alone() {
     let folder = Folder::new("");
     let eval = |words: &[&str]| Run::of(folder.command(PROGRAM).arg("eval").args(words));
     assert_eq!(eval(&["-1 + Cardinality(SUBSET {1, 2})"]).stdout, "3\n");
-    assert_eq!(
-        eval(&["Watts(Top)", "Lamp", "-config", "Lamp.cfg"]).stdout,
-        "60\n"
-    );
+    assert_eq!(eval(&["Watts(Top)", "Lamp", "-config", "Lamp.cfg"]).stdout, "60\n");
     assert_eq!(eval(&["-c", "Top=1", "Watts(Top)", "Lamp"]).stdout, "40\n");
     assert_eq!(eval(&["Watts(3)", "Lamp"]).ends(255, "in Watts").stdout, "");
 }
@@ -134,22 +95,10 @@ fn long_values_wrap() {
 #[test]
 fn warnings_can_be_hidden() {
     let folder = Folder::new("");
-    folder.write(
-        "Stray.tla",
-        "---- MODULE Stray ----\nASSUME [<<1>> EXCEPT ![2] = 0] = <<1>>\n====",
-    );
+    folder.write("Stray.tla", "---- MODULE Stray ----\nASSUME [<<1>> EXCEPT ![2] = 0] = <<1>>\n====");
     folder.write("Stray.cfg", "");
-    folder
-        .run("Stray")
-        .ends(0, "Warning: ")
-        .ends(0, "(Use the -nowarning option");
-    assert!(
-        !folder
-            .run("Stray -nowarning")
-            .ends(0, SUCCESS)
-            .stdout
-            .contains("Warning")
-    );
+    folder.run("Stray").ends(0, "Warning: ").ends(0, "(Use the -nowarning option");
+    assert!(!folder.run("Stray -nowarning").ends(0, SUCCESS).stdout.contains("Warning"));
 }
 
 #[test]

@@ -5,9 +5,7 @@ use crate::{Folder, PROGRAM, Run};
 fn assuming(formulas: &[&str]) -> Folder {
     let folder = Folder::new("");
     let assumptions = formulas.join("\nASSUME ");
-    let text = format!(
-        "---- MODULE Io ----\nEXTENDS Json, CSV, IOUtils, Integers\nASSUME {assumptions}\n===="
-    );
+    let text = format!("---- MODULE Io ----\nEXTENDS Json, CSV, IOUtils, Integers\nASSUME {assumptions}\n====");
     folder.write("Io.tla", text);
     folder.write("Io.cfg", "");
     folder
@@ -23,19 +21,10 @@ fn a_spec_reads_files_and_the_environment() {
         r#"Deserialize("in.json", [format |-> "TXT"]).stdout = "{\"size\": 3}""#,
         r#"Deserialize("absent.txt", [format |-> "TXT"]).exitValue = 1"#,
     ]);
-    folder.write(
-        "log.ndjson",
-        "\u{feff}{\"at\": -1.0, \"to\": [\"é\", true]}\r\n\r\n[]",
-    );
+    folder.write("log.ndjson", "\u{feff}{\"at\": -1.0, \"to\": [\"é\", true]}\r\n\r\n[]");
     folder.write("in.json", "{\"size\": 3}");
     folder.write("rows.csv", "1;a\r\n2;\r\n");
-    let run = Run::of(
-        folder
-            .command(PROGRAM)
-            .arg("Io")
-            .env("INPUT", "in.json")
-            .env("SIZE", "3"),
-    );
+    let run = Run::of(folder.command(PROGRAM).arg("Io").env("INPUT", "in.json").env("SIZE", "3"));
     assert_eq!(run.code, 0, "{run:?}");
 }
 
@@ -45,10 +34,7 @@ fn json_without_a_value_is_an_error_that_names_the_line() {
     for line in ["1.5", "null", "{"] {
         folder.write("log.ndjson", format!("1\n{line}\n"));
         let run = folder.run("Io");
-        assert!(
-            run.code == 10 && run.stdout.contains("line 2 of \"log.ndjson\""),
-            "{run:?}"
-        );
+        assert!(run.code == 10 && run.stdout.contains("line 2 of \"log.ndjson\""), "{run:?}");
     }
 }
 
@@ -60,18 +46,11 @@ fn a_spec_writes_files_only_when_allowed() {
         r#"Serialize("text", "note.txt", [format |-> "TXT", charset |-> "UTF-8"]).exitValue = 0"#,
     ]);
     let refused = folder.run("Io");
-    assert!(
-        refused.code != 0 && refused.stdout.contains("--allow-write"),
-        "{refused:?}"
-    );
+    assert!(refused.code != 0 && refused.stdout.contains("--allow-write"), "{refused:?}");
     assert!(!folder.path().join("out").exists());
     assert_eq!(folder.run("Io --allow-write").code, 0);
-    let written =
-        ["out/one.json", "many.json", "rows.csv", "note.txt"].map(|name| folder.read(name));
-    assert_eq!(
-        written,
-        ["{\"n\":[1]}", "1\n\"b\"\n", "n\n1\n\"b\"%2\n", "text"]
-    );
+    let written = ["out/one.json", "many.json", "rows.csv", "note.txt"].map(|name| folder.read(name));
+    assert_eq!(written, ["{\"n\":[1]}", "1\n\"b\"\n", "n\n1\n\"b\"%2\n", "text"]);
 }
 
 #[test]
@@ -81,19 +60,8 @@ fn a_spec_runs_programs_only_when_allowed() {
         r#"IOEnvExec([WORD |-> "up"], <<IOEnv.SELF, "eval", "IOEnv.WORD">>).stdout = "\"up\"\n""#,
         r#"IOExec(<<IOEnv.SELF, "Absent">>).exitValue = 150"#,
     ]);
-    let run = |flags: &[&str]| {
-        Run::of(
-            folder
-                .command(PROGRAM)
-                .arg("Io")
-                .args(flags)
-                .env("SELF", PROGRAM),
-        )
-    };
+    let run = |flags: &[&str]| Run::of(folder.command(PROGRAM).arg("Io").args(flags).env("SELF", PROGRAM));
     let (refused, allowed) = (run(&[]), run(&["--allow-exec"]));
-    assert!(
-        refused.code != 0 && refused.stdout.contains("--allow-exec"),
-        "{refused:?}"
-    );
+    assert!(refused.code != 0 && refused.stdout.contains("--allow-exec"), "{refused:?}");
     assert_eq!(allowed.code, 0, "{allowed:?}");
 }

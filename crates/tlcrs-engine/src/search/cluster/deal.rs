@@ -23,40 +23,18 @@ pub(super) struct Part {
 /// longer than `stripe`.
 pub(super) fn deal(lots: &[Lot], workers: &[u64], stripe: u64) -> Vec<Part> {
     let mut held = vec![0; workers.len()];
-    lots.iter()
-        .for_each(|lot| held[lot.holder] += length(&lot.numbers));
+    lots.iter().for_each(|lot| held[lot.holder] += length(&lot.numbers));
     let (width, all_workers): (u64, u64) = (held.iter().sum(), workers.iter().sum());
-    let dues = held
-        .iter()
-        .zip(workers)
-        .map(|(&held, workers)| (held, (width * workers).div_ceil(all_workers)));
-    let mut lacking: Vec<u64> = dues
-        .clone()
-        .map(|(held, due)| due.saturating_sub(held))
-        .collect();
-    let surplus: Vec<u64> = dues
-        .map(|(held, due)| {
-            if held >= due + due / TOLERANCE + stripe {
-                held - due
-            } else {
-                0
-            }
-        })
-        .collect();
+    let dues = held.iter().zip(workers).map(|(&held, workers)| (held, (width * workers).div_ceil(all_workers)));
+    let mut lacking: Vec<u64> = dues.clone().map(|(held, due)| due.saturating_sub(held)).collect();
+    let surplus: Vec<u64> =
+        dues.map(|(held, due)| if held >= due + due / TOLERANCE + stripe { held - due } else { 0 }).collect();
 
     // A holder lends a stripe each time that what it has passed over adds up to one.
     let mut owed = vec![0_u128; workers.len()];
     let mut parts: Vec<Part> = Vec::new();
-    for &Lot {
-        ref numbers,
-        holder,
-    } in lots
-    {
-        let step = if surplus[holder] == 0 {
-            length(numbers)
-        } else {
-            stripe
-        };
+    for &Lot { ref numbers, holder } in lots {
+        let step = if surplus[holder] == 0 { length(numbers) } else { stripe };
         for start in numbers.clone().step_by(step as usize) {
             let numbers = start..numbers.end.min(start + step);
             let (len, mut expander) = (length(&numbers), holder);
@@ -64,20 +42,12 @@ pub(super) fn deal(lots: &[Lot], workers: &[u64], stripe: u64) -> Vec<Part> {
             owed[holder] += u128::from(len) * u128::from(surplus[holder]);
             if owed[holder] >= price {
                 owed[holder] -= price;
-                expander = (0..workers.len())
-                    .max_by_key(|&host| lacking[host])
-                    .unwrap_or(holder);
+                expander = (0..workers.len()).max_by_key(|&host| lacking[host]).unwrap_or(holder);
                 lacking[expander] = lacking[expander].saturating_sub(len);
             }
             match parts.last_mut() {
-                Some(last) if [last.holder, last.expander, expander] == [holder; 3] => {
-                    last.numbers.end = numbers.end
-                }
-                _ => parts.push(Part {
-                    numbers,
-                    holder,
-                    expander,
-                }),
+                Some(last) if [last.holder, last.expander, expander] == [holder; 3] => last.numbers.end = numbers.end,
+                _ => parts.push(Part { numbers, holder, expander }),
             }
         }
     }
@@ -91,10 +61,7 @@ mod tests {
     fn lots(sizes: &[(usize, u64)]) -> Vec<Lot> {
         let lot = |end: &mut u64, &(holder, len): &(usize, u64)| {
             *end += len;
-            Some(Lot {
-                numbers: *end - len..*end,
-                holder,
-            })
+            Some(Lot { numbers: *end - len..*end, holder })
         };
         sizes.iter().scan(0, lot).collect()
     }
@@ -102,11 +69,7 @@ mod tests {
     #[test]
     fn each_host_gets_about_the_due_of_its_workers() {
         let parts = deal(&lots(&[(0, 5000), (2, 300), (0, 2700)]), &[1, 2, 5], 50);
-        assert!(
-            parts
-                .windows(2)
-                .all(|pair| pair[0].numbers.end == pair[1].numbers.start)
-        );
+        assert!(parts.windows(2).all(|pair| pair[0].numbers.end == pair[1].numbers.start));
         for (host, due) in [(0, 1000), (1, 2000), (2, 5000)] {
             let own = parts.iter().filter(|part| part.expander == host);
             let share: u64 = own.map(|part| length(&part.numbers)).sum();
@@ -118,9 +81,7 @@ mod tests {
     fn nothing_moves_in_a_round_that_is_nearly_even_or_narrow() {
         for sizes in [&[(0, 520), (1, 480)][..], &[(1, 15)]] {
             let parts = deal(&lots(sizes), &[4, 4], 10);
-            assert!(
-                parts.len() == sizes.len() && parts.iter().all(|part| part.holder == part.expander)
-            );
+            assert!(parts.len() == sizes.len() && parts.iter().all(|part| part.holder == part.expander));
         }
     }
 }

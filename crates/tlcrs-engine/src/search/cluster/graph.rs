@@ -19,10 +19,7 @@ pub(super) struct Dictionary {
 
 impl Dictionary {
     pub fn new(seat: Seat) -> Self {
-        Self {
-            sent: [0; 2],
-            numberings: vec![Numbering::default(); seat.hosts],
-        }
+        Self { sent: [0; 2], numberings: vec![Numbering::default(); seat.hosts] }
     }
 }
 
@@ -35,10 +32,7 @@ impl Team<'_> {
         lanes: usize,
         entries: &mut [Entry],
     ) -> Result<(), Setback> {
-        let (seen, graph) = (
-            &ledger.storage.seen,
-            ledger.storage.graph.as_ref().expect("there is a graph"),
-        );
+        let (seen, graph) = (&ledger.storage.seen, ledger.storage.graph.as_ref().expect("there is a graph"));
         let (mut firsts, mut states) = (vec![0; rounds.chunks.len()], ledger.stage.counts.distinct);
         let lanes = &mut rounds.lanes[..lanes];
         for entry in &*entries {
@@ -50,14 +44,10 @@ impl Team<'_> {
         if states > MOST_NODES {
             return Err(Error::GraphTooLarge.into());
         }
-        rounds
-            .crew
-            .each(&mut *lanes, |lane| lane.number(&firsts, seen));
+        rounds.crew.each(&mut *lanes, |lane| lane.number(&firsts, seen));
         self.tell_numbers(lanes, seen, states)?;
         self.ask_numbers(lanes, seen, states)?;
-        rounds
-            .crew
-            .each(&mut *lanes, |lane| lane.record(graph, seen));
+        rounds.crew.each(&mut *lanes, |lane| lane.record(graph, seen));
         for entry in &mut *entries {
             if let Some((lane, piece)) = entry.own {
                 entry.fragment = std::mem::take(&mut lanes[lane].pieces[piece].fragment);
@@ -67,36 +57,19 @@ impl Team<'_> {
     }
 
     /// Tells the owners the numbers of the new states.
-    fn tell_numbers<S: System>(
-        &self,
-        lanes: &[Lane<'_, S>],
-        seen: &Seen,
-        states: u64,
-    ) -> Result<(), Setback> {
+    fn tell_numbers<S: System>(&self, lanes: &[Lane<'_, S>], seen: &Seen, states: u64) -> Result<(), Setback> {
         let mut letters = self.peers.blank();
         for remote in lanes.iter().filter_map(|lane| lane.remote.as_ref()) {
             for (parcel, letter) in remote.parcels.iter().zip(&mut letters) {
                 // Only the winners have their numbers yet.
-                append(
-                    letter,
-                    parcel
-                        .indices
-                        .iter()
-                        .filter_map(|&index| remote.number(index as usize))
-                        .map(u64::from),
-                );
+                append(letter, parcel.indices.iter().filter_map(|&index| remote.number(index as usize)).map(u64::from));
             }
         }
         for (host, letter) in self.peers.exchange(letters)?.iter().enumerate() {
-            let mut new = self
-                .inbox
-                .keys(host, seen.layout)
-                .filter(|(index, _)| self.inbox.won.contains(*index));
+            let mut new = self.inbox.keys(host, seen.layout).filter(|(index, _)| self.inbox.won.contains(*index));
             peers::read(host, letter, |fields| {
                 new.try_for_each(|(_, key)| {
-                    fields
-                        .below(states)
-                        .map(|number| seen.table(key.fingerprint).set_number(key, number as u32))
+                    fields.below(states).map(|number| seen.table(key.fingerprint).set_number(key, number as u32))
                 })
             })?;
         }
@@ -104,23 +77,11 @@ impl Team<'_> {
     }
 
     /// Learns from the owners the numbers of the other states.
-    fn ask_numbers<S: System>(
-        &self,
-        lanes: &mut [Lane<'_, S>],
-        seen: &Seen,
-        states: u64,
-    ) -> Result<(), Setback> {
+    fn ask_numbers<S: System>(&self, lanes: &mut [Lane<'_, S>], seen: &Seen, states: u64) -> Result<(), Setback> {
         let mut letters = self.peers.blank();
         for (host, letter) in letters.iter_mut().enumerate() {
-            let old = self
-                .inbox
-                .keys(host, seen.layout)
-                .filter(|(index, _)| !self.inbox.won.contains(*index));
-            append(
-                letter,
-                old.filter_map(|(_, key)| seen.table(key.fingerprint).number(key))
-                    .map(u64::from),
-            );
+            let old = self.inbox.keys(host, seen.layout).filter(|(index, _)| !self.inbox.won.contains(*index));
+            append(letter, old.filter_map(|(_, key)| seen.table(key.fingerprint).number(key)).map(u64::from));
         }
         for (host, letter) in self.peers.exchange(letters)?.iter().enumerate() {
             peers::read(host, letter, |fields| {
@@ -139,12 +100,7 @@ impl Team<'_> {
         Ok(())
     }
 
-    fn gather_fragments(
-        &mut self,
-        graph: &Graph,
-        entries: &mut [Entry],
-        states: u64,
-    ) -> Result<(), Setback> {
+    fn gather_fragments(&mut self, graph: &Graph, entries: &mut [Entry], states: u64) -> Result<(), Setback> {
         let (mut letters, leads) = (self.peers.blank(), self.peers.seat.leads());
         let kinds = [&graph.state_labels, &graph.step_labels];
         if !leads {
@@ -153,10 +109,7 @@ impl Team<'_> {
             }
             let mut bytes = Vec::new();
             for entry in entries.iter().filter(|entry| entry.own.is_some()) {
-                entry
-                    .fragment
-                    .nodes()
-                    .for_each(|(label, links)| write_node(label, links, &mut bytes));
+                entry.fragment.nodes().for_each(|(label, links)| write_node(label, links, &mut bytes));
                 append(&mut letters[0], [bytes.len() as u64]);
                 letters[0].append(&mut bytes);
             }
@@ -165,10 +118,7 @@ impl Team<'_> {
         for (host, letter) in letters.iter().enumerate().skip(1).filter(|_| leads) {
             let numbering = &mut self.labels.numberings[host];
             peers::read(host, letter, |fields| {
-                kinds
-                    .iter()
-                    .zip(&mut *numbering)
-                    .try_for_each(|(labels, numbers)| labels.read(fields, numbers))?;
+                kinds.iter().zip(&mut *numbering).try_for_each(|(labels, numbers)| labels.read(fields, numbers))?;
                 for entry in entries.iter_mut().filter(|entry| entry.host == host) {
                     let nodes = &mut crate::checkpoint::Fields(fields.bytes()?);
                     entry.fragment = Fragment::read(nodes, entry.first, states, numbering)?;

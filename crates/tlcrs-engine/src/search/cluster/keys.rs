@@ -47,20 +47,11 @@ impl Inbox {
             let start = count;
             peers::read(host, letter, |fields| {
                 while !fields.is_empty() {
-                    let (rank, len) =
-                        (fields.below(u32::MAX.into())? as u32, fields.bytes()?.len());
+                    let (rank, len) = (fields.below(u32::MAX.into())? as u32, fields.bytes()?.len());
                     let end = letter.len() - fields.0.len();
-                    self.sections.push(Section {
-                        host,
-                        rank,
-                        first: count,
-                        bytes: end - len..end,
-                    });
+                    self.sections.push(Section { host, rank, first: count, bytes: end - len..end });
                     count += len / key_bytes(layout);
-                    check(
-                        len % key_bytes(layout) == 0 && u32::try_from(count).is_ok(),
-                        "a key is cut short",
-                    )?;
+                    check(len % key_bytes(layout) == 0 && u32::try_from(count).is_ok(), "a key is cut short")?;
                 }
                 Ok(())
             })?;
@@ -73,9 +64,7 @@ impl Inbox {
     }
 
     fn keys_of(&self, section: &Section, layout: Layout) -> impl Iterator<Item = (usize, Key)> {
-        let words = self.letters[section.host][section.bytes.clone()]
-            .as_chunks::<8>()
-            .0;
+        let words = self.letters[section.host][section.bytes.clone()].as_chunks::<8>().0;
         let keys = words.chunks_exact(key_bytes(layout) / 8).map(|words| Key {
             fingerprint: Fingerprint(u64::from_le_bytes(words[0])),
             extension: words.get(1).map_or(0, |&word| u64::from_le_bytes(word)),
@@ -86,9 +75,7 @@ impl Inbox {
     /// A host's keys, in its order, with their numbers.
     pub fn keys(&self, host: usize, layout: Layout) -> impl Iterator<Item = (usize, Key)> {
         let earlier = self.sections.partition_point(|section| section.host < host);
-        let sections = self.sections[earlier..]
-            .iter()
-            .take_while(move |section| section.host == host);
+        let sections = self.sections[earlier..].iter().take_while(move |section| section.host == host);
         sections.flat_map(move |section| self.keys_of(section, layout))
     }
 }
@@ -121,25 +108,19 @@ impl Team<'_> {
         }
         self.inbox.fill(self.peers.exchange(letters)?, layout)?;
         let (inbox, seat, step) = (&self.inbox, self.peers.seat, outboxes.len());
-        Ok(
-            crew.try_each(outboxes.iter_mut().enumerate(), |(first, outbox)| {
-                outbox.reset(routes.owners());
-                for section in inbox.sections.iter().skip(first).step_by(step) {
-                    for (index, key) in inbox.keys_of(section, layout) {
-                        if !seat.owns(key.fingerprint) {
-                            return Err(Error::Garbled { host: section.host });
-                        }
-                        let candidate = Candidate {
-                            key,
-                            rank: section.rank,
-                            index: index as u32,
-                        };
-                        outbox.0[routes.owner(key.fingerprint)].push(candidate);
+        Ok(crew.try_each(outboxes.iter_mut().enumerate(), |(first, outbox)| {
+            outbox.reset(routes.owners());
+            for section in inbox.sections.iter().skip(first).step_by(step) {
+                for (index, key) in inbox.keys_of(section, layout) {
+                    if !seat.owns(key.fingerprint) {
+                        return Err(Error::Garbled { host: section.host });
                     }
+                    let candidate = Candidate { key, rank: section.rank, index: index as u32 };
+                    outbox.0[routes.owner(key.fingerprint)].push(candidate);
                 }
-                Ok(())
-            })?,
-        )
+            }
+            Ok(())
+        })?)
     }
 
     /// Tells the other hosts which of their keys have `won`, and puts in `winners` what they say of
@@ -164,8 +145,7 @@ impl Team<'_> {
         let letters = self.peers.exchange(letters.collect())?;
         let last = lanes.last_mut().expect("a round has a lane").remote_mut();
         let fits = |host: &usize| {
-            letters[*host].len()
-                == (last.parcels[*host].first + last.parcels[*host].indices.len()).div_ceil(8)
+            letters[*host].len() == (last.parcels[*host].first + last.parcels[*host].indices.len()).div_ceil(8)
         };
         if let Some(host) = (0..letters.len()).find(|host| !fits(host)) {
             return Err(Error::Garbled { host }.into());

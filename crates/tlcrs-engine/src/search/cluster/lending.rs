@@ -35,12 +35,7 @@ fn sorted(parts: &[Part], hosts: usize, other: impl Fn(&Part) -> Option<usize>) 
 
 fn batches<'p>(by_host: &'p [Vec<&'p Part>]) -> Vec<Batch<'p>> {
     let of_host = |(host, parts): (usize, &'p Vec<_>)| {
-        parts.chunks(BATCH).map(move |parts| Batch {
-            host,
-            parts,
-            bytes: Vec::new(),
-            states: None,
-        })
+        parts.chunks(BATCH).map(move |parts| Batch { host, parts, bytes: Vec::new(), states: None })
     };
     by_host.iter().enumerate().flat_map(of_host).collect()
 }
@@ -54,9 +49,7 @@ fn each<'s, S: System>(
 ) {
     let shares = batches.chunks_mut(batches.len().div_ceil(lanes.len()).max(1));
     crew.each(lanes.iter_mut().zip(shares), |(lane, batches)| {
-        batches
-            .iter_mut()
-            .for_each(|batch| work(lane.worker(), batch));
+        batches.iter_mut().for_each(|batch| work(lane.worker(), batch));
     });
 }
 
@@ -71,36 +64,22 @@ impl Team<'_> {
         crew: &mut Crew,
     ) -> Result<(Range<u64>, Vec<Range<u64>>), Setback> {
         // Equal rounds, so that the last of a level is no stub.
-        let round = level.start
-            ..level.start + length(&level).div_ceil(length(&level).div_ceil(self.appetite));
+        let round = level.start..level.start + length(&level).div_ceil(length(&level).div_ceil(self.appetite));
         storage.queue.load(round.clone())?;
         let (queue, seat) = (&storage.queue, self.peers.seat);
         let share = storage.share.as_mut().expect("a host has a share");
         share.guests.release(u64::MAX);
         let lots: Vec<_> = share.lots(round.clone()).collect();
-        let parts = deal(
-            &lots,
-            &self.workers,
-            (self.appetite / seat.hosts as u64).div_ceil(STRIPES),
-        );
-        let own = parts
-            .iter()
-            .filter(|part| part.expander == seat.host)
-            .map(|part| part.numbers.clone())
-            .collect();
+        let parts = deal(&lots, &self.workers, (self.appetite / seat.hosts as u64).div_ceil(STRIPES));
+        let own = parts.iter().filter(|part| part.expander == seat.host).map(|part| part.numbers.clone()).collect();
         if parts.iter().all(|part| part.holder == part.expander) {
             return Ok((round, own));
         }
 
-        let lent = sorted(&parts, seat.hosts, |part| {
-            (part.holder == seat.host).then_some(part.expander)
-        });
+        let lent = sorted(&parts, seat.hosts, |part| (part.holder == seat.host).then_some(part.expander));
         let (mut lent, mut letters) = (batches(&lent), self.peers.blank());
         each(&mut lent, lanes, crew, |worker, batch| {
-            let states = batch
-                .parts
-                .iter()
-                .flat_map(|part| queue.range(part.numbers.clone()));
+            let states = batch.parts.iter().flat_map(|part| queue.range(part.numbers.clone()));
             states.collect::<Block>().export(worker, &mut batch.bytes);
         });
         for batch in lent {
@@ -108,32 +87,19 @@ impl Team<'_> {
             letters[batch.host].extend(batch.bytes);
         }
 
-        let borrowed = sorted(&parts, seat.hosts, |part| {
-            (part.expander == seat.host).then_some(part.holder)
-        });
+        let borrowed = sorted(&parts, seat.hosts, |part| (part.expander == seat.host).then_some(part.holder));
         let mut borrowed = batches(&borrowed);
         for (host, letter) in self.peers.exchange(letters)?.iter().enumerate() {
             let mut expected = borrowed.iter_mut().filter(|batch| batch.host == host);
             peers::read(host, letter, |fields| {
-                expected
-                    .try_for_each(|batch| fields.bytes().map(|bytes| batch.bytes = bytes.into()))
+                expected.try_for_each(|batch| fields.bytes().map(|bytes| batch.bytes = bytes.into()))
             })?;
         }
-        each(&mut borrowed, lanes, crew, |worker, batch| {
-            batch.states = Block::import(worker, &batch.bytes).ok()
-        });
+        each(&mut borrowed, lanes, crew, |worker, batch| batch.states = Block::import(worker, &batch.bytes).ok());
         let mut guests = Vec::new();
-        for Batch {
-            host,
-            parts,
-            states,
-            ..
-        } in borrowed
-        {
+        for Batch { host, parts, states, .. } in borrowed {
             let count: u64 = parts.iter().map(|part| length(&part.numbers)).sum();
-            let states = states
-                .filter(|states| states.len() as u64 == count)
-                .ok_or(Error::Garbled { host })?;
+            let states = states.filter(|states| states.len() as u64 == count).ok_or(Error::Garbled { host })?;
             let mut done = 0;
             for Part { numbers, .. } in parts {
                 guests.push((numbers.start, states.part(done..done + length(numbers))));
@@ -141,9 +107,7 @@ impl Team<'_> {
             }
         }
         guests.sort_unstable_by_key(|(first, _)| *first);
-        guests
-            .into_iter()
-            .for_each(|(first, states)| share.guests.push(first, states.into()));
+        guests.into_iter().for_each(|(first, states)| share.guests.push(first, states.into()));
         Ok((round, own))
     }
 }

@@ -51,10 +51,7 @@ pub(super) struct Team<'a> {
 
 impl<'a> Team<'a> {
     pub fn new(network: &'a dyn Network) -> Self {
-        let seat = Seat {
-            host: network.host(),
-            hosts: network.hosts(),
-        };
+        let seat = Seat { host: network.host(), hosts: network.hosts() };
         Self {
             peers: Peers::new(network, seat),
             workers: Vec::new(),
@@ -75,9 +72,7 @@ impl<'a> Team<'a> {
 
     /// The sum of the hosts' tallies, and whether a constraint has rejected a state on any.
     pub fn total(&self, own: &Tally, constrained: bool) -> Result<(Tally, bool), Setback> {
-        let numbers = [constrained.into(), own.states, own.edges]
-            .into_iter()
-            .chain(own.degrees);
+        let numbers = [constrained.into(), own.states, own.edges].into_iter().chain(own.degrees);
         let (mut sum, mut anywhere) = (Tally::default(), false);
         self.peers.gather(letter(numbers), |_, fields| {
             let mut tally = Tally::default();
@@ -100,9 +95,7 @@ fn letter(numbers: impl IntoIterator<Item = u64>) -> Vec<u8> {
 }
 
 fn append(bytes: &mut Vec<u8>, numbers: impl IntoIterator<Item = u64>) {
-    numbers
-        .into_iter()
-        .for_each(|number| varint::write(bytes, number));
+    numbers.into_iter().for_each(|number| varint::write(bytes, number));
 }
 
 impl<S: System> Search<'_, '_, S> {
@@ -113,23 +106,12 @@ impl<S: System> Search<'_, '_, S> {
             return Ok(());
         };
         let (stage, recovered) = (ledger.stage, ledger.options.checkpoints.recover.as_deref());
-        let digest = if recovered.is_some() {
-            share.stamp
-        } else {
-            tally.states
-        };
-        let place = [
-            stage.counts.generated,
-            stage.counts.distinct,
-            stage.expanded,
-            ledger.violations,
-            digest,
-        ];
+        let digest = if recovered.is_some() { share.stamp } else { tally.states };
+        let place = [stage.counts.generated, stage.counts.distinct, stage.expanded, ledger.violations, digest];
         let workers = ledger.options.workers_for(ledger.system) as u64;
-        let hosts = team.peers.gather(
-            letter([workers - 1].into_iter().chain(place)),
-            |_, fields| Ok((1 + fields.below(MOST_APPETITE)?, fields.numbers()?)),
-        )?;
+        let hosts = team.peers.gather(letter([workers - 1].into_iter().chain(place)), |_, fields| {
+            Ok((1 + fields.below(MOST_APPETITE)?, fields.numbers()?))
+        })?;
         if let Some(host) = hosts.iter().position(|(_, theirs)| *theirs != hosts[0].1) {
             return Err(Error::Diverged { host }.into());
         }

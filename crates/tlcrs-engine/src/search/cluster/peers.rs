@@ -45,18 +45,13 @@ pub(super) fn read<'b, T>(
     reader: impl FnOnce(&mut Fields<'b>) -> Result<T, Refusal>,
 ) -> Result<T, Error> {
     let mut fields = Fields(letter);
-    let whole = reader(&mut fields)
-        .and_then(|read| check(fields.is_empty(), "it is too long").map(|()| read));
+    let whole = reader(&mut fields).and_then(|read| check(fields.is_empty(), "it is too long").map(|()| read));
     whole.map_err(|_| Error::Garbled { host })
 }
 
 impl<'a> Peers<'a> {
     pub fn new(network: &'a dyn Network, seat: Seat) -> Self {
-        Self {
-            network,
-            seat,
-            halted: Cell::new(false),
-        }
+        Self { network, seat, halted: Cell::new(false) }
     }
 
     /// An empty letter for each host.
@@ -91,10 +86,7 @@ impl<'a> Peers<'a> {
         mut reader: impl FnMut(usize, &mut Fields<'_>) -> Result<T, Refusal>,
     ) -> Result<Vec<T>, Setback> {
         let letters = self.exchange(vec![letter; self.seat.hosts])?;
-        let all = letters
-            .iter()
-            .enumerate()
-            .map(|(host, letter)| read(host, letter, |fields| reader(host, fields)));
+        let all = letters.iter().enumerate().map(|(host, letter)| read(host, letter, |fields| reader(host, fields)));
         Ok(all.collect::<Result<_, _>>()?)
     }
 
@@ -105,18 +97,12 @@ impl<'a> Peers<'a> {
         letter: Vec<u8>,
         reader: impl FnOnce(&mut Fields<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Setback> {
-        Ok(read(
-            speaker,
-            &self.exchange(vec![letter; self.seat.hosts])?[speaker],
-            reader,
-        )?)
+        Ok(read(speaker, &self.exchange(vec![letter; self.seat.hosts])?[speaker], reader)?)
     }
 
     /// Whether any host says so.
     pub fn any(&self, says: bool) -> Result<bool, Setback> {
-        Ok(self
-            .gather(vec![says.into()], |_, fields| fields.flag())?
-            .contains(&true))
+        Ok(self.gather(vec![says.into()], |_, fields| fields.flag())?.contains(&true))
     }
 
     /// Halts the others, and returns why all stop: a failure, or else the verdict of host 0, or else
@@ -139,25 +125,15 @@ impl<'a> Peers<'a> {
         match (own, first(FAILED), first(VERDICT)) {
             (own @ Stop::Failed(_), ..) => own,
             (_, Some(host), _) => {
-                let message = String::from_utf8_lossy(&texts[host])
-                    .replace(char::is_control, " ")
-                    .into();
+                let message = String::from_utf8_lossy(&texts[host]).replace(char::is_control, " ").into();
                 Stop::Failed(Error::Remote { host, message })
             }
             (own, _, Some(0)) if self.seat.leads() => own,
             (_, _, Some(0)) => Stop::Elsewhere,
-            (_, _, finder) => reasons
-                .iter()
-                .find_map(|&reason| ending(reason?))
-                .unwrap_or_else(|| {
-                    let odd = reasons.iter().position(|&reason| reason != Some(NO_REASON));
-                    Stop::Failed(finder.map_or(
-                        Error::Garbled {
-                            host: odd.unwrap_or(0),
-                        },
-                        |host| Error::Diverged { host },
-                    ))
-                }),
+            (_, _, finder) => reasons.iter().find_map(|&reason| ending(reason?)).unwrap_or_else(|| {
+                let odd = reasons.iter().position(|&reason| reason != Some(NO_REASON));
+                Stop::Failed(finder.map_or(Error::Garbled { host: odd.unwrap_or(0) }, |host| Error::Diverged { host }))
+            }),
         }
     }
 }
@@ -167,10 +143,9 @@ fn reason<F>(stop: &Stop<F>) -> u8 {
         Stop::Fault { .. } | Stop::Deadlock(_) | Stop::Liveness { .. } => VERDICT,
         Stop::Failed(_) => FAILED,
         Stop::Interrupted => INTERRUPTED,
-        Stop::Limit(limit) => (FIRST_LIMIT..)
-            .zip(LIMITS)
-            .find(|(_, known)| known == limit)
-            .map_or(INTERRUPTED, |found| found.0),
+        Stop::Limit(limit) => {
+            (FIRST_LIMIT..).zip(LIMITS).find(|(_, known)| known == limit).map_or(INTERRUPTED, |found| found.0)
+        }
         Stop::Exhausted | Stop::Elsewhere | Stop::Lost(_) => NO_REASON,
     }
 }
@@ -178,9 +153,6 @@ fn reason<F>(stop: &Stop<F>) -> u8 {
 fn ending<F>(reason: u8) -> Option<Stop<F>> {
     match reason {
         INTERRUPTED => Some(Stop::Interrupted),
-        _ => LIMITS
-            .get(usize::from(reason.checked_sub(FIRST_LIMIT)?))
-            .copied()
-            .map(Stop::Limit),
+        _ => LIMITS.get(usize::from(reason.checked_sub(FIRST_LIMIT)?)).copied().map(Stop::Limit),
     }
 }

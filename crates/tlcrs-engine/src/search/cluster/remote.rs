@@ -81,16 +81,9 @@ impl Remote {
     pub fn take<F>(&mut self, out: &Expansion<F>, indices: Range<usize>) -> u64 {
         let (mut own, mut foreign) = (0, 0);
         for (bit, successor) in out.successors[indices.clone()].iter().enumerate() {
-            let (word, owned) = (
-                successor.fingerprint.0,
-                self.seat.owns(successor.fingerprint),
-            );
+            let (word, owned) = (successor.fingerprint.0, self.seat.owns(successor.fingerprint));
             // This settles most, where a slot is a fingerprint and no more.
-            let slot = if owned {
-                0
-            } else {
-                self.slot(successor.fingerprint)
-            };
+            let slot = if owned { 0 } else { self.slot(successor.fingerprint) };
             let repeated = (self.layout.words() == 1) & (self.recent[slot] == word) & (word != 0);
             own |= u64::from(successor.in_model & owned) << bit;
             foreign |= u64::from(successor.in_model & !owned & !repeated) << bit;
@@ -130,9 +123,7 @@ impl Remote {
         }
         if !repeated {
             let parcel = &mut self.parcels[self.seat.owner(key.fingerprint)];
-            parcel
-                .bytes
-                .extend_from_slice(&key.fingerprint.0.to_le_bytes());
+            parcel.bytes.extend_from_slice(&key.fingerprint.0.to_le_bytes());
             if wide {
                 parcel.bytes.extend_from_slice(&key.extension.to_le_bytes());
             }
@@ -141,10 +132,7 @@ impl Remote {
     }
 
     pub fn end_chunk(&mut self, rank: u32) {
-        for Parcel {
-            chunks, indices, ..
-        } in &mut self.parcels
-        {
+        for Parcel { chunks, indices, .. } in &mut self.parcels {
             if indices.len() > chunks.last().map_or(0, |last| last.1) {
                 chunks.push((rank, indices.len()));
             }

@@ -25,54 +25,24 @@ pub(super) struct Entry {
 
 impl Team<'_> {
     /// Tells all hosts of this one's pieces, and returns those of all in order.
-    fn trade_summaries<S: System>(
-        &mut self,
-        rounds: &Rounds<'_, S>,
-        spilled: bool,
-    ) -> Result<Vec<Entry>, Setback> {
+    fn trade_summaries<S: System>(&mut self, rounds: &Rounds<'_, S>, spilled: bool) -> Result<Vec<Entry>, Setback> {
         let appetite = rounds.pace.appetite().min(MOST_APPETITE);
         let mut summary = letter([appetite - 1, spilled.into(), self.wants_checkpoint.into()]);
         let round = rounds.states.clone();
         for &(_, lane, piece) in &rounds.order {
             let (lane, piece) = (&rounds.lanes[lane], &rounds.lanes[lane].pieces[piece]);
-            let Gain {
-                expanded,
-                generated,
-                found,
-                ..
-            } = Gain::of(lane, piece, None);
+            let Gain { expanded, generated, found, .. } = Gain::of(lane, piece, None);
             let has_incidents = !piece.incidents.is_empty();
-            append(
-                &mut summary,
-                [
-                    piece.first - round.start,
-                    expanded,
-                    generated,
-                    found,
-                    has_incidents.into(),
-                ],
-            );
+            append(&mut summary, [piece.first - round.start, expanded, generated, found, has_incidents.into()]);
         }
         let (mut entries, seat) = (Vec::new(), self.peers.seat);
         let mut places = rounds.order.iter().map(|&(_, lane, piece)| (lane, piece));
         let hosts = self.peers.gather(summary, |host, fields| {
-            let news = (
-                1 + fields.below(MOST_APPETITE)?,
-                fields.flag()?,
-                fields.flag()?,
-            );
+            let news = (1 + fields.below(MOST_APPETITE)?, fields.flag()?, fields.flag()?);
             while !fields.is_empty() {
                 let first = round.start + fields.below(round.end - round.start)?;
-                let (expanded, generated) = (
-                    fields.below(round.end - first + 1)?,
-                    fields.below(u32::MAX.into())?,
-                );
-                let gain = Gain {
-                    expanded,
-                    generated,
-                    found: fields.below(generated + 1)?,
-                    withheld: false,
-                };
+                let (expanded, generated) = (fields.below(round.end - first + 1)?, fields.below(u32::MAX.into())?);
+                let gain = Gain { expanded, generated, found: fields.below(generated + 1)?, withheld: false };
                 let own = (host == seat.host).then(|| places.next()).flatten();
                 entries.push(Entry {
                     host,
@@ -100,12 +70,9 @@ impl Team<'_> {
     ) -> Result<(), Stop<S::Fault>> {
         let limits = &ledger.options.limits;
         let stopped = |setback: Setback| setback.into_stop(limits);
-        let mut entries = self
-            .trade_summaries(rounds, ledger.storage.seen.is_spilled())
-            .map_err(stopped)?;
+        let mut entries = self.trade_summaries(rounds, ledger.storage.seen.is_spilled()).map_err(stopped)?;
         if ledger.storage.graph.is_some() {
-            self.record(rounds, ledger, lanes, &mut entries)
-                .map_err(stopped)?;
+            self.record(rounds, ledger, lanes, &mut entries).map_err(stopped)?;
         }
         let mut host = self.peers.seat.host;
         for mut entry in entries {
@@ -114,22 +81,13 @@ impl Team<'_> {
                 return Err(Stop::Failed(Error::Garbled { host }));
             }
             let (first, found) = (ledger.stage.counts.distinct, entry.gain.found);
-            let account = match entry.has_incidents
-                || limits.max_states.is_some_and(|most| first + found > most)
-            {
-                true => self
-                    .hear_account(&entry, &mut rounds.lanes, ledger)
-                    .map_err(stopped)?,
+            let account = match entry.has_incidents || limits.max_states.is_some_and(|most| first + found > most) {
+                true => self.hear_account(&entry, &mut rounds.lanes, ledger).map_err(stopped)?,
                 false => Account::default(),
             };
             let (gain, is_cut) = (account.cut.unwrap_or(entry.gain), account.cut.is_some());
             let reported = self.report(&account, host, ledger);
-            if let Some(graph) = ledger
-                .storage
-                .graph
-                .as_mut()
-                .filter(|_| self.peers.seat.leads())
-            {
+            if let Some(graph) = ledger.storage.graph.as_mut().filter(|_| self.peers.seat.leads()) {
                 let whole = (gain.expanded as usize).saturating_sub(is_cut.into());
                 if entry.fragment.len() < whole {
                     return Err(Stop::Failed(Error::Garbled { host }));

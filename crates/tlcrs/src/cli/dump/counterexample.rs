@@ -20,9 +20,7 @@ impl FromStr for Format {
         match name.to_lowercase().as_str() {
             "json" => Ok(Self::Json),
             "tla" => Ok(Self::Tla),
-            _ => Err(format!(
-                "-dumpTrace {name} is not supported: the formats are json and tla"
-            )),
+            _ => Err(format!("-dumpTrace {name} is not supported: the formats are json and tla")),
         }
     }
 }
@@ -33,16 +31,9 @@ impl Format {
         match self {
             Self::Tla => text::wrapped(&counterexample) + "\n",
             Self::Json => {
-                let variables = trace
-                    .states
-                    .iter()
-                    .take(1)
-                    .flat_map(|state| &state.variables);
+                let variables = trace.states.iter().take(1).flat_map(|state| &state.variables);
                 let names: Vec<_> = variables.map(|(name, _)| name).collect();
-                format!(
-                    "{}\n",
-                    json!({"counterexample": to_json(&counterexample), "vars": names})
-                )
+                format!("{}\n", json!({"counterexample": to_json(&counterexample), "vars": names}))
             }
         }
     }
@@ -52,11 +43,7 @@ impl Format {
 fn counterexample(trace: &Trace) -> Value {
     let nodes: Vec<Value> = trace.states.iter().zip(1..).map(node).collect();
     let edge = |from: usize, action: &Option<Action>, to: usize| {
-        Value::Tuple(vec![
-            nodes[from].clone(),
-            action_record(action.as_ref()),
-            nodes[to].clone(),
-        ])
+        Value::Tuple(vec![nodes[from].clone(), action_record(action.as_ref()), nodes[to].clone()])
     };
     let steps = (1..nodes.len()).map(|to| edge(to - 1, &trace.states[to].action, to));
     let last = nodes.len() - 1;
@@ -69,10 +56,7 @@ fn counterexample(trace: &Trace) -> Value {
 }
 
 fn node((state, number): (&State, i64)) -> Value {
-    let assigned = state
-        .variables
-        .iter()
-        .filter_map(|(name, value)| Some((name.as_str(), value.clone()?)));
+    let assigned = state.variables.iter().filter_map(|(name, value)| Some((name.as_str(), value.clone()?)));
     Value::Tuple(vec![Value::Int(number), record(assigned)])
 }
 
@@ -86,22 +70,14 @@ fn action_record(action: Option<&Action>) -> Value {
         ("beginColumn", Value::Int(start.1.into())),
         ("endLine", Value::Int(end.0.into())),
         ("endColumn", Value::Int(end.1.into())),
-        (
-            "module",
-            string(action.location.module().unwrap_or_default()),
-        ),
+        ("module", string(action.location.module().unwrap_or_default())),
     ]);
     let mut fields = vec![("name", string(&action.name)), ("location", location)];
     if !action.arguments.is_empty() {
         let arguments = action.arguments.iter();
-        let context = arguments
-            .clone()
-            .map(|(name, value)| (name.as_str(), value.clone()));
+        let context = arguments.clone().map(|(name, value)| (name.as_str(), value.clone()));
         fields.push(("context", record(context)));
-        fields.push((
-            "parameters",
-            Value::Tuple(arguments.map(|(name, _)| string(name)).collect()),
-        ));
+        fields.push(("parameters", Value::Tuple(arguments.map(|(name, _)| string(name)).collect())));
     }
     record(fields)
 }
@@ -111,12 +87,7 @@ fn string(text: &str) -> Value {
 }
 
 fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-    Value::Function(
-        fields
-            .into_iter()
-            .map(|(name, value)| (string(name), value))
-            .collect(),
-    )
+    Value::Function(fields.into_iter().map(|(name, value)| (string(name), value)).collect())
 }
 
 /// Sets and tuples become arrays, and other functions objects.

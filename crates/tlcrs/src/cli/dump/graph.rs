@@ -27,9 +27,7 @@ impl Dot {
                 // The graph is always strict, and snapshots only show it before it is finished.
                 "dot" | "strict" | "snapshot" => {}
                 _ => {
-                    return Err(format!(
-                        "`{option}` is not supported; try actionlabels or colorize"
-                    ));
+                    return Err(format!("`{option}` is not supported; try actionlabels or colorize"));
                 }
             }
         }
@@ -62,13 +60,7 @@ impl GraphFile {
             }
             out.write("nodesep=0.35;\nsubgraph cluster_graph {\ncolor=\"white\";\n");
         }
-        Ok(Self {
-            out,
-            dot,
-            states: 0,
-            rank: (1, Vec::new()),
-            actions: Vec::new(),
-        })
+        Ok(Self { out, dot, states: 0, rank: (1, Vec::new()), actions: Vec::new() })
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {
@@ -90,15 +82,12 @@ impl GraphFile {
         if self.actions.is_empty() {
             return;
         }
-        self.out.write("subgraph cluster_legend {\ngraph[style=bold];\nlabel = \"Next State Actions\" style=\"solid\"\n");
         self.out
-            .write("node [labeljust=\"l\",colorscheme=\"paired12\",style=filled,shape=box]\n");
+            .write("subgraph cluster_legend {\ngraph[style=bold];\nlabel = \"Next State Actions\" style=\"solid\"\n");
+        self.out.write("node [labeljust=\"l\",colorscheme=\"paired12\",style=filled,shape=box]\n");
         for (index, name) in self.actions.iter().enumerate() {
             let name = quoted(name);
-            self.out.write(&format!(
-                "{name} [label={name},fillcolor={}]\n",
-                colour(index)
-            ));
+            self.out.write(&format!("{name} [label={name},fillcolor={}]\n", colour(index)));
         }
         self.out.write("}\n");
     }
@@ -121,9 +110,7 @@ impl Graph for GraphFile {
         let variables = text::variables(&state(), None);
         if self.dot.is_none() {
             self.states += 1;
-            return self
-                .out
-                .write(&format!("State {}:\n{variables}\n", self.states));
+            return self.out.write(&format!("State {}:\n{variables}\n", self.states));
         }
         if level != self.rank.0 {
             self.end_rank();
@@ -132,10 +119,7 @@ impl Graph for GraphFile {
         let id = id.cast_signed();
         self.rank.1.push(id);
         let fill = if level == 1 { ",style = filled" } else { "" };
-        self.out.write(&format!(
-            "{id} [label={}{fill}];\n",
-            quoted(variables.trim_end())
-        ));
+        self.out.write(&format!("{id} [label={}{fill}];\n", quoted(variables.trim_end())));
     }
 
     fn edge(&mut self, from: u64, to: u64, action: Option<&Action>) {

@@ -68,11 +68,7 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn create(args: &Args, behaviours: Option<&'a Path>) -> Result<Self, Failure> {
         let printed = args.user_file.as_deref().map(Output::create).transpose()?;
-        Ok(Self {
-            printed: printed.map(Mutex::new),
-            behaviours,
-            failure: Mutex::new(None),
-        })
+        Ok(Self { printed: printed.map(Mutex::new), behaviours, failure: Mutex::new(None) })
     }
 
     /// Takes a line that the spec prints, if there is a file for it.
@@ -144,9 +140,7 @@ impl Output {
 
     fn finish(&mut self) -> Result<(), Failure> {
         let result = std::mem::replace(&mut self.result, Ok(()));
-        result
-            .and_then(|()| self.file.flush())
-            .map_err(|error| unwritable(&self.path, &error))
+        result.and_then(|()| self.file.flush()).map_err(|error| unwritable(&self.path, &error))
     }
 }
 

@@ -94,10 +94,7 @@ fn coverage(activity: &Activity, stopped_early: bool) -> Markup {
 
 fn depths(levels: &[u64]) -> Markup {
     let width = levels.len().div_ceil(MOST_BARS);
-    let sums: Vec<u64> = levels
-        .chunks(width)
-        .map(|chunk| chunk.iter().sum())
-        .collect();
+    let sums: Vec<u64> = levels.chunks(width).map(|chunk| chunk.iter().sum()).collect();
     let most = sums.iter().copied().max();
     html! {
         table.chart {

@@ -18,10 +18,7 @@ pub fn drawing(graph: &SmallGraph, trace: Option<&Trace>) -> Markup {
     let (spots, (width, height)) = layout(graph);
     let path = trace.map(|trace| path(graph, trace)).unwrap_or_default();
     let index = |id| graph.nodes.get_index_of(id);
-    let edges = graph
-        .edges
-        .iter()
-        .filter_map(|((from, to), actions)| Some((index(from)?, index(to)?, actions)));
+    let edges = graph.edges.iter().filter_map(|((from, to), actions)| Some((index(from)?, index(to)?, actions)));
     html! {
         p.faint { "Each column is one step deeper, and the states of the trace have their numbers. Choose a state to see it, or point at an arrow for its action." }
         div.graph { div.drawing {
@@ -51,23 +48,13 @@ fn layout(graph: &SmallGraph) -> (Vec<Spot>, Spot) {
     let levels: Vec<usize> = graph.nodes.values().map(|(_, level)| *level).collect();
     let columns: Vec<&[usize]> = levels.chunk_by(|a, b| a == b).collect();
     let tallest = columns.iter().map(|column| column.len()).max().unwrap_or(1);
-    let gap = (WIDTH / columns.len() as f64)
-        .round()
-        .clamp(COLUMN.0, COLUMN.1);
+    let gap = (WIDTH / columns.len() as f64).round().clamp(COLUMN.0, COLUMN.1);
     let spots = columns.iter().enumerate().flat_map(|(level, column)| {
         let top = (tallest - column.len()) as f64 / 2.0;
-        (0..column.len()).map(move |row| {
-            (
-                MARGIN + level as f64 * gap,
-                MARGIN + (top + row as f64) * ROW,
-            )
-        })
+        (0..column.len()).map(move |row| (MARGIN + level as f64 * gap, MARGIN + (top + row as f64) * ROW))
     });
     let extent = |count: usize, step| 2.0 * MARGIN + count.saturating_sub(1) as f64 * step;
-    (
-        spots.collect(),
-        (extent(columns.len(), gap), extent(tallest, ROW)),
-    )
+    (spots.collect(), (extent(columns.len(), gap), extent(tallest, ROW)))
 }
 
 /// The nodes of a trace. A state that a constraint rejects, or that an ALIAS replaces, has none.
@@ -87,19 +74,11 @@ fn curve(from: Spot, to: Spot) -> String {
         return format!("M{} {y}c-9 -16 17 -16 8 0", x - 4.0);
     }
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    let bend = if dx > 0.0 {
-        0.0
-    } else {
-        2.0 * (MARGIN - RADIUS) / dx.hypot(dy)
-    };
+    let bend = if dx > 0.0 { 0.0 } else { 2.0 * (MARGIN - RADIUS) / dx.hypot(dy) };
     let middle = (from.0 + dx / 2.0 - dy * bend, from.1 + dy / 2.0 + dx * bend);
     let rim = |(x, y): Spot| {
         let share = RADIUS / (middle.0 - x).hypot(middle.1 - y);
-        format!(
-            "{:.1} {:.1}",
-            x + (middle.0 - x) * share,
-            y + (middle.1 - y) * share
-        )
+        format!("{:.1} {:.1}", x + (middle.0 - x) * share, y + (middle.1 - y) * share)
     };
     format!("M{}Q{:.1} {:.1} {}", rim(from), middle.0, middle.1, rim(to))
 }

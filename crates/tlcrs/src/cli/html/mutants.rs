@@ -29,10 +29,7 @@ pub fn auto(original: &Original, report: &auto::Report) -> String {
     };
     let mut figures = vec![(report.mutants.len().to_string(), "mutants")];
     figures.extend(words::totals(report).map(|(count, name)| (count.to_string(), name)));
-    let survivors = report
-        .mutants
-        .iter()
-        .filter(|tested| matches!(tested.fate, Fate::Survived(_)));
+    let survivors = report.mutants.iter().filter(|tested| matches!(tested.fate, Fate::Survived(_)));
     let note = |tested: &Tested| {
         let (tone, label) = outcome(tested.fate);
         let body = html! {
@@ -40,11 +37,7 @@ pub fn auto(original: &Original, report: &auto::Report) -> String {
             (diff(&tested.defect.edit.diff()))
         };
         let body = html! { details id={ "survivor-" (tested.number) } open[matches!(tone, Tone::Bad)] { (body) } };
-        Note {
-            span: tested.defect.span,
-            tone,
-            body,
-        }
+        Note { span: tested.defect.span, tone, body }
     };
     let findings = words::findings(report);
     let body = html! {
@@ -66,11 +59,7 @@ pub fn auto(original: &Original, report: &auto::Report) -> String {
 }
 
 pub fn pairs(original: &Original, report: &pairs::Report, headline: &str, passed: bool) -> String {
-    let mut columns: Vec<String> = original
-        .properties()
-        .iter()
-        .map(|goal| goal.name().to_owned())
-        .collect();
+    let mut columns: Vec<String> = original.properties().iter().map(|goal| goal.name().to_owned()).collect();
     for pair in &report.pairs {
         if !columns.contains(&pair.mutation.property) && !pair.mutation.property.is_empty() {
             columns.push(pair.mutation.property.clone());
@@ -99,34 +88,13 @@ pub fn pairs(original: &Original, report: &pairs::Report, headline: &str, passed
             Note { span, tone, body }
         })
     });
-    let body =
-        html! { (section("matrix", "Kill matrix", table)) (sources(original, notes.collect())) };
-    page(
-        original,
-        headline,
-        if passed { Tone::Good } else { Tone::Bad },
-        &[],
-        body,
-    )
+    let body = html! { (section("matrix", "Kill matrix", table)) (sources(original, notes.collect())) };
+    page(original, headline, if passed { Tone::Good } else { Tone::Bad }, &[], body)
 }
 
-fn page(
-    original: &Original,
-    headline: &str,
-    tone: Tone,
-    figures: &[(String, &str)],
-    body: Markup,
-) -> String {
+fn page(original: &Original, headline: &str, tone: Tone, figures: &[(String, &str)], body: Markup) -> String {
     let subject = &format!("Mutants of {}", original.model.root);
-    Page {
-        subject,
-        headline,
-        tone,
-        figures,
-        style: STYLE,
-        script: SCRIPT,
-    }
-    .around(body)
+    Page { subject, headline, tone, figures, style: STYLE, script: SCRIPT }.around(body)
 }
 
 fn outcome(fate: Fate) -> (Tone, &'static str) {
@@ -141,11 +109,7 @@ fn outcome(fate: Fate) -> (Tone, &'static str) {
 }
 
 fn pair_tone(pair: &Pair) -> Tone {
-    if pair.status == Status::Killed {
-        Tone::Good
-    } else {
-        Tone::Bad
-    }
+    if pair.status == Status::Killed { Tone::Good } else { Tone::Bad }
 }
 
 fn properties(powers: &[auto::Power]) -> Markup {
@@ -182,11 +146,7 @@ fn head<'a>(columns: impl Iterator<Item = (&'a str, bool)>) -> Markup {
 }
 
 fn matrix(original: &Original, report: &auto::Report) -> Markup {
-    let mut labels: Vec<&str> = report
-        .mutants
-        .iter()
-        .map(|tested| outcome(tested.fate).1)
-        .collect();
+    let mut labels: Vec<&str> = report.mutants.iter().map(|tested| outcome(tested.fate).1).collect();
     labels.sort_unstable();
     labels.dedup();
     html! {
@@ -267,24 +227,12 @@ fn sources(original: &Original, mut notes: Vec<Note>) -> Markup {
 }
 
 fn annotated(source: &str, notes: &[&Note]) -> Markup {
-    let marks: Vec<Mark> = notes
-        .iter()
-        .map(|note| Mark {
-            bytes: note.span.range(),
-            tone: note.tone,
-        })
-        .collect();
+    let marks: Vec<Mark> = notes.iter().map(|note| Mark { bytes: note.span.range(), tone: note.tone }).collect();
     let line_end = |note: &&Note| {
         let end = note.span.end as usize;
-        source[end..]
-            .find('\n')
-            .map_or(source.len(), |rest| end + rest + 1)
+        source[end..].find('\n').map_or(source.len(), |rest| end + rest + 1)
     };
-    let mut cuts: Vec<usize> = notes
-        .iter()
-        .map(line_end)
-        .chain([0, source.len()])
-        .collect();
+    let mut cuts: Vec<usize> = notes.iter().map(line_end).chain([0, source.len()]).collect();
     cuts.sort_unstable();
     cuts.dedup();
     html! {

@@ -104,9 +104,7 @@ pub fn listing(source: &str, shown: Range<usize>, marks: &[Mark]) -> Markup {
 
 fn marked(source: &str, line: Range<usize>, marks: &[Mark]) -> Markup {
     let indented = line.end - source[line.clone()].trim_start().len();
-    let ends = marks
-        .iter()
-        .flat_map(|mark| [mark.bytes.start, mark.bytes.end]);
+    let ends = marks.iter().flat_map(|mark| [mark.bytes.start, mark.bytes.end]);
     let mut cuts: Vec<usize> = ends.filter(|cut| line.contains(cut)).collect();
     cuts.extend([line.start, indented, line.end]);
     cuts.sort_unstable();

@@ -40,10 +40,7 @@ pub fn diagnostics(id: &str, title: &str, tone: Tone, diagnostics: &[Diagnostic]
 }
 
 fn excerpt(location: &Location, tone: Tone) -> Markup {
-    let mark = Mark {
-        bytes: location.bytes(),
-        tone,
-    };
+    let mark = Mark { bytes: location.bytes(), tone };
     html! { p.faint.place { (place(location)) } (listing(location.source(), with_header(location), &[mark])) }
 }
 

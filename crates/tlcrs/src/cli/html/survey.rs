@@ -28,12 +28,8 @@ pub struct SmallGraph {
 
 /// A state's text in the graph.
 pub fn node(state: &State) -> String {
-    let clip =
-        |(name, value): &(String, Option<Value>)| (name.clone(), value.as_ref().map(clipped));
-    let state = State {
-        action: None,
-        variables: state.variables.iter().map(clip).collect(),
-    };
+    let clip = |(name, value): &(String, Option<Value>)| (name.clone(), value.as_ref().map(clipped));
+    let state = State { action: None, variables: state.variables.iter().map(clip).collect() };
     variables(&state, None)
 }
 
@@ -61,9 +57,7 @@ impl Graph for Survey {
     fn edge(&mut self, from: u64, to: u64, action: Option<&Action>) {
         if self.small_graph().is_some() {
             let actions = self.graph.edges.entry((from, to)).or_default();
-            let new = action
-                .map(|action| action.told.call.clone())
-                .filter(|name| !actions.contains(name));
+            let new = action.map(|action| action.told.call.clone()).filter(|name| !actions.contains(name));
             actions.extend(new);
         }
     }

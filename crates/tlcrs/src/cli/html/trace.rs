@@ -26,11 +26,7 @@ fn steps(trace: &Trace) -> Vec<Step<'_>> {
     let (states, last) = (&trace.states, trace.states.len() - 1);
     let closing = trace.cycle.as_ref().map(|cycle| match cycle {
         Cycle::Stuttering => (last, None, "Stuttering for ever".to_owned()),
-        Cycle::Back { to, action } => (
-            *to,
-            action.as_ref(),
-            action.as_ref().map(call).unwrap_or_default(),
-        ),
+        Cycle::Back { to, action } => (*to, action.as_ref(), action.as_ref().map(call).unwrap_or_default()),
     });
     let step = |index: usize| Step {
         sign: (index + 1).to_string(),
@@ -65,11 +61,7 @@ pub fn stepper(trace: &Trace) -> Markup {
             sources.push(&action.told.source);
         }
     }
-    let source_of = |action: &Action| {
-        sources
-            .iter()
-            .position(|&source| *source == action.told.source)
-    };
+    let source_of = |action: &Action| sources.iter().position(|&source| *source == action.told.source);
     html! {
         p.faint.keys { kbd { "←" } " " kbd { "→" } " or " kbd { "k" } " " kbd { "j" } " step, "
             kbd { "Home" } " and " kbd { "End" } " jump" }
@@ -94,9 +86,7 @@ pub fn stepper(trace: &Trace) -> Markup {
 }
 
 fn panel(step: &Step<'_>) -> Markup {
-    let changes = step
-        .before
-        .map(|before| changes::between(before, step.state));
+    let changes = step.before.map(|before| changes::between(before, step.state));
     let mut variables: Vec<_> = step.state.variables.iter().collect();
     variables.sort_by_key(|(name, _)| name);
     html! {
@@ -124,11 +114,7 @@ fn panel(step: &Step<'_>) -> Markup {
 }
 
 fn change(Change { path, edit }: &Change) -> Markup {
-    let side = |value: &Option<Value>| {
-        value
-            .as_ref()
-            .map_or(NO_VALUE.to_owned(), |value| clipped(value).to_string())
-    };
+    let side = |value: &Option<Value>| value.as_ref().map_or(NO_VALUE.to_owned(), |value| clipped(value).to_string());
     html! {
         (path)
         @match edit {
@@ -149,29 +135,20 @@ fn highlighted(value: &Value, old: Option<&Value>) -> Markup {
         let item = |item| highlighted(item, old.get(item).copied());
         return enclosed(["{", ", ", "}"], items.iter().map(item));
     }
-    let (Some(entries), Some(old)) = (changes::entries(value), old.and_then(changes::entries))
-    else {
+    let (Some(entries), Some(old)) = (changes::entries(value), old.and_then(changes::entries)) else {
         return html! { mark.good { (value) } };
     };
     let old: HashMap<Value, &Value> = old.into_iter().collect();
     let part = |(key, part): &(Value, &Value)| {
-        stacker::maybe_grow(64 << 10, 1 << 20, || {
-            highlighted(part, old.get(key).copied())
-        })
+        stacker::maybe_grow(64 << 10, 1 << 20, || highlighted(part, old.get(key).copied()))
     };
     match (value, value.fields()) {
         (Value::Tuple(_), _) => enclosed(["<<", ", ", ">>"], entries.iter().map(part)),
         (_, Some(fields)) => {
-            let field =
-                |((name, _), entry): (&(&str, _), _)| html! { (name) " |-> " (part(entry)) };
+            let field = |((name, _), entry): (&(&str, _), _)| html! { (name) " |-> " (part(entry)) };
             enclosed(["[", ", ", "]"], fields.iter().zip(&entries).map(field))
         }
-        _ => enclosed(
-            ["(", " @@ ", ")"],
-            entries
-                .iter()
-                .map(|entry| html! { (entry.0) " :> " (part(entry)) }),
-        ),
+        _ => enclosed(["(", " @@ ", ")"], entries.iter().map(|entry| html! { (entry.0) " :> " (part(entry)) })),
     }
 }
 

@@ -73,10 +73,7 @@ pub fn run(args: &Args) -> u8 {
 
 fn mutate(args: &Args) -> Result<u8, Abort> {
     args.batch.prepare(args.html.as_deref())?;
-    let mut options = Options {
-        vacuity: false,
-        ..Options::default()
-    };
+    let mut options = Options { vacuity: false, ..Options::default() };
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
     let original = Original::load(args.model.spec(&args.spec))?;
@@ -96,43 +93,21 @@ struct Exporter<'a> {
 
 impl<'a> Exporter<'a> {
     fn new(original: &'a Original, root: &'a Path) -> Self {
-        Self {
-            original,
-            root,
-            taken: HashSet::new(),
-        }
+        Self { original, root, taken: HashSet::new() }
     }
 
-    fn export(
-        &mut self,
-        name: &str,
-        mutant: &Mutant,
-        goals: &[Goal],
-        expected: &Expectation,
-    ) -> Result<(), Failure> {
-        let mut names =
-            std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
+    fn export(&mut self, name: &str, mutant: &Mutant, goals: &[Goal], expected: &Expectation) -> Result<(), Failure> {
+        let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
         let free = names.find(|name| self.taken.insert(name.to_lowercase()));
         let folder = self.root.join(free.expect("the numbers do not end"));
         let real = |path: &Path| std::fs::canonicalize(path).ok();
-        let files = self
-            .original
-            .export(mutant, goals, expected)
-            .map_err(Failure::other)?;
-        let inputs: Vec<_> = (self.original.model.sources.iter())
-            .filter_map(|(_, file)| real(&file.path))
-            .collect();
+        let files = self.original.export(mutant, goals, expected).map_err(Failure::other)?;
+        let inputs: Vec<_> = (self.original.model.sources.iter()).filter_map(|(_, file)| real(&file.path)).collect();
         let mut paths = files.iter().map(|(name, _)| folder.join(name));
-        if let Some(path) = paths.find(|path| real(path).is_some_and(|path| inputs.contains(&path)))
-        {
-            let message = format!(
-                "--export would overwrite {}, which is part of the model",
-                path.display()
-            );
+        if let Some(path) = paths.find(|path| real(path).is_some_and(|path| inputs.contains(&path))) {
+            let message = format!("--export would overwrite {}, which is part of the model", path.display());
             return Err(Failure::other(message));
         }
-        files
-            .iter()
-            .try_for_each(|(name, text)| batch::write(&folder.join(name), text))
+        files.iter().try_for_each(|(name, text)| batch::write(&folder.join(name), text))
     }
 }

@@ -12,19 +12,12 @@ use crate::mutate::pairs::{self, Pair, Report, Status};
 use crate::mutate::{Edit, Original};
 use crate::{Cycle, Options, Trace};
 
-const FAILURES: [Status; 5] = [
-    Status::Survived,
-    Status::ControlFailed,
-    Status::Stale,
-    Status::Broken,
-    Status::Undecided,
-];
+const FAILURES: [Status; 5] =
+    [Status::Survived, Status::ControlFailed, Status::Stale, Status::Broken, Status::Undecided];
 
 pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
     let files = batch::find(&args.paths, "mutation")?;
-    let report = args.batch.run("mutants", |batch| {
-        pairs::run(original, &files, options, batch)
-    });
+    let report = args.batch.run("mutants", |batch| pairs::run(original, &files, options, batch));
     let passed = !files.is_empty()
         && count(&report, Status::Killed) == report.pairs.len()
         && (args.allow_unpaired || report.unpaired.is_empty());
@@ -34,30 +27,17 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
         true => "There is no .mutation file under the paths given".into(),
         false => summary(args, &report),
     };
-    args.batch.say(&format!(
-        "{}{}\n{summary}.",
-        table(&report),
-        details(args, &report)
-    ));
+    args.batch.say(&format!("{}{}\n{summary}.", table(&report), details(args, &report)));
     args.batch.write_json("pairs", code, || json(&report))?;
-    args.batch
-        .write_junit(&original.model.root, || cases(args, &report))?;
+    args.batch.write_junit(&original.model.root, || cases(args, &report))?;
     if let Some(path) = &args.html {
-        batch::write(
-            path,
-            &html::mutants::pairs(original, &report, &summary, passed),
-        )?;
+        batch::write(path, &html::mutants::pairs(original, &report, &summary, passed))?;
     }
     if let Some(folder) = &args.export {
         let mut exporter = Exporter::new(original, folder);
         for pair in &report.pairs {
             if let Some((goal, mutant)) = &pair.mutant {
-                exporter.export(
-                    &pair.name(),
-                    mutant,
-                    std::slice::from_ref(goal),
-                    &goal.reached(),
-                )?;
+                exporter.export(&pair.name(), mutant, std::slice::from_ref(goal), &goal.reached())?;
             }
         }
     }
@@ -65,30 +45,16 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
 }
 
 fn count(report: &Report, status: Status) -> usize {
-    report
-        .pairs
-        .iter()
-        .filter(|pair| pair.status == status)
-        .count()
+    report.pairs.iter().filter(|pair| pair.status == status).count()
 }
 
 /// `10 of 12 killed, 1 survived, 1 stale`
 fn summary(args: &Args, report: &Report) -> String {
     let killed = count(report, Status::Killed);
-    let mut parts = vec![format!(
-        "{killed} of {} killed{}",
-        report.pairs.len(),
-        args.batch.in_shard()
-    )];
+    let mut parts = vec![format!("{killed} of {} killed{}", report.pairs.len(), args.batch.in_shard())];
     let others = FAILURES.map(|status| (count(report, status), status.name()));
-    let others = others
-        .into_iter()
-        .chain([(report.unpaired.len(), "unpaired")]);
-    parts.extend(
-        others
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, name)| format!("{count} {name}")),
-    );
+    let others = others.into_iter().chain([(report.unpaired.len(), "unpaired")]);
+    parts.extend(others.filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")));
     parts.join(", ")
 }
 
@@ -103,26 +69,12 @@ fn length(trace: &Trace) -> String {
 }
 
 fn table(report: &Report) -> String {
-    let mut rows = vec![
-        ["outcome", "property", "mutation", "trace"]
-            .map(String::from)
-            .to_vec(),
-    ];
+    let mut rows = vec![["outcome", "property", "mutation", "trace"].map(String::from).to_vec()];
     for pair in &report.pairs {
         let trace = pair.trace.as_ref().map(length).unwrap_or_default();
-        rows.push(vec![
-            pair.status.name().into(),
-            pair.mutation.property.clone(),
-            pair.name(),
-            trace,
-        ]);
+        rows.push(vec![pair.status.name().into(), pair.mutation.property.clone(), pair.name(), trace]);
     }
-    rows.extend(
-        report
-            .unpaired
-            .iter()
-            .map(|name| vec!["unpaired".into(), name.clone()]),
-    );
+    rows.extend(report.unpaired.iter().map(|name| vec!["unpaired".into(), name.clone()]));
     batch::table(&rows)
 }
 
@@ -142,20 +94,11 @@ pub fn diff(pair: &Pair) -> String {
 
 fn explanation(pair: &Pair, with_trace: bool) -> String {
     let mut parts = vec![pair.detail.clone()];
-    if matches!(
-        pair.status,
-        Status::Killed | Status::Survived | Status::Undecided
-    ) {
-        parts
-            .extend((!pair.mutation.why.is_empty()).then(|| format!("why: {}", pair.mutation.why)));
+    if matches!(pair.status, Status::Killed | Status::Survived | Status::Undecided) {
+        parts.extend((!pair.mutation.why.is_empty()).then(|| format!("why: {}", pair.mutation.why)));
         parts.push(diff(pair));
     }
-    parts.extend(
-        pair.trace
-            .as_ref()
-            .filter(|_| with_trace)
-            .map(text::changes),
-    );
+    parts.extend(pair.trace.as_ref().filter(|_| with_trace).map(text::changes));
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
@@ -186,8 +129,7 @@ fn cases(args: &Args, report: &Report) -> Vec<TestCase> {
             other => batch::failure(other.name(), &explanation(pair, true)),
         };
         let mut case = TestCase::new(pair.name(), status);
-        case.set_classname(&pair.mutation.property)
-            .set_time(pair.time);
+        case.set_classname(&pair.mutation.property).set_time(pair.time);
         case
     });
     let unpaired = report.unpaired.iter().map(|name| {

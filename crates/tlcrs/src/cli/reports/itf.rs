@@ -6,11 +6,7 @@ use super::Run;
 use crate::{Cycle, State, Trace, Value};
 
 pub fn text(run: &Run<'_>, trace: &Trace) -> String {
-    let names: Vec<_> = trace.states[0]
-        .variables
-        .iter()
-        .map(|(name, _)| name)
-        .collect();
+    let names: Vec<_> = trace.states[0].variables.iter().map(|(name, _)| name).collect();
     let mut document = json!({
         "#meta": {
             "format": "ITF",
@@ -51,10 +47,7 @@ fn value(datum: &Value) -> Json {
         // Without types a tuple cannot be told from a sequence.
         Value::Tuple(items) => all(items),
         Value::Function(entries) => match datum.fields() {
-            Some(fields) => fields
-                .into_iter()
-                .map(|(name, field)| (name, value(field)))
-                .collect(),
+            Some(fields) => fields.into_iter().map(|(name, field)| (name, value(field))).collect(),
             None => {
                 let pair = |(key, item): &(Value, Value)| json!([value(key), value(item)]);
                 json!({"#map": entries.iter().map(pair).collect::<Json>()})

@@ -9,8 +9,7 @@ use crate::cli::changes::{self, Change, Edit};
 use crate::cli::dump::to_json;
 use crate::explanation::Explanation;
 use crate::{
-    Action, Cycle, Diagnostic, Limit, Location, Property, Status, Trace, Value, Verdict, Violation,
-    ViolationKind,
+    Action, Cycle, Diagnostic, Limit, Location, Property, Status, Trace, Value, Verdict, Violation, ViolationKind,
 };
 
 const VERSION: u32 = 1;
@@ -116,8 +115,7 @@ fn property(property: &Property) -> Json {
 }
 
 fn diagnostic(found: &Diagnostic) -> Json {
-    let related =
-        |(place, label): &(Location, String)| json!({"label": label, "location": location(place)});
+    let related = |(place, label): &(Location, String)| json!({"label": label, "location": location(place)});
     json!({
         "message": found.message,
         "location": found.location.as_ref().map(location),
@@ -132,9 +130,7 @@ fn trace(trace: &Trace) -> Json {
         let state = &trace.states[index];
         let each = |convert: fn(&Value) -> Json| -> Json {
             let variables = state.variables.iter();
-            variables
-                .map(|(name, value)| (name, value.as_ref().map(convert)))
-                .collect()
+            variables.map(|(name, value)| (name, value.as_ref().map(convert))).collect()
         };
         let before = index.checked_sub(1).map(|before| &trace.states[before]);
         let changes = before.map(|before| changes::between(before, state));
@@ -165,10 +161,7 @@ fn tla(value: &Value) -> Json {
 }
 
 fn bindings(bindings: &[(String, Value)]) -> Json {
-    list(
-        bindings,
-        |(name, value)| json!({"name": name, "value": tla(value)}),
-    )
+    list(bindings, |(name, value)| json!({"name": name, "value": tla(value)}))
 }
 
 fn action(action: &Action) -> Json {

@@ -34,26 +34,16 @@ pub fn text(run: &Run<'_>) -> String {
             }
         };
         let mut case = case(&property.name, status);
-        let (file, (line, _)) = (
-            property.location.file().display(),
-            property.location.start(),
-        );
+        let (file, (line, _)) = (property.location.file().display(), property.location.start());
         case.extra.insert("file".into(), file.to_string().into());
         case.extra.insert("line".into(), line.to_string().into());
         suite.add_test_case(case);
     }
-    let is_listed = |name: &String| {
-        outcome
-            .properties
-            .iter()
-            .any(|property| property.name == *name)
-    };
+    let is_listed = |name: &String| outcome.properties.iter().any(|property| property.name == *name);
     let status = match &outcome.verdict {
         Verdict::Ok => TestCaseStatus::success(),
         Verdict::Sampled | Verdict::Exited => undecided(run),
-        Verdict::Violated(violation) if violation.properties.iter().any(is_listed) => {
-            undecided(run)
-        }
+        Verdict::Violated(violation) if violation.properties.iter().any(is_listed) => undecided(run),
         Verdict::Violated(_) | Verdict::Deadlock => problem(run, NonSuccessKind::Failure),
         Verdict::Incomplete(_) | Verdict::Error(_) => problem(run, NonSuccessKind::Error),
     };
@@ -79,8 +69,6 @@ fn problem(run: &Run<'_>, kind: NonSuccessKind) -> TestCaseStatus {
     }
     description += &story::tell(outcome.trace.as_ref(), &outcome.explanation, false);
     let mut status = TestCaseStatus::non_success(kind);
-    status
-        .set_message(run.headline())
-        .set_description(description.trim());
+    status.set_message(run.headline()).set_description(description.trim());
     status
 }

@@ -68,16 +68,13 @@ impl Args {
 impl Reports {
     pub fn new(args: &Args, spec: &Path, config: Option<&Path>) -> Self {
         let named = |path: &Path, extension: &str| match path.extension() {
-            Some(given) if given == "tla" || given.eq_ignore_ascii_case(extension) => {
-                path.to_owned()
-            }
+            Some(given) if given == "tla" || given.eq_ignore_ascii_case(extension) => path.to_owned(),
             _ => format!("{}.{extension}", path.display()).into(),
         };
         let spec = named(spec, "tla");
         Self {
             args: args.clone(),
-            config: config
-                .map_or_else(|| spec.with_extension("cfg"), |config| named(config, "cfg")),
+            config: config.map_or_else(|| spec.with_extension("cfg"), |config| named(config, "cfg")),
             spec,
         }
     }
@@ -89,9 +86,7 @@ impl Reports {
     /// Empties the files, so that one that cannot be written stops the run before its search, and
     /// so that a run which is killed leaves no earlier run's pass behind.
     pub fn prepare(&self) -> Result<(), Failure> {
-        self.args
-            .files()
-            .try_for_each(|path| Output::create(path).map(drop))
+        self.args.files().try_for_each(|path| Output::create(path).map(drop))
     }
 
     /// Writes every report that it can, and returns the first failure.
@@ -103,20 +98,12 @@ impl Reports {
         time: Duration,
     ) -> Result<(), Failure> {
         let (args, spec, config) = (&self.args, &*self.spec, &*self.config);
-        let run = Run {
-            spec,
-            config,
-            outcome,
-            time,
-        };
+        let run = Run { spec, config, outcome, time };
         if github::is_listening() {
-            github::annotations(&run)
-                .iter()
-                .for_each(|line| console.line(line));
+            github::annotations(&run).iter().for_each(|line| console.line(line));
         }
         let save = |path: &Option<PathBuf>, text: &dyn Fn() -> String| {
-            path.as_deref()
-                .map_or(Ok(()), |path| Output::save(path, &text()))
+            path.as_deref().map_or(Ok(()), |path| Output::save(path, &text()))
         };
         let trace = outcome.trace.as_ref();
         let results = [
@@ -136,11 +123,7 @@ impl Reports {
 impl Run<'_> {
     /// The root module.
     pub fn name(&self) -> String {
-        self.spec
-            .file_stem()
-            .unwrap_or_default()
-            .display()
-            .to_string()
+        self.spec.file_stem().unwrap_or_default().display().to_string()
     }
 
     /// The verdict in one line.
@@ -172,26 +155,16 @@ impl Run<'_> {
 
     /// The place to look at first.
     fn place(&self) -> Option<Location> {
-        let Outcome {
-            verdict,
-            explanation,
-            trace,
-            ..
-        } = self.outcome;
+        let Outcome { verdict, explanation, trace, .. } = self.outcome;
         let culprit = explanation.culprit().and_then(|point| point.span);
-        culprit
-            .map(|span| explanation.locate(span))
-            .or_else(|| match verdict {
-                Verdict::Violated(violation) => Some(violation.location.clone()),
-                _ => {
-                    let last = trace
-                        .as_ref()
-                        .and_then(|trace| trace.states.last()?.action.as_ref());
-                    let guard = || explanation.sections.first()?.points.first()?.span;
-                    last.map(|action| action.location.clone())
-                        .or_else(|| Some(explanation.locate(guard()?)))
-                }
-            })
+        culprit.map(|span| explanation.locate(span)).or_else(|| match verdict {
+            Verdict::Violated(violation) => Some(violation.location.clone()),
+            _ => {
+                let last = trace.as_ref().and_then(|trace| trace.states.last()?.action.as_ref());
+                let guard = || explanation.sections.first()?.points.first()?.span;
+                last.map(|action| action.location.clone()).or_else(|| Some(explanation.locate(guard()?)))
+            }
+        })
     }
 }
 

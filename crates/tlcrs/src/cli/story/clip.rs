@@ -21,32 +21,23 @@ pub fn clipped(value: &Value) -> Value {
 }
 
 fn clip(value: &Value, room: &mut usize) -> Value {
-    let entry =
-        |(key, value): &(Value, Value), room: &mut usize| (clip(key, room), clip(value, room));
+    let entry = |(key, value): &(Value, Value), room: &mut usize| (clip(key, room), clip(value, room));
     match value {
         Value::Set(items) => Value::Set(first(items, room, clip, |rest| rest)),
         Value::Tuple(items) => Value::Tuple(first(items, room, clip, |rest| rest)),
-        Value::Function(entries) => Value::Function(first(entries, room, entry, |rest| {
-            (rest, Value::Symbolic("...".into()))
-        })),
+        Value::Function(entries) => {
+            Value::Function(first(entries, room, entry, |rest| (rest, Value::Symbolic("...".into()))))
+        }
         atom => atom.clone(),
     }
 }
 
 /// As many items as there is room for, and then one that stands for the others.
-fn first<T>(
-    items: &[T],
-    room: &mut usize,
-    clip: impl Fn(&T, &mut usize) -> T,
-    gap: impl Fn(Value) -> T,
-) -> Vec<T> {
+fn first<T>(items: &[T], room: &mut usize, clip: impl Fn(&T, &mut usize) -> T, gap: impl Fn(Value) -> T) -> Vec<T> {
     let mut kept = Vec::new();
     for item in items {
         let Some(left) = room.checked_sub(1) else {
-            kept.push(gap(Value::Symbolic(format!(
-                "... {} more",
-                items.len() - kept.len()
-            ))));
+            kept.push(gap(Value::Symbolic(format!("... {} more", items.len() - kept.len()))));
             break;
         };
         *room = left;

@@ -14,11 +14,7 @@ pub fn with_header(location: &Location) -> Range<usize> {
     let Range { start, end } = location.bytes();
     let before = location.source()[..start].trim_end();
     let is_header = before.ends_with("==") || before.ends_with('≜');
-    if is_header {
-        before.rfind('\n').map_or(0, |at| at + 1)..end
-    } else {
-        start..end
-    }
+    if is_header { before.rfind('\n').map_or(0, |at| at + 1)..end } else { start..end }
 }
 
 /// A line of source, with the offset of its first byte.
@@ -29,17 +25,10 @@ struct Line<'s> {
 }
 
 fn lines(source: &str, bytes: Range<usize>) -> impl Iterator<Item = Line<'_>> {
-    let all = source
-        .split_inclusive('\n')
-        .zip(1..)
-        .scan(0, |offset, (text, number)| {
-            let start = std::mem::replace(offset, *offset + text.len());
-            Some(Line {
-                number,
-                start,
-                text,
-            })
-        });
+    let all = source.split_inclusive('\n').zip(1..).scan(0, |offset, (text, number)| {
+        let start = std::mem::replace(offset, *offset + text.len());
+        Some(Line { number, start, text })
+    });
     all.skip_while(move |line| line.start + line.text.len() <= bytes.start)
         .take_while(move |line| line.start < bytes.end)
 }

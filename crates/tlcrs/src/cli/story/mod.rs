@@ -23,10 +23,7 @@ const UNDERLINE: Style = AnsiColor::Red.on_default().bold();
 
 /// The whole text. Without `colour` it has no escape sequence of ours.
 pub fn tell(trace: Option<&Trace>, explanation: &Explanation, colour: bool) -> String {
-    let mut story = Story {
-        text: String::new(),
-        colour,
-    };
+    let mut story = Story { text: String::new(), colour };
     if let Some(trace) = trace {
         story.steps(trace);
     }
@@ -69,11 +66,7 @@ impl Story {
     fn heading(&mut self, title: &str, aside: &str) {
         let line = match aside {
             "" => self.paint(HEADING, title),
-            _ => format!(
-                "{}  {}",
-                self.paint(HEADING, title),
-                self.paint(FAINT, aside)
-            ),
+            _ => format!("{}  {}", self.paint(HEADING, title), self.paint(FAINT, aside)),
         };
         self.text.extend(["\n", &line, "\n"]);
     }

@@ -22,15 +22,11 @@ impl Story {
         let setting = Setting { explanation, trace };
         let (hints, facts): (Vec<_>, Vec<_>) =
             (explanation.sections.iter()).partition(|section| section.topic == Topic::Hint);
-        facts
-            .iter()
-            .for_each(|section| self.section(section, setting));
+        facts.iter().for_each(|section| self.section(section, setting));
         for suspect in trace.iter().flat_map(|trace| explanation.suspects(trace)) {
             self.suspect(&suspect);
         }
-        hints
-            .iter()
-            .for_each(|section| self.section(section, setting));
+        hints.iter().for_each(|section| self.section(section, setting));
     }
 
     fn suspect(&mut self, suspect: &Suspect<'_>) {
@@ -53,11 +49,7 @@ impl Story {
                 Some(location) if section.topic == Topic::Neglected => {
                     aside = format!("  {}", self.paint(FAINT, place(&location)));
                 }
-                Some(location)
-                    if !shown
-                        .as_ref()
-                        .is_some_and(|shown| repeats(&location, shown)) =>
-                {
+                Some(location) if !shown.as_ref().is_some_and(|shown| repeats(&location, shown)) => {
                     self.excerpt(&location);
                     shown = Some(location);
                 }
@@ -88,26 +80,16 @@ impl Story {
         }
         for call in point.calls.iter().rev() {
             let place = place(&setting.explanation.locate(call.span));
-            self.line(
-                INDENT,
-                &self.paint(FAINT, format!("inside {}, at {place}", call.name)),
-            );
+            self.line(INDENT, &self.paint(FAINT, format!("inside {}, at {place}", call.name)));
         }
     }
 
     fn terms(&mut self, terms: &[Term], margin: &str, setting: Setting<'_>) {
         for (index, term) in terms.iter().enumerate() {
-            let (branch, stem) = if index + 1 < terms.len() {
-                ("├─ ", "│  ")
-            } else {
-                ("└─ ", "   ")
-            };
+            let (branch, stem) = if index + 1 < terms.len() { ("├─ ", "│  ") } else { ("└─ ", "   ") };
             let inner = format!("{margin}{stem}");
-            let mut line = format!(
-                "{} is {}",
-                self.paint(CODE, &term.text),
-                self.paint(HEADING, abridged(&term.value))
-            );
+            let mut line =
+                format!("{} is {}", self.paint(CODE, &term.text), self.paint(HEADING, abridged(&term.value)));
             if !term.witnesses.is_empty() {
                 line += &format!(", with {}", bindings(&term.witnesses));
             }
@@ -117,11 +99,7 @@ impl Story {
             self.hanging(&format!("{margin}{branch}"), &inner, &line);
             if let Some((body, span)) = &term.definition {
                 let origin = format!("({})", place(&setting.explanation.locate(*span)));
-                let stem = if term.parts.is_empty() {
-                    "   "
-                } else {
-                    "│  "
-                };
+                let stem = if term.parts.is_empty() { "   " } else { "│  " };
                 for (index, line) in body.lines().enumerate() {
                     let text = match index {
                         0 => format!("== {line}  {}", self.paint(FAINT, &origin)),

@@ -20,11 +20,7 @@ impl Story {
             _ => None,
         };
         for (index, state) in states.iter().enumerate() {
-            let mark = if cycle_start == Some(index) {
-                " (the cycle begins)"
-            } else {
-                ""
-            };
+            let mark = if cycle_start == Some(index) { " (the cycle begins)" } else { "" };
             let title = format!("State {}{mark}", index + 1);
             if index == 0 {
                 self.heading(&format!("{title}: the initial state"), "");
@@ -36,19 +32,11 @@ impl Story {
         match &trace.cycle {
             None => {}
             Some(Cycle::Stuttering) => {
-                self.heading(
-                    &format!("Stuttering: state {} lasts for ever", states.len()),
-                    "",
-                );
+                self.heading(&format!("Stuttering: state {} lasts for ever", states.len()), "");
             }
             Some(Cycle::Back { to, action }) => {
                 let title = format!("Back to state {}", to + 1);
-                self.step(
-                    &title,
-                    action.as_ref(),
-                    &states[states.len() - 1],
-                    &states[*to],
-                );
+                self.step(&title, action.as_ref(), &states[states.len() - 1], &states[*to]);
             }
         }
     }
@@ -67,10 +55,7 @@ impl Story {
             Some(told) => {
                 self.heading(&format!("{title}: {}", told.call), &place(&told.source));
                 if !told.choices.is_empty() {
-                    self.line(
-                        INDENT,
-                        &self.paint(FAINT, format!("with {}", bindings(&told.choices))),
-                    );
+                    self.line(INDENT, &self.paint(FAINT, format!("with {}", bindings(&told.choices))));
                 }
             }
             None => self.heading(title, ""),
@@ -89,11 +74,7 @@ impl Story {
             Edit::Removed(items) => self.beside(path, " - ", &self.paint(OLD, wrapped(items))),
             Edit::Replaced(old, new) => {
                 let (old, new) = (side(old), side(new));
-                let gap = if old.contains('\n') || new.contains('\n') {
-                    "\n→\n"
-                } else {
-                    " → "
-                };
+                let gap = if old.contains('\n') || new.contains('\n') { "\n→\n" } else { " → " };
                 let both = [self.paint(OLD, old), self.paint(NEW, new)].join(gap);
                 self.beside(path, ": ", &both);
             }

@@ -36,9 +36,7 @@ pub struct Tables {
 impl Tables {
     pub fn new(args: &Args) -> Self {
         Self {
-            coverage: args
-                .coverage
-                .map(|minutes| Duration::from_secs(60) * minutes),
+            coverage: args.coverage.map(|minutes| Duration::from_secs(60) * minutes),
             stats: args.stats,
             covered: Mutex::default(),
             resident: Mutex::default(),
@@ -52,10 +50,7 @@ impl Tables {
 
     pub fn follow(&self, console: &Console, elapsed: Duration, so_far: &dyn Fn() -> Activity) {
         let mut covered = lock(&self.covered);
-        if self
-            .coverage
-            .is_some_and(|interval| !interval.is_zero() && elapsed - *covered >= interval)
-        {
+        if self.coverage.is_some_and(|interval| !interval.is_zero() && elapsed - *covered >= interval) {
             *covered = elapsed;
             coverage(console, &so_far());
         }
@@ -74,10 +69,7 @@ impl Tables {
     pub fn stats(&self, console: &Console, outcome: &Outcome, available: Duration) {
         if self.stats {
             let (activity, counts) = (&outcome.activity, outcome.counts);
-            let text = [
-                times(activity, available),
-                memory(activity, counts, self.peak_memory()),
-            ];
+            let text = [times(activity, available), memory(activity, counts, self.peak_memory())];
             console.info(Code::General, &text.join("\n"));
         }
     }
@@ -91,18 +83,8 @@ impl Tables {
 }
 
 fn coverage(console: &Console, activity: &Activity) {
-    let counted = |row: &Row| {
-        format!(
-            "{}: {}:{}",
-            head(row),
-            row.usage.distinct,
-            row.usage.generated
-        )
-    };
-    console.info(
-        Code::CoverageStart,
-        &format!("The coverage statistics at {}", now()),
-    );
+    let counted = |row: &Row| format!("{}: {}:{}", head(row), row.usage.distinct, row.usage.generated);
+    console.info(Code::CoverageStart, &format!("The coverage statistics at {}", now()));
     if let Some(init) = &activity.init {
         console.info(Code::CoverageInit, &counted(init));
     }
@@ -126,10 +108,7 @@ fn head(row: &Row) -> String {
 /// Where the time went, costliest first.
 fn times(activity: &Activity, available: Duration) -> String {
     let rows = activity.actions.iter().chain(&activity.invariants);
-    let width = rows
-        .clone()
-        .map(|row| row.label().chars().count())
-        .fold(10, usize::max);
+    let width = rows.clone().map(|row| row.label().chars().count()).fold(10, usize::max);
     let timing = |name: &str, time: Duration| {
         let share = 100.0 * time.div_duration_f64(available);
         format!("{name:width$} {:>9.3}s {share:>5.1}%", time.as_secs_f64())
@@ -141,14 +120,9 @@ fn times(activity: &Activity, available: Duration) -> String {
     )];
     for row in costliest_first(&activity.actions) {
         let usage = row.usage;
-        let counts = [usage.runs, usage.generated, usage.distinct]
-            .map(count)
-            .concat();
+        let counts = [usage.runs, usage.generated, usage.distinct].map(count).concat();
         let stored = HumanBytes(usage.bytes).to_string();
-        lines.push(format!(
-            "{}{counts} {stored:>11}",
-            timing(&row.label(), usage.time)
-        ));
+        lines.push(format!("{}{counts} {stored:>11}", timing(&row.label(), usage.time)));
     }
     if !activity.invariants.is_empty() {
         lines.push("Invariant".to_owned());
@@ -158,8 +132,7 @@ fn times(activity: &Activity, available: Duration) -> String {
     }
     let measured = rows.map(|row| row.usage.time).sum();
     let rest = timing("The rest", available.saturating_sub(measured));
-    lines
-        .push(rest + "  loading, shared guards, storing states, liveness, the clock, idle workers");
+    lines.push(rest + "  loading, shared guards, storing states, liveness, the clock, idle workers");
     lines.join("\n")
 }
 

@@ -35,10 +35,7 @@ pub fn progress(counts: Counts, since: Option<(Counts, Duration)>) -> String {
     let per_minute = |count: fn(Counts) -> u64, unit| {
         since.map_or(String::new(), |(earlier, time)| {
             let gain = count(counts).saturating_sub(count(earlier));
-            format!(
-                " ({} {unit}/min)",
-                rate(gain, time, Duration::from_secs(60))
-            )
+            format!(" ({} {unit}/min)", rate(gain, time, Duration::from_secs(60)))
         })
     };
     format!(
@@ -67,29 +64,15 @@ pub fn simulation_progress(counts: Counts, behaviours: Behaviours) -> String {
 /// The live line of a terminal.
 pub fn live(counts: Counts, behaviours: Option<Behaviours>, elapsed: Duration) -> String {
     let (done, states) = match behaviours {
-        Some(behaviours) => (
-            format!("{} behaviours", HumanCount(behaviours.count)),
-            counts.generated,
-        ),
-        None => (
-            format!(
-                "depth {}, {} queued",
-                counts.depth,
-                HumanCount(counts.queued)
-            ),
-            counts.distinct,
-        ),
+        Some(behaviours) => (format!("{} behaviours", HumanCount(behaviours.count)), counts.generated),
+        None => (format!("depth {}, {} queued", counts.depth, HumanCount(counts.queued)), counts.distinct),
     };
     let speed = rate(states, elapsed, Duration::from_secs(1));
     format!("{done}, {} states ({speed}/s)", HumanCount(states))
 }
 
 pub fn success(collision: f64) -> String {
-    let estimate = if collision == 0.0 {
-        "0.0".to_owned()
-    } else {
-        format!("{collision:.1E}")
-    };
+    let estimate = if collision == 0.0 { "0.0".to_owned() } else { format!("{collision:.1E}") };
     format!(
         "Model checking completed. No error has been found.\n  \
          Estimates of the probability that TLC did not check all reachable states\n  \

@@ -39,27 +39,15 @@ fn is_explained(shown: Option<Shown<'_>>) -> bool {
 
 /// A message as it stands before its evidence. An explanation brings its own blank line.
 fn before<'t>(shown: Option<Shown<'_>>, text: &'t str) -> &'t str {
-    if is_explained(shown) {
-        text.trim_end()
-    } else {
-        text
-    }
+    if is_explained(shown) { text.trim_end() } else { text }
 }
 
 fn evidence(console: &Console, shown: Option<Shown<'_>>) {
     match shown {
-        Some(Shown {
-            trace,
-            explanation,
-            form: Form::Explained,
-        }) => {
+        Some(Shown { trace, explanation, form: Form::Explained }) => {
             console.line(&story::tell(trace, explanation, console.has_colour()));
         }
-        Some(Shown {
-            trace: Some(trace),
-            form,
-            ..
-        }) => states::trace(console, trace, form == Form::Differences),
+        Some(Shown { trace: Some(trace), form, .. }) => states::trace(console, trace, form == Form::Differences),
         _ => {}
     }
 }
@@ -67,11 +55,7 @@ fn evidence(console: &Console, shown: Option<Shown<'_>>) {
 pub fn finding(console: &Console, finding: &Finding, form: Form) {
     let (trace, explanation) = (finding.trace.as_ref(), &finding.explanation);
     let is_explained = form == Form::Explained && !explanation.sections.is_empty();
-    let shown = (trace.is_some() || is_explained).then_some(Shown {
-        trace,
-        explanation,
-        form,
-    });
+    let shown = (trace.is_some() || is_explained).then_some(Shown { trace, explanation, form });
     match &finding.verdict {
         Verdict::Error(failed) => failure(console, failed, shown),
         Verdict::Violated(violated) => violation(console, violated, finding.stage, shown),
@@ -91,14 +75,8 @@ fn violation(console: &Console, violation: &Violation, stage: Stage, shown: Opti
     let name = name_or_location(&violation.name, location);
     let initially = |code, what: &str| {
         let text = format!("{what} {name} is violated by the initial state:");
-        match shown
-            .filter(|shown| shown.form != Form::Explained)
-            .and_then(|shown| shown.trace)
-        {
-            Some(trace) => console.error(
-                code,
-                &format!("{text}\n{}", states::variables(&trace.states[0], None)),
-            ),
+        match shown.filter(|shown| shown.form != Form::Explained).and_then(|shown| shown.trace) {
+            Some(trace) => console.error(code, &format!("{text}\n{}", states::variables(&trace.states[0], None))),
             None => {
                 console.error(code, &text);
                 evidence(console, shown);
@@ -119,11 +97,7 @@ fn violation(console: &Console, violation: &Violation, stage: Stage, shown: Opti
     };
     match violation.kind {
         ViolationKind::Assumption => {
-            is_false(
-                Code::AssumptionFalse,
-                format!("Assumption {location} is false."),
-                "assumption",
-            );
+            is_false(Code::AssumptionFalse, format!("Assumption {location} is false."), "assumption");
         }
         ViolationKind::Postcondition => {
             let text = format!("Postcondition {name} at {location} is false.");
@@ -134,16 +108,10 @@ fn violation(console: &Console, violation: &Violation, stage: Stage, shown: Opti
             initially(Code::InvariantViolatedInitially, "Invariant");
         }
         ViolationKind::Invariant => {
-            with_trace(
-                Code::InvariantViolated,
-                format!("Invariant {name} is violated."),
-            );
+            with_trace(Code::InvariantViolated, format!("Invariant {name} is violated."));
         }
         ViolationKind::ActionProperty => {
-            with_trace(
-                Code::ActionPropertyViolated,
-                format!("Action property {name} is violated."),
-            );
+            with_trace(Code::ActionPropertyViolated, format!("Action property {name} is violated."));
         }
         ViolationKind::Liveness => {
             // Old and new versions of TLC word this differently, and scripts look for either.
@@ -160,10 +128,7 @@ fn temporal_properties(names: &[String], fallback: &str) -> String {
         [] => format!("Temporal property {fallback} was violated."),
         [name] => format!("Temporal property {name} was violated."),
         [first @ .., last] => {
-            format!(
-                "Temporal properties {} and {last} were violated.",
-                first.join(", ")
-            )
+            format!("Temporal properties {} and {last} were violated.", first.join(", "))
         }
     }
 }
@@ -186,10 +151,7 @@ pub fn parser_errors(console: &Console, failure: &Failure) {
             }
         }
         Cause::Load(Class::Semantic) => {
-            console.line(&format!(
-                "Semantic errors:\n\n*** Errors: {}\n",
-                errors.len()
-            ));
+            console.line(&format!("Semantic errors:\n\n*** Errors: {}\n", errors.len()));
             for error in errors {
                 let place = error.location.as_ref().map(Location::to_string);
                 let place = place.unwrap_or_else(|| "Unknown location".into());
@@ -203,11 +165,7 @@ pub fn parser_errors(console: &Console, failure: &Failure) {
 /// TLC's lines on stdout, then each error with its source on stderr.
 pub fn failure(console: &Console, failure: &Failure, shown: Option<Shown<'_>>) {
     let errors = failure.errors();
-    let each = |code| {
-        errors
-            .iter()
-            .for_each(|error| console.error(code, &error.to_string()))
-    };
+    let each = |code| errors.iter().for_each(|error| console.error(code, &error.to_string()));
     match &failure.cause {
         Cause::Load(Class::Syntax | Class::Semantic) => {
             console.error(Code::ParsingFailed, "Parsing or semantic analysis failed.");
@@ -218,12 +176,7 @@ pub fn failure(console: &Console, failure: &Failure, shown: Option<Shown<'_>>) {
             let (code, text) = evaluation_error(evaluation, &errors[0]);
             console.error(code, before(shown, &text));
             evidence(console, shown);
-            if !is_explained(shown)
-                && !matches!(
-                    evaluation.kind,
-                    ErrorKind::Unassigned(_) | ErrorKind::Misfit
-                )
-            {
+            if !is_explained(shown) && !matches!(evaluation.kind, ErrorKind::Unassigned(_) | ErrorKind::Misfit) {
                 console.error(Code::NestedExpressions, &nesting(&errors[0]));
             }
         }
@@ -238,41 +191,26 @@ fn evaluation_error(evaluation: &Evaluation, error: &Diagnostic) -> (Code, Strin
     let name = name_or_location(&evaluation.name, location);
     let reason = match &evaluation.kind {
         ErrorKind::Misfit => return (Code::General, error.to_string()),
-        ErrorKind::Assert(value) => format!(
-            "The first argument of Assert evaluated to FALSE; the second argument was:\n{}",
-            wrapped(value)
-        ),
+        ErrorKind::Assert(value) => {
+            format!("The first argument of Assert evaluated to FALSE; the second argument was:\n{}", wrapped(value))
+        }
         _ => error.message.clone(),
     };
     let failed = |code, what: String| (code, format!("Evaluating {what} failed.\n{reason}"));
     match (evaluation.role, &evaluation.kind) {
         (Role::Assumption, _) => failed(Code::AssumptionError, format!("assumption {location}")),
-        (Role::Postcondition, _) => failed(
-            Code::Postcondition,
-            format!("postcondition {name} at {location}"),
-        ),
+        (Role::Postcondition, _) => failed(Code::Postcondition, format!("postcondition {name} at {location}")),
         (Role::Invariant, _) => failed(Code::InvariantError, format!("invariant {name}")),
-        (Role::ActionProperty, _) => {
-            failed(Code::ActionPropertyError, format!("action property {name}"))
-        }
-        (Role::Next, ErrorKind::Unassigned(variables)) => {
-            (Code::IncompleteStep, incomplete(variables))
-        }
+        (Role::ActionProperty, _) => failed(Code::ActionPropertyError, format!("action property {name}")),
+        (Role::Next, ErrorKind::Unassigned(variables)) => (Code::IncompleteStep, incomplete(variables)),
         (_, ErrorKind::Assert(_)) => (Code::AssertFailed, reason),
         (Role::Init, _) => failed(Code::InitialStateError, "the initial predicate".into()),
-        _ => (
-            Code::General,
-            format!("TLC threw an unexpected exception.\n{reason}"),
-        ),
+        _ => (Code::General, format!("TLC threw an unexpected exception.\n{reason}")),
     }
 }
 
 fn incomplete(variables: &[String]) -> String {
-    let subject = if variables.len() == 1 {
-        "variable is"
-    } else {
-        "variables are"
-    };
+    let subject = if variables.len() == 1 { "variable is" } else { "variables are" };
     format!(
         "Successor state is not completely specified by the next-state action. \
          The following {subject} not assigned: {}.\n",
@@ -285,11 +223,7 @@ fn nesting(error: &Diagnostic) -> String {
         "The error occurred when TLC was evaluating the nested\n\
          expressions at the following positions:\n",
     );
-    let calls = error
-        .calls
-        .iter()
-        .map(|call| &call.location)
-        .take(MOST_CALLS);
+    let calls = error.calls.iter().map(|call| &call.location).take(MOST_CALLS);
     for (index, location) in calls.chain(&error.location).enumerate() {
         let ((line, column), (last_line, last_column)) = (location.start(), location.end());
         let file = location.file().display().to_string();

@@ -7,10 +7,7 @@ use crate::{Action, Cycle, State, Trace};
 pub fn trace(console: &Console, trace: &Trace, only_changes: bool) {
     match trace.cycle {
         None => console.error(Code::BehaviourSoFar, "The behavior up to this point is:"),
-        Some(_) => console.error(
-            Code::CounterExample,
-            "The following behavior constitutes a counter-example:\n",
-        ),
+        Some(_) => console.error(Code::CounterExample, "The following behavior constitutes a counter-example:\n"),
     }
     let mut previous = None;
     for (index, state) in trace.states.iter().enumerate() {
@@ -25,10 +22,7 @@ pub fn trace(console: &Console, trace: &Trace, only_changes: bool) {
     match &trace.cycle {
         None => {}
         Some(Cycle::Stuttering) => {
-            console.state(
-                Code::Stuttering,
-                &format!("{}: Stuttering", trace.states.len() + 1),
-            );
+            console.state(Code::Stuttering, &format!("{}: Stuttering", trace.states.len() + 1));
         }
         Some(Cycle::Back { to, action }) => {
             let (number, label) = (to + 1, label(action.as_ref()));
@@ -65,11 +59,7 @@ fn label(action: Option<&Action>) -> String {
 
 /// `Send(p1,"ack")`
 pub fn action_name(action: &Action) -> String {
-    let values: Vec<String> = action
-        .arguments
-        .iter()
-        .map(|(_, value)| value.to_string())
-        .collect();
+    let values: Vec<String> = action.arguments.iter().map(|(_, value)| value.to_string()).collect();
     match values.is_empty() {
         true => action.name.clone(),
         false => format!("{}({})", action.name, values.join(",")),
@@ -78,11 +68,7 @@ pub fn action_name(action: &Action) -> String {
 
 /// A line for each variable, except those that are the same in `unless_as_in`.
 pub fn variables(state: &State, unless_as_in: Option<&State>) -> String {
-    let bullet = if state.variables.len() > 1 {
-        "/\\ "
-    } else {
-        ""
-    };
+    let bullet = if state.variables.len() > 1 { "/\\ " } else { "" };
     let mut text = String::new();
     for (index, variable @ (name, value)) in state.variables.iter().enumerate() {
         if unless_as_in.is_none_or(|other| other.variables.get(index) != Some(variable)) {

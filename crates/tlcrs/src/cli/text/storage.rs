@@ -12,18 +12,13 @@ const NOTABLE_CHANCE: f64 = 0.01;
 pub fn spilling(options: &Options) -> String {
     let folder = options.metadir.clone().unwrap_or_else(std::env::temp_dir);
     let budget = HumanBytes(Budget::of(options).total as u64);
-    format!(
-        "The search has outgrown {budget} of memory, and goes on with the disk in {}.",
-        folder.display()
-    )
+    format!("The search has outgrown {budget} of memory, and goes on with the disk in {}.", folder.display())
 }
 
 /// Without a shortage, the process as a whole grew too large.
 pub fn out_of_memory(options: &Options, shortage: Option<Shortage>) -> String {
     let what = match shortage {
-        Some(Shortage::Values) => {
-            "the constants, strings and other values that last for the whole run do"
-        }
+        Some(Shortage::Values) => "the constants, strings and other values that last for the whole run do",
         Some(Shortage::Graph) => "the nodes of the graph for liveness do",
         Some(Shortage::Cycles) => "the search for cycles that violate liveness does",
         Some(Shortage::Indices) => "the index of the states on the disk does",
@@ -35,10 +30,7 @@ pub fn out_of_memory(options: &Options, shortage: Option<Shortage>) -> String {
 
 pub fn traffic(bytes: u64, counts: Counts) -> String {
     let each = bytes as f64 / counts.distinct.max(1) as f64;
-    format!(
-        "The hosts sent each other {}, or {each:.1} bytes for each distinct state.",
-        HumanBytes(bytes)
-    )
+    format!("The hosts sent each other {}, or {each:.1} bytes for each distinct state.", HumanBytes(bytes))
 }
 
 /// TLC's estimate of the chance that two states shared a fingerprint.
@@ -51,13 +43,7 @@ pub fn collision_chance(counts: Counts, options: &Options) -> f64 {
 pub fn collision_warning(counts: Counts, options: &Options) -> Option<String> {
     // TLC's estimate overlooks a search with few duplicates, where any pair can still collide.
     let generated = counts.generated.max(counts.distinct + counts.distinct / 2);
-    let chance = collision_chance(
-        Counts {
-            generated,
-            ..counts
-        },
-        options,
-    );
+    let chance = collision_chance(Counts { generated, ..counts }, options);
     (chance >= NOTABLE_CHANCE).then(|| {
         format!(
             "With this many states, two may have shared a fingerprint, so that one went unchecked \
@@ -75,19 +61,8 @@ mod tests {
     #[test]
     fn only_a_large_search_with_short_fingerprints_is_warned_of() {
         let warns = |distinct, generated, wide_fingerprints| {
-            let counts = Counts {
-                distinct,
-                generated,
-                ..Counts::default()
-            };
-            collision_warning(
-                counts,
-                &Options {
-                    wide_fingerprints,
-                    ..Options::default()
-                },
-            )
-            .is_some()
+            let counts = Counts { distinct, generated, ..Counts::default() };
+            collision_warning(counts, &Options { wide_fingerprints, ..Options::default() }).is_some()
         };
         assert!(!warns(50_000_000, 500_000_000, false));
         assert!(warns(400_000_000, 4_000_000_000, false));

@@ -30,14 +30,7 @@ fn write_value(out: &mut String, value: &Value, indent: usize, after: usize) {
         }
         Value::Function(entries) => match value.fields() {
             Some(fields) => write_list(out, ["[ ", ",", " ]"], &fields, indent, after, write_field),
-            None => write_list(
-                out,
-                ["( ", " @@", " )"],
-                entries,
-                indent,
-                after,
-                write_entry,
-            ),
+            None => write_list(out, ["( ", " @@", " )"], entries, indent, after, write_entry),
         },
         atom => out.push_str(&atom.to_string()),
     });
@@ -96,10 +89,7 @@ fn new_line(out: &mut String, indent: usize) {
 /// The text, if it fits on a line of which `taken` columns are in use. Formatting stops as soon as
 /// it does not, so a large value is not formatted once for each level of its nesting.
 fn one_line(text: fmt::Arguments<'_>, taken: usize) -> Option<String> {
-    let mut line = Line {
-        text: String::new(),
-        room: WIDTH.checked_sub(taken)?,
-    };
+    let mut line = Line { text: String::new(), room: WIDTH.checked_sub(taken)? };
     line.write_fmt(text).ok().map(|()| line.text)
 }
 
@@ -110,10 +100,7 @@ struct Line {
 
 impl Write for Line {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.room = self
-            .room
-            .checked_sub(text.chars().count())
-            .ok_or(fmt::Error)?;
+        self.room = self.room.checked_sub(text.chars().count()).ok_or(fmt::Error)?;
         self.text.push_str(text);
         Ok(())
     }

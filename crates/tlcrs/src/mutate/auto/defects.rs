@@ -1,9 +1,7 @@
 //! The small changes that can be made to one definition.
 
 use tlcrs_syntax::Span;
-use tlcrs_syntax::ast::{
-    Definition, Expr, ExprKind, Ident, Junction, JunctionKind, Quantifier, Subscripted,
-};
+use tlcrs_syntax::ast::{Definition, Expr, ExprKind, Ident, Junction, JunctionKind, Quantifier, Subscripted};
 
 use super::rewrite::{self, Pieces, partner};
 use super::scope::Scope;
@@ -52,23 +50,16 @@ impl Finder<'_> {
                 in_fairness: !self.scope.stepping.contains(name),
                 around: None,
             };
-            tree::bodies(definition)
-                .into_iter()
-                .for_each(|body| self.visit(body, context));
+            tree::bodies(definition).into_iter().for_each(|body| self.visit(body, context));
         }
     }
 
     fn visit(&mut self, expr: &Expr, context: Context) {
         let first = self.changes.len();
         self.offer(expr, context);
-        self.changes[first..]
-            .iter_mut()
-            .for_each(|change| change.in_fairness |= context.in_fairness);
+        self.changes[first..].iter_mut().for_each(|change| change.in_fairness |= context.in_fairness);
         let around = matches!(expr.kind, ExprKind::Infix(..)).then_some(expr.span);
-        let context = Context {
-            around: around.or(context.around),
-            ..context
-        };
+        let context = Context { around: around.or(context.around), ..context };
         match &expr.kind {
             ExprKind::Let(units, body) => {
                 tree::definitions(units).for_each(|definition| self.definition(definition));
@@ -76,18 +67,9 @@ impl Finder<'_> {
             }
             ExprKind::Subscripted { kind, action, .. } => {
                 let in_fairness = context.in_fairness || *kind != Subscripted::Square;
-                self.visit(
-                    action,
-                    Context {
-                        initial: false,
-                        in_fairness,
-                        around: None,
-                    },
-                );
+                self.visit(action, Context { initial: false, in_fairness, around: None });
             }
-            _ => tree::children(expr)
-                .into_iter()
-                .for_each(|part| self.visit(part, context)),
+            _ => tree::children(expr).into_iter().for_each(|part| self.visit(part, context)),
         }
     }
 
@@ -98,9 +80,7 @@ impl Finder<'_> {
             ExprKind::If(condition, ..) => self.negate(condition),
             ExprKind::Case(arms, _) => arms.iter().for_each(|(guard, _)| self.negate(guard)),
             ExprKind::SetFilter(_, condition) => self.negate(condition),
-            ExprKind::Quantified(quantifier, bounds, _) => {
-                self.quantifier(expr, *quantifier, bounds[0].span, context)
-            }
+            ExprKind::Quantified(quantifier, bounds, _) => self.quantifier(expr, *quantifier, bounds[0].span, context),
             ExprKind::Infix(first, rest) => {
                 self.freeze(expr, first, rest);
                 (0..rest.len()).for_each(|index| self.swap_operator(expr, rest, index));
@@ -112,83 +92,47 @@ impl Finder<'_> {
             }
             ExprKind::Number(number) => {
                 // Without the module Integers there is no -1 to write.
-                let moved = [
-                    number.checked_add(1),
-                    Some(number - 1).filter(|less| *less >= 0),
-                ];
+                let moved = [number.checked_add(1), Some(number - 1).filter(|less| *less >= 0)];
                 for moved in moved.into_iter().flatten() {
                     self.replace("move-number", expr.span, &moved.to_string(), context);
                 }
             }
             ExprKind::String(text) => {
                 for other in self.strings.alternatives(text, expr.span) {
-                    self.replace(
-                        "replace-string",
-                        expr.span,
-                        &crate::Value::Str(other.into()).to_string(),
-                        context,
-                    );
+                    self.replace("replace-string", expr.span, &crate::Value::Str(other.into()).to_string(), context);
                 }
             }
-            ExprKind::Subscripted {
-                kind: Subscripted::StrongFairness,
-                ..
-            } => {
+            ExprKind::Subscripted { kind: Subscripted::StrongFairness, .. } => {
                 let start = expr.span.start as usize;
                 let description = format!("weaken {} to WF", self.quote(expr.span));
-                self.add(
-                    "weaken-fairness",
-                    description,
-                    expr.span,
-                    vec![(start..start + "SF_".len(), "WF_".into())],
-                )
-                .in_fairness = true;
+                self.add("weaken-fairness", description, expr.span, vec![(start..start + "SF_".len(), "WF_".into())])
+                    .in_fairness = true;
             }
             _ => {}
         }
     }
 
     fn junction(&mut self, expr: &Expr, junction: &Junction, context: Context) {
-        let senses: Vec<Sense> = junction
-            .items
-            .iter()
-            .map(|item| self.scope.sense(item, context.initial))
-            .collect();
+        let senses: Vec<Sense> = junction.items.iter().map(|item| self.scope.sense(item, context.initial)).collect();
         for (index, (item, sense)) in junction.items.iter().zip(&senses).enumerate() {
             let is_literal = matches!(&self.text[item.span.range()], "TRUE" | "FALSE");
             let (operator, noun) = match (junction.kind, sense) {
-                (JunctionKind::Or, _) if junction.items.len() > 1 => {
-                    ("drop-disjunct", "the disjunct")
-                }
+                (JunctionKind::Or, _) if junction.items.len() > 1 => ("drop-disjunct", "the disjunct"),
                 (JunctionKind::And, Sense::Value) if !is_literal => ("drop-guard", "the guard"),
                 (JunctionKind::And, Sense::Fairness) => ("drop-fairness", "the fairness"),
                 _ => continue,
             };
             let description = format!("drop {noun} {}", self.quote(item.span));
-            self.add(
-                operator,
-                description,
-                item.span,
-                vec![rewrite::without(self.text, junction, index)],
-            )
-            .in_fairness = *sense == Sense::Fairness;
+            self.add(operator, description, item.span, vec![rewrite::without(self.text, junction, index)])
+                .in_fairness = *sense == Sense::Fairness;
             if *sense == Sense::Value && !is_literal {
                 self.negate(item);
             }
         }
         if senses.len() > 1 && senses.iter().all(|sense| *sense == Sense::Value) {
             let old = junction.kind.name();
-            let new = if junction.kind == JunctionKind::And {
-                JunctionKind::Or
-            } else {
-                JunctionKind::And
-            }
-            .name();
-            let pieces = junction
-                .symbols
-                .iter()
-                .map(|symbol| (symbol.range(), new.to_owned()))
-                .collect();
+            let new = if junction.kind == JunctionKind::And { JunctionKind::Or } else { JunctionKind::And }.name();
+            let pieces = junction.symbols.iter().map(|symbol| (symbol.range(), new.to_owned())).collect();
             let description = format!("replace `{old}` with `{new}` in {}", self.quote(expr.span));
             self.add("swap-junction", description, expr.span, pieces);
         }
@@ -196,22 +140,11 @@ impl Finder<'_> {
 
     fn negate(&mut self, condition: &Expr) {
         let description = format!("negate {}", self.quote(condition.span));
-        self.add(
-            "negate",
-            description,
-            condition.span,
-            rewrite::negated(condition),
-        );
+        self.add("negate", description, condition.span, rewrite::negated(condition));
     }
 
     /// `\E` around an assignment is a choice, and `\A` in its place means nothing.
-    fn quantifier(
-        &mut self,
-        expr: &Expr,
-        quantifier: Quantifier,
-        first_bound: Span,
-        context: Context,
-    ) {
+    fn quantifier(&mut self, expr: &Expr, quantifier: Quantifier, first_bound: Span, context: Context) {
         let sense = self.scope.sense(expr, context.initial);
         let (operator, old, new) = match (quantifier, sense) {
             (Quantifier::Forall, Sense::Value) => ("swap-quantifier", "\\A", "\\E"),
@@ -221,13 +154,8 @@ impl Finder<'_> {
         };
         let symbol = expr.span.start as usize..first_bound.start as usize;
         let description = format!("replace `{old}` with `{new}` in {}", self.quote(expr.span));
-        self.add(
-            operator,
-            description,
-            expr.span,
-            vec![(symbol, format!("{new} "))],
-        )
-        .in_fairness = sense == Sense::Fairness;
+        self.add(operator, description, expr.span, vec![(symbol, format!("{new} "))]).in_fairness =
+            sense == Sense::Fairness;
     }
 
     /// `x' = e` becomes `UNCHANGED x`.
@@ -239,12 +167,7 @@ impl Finder<'_> {
             && self.scope.variable(value) != Some(name)
         {
             let pieces = vec![(expr.span.range(), format!("UNCHANGED {name}"))];
-            self.add(
-                "leave-unchanged",
-                format!("leave {name} unchanged"),
-                expr.span,
-                pieces,
-            );
+            self.add("leave-unchanged", format!("leave {name} unchanged"), expr.span, pieces);
         }
     }
 
@@ -254,50 +177,23 @@ impl Finder<'_> {
             return;
         };
         let pieces = rewrite::with_operator(expr, rest, index, other);
-        let description = format!(
-            "replace `{}` with `{other}` in {}",
-            operator.text,
-            self.quote(expr.span)
-        );
+        let description = format!("replace `{}` with `{other}` in {}", operator.text, self.quote(expr.span));
         self.add("swap-operator", description, operator.span, pieces);
     }
 
     fn replace(&mut self, operator: &'static str, span: Span, new: &str, context: Context) {
         let mut description = format!("replace {} with `{new}`", self.quote(span));
-        description.extend(
-            context
-                .around
-                .map(|around| format!(" in {}", self.quote(around))),
-        );
-        self.add(
-            operator,
-            description,
-            span,
-            vec![(span.range(), new.to_owned())],
-        );
+        description.extend(context.around.map(|around| format!(" in {}", self.quote(around))));
+        self.add(operator, description, span, vec![(span.range(), new.to_owned())]);
     }
 
-    fn add(
-        &mut self,
-        operator: &'static str,
-        description: String,
-        span: Span,
-        pieces: Pieces,
-    ) -> &mut Change {
-        self.changes.push(Change {
-            operator,
-            description,
-            span,
-            pieces,
-            in_fairness: false,
-        });
+    fn add(&mut self, operator: &'static str, description: String, span: Span, pieces: Pieces) -> &mut Change {
+        self.changes.push(Change { operator, description, span, pieces, in_fairness: false });
         self.changes.last_mut().expect("it has just been added")
     }
 
     fn quote(&self, span: Span) -> String {
-        let words = self.text[span.range()]
-            .split_whitespace()
-            .take(LONGEST_QUOTE);
+        let words = self.text[span.range()].split_whitespace().take(LONGEST_QUOTE);
         let text = words.collect::<Vec<_>>().join(" ");
         match text.char_indices().nth(LONGEST_QUOTE) {
             Some((end, _)) => format!("`{}...`", text[..end].trim_end()),

@@ -21,10 +21,7 @@ struct Edges(HashSet<(u64, u64)>);
 impl Steps {
     /// A graph that cannot be compared is not set apart as harmless.
     pub fn compare(&self, original: &Model, mutant: &Model, options: &Options) -> Effect {
-        match (
-            self.0.get_or_init(|| edges(original, options)),
-            edges(mutant, options),
-        ) {
+        match (self.0.get_or_init(|| edges(original, options)), edges(mutant, options)) {
             (Some(old), Some(new)) if new.0 == old.0 => Effect::Nothing,
             (Some(old), Some(new)) if new.0.is_subset(&old.0) => Effect::Removes,
             _ => Effect::Adds,
@@ -36,10 +33,7 @@ fn edges(model: &Model, options: &Options) -> Option<Edges> {
     let (model, options) = (restricted(model, &[]), options.clone());
     run::within(options.max_time, move || {
         let mut edges = Edges::default();
-        let hooks = Hooks {
-            graph: Some(&mut edges),
-            ..Hooks::silent()
-        };
+        let hooks = Hooks { graph: Some(&mut edges), ..Hooks::silent() };
         let outcome = run::check(&model, &options, &Default::default(), hooks);
         outcome.verdict.is_ok().then_some(edges)
     })?

@@ -81,10 +81,7 @@ pub fn run(original: &Original, most: Option<usize>, options: &Options, batch: &
         goals.push(Goal::Deadlock);
     }
     let control = Trial::run(&original.model, &goals, options);
-    let mut report = Report {
-        control: control.complete.map(|(counts, _)| counts),
-        ..Report::default()
-    };
+    let mut report = Report { control: control.complete.map(|(counts, _)| counts), ..Report::default() };
     for (goal, answer) in goals.into_iter().zip(&control.answers) {
         match control_problem(&goal, answer) {
             Some(problem) => report.failed_controls.push((goal, problem)),
@@ -99,22 +96,12 @@ pub fn run(original: &Original, most: Option<usize>, options: &Options, batch: &
     (report.derived, report.shared) = (defects.len(), scope.shared);
     let jobs = batch.share(sample(defects, most, options.seed));
     let steps = Steps::default();
-    report.mutants = batch.map(
-        jobs,
-        &control.bounds(options),
-        |(number, defect), options| {
-            let mut tested = Tested {
-                number,
-                defect,
-                cells: Vec::new(),
-                fate: Fate::Broken,
-                detail: String::new(),
-            };
-            tested.run(original, &report.goals, &steps, options);
-            tested.cells.resize(report.goals.len(), Cell::Error);
-            tested
-        },
-    );
+    report.mutants = batch.map(jobs, &control.bounds(options), |(number, defect), options| {
+        let mut tested = Tested { number, defect, cells: Vec::new(), fate: Fate::Broken, detail: String::new() };
+        tested.run(original, &report.goals, &steps, options);
+        tested.cells.resize(report.goals.len(), Cell::Error);
+        tested
+    });
     report
 }
 
@@ -136,10 +123,7 @@ impl Tested {
     }
 
     fn run(&mut self, original: &Original, goals: &[Goal], steps: &Steps, options: &Options) {
-        let model = match self
-            .mutant(original)
-            .map(|mutant| original.load_mutant(&mutant))
-        {
+        let model = match self.mutant(original).map(|mutant| original.load_mutant(&mutant)) {
             Some(Ok(model)) => model,
             Some(Err(failure)) => return self.detail = describe(&failure),
             None => return self.detail = "the change cannot be written as an edit".into(),
@@ -147,9 +131,7 @@ impl Tested {
         let answers = Trial::run(&model, goals, options).answers;
         let cell = |answer: &Answer| match answer {
             Answer::Holds => Cell::Holds,
-            Answer::Violated(trace) => {
-                Cell::Killed(trace.as_ref().map_or(0, |trace| trace.states.len()))
-            }
+            Answer::Violated(trace) => Cell::Killed(trace.as_ref().map_or(0, |trace| trace.states.len())),
             Answer::Error(_) => Cell::Error,
             Answer::Undecided(_) => Cell::Undecided,
         };
@@ -164,13 +146,8 @@ impl Tested {
             Answer::Violated(_) => (Fate::Killed, String::new()),
             Answer::Error(failure) => (Fate::Broken, describe(failure)),
             Answer::Undecided(reason) => (Fate::Undecided, reason.clone()),
-            Answer::Holds if self.defect.in_fairness => {
-                (Fate::Survived(Effect::Fairness), String::new())
-            }
-            Answer::Holds => (
-                Fate::Survived(steps.compare(&original.model, &model, options)),
-                String::new(),
-            ),
+            Answer::Holds if self.defect.in_fairness => (Fate::Survived(Effect::Fairness), String::new()),
+            Answer::Holds => (Fate::Survived(steps.compare(&original.model, &model, options)), String::new()),
         };
     }
 
@@ -187,10 +164,7 @@ impl Tested {
     pub fn mutation(&self, goal: &Goal) -> Mutation {
         Mutation {
             property: goal.name().to_owned(),
-            why: format!(
-                "in {}, {}",
-                self.defect.edit.definition, self.defect.description
-            ),
+            why: format!("in {}, {}", self.defect.edit.definition, self.defect.description),
             edits: vec![self.defect.edit.clone()],
         }
     }
@@ -209,8 +183,6 @@ impl Fate {
 
 impl Report {
     pub fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &Tested> {
-        self.mutants
-            .iter()
-            .filter(move |tested| tested.fate == fate)
+        self.mutants.iter().filter(move |tested| tested.fate == fate)
     }
 }

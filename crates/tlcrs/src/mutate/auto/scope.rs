@@ -26,66 +26,38 @@ pub struct Scope {
 impl Scope {
     pub fn new(model: &Model) -> Self {
         let config = &model.config;
-        let starts = || {
-            config
-                .specification
-                .iter()
-                .chain(&config.init)
-                .map(|named| named.def)
-        };
+        let starts = || config.specification.iter().chain(&config.init).map(|named| named.def);
         let roots = || starts().chain(config.next.iter().map(|named| named.def));
         let behaviour = reach(model, roots(), |_| true);
         let stepping = reach(model, roots(), |expr| !is_fairness(expr));
-        let initial = reach(model, starts(), |expr| {
-            !is_fairness(expr) && !is_temporal(expr)
-        });
+        let initial = reach(model, starts(), |expr| !is_fairness(expr) && !is_temporal(expr));
 
-        let checked = [
-            &config.invariants,
-            &config.properties,
-            &config.constraints,
-            &config.action_constraints,
-        ];
-        let checked = checked
-            .into_iter()
-            .flatten()
-            .chain(&config.view)
-            .chain(&config.symmetry);
+        let checked = [&config.invariants, &config.properties, &config.constraints, &config.action_constraints];
+        let checked = checked.into_iter().flatten().chain(&config.view).chain(&config.symmetry);
         // `ENABLED A`, `<<A>>_v` and `WF_v(A)` speak of the spec's own action, whatever that is.
         let speaks_of_action = |expr: &Expr| {
             is_fairness(expr)
                 || matches!(
                     expr.kind,
-                    ExprKind::Closed(Closing::Enabled, ..)
-                        | ExprKind::Builtin(Builtin::ChangingStep, _)
+                    ExprKind::Closed(Closing::Enabled, ..) | ExprKind::Builtin(Builtin::ChangingStep, _)
                 )
         };
-        let checked = reach(model, checked.map(|named| named.def), |expr| {
-            !speaks_of_action(expr)
-        });
+        let checked = reach(model, checked.map(|named| named.def), |expr| !speaks_of_action(expr));
 
         let spans = |ids: &BTreeSet<DefId>| -> HashSet<Span> {
             let defs = ids.iter().map(|id| &model.defs[id.index()]);
-            defs.filter(|def| def.origin == Origin::User)
-                .map(|def| def.span)
-                .collect()
+            defs.filter(|def| def.origin == Origin::User).map(|def| def.span).collect()
         };
         let (used, protected) = (spans(&behaviour), spans(&checked));
         let shared = behaviour.iter().map(|id| &model.defs[id.index()]);
-        let shared = shared
-            .filter(|def| !def.nested && used.contains(&def.span) && protected.contains(&def.span));
+        let shared = shared.filter(|def| !def.nested && used.contains(&def.span) && protected.contains(&def.span));
         let mapped = model.mapped.iter().map(|variable| variable.name.clone());
         let mut scope = Self {
             mutable: &used - &protected,
             initial: spans(&initial),
             stepping: spans(&stepping),
             shared: Vec::from_iter(shared.map(|def| def.name.clone()).collect::<BTreeSet<_>>()),
-            variables: model
-                .variables
-                .iter()
-                .map(|variable| variable.name.clone())
-                .chain(mapped)
-                .collect(),
+            variables: model.variables.iter().map(|variable| variable.name.clone()).chain(mapped).collect(),
             names: HashMap::new(),
         };
         let levels = Levels::new(model);
@@ -97,10 +69,7 @@ impl Scope {
                 Level::Temporal if has_steps(model, id) => Sense::Behaviour,
                 Level::Temporal => Sense::Fairness,
             };
-            let known = scope
-                .names
-                .entry(model.defs[id.index()].name.clone())
-                .or_insert(sense);
+            let known = scope.names.entry(model.defs[id.index()].name.clone()).or_insert(sense);
             *known = sense.max(*known);
         }
         scope
@@ -108,17 +77,11 @@ impl Scope {
 }
 
 fn is_fairness(expr: &Expr) -> bool {
-    matches!(
-        expr.kind,
-        ExprKind::Closed(Closing::WeakFairness | Closing::StrongFairness, ..)
-    )
+    matches!(expr.kind, ExprKind::Closed(Closing::WeakFairness | Closing::StrongFairness, ..))
 }
 
 fn is_temporal(expr: &Expr) -> bool {
-    matches!(
-        expr.kind,
-        ExprKind::Builtin(Builtin::Always | Builtin::Eventually | Builtin::LeadsTo, _)
-    )
+    matches!(expr.kind, ExprKind::Builtin(Builtin::Always | Builtin::Eventually | Builtin::LeadsTo, _))
 }
 
 fn has_steps(model: &Model, id: DefId) -> bool {

@@ -20,9 +20,7 @@ pub enum Sense {
 impl Scope {
     pub(super) fn variable<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
         match &expr.kind {
-            ExprKind::Name(call) if self.variables.contains(&call.name.text) => {
-                Some(&call.name.text)
-            }
+            ExprKind::Name(call) if self.variables.contains(&call.name.text) => Some(&call.name.text),
             _ => None,
         }
     }
@@ -36,17 +34,10 @@ impl Scope {
         };
         let own = match &expr.kind {
             ExprKind::Prefix(operator, _) if operator.text == "ENABLED" => return Sense::Value,
-            ExprKind::Subscripted {
-                kind: Subscripted::Square,
-                ..
-            } => Sense::Behaviour,
-            ExprKind::Subscripted {
-                kind: Subscripted::Angle,
-                ..
-            } => Sense::Action,
+            ExprKind::Subscripted { kind: Subscripted::Square, .. } => Sense::Behaviour,
+            ExprKind::Subscripted { kind: Subscripted::Angle, .. } => Sense::Action,
             ExprKind::Subscripted { .. } => Sense::Fairness,
-            ExprKind::Prefix(operator, _) | ExprKind::Postfix(_, operator) => match &*operator.text
-            {
+            ExprKind::Prefix(operator, _) | ExprKind::Postfix(_, operator) => match &*operator.text {
                 "'" | "UNCHANGED" => Sense::Action,
                 "[]" | "<>" => Sense::Fairness,
                 _ => Sense::Value,
@@ -63,9 +54,6 @@ impl Scope {
             },
             _ => Sense::Value,
         };
-        tree::children(expr)
-            .into_iter()
-            .map(|part| self.sense(part, initial))
-            .fold(own, Ord::max)
+        tree::children(expr).into_iter().map(|part| self.sense(part, initial)).fold(own, Ord::max)
     }
 }

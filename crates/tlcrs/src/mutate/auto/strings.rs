@@ -22,9 +22,7 @@ impl<'t> Strings<'t> {
     pub fn new(original: &'t Original) -> Self {
         let mut strings = Self::default();
         for defined in &original.definitions {
-            tree::bodies(&defined.syntax)
-                .into_iter()
-                .for_each(|body| strings.gather(body, None));
+            tree::bodies(&defined.syntax).into_iter().for_each(|body| strings.gather(body, None));
         }
         strings
     }
@@ -33,28 +31,12 @@ impl<'t> Strings<'t> {
     /// string, takes the smallest pool that has it and others.
     pub fn alternatives(&self, text: &str, span: Span) -> Vec<&'t str> {
         let fits = |pool: &&IndexSet<&str>| pool.len() > 1 && pool.contains(text);
-        let own = self
-            .owners
-            .get(&span)
-            .map(|owner| &self.pools[owner])
-            .filter(fits);
-        let Some(pool) = own.or_else(|| {
-            self.pools
-                .values()
-                .filter(fits)
-                .min_by_key(|pool| pool.len())
-        }) else {
+        let own = self.owners.get(&span).map(|owner| &self.pools[owner]).filter(fits);
+        let Some(pool) = own.or_else(|| self.pools.values().filter(fits).min_by_key(|pool| pool.len())) else {
             return Vec::new();
         };
-        let following = pool
-            .iter()
-            .cycle()
-            .skip_while(|other| **other != text)
-            .skip(1);
-        following
-            .take(MOST_ALTERNATIVES.min(pool.len() - 1))
-            .copied()
-            .collect()
+        let following = pool.iter().cycle().skip_while(|other| **other != text).skip(1);
+        following.take(MOST_ALTERNATIVES.min(pool.len() - 1)).copied().collect()
     }
 
     /// `owner` is the variable or field that the expression's value is for.
@@ -67,19 +49,12 @@ impl<'t> Strings<'t> {
                     self.owners.insert(expr.span, owner);
                 }
             }
-            Infix(left, rest)
-                if matches!(
-                    &*rest[0].0.text,
-                    "=" | "/=" | "\\in" | "\\notin" | "\\subseteq"
-                ) =>
-            {
+            Infix(left, rest) if matches!(&*rest[0].0.text, "=" | "/=" | "\\in" | "\\notin" | "\\subseteq") => {
                 self.gather(left, holder(&rest[0].1));
                 self.gather(&rest[0].1, holder(left));
             }
             Record(fields) | RecordSet(fields) => {
-                fields
-                    .iter()
-                    .for_each(|(field, value)| self.gather(value, Some(&field.text)));
+                fields.iter().for_each(|(field, value)| self.gather(value, Some(&field.text)));
             }
             Except(function, updates) => {
                 self.gather(function, owner);
@@ -99,13 +74,9 @@ impl<'t> Strings<'t> {
                 }
             }
             Apply(..) | Quantified(..) | Junction(_) => {
-                tree::children(expr)
-                    .into_iter()
-                    .for_each(|part| self.gather(part, None));
+                tree::children(expr).into_iter().for_each(|part| self.gather(part, None));
             }
-            _ => tree::children(expr)
-                .into_iter()
-                .for_each(|part| self.gather(part, owner)),
+            _ => tree::children(expr).into_iter().for_each(|part| self.gather(part, owner)),
         }
     }
 }
@@ -115,9 +86,7 @@ fn holder(expr: &Expr) -> Option<&str> {
     match &expr.kind {
         ExprKind::Name(call) => Some(&call.name.text),
         ExprKind::Field(_, field) => Some(&field.text),
-        ExprKind::Apply(inner, _) | ExprKind::Paren(inner) | ExprKind::Postfix(inner, _) => {
-            holder(inner)
-        }
+        ExprKind::Apply(inner, _) | ExprKind::Paren(inner) | ExprKind::Postfix(inner, _) => holder(inner),
         _ => None,
     }
 }

@@ -11,11 +11,7 @@ use crate::mutate::{Goal, Original};
 pub(super) fn json(original: &Original, report: &Report) -> Value {
     let powers = report.powers();
     let names = |test: fn(&Power) -> bool| -> Vec<&str> {
-        powers
-            .iter()
-            .filter(|power| test(power))
-            .map(|power| power.goal.name())
-            .collect()
+        powers.iter().filter(|power| test(power)).map(|power| power.goal.name()).collect()
     };
     let property = |power: &Power| {
         json!({
@@ -26,8 +22,7 @@ pub(super) fn json(original: &Original, report: &Report) -> Value {
             "most_specific": power.most_specific.map(|tested| tested.number),
         })
     };
-    let failed =
-        |(goal, problem): &(Goal, String)| json!({"property": goal.name(), "detail": problem});
+    let failed = |(goal, problem): &(Goal, String)| json!({"property": goal.name(), "detail": problem});
     json!({
         "control_states": report.control.map(|counts| counts.distinct),
         "failed_controls": report.failed_controls.iter().map(failed).collect::<Vec<_>>(),
@@ -43,11 +38,8 @@ pub(super) fn json(original: &Original, report: &Report) -> Value {
 fn mutant_json(original: &Original, report: &Report, tested: &Tested) -> Value {
     let defect = &tested.defect;
     let start = original.model.locate(defect.span).start;
-    let effect = EFFECTS
-        .iter()
-        .find(|(effect, ..)| tested.fate == Fate::Survived(*effect));
-    let killer =
-        |(goal, length): (&Goal, usize)| json!({"property": goal.name(), "trace_length": length});
+    let effect = EFFECTS.iter().find(|(effect, ..)| tested.fate == Fate::Survived(*effect));
+    let killer = |(goal, length): (&Goal, usize)| json!({"property": goal.name(), "trace_length": length});
     let cells = report.goals.iter().zip(&tested.cells);
     let unknown = cells.filter(|(_, cell)| matches!(cell, Cell::Error | Cell::Undecided));
     json!({
@@ -77,8 +69,7 @@ pub(super) fn cases(report: &Report) -> Vec<TestCase> {
         }
         TestCase::new(power.goal.name(), status)
     });
-    let failed = (report.failed_controls.iter()).map(|(goal, problem)| {
-        TestCase::new(goal.name(), batch::failure("control failed", problem))
-    });
+    let failed = (report.failed_controls.iter())
+        .map(|(goal, problem)| TestCase::new(goal.name(), batch::failure("control failed", problem)));
     fired.chain(failed).collect()
 }

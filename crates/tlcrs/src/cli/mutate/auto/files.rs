@@ -11,8 +11,7 @@ use crate::mutate::auto::{Fate, Report};
 use crate::mutate::{Goal, Original};
 
 /// Starts each file of `--write`, which replaces no file that lacks it.
-const WRITTEN: &str =
-    "# Written by `tlcrs mutate --auto`. Remove this line to keep the file as it is.";
+const WRITTEN: &str = "# Written by `tlcrs mutate --auto`. Remove this line to keep the file as it is.";
 
 /// Only a mutant with a verdict is exported: with its first killer alone, or with every goal.
 pub(super) fn export(original: &Original, report: &Report, folder: &Path) -> Result<(), Failure> {
@@ -33,32 +32,18 @@ pub(super) fn export(original: &Original, report: &Report, folder: &Path) -> Res
 /// Saves each property's most specific killer, and says what was done.
 pub(super) fn write(report: &Report, folder: &Path) -> Result<String, Failure> {
     let (mut notes, mut written) = (String::new(), 0);
-    for power in report
-        .powers()
-        .iter()
-        .filter(|power| *power.goal != Goal::Deadlock)
-    {
+    for power in report.powers().iter().filter(|power| *power.goal != Goal::Deadlock) {
         let Some(tested) = power.most_specific else {
             continue;
         };
-        let name = power
-            .goal
-            .name()
-            .replace(|c: char| !c.is_alphanumeric(), "_");
+        let name = power.goal.name().replace(|c: char| !c.is_alphanumeric(), "_");
         let path = folder.join(format!("{name}.mutation"));
         if std::fs::read(&path).is_ok_and(|old| !old.starts_with(WRITTEN.as_bytes())) {
             notes += &format!("Kept {}, which is yours.\n", path.display());
         } else {
-            batch::write(
-                &path,
-                &format!("{WRITTEN}\n{}", tested.mutation(power.goal)),
-            )?;
+            batch::write(&path, &format!("{WRITTEN}\n{}", tested.mutation(power.goal)))?;
             written += 1;
         }
     }
-    Ok(format!(
-        "{notes}Wrote {} to {}.",
-        plural(written, "mutation"),
-        folder.display()
-    ))
+    Ok(format!("{notes}Wrote {} to {}.", plural(written, "mutation"), folder.display()))
 }

@@ -14,24 +14,12 @@ use crate::mutate::{Original, auto};
 
 pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
     let most = args.max_mutants.map(usize::from);
-    let report = args
-        .batch
-        .run("mutants", |batch| auto::run(original, most, options, batch));
-    let code = if report.failed_controls.is_empty() && report.derived > 0 {
-        0
-    } else {
-        UNEXPECTED
-    };
+    let report = args.batch.run("mutants", |batch| auto::run(original, most, options, batch));
+    let code = if report.failed_controls.is_empty() && report.derived > 0 { 0 } else { UNEXPECTED };
 
-    args.batch.say(&format!(
-        "{}{}",
-        text::details(original, &report),
-        text::summary(args, &report)
-    ));
-    args.batch
-        .write_json("auto", code, || data::json(original, &report))?;
-    args.batch
-        .write_junit(&original.model.root, || data::cases(&report))?;
+    args.batch.say(&format!("{}{}", text::details(original, &report), text::summary(args, &report)));
+    args.batch.write_json("auto", code, || data::json(original, &report))?;
+    args.batch.write_junit(&original.model.root, || data::cases(&report))?;
     if let Some(path) = &args.html {
         batch::write(path, &html::mutants::auto(original, &report))?;
     }

@@ -10,35 +10,19 @@ use crate::mutate::auto::{Fate, Report, Tested};
 /// From the least pressing to the most, which a terminal leaves in view.
 pub(super) fn details(original: &Original, report: &Report) -> String {
     let mutants = |title: &str, fate: Fate, detail: &dyn Fn(&Tested) -> String| {
-        let entry = |tested| {
-            format!(
-                "{}\n{}",
-                headline(original, tested),
-                indented(&detail(tested))
-            )
-        };
+        let entry = |tested| format!("{}\n{}", headline(original, tested), indented(&detail(tested)));
         section(title, report.with_fate(fate).map(entry).collect())
     };
     let killers = |tested: &Tested| {
-        let names: Vec<&str> = tested
-            .killers(&report.goals)
-            .iter()
-            .map(|(goal, _)| goal.name())
-            .collect();
+        let names: Vec<&str> = tested.killers(&report.goals).iter().map(|(goal, _)| goal.name()).collect();
         format!("by {}", names.join(", "))
     };
     let first_line = |tested: &Tested| tested.detail.lines().next().unwrap_or_default().to_owned();
     let mut text = mutants("Killed", Fate::Killed, &killers);
-    text += &mutants(
-        "Broken, with an error that is no kill",
-        Fate::Broken,
-        &first_line,
-    );
+    text += &mutants("Broken, with an error that is no kill", Fate::Broken, &first_line);
     text += &mutants("Undecided", Fate::Undecided, &first_line);
     for (effect, _, title) in EFFECTS.into_iter().rev() {
-        text += &mutants(title, Fate::Survived(effect), &|tested| {
-            tested.defect.edit.diff()
-        });
+        text += &mutants(title, Fate::Survived(effect), &|tested| tested.defect.edit.diff());
     }
     if !report.mutants.is_empty() {
         text += &format!("{}\n", table(report));
@@ -55,10 +39,7 @@ pub(super) fn details(original: &Original, report: &Report) -> String {
 fn headline(original: &Original, tested: &Tested) -> String {
     let defect = &tested.defect;
     let place = place(original, tested);
-    format!(
-        "#{} {place} {}: {}",
-        tested.number, defect.edit.definition, defect.description
-    )
+    format!("#{} {place} {}: {}", tested.number, defect.edit.definition, defect.description)
 }
 
 fn section(title: &str, entries: Vec<String>) -> String {
@@ -69,26 +50,12 @@ fn section(title: &str, entries: Vec<String>) -> String {
 }
 
 fn table(report: &Report) -> String {
-    let mut rows = vec![
-        ["property", "kills", "alone", "most specific"]
-            .map(String::from)
-            .to_vec(),
-    ];
+    let mut rows = vec![["property", "kills", "alone", "most specific"].map(String::from).to_vec()];
     for power in report.powers() {
-        let best = (power.most_specific).map(|best| {
-            format!(
-                "#{} {}: {}",
-                best.number, best.defect.edit.definition, best.defect.description
-            )
-        });
+        let best = (power.most_specific)
+            .map(|best| format!("#{} {}: {}", best.number, best.defect.edit.definition, best.defect.description));
         let counts = [power.kills, power.alone].map(|count| format!("{count:5}"));
-        rows.push(
-            [power.goal.name().to_owned()]
-                .into_iter()
-                .chain(counts)
-                .chain(best)
-                .collect(),
-        );
+        rows.push([power.goal.name().to_owned()].into_iter().chain(counts).chain(best).collect());
     }
     batch::table(&rows)
 }
@@ -107,12 +74,6 @@ pub(super) fn summary(args: &Args, report: &Report) -> String {
         count if count == report.derived => all,
         count => format!("{count} of {all}"),
     };
-    let totals = totals(report)
-        .map(|(count, name)| format!("{count} {name}"))
-        .join(", ");
-    format!(
-        "{run}{}: {totals}. {}.",
-        args.batch.in_shard(),
-        firing(report)
-    )
+    let totals = totals(report).map(|(count, name)| format!("{count} {name}")).join(", ");
+    format!("{run}{}: {totals}. {}.", args.batch.in_shard(), firing(report))
 }

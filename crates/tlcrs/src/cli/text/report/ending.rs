@@ -11,8 +11,7 @@ use crate::failure::Cause;
 use crate::run::lock;
 use crate::{Counts, Failure, Limit, Outcome, Verdict, ViolationKind};
 
-const SAMPLED: &str =
-    "The simulation met no violation. It checked a sample of the behaviours, not all.";
+const SAMPLED: &str = "The simulation met no violation. It checked a sample of the behaviours, not all.";
 
 impl Report {
     /// The last lines. They leave in one write, so that a reader that stops at the verdict, as
@@ -27,32 +26,24 @@ impl Report {
                 Verdict::Ok | Verdict::Exited if !self.simulating() => {
                     let chance = storage::collision_chance(outcome.counts, &self.options);
                     self.console.info(Code::Success, &figures::success(chance));
-                    if let Some(warning) = storage::collision_warning(outcome.counts, &self.options)
-                    {
+                    if let Some(warning) = storage::collision_warning(outcome.counts, &self.options) {
                         self.warning(&warning);
                     }
                 }
                 Verdict::Sampled => self.console.info(Code::General, SAMPLED),
-                Verdict::Incomplete(limit) if !course.gave_up => {
-                    self.incomplete(limit, outcome.statistics.shortage)
-                }
+                Verdict::Incomplete(limit) if !course.gave_up => self.incomplete(limit, outcome.statistics.shortage),
                 _ => {}
             }
             if outcome.statistics.searched {
-                self.contents
-                    .tables
-                    .coverage(&self.console, &outcome.activity);
+                self.contents.tables.coverage(&self.console, &outcome.activity);
                 if !course.gave_up {
                     self.totals(outcome);
                 }
                 if let Some(bytes) = outcome.statistics.traffic {
-                    self.console
-                        .info(Code::General, &storage::traffic(bytes, outcome.counts));
+                    self.console.info(Code::General, &storage::traffic(bytes, outcome.counts));
                 }
                 let available = self.started.elapsed() * self.options.worker_count() as u32;
-                self.contents
-                    .tables
-                    .stats(&self.console, outcome, available);
+                self.contents.tables.stats(&self.console, outcome, available);
             }
             self.finished();
         });
@@ -67,17 +58,13 @@ impl Report {
         self.console.progress.finish();
         let code = match (heard, &outcome.verdict) {
             (Some(code), _) => {
-                self.console.info(
-                    Code::General,
-                    &format!("Host 0 has ended with exit code {code}."),
-                );
+                self.console.info(Code::General, &format!("Host 0 has ended with exit code {code}."));
                 code
             }
             (None, Verdict::Error(_)) if self.loss().is_none() => self.judge(outcome).exit_code(),
             (None, _) => {
                 self.give_up(&mut course, Limit::Cluster, None);
-                self.judge(Outcome::new(Verdict::Incomplete(Limit::Cluster)))
-                    .exit_code()
+                self.judge(Outcome::new(Verdict::Incomplete(Limit::Cluster))).exit_code()
             }
         };
         self.finished();
@@ -92,23 +79,17 @@ impl Report {
         }
         if self.simulating() {
             let (states, seed) = (counts.generated, self.options.seed.cast_signed());
-            let text = format!(
-                "The number of states generated: {states}\nSimulation using seed {seed} and aril 0"
-            );
+            let text = format!("The number of states generated: {states}\nSimulation using seed {seed} and aril 0");
             return self.console.info(Code::SimulationCounts, &text);
         }
         if matches!(outcome.verdict, Verdict::Incomplete(_)) {
             return self.partial_totals(counts);
         }
         self.console.info(Code::Counts, &figures::totals(counts));
-        let depth = format!(
-            "The depth of the complete state graph search is {}.",
-            counts.depth
-        );
+        let depth = format!("The depth of the complete state graph search is {}.", counts.depth);
         self.console.info(Code::Depth, &depth);
         if has_out_degree(outcome) {
-            self.console
-                .info(Code::OutDegree, &figures::out_degree(statistics.out_degree));
+            self.console.info(Code::OutDegree, &figures::out_degree(statistics.out_degree));
         }
     }
 
@@ -135,8 +116,7 @@ impl Report {
             Limit::Cluster => self.loss().map_or(limit.reason(), |(cause, _)| cause),
             _ => limit.reason(),
         };
-        let text =
-            format!("The check is incomplete: {reason}. The remaining states are unchecked.");
+        let text = format!("The check is incomplete: {reason}. The remaining states are unchecked.");
         self.console.error(Code::General, &text);
     }
 
@@ -145,10 +125,7 @@ impl Report {
             true => format!("{}ms", self.started.elapsed().as_millis()),
             false => figures::duration(self.started.elapsed()),
         };
-        self.console.info(
-            Code::Finished,
-            &format!("Finished in {time} at ({})", now()),
-        );
+        self.console.info(Code::Finished, &format!("Finished in {time} at ({})", now()));
     }
 
     /// Ends the process as incomplete, from another thread, unless the summary has begun.
@@ -160,15 +137,10 @@ impl Report {
                 counts: course.counts.unwrap_or_default(),
                 ..Outcome::new(Verdict::Incomplete(limit))
             });
-            if let Err(failure) =
-                self.contents
-                    .reports
-                    .write(&self.console, &outcome, None, self.started.elapsed())
-            {
+            if let Err(failure) = self.contents.reports.write(&self.console, &outcome, None, self.started.elapsed()) {
                 self.failure(&failure);
             }
-            if let (Phase::Saving, Some(folder)) = (course.phase, self.options.checkpoint_folder())
-            {
+            if let (Phase::Saving, Some(folder)) = (course.phase, self.options.checkpoint_folder()) {
                 // If it stays, the next checkpoint writes over it.
                 let _ = std::fs::remove_file(folder.join(PARTIAL_CHECKPOINT_FILE));
             }
@@ -185,12 +157,8 @@ fn has_out_degree(outcome: &Outcome) -> bool {
     match &outcome.verdict {
         Verdict::Ok => outcome.counts.distinct > 0,
         Verdict::Violated(violation) => is_measured && violation.kind != ViolationKind::Liveness,
-        Verdict::Error(Failure {
-            cause: Cause::Evaluation(error),
-            ..
-        }) => {
-            is_measured
-                && (error.role != Role::Next || matches!(error.kind, ErrorKind::Unassigned(_)))
+        Verdict::Error(Failure { cause: Cause::Evaluation(error), .. }) => {
+            is_measured && (error.role != Role::Next || matches!(error.kind, ErrorKind::Unassigned(_)))
         }
         _ => is_measured,
     }

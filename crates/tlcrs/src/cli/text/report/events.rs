@@ -23,9 +23,7 @@ impl Report {
             self.end_liveness(&mut course);
         }
         match event {
-            Event::Starting => self
-                .console
-                .info(Code::Starting, &format!("Starting... ({})", now())),
+            Event::Starting => self.console.info(Code::Starting, &format!("Starting... ({})", now())),
             Event::Warning(warning) => findings::warning(&self.console, warning),
             Event::Vacuity(warning) => self.console.side_warning(&warning.to_string()),
             Event::InitialStart { liveness_formulas } => {
@@ -38,11 +36,7 @@ impl Report {
                 self.initial_done(counts);
             }
             Event::Progress(counts, behaviours) => self.progress(&mut course, counts, behaviours),
-            Event::Activity(so_far) => {
-                self.contents
-                    .tables
-                    .follow(&self.console, self.started.elapsed(), so_far)
-            }
+            Event::Activity(so_far) => self.contents.tables.follow(&self.console, self.started.elapsed(), so_far),
             Event::LivenessStart { counts, complete } => {
                 course.counts = Some(counts);
                 course.liveness_started = self.started.elapsed();
@@ -50,23 +44,14 @@ impl Report {
             }
             Event::LivenessEnd => {
                 let time = figures::duration(self.started.elapsed() - course.liveness_started);
-                let line = format!(
-                    "Finished checking temporal properties in {time} at {}",
-                    now()
-                );
+                let line = format!("Finished checking temporal properties in {time} at {}", now());
                 course.liveness_ended = Some(line);
             }
-            Event::Spilling => {
-                (self.console).info(Code::General, &storage::spilling(&self.options))
-            }
+            Event::Spilling => (self.console).info(Code::General, &storage::spilling(&self.options)),
             Event::Recovered(counts) => {
                 course.counts = Some(counts);
-                let Counts {
-                    distinct, queued, ..
-                } = counts;
-                let text = format!(
-                    "Recovery completed. {distinct} states examined. {queued} states on queue."
-                );
+                let Counts { distinct, queued, .. } = counts;
+                let text = format!("Recovery completed. {distinct} states examined. {queued} states on queue.");
                 self.console.info(Code::RecoveryEnd, &text);
             }
             Event::GaveUp(limit, shortage, counts) => {
@@ -95,55 +80,33 @@ impl Report {
 
     fn initial_start(&self, liveness_formulas: usize) {
         if liveness_formulas > 0 {
-            let text = format!(
-                "Implied-temporal checking--satisfiability problem has {liveness_formulas} branches."
-            );
+            let text = format!("Implied-temporal checking--satisfiability problem has {liveness_formulas} branches.");
             self.console.info(Code::LivenessBranches, &text);
         }
         if let Some(folder) = &self.options.recover {
             let text = format!("Starting recovery from checkpoint {}", folder.display());
             self.console.info(Code::RecoveryStart, &text);
         } else if !self.simulating() {
-            self.console
-                .info(Code::InitialStart, "Computing initial states...");
+            self.console.info(Code::InitialStart, "Computing initial states...");
         }
     }
 
     fn initial_progress(&self, count: u64) {
-        self.console.info(
-            Code::InitialProgress,
-            &format!("Computed {count} initial states..."),
-        );
+        self.console.info(Code::InitialProgress, &format!("Computed {count} initial states..."));
     }
 
-    fn initial_done(
-        &self,
-        Counts {
-            generated,
-            distinct,
-            ..
-        }: Counts,
-    ) {
+    fn initial_done(&self, Counts { generated, distinct, .. }: Counts) {
         if self.simulating() {
             return self.initial_progress(generated);
         }
         let (code, found) = match generated == distinct {
-            true => (
-                Code::InitialDone,
-                format!("{} generated", plural(distinct, "distinct state")),
-            ),
+            true => (Code::InitialDone, format!("{} generated", plural(distinct, "distinct state"))),
             false => (
                 Code::InitialDoneWithDuplicates,
-                format!(
-                    "{} generated, with {distinct} of them distinct",
-                    plural(generated, "state")
-                ),
+                format!("{} generated, with {distinct} of them distinct", plural(generated, "state")),
             ),
         };
-        self.console.info(
-            code,
-            &format!("Finished computing initial states: {found} at {}.", now()),
-        );
+        self.console.info(code, &format!("Finished computing initial states: {found} at {}.", now()));
     }
 
     fn progress(&self, course: &mut Course, counts: Counts, behaviours: Behaviours) {
@@ -152,35 +115,22 @@ impl Report {
         if Progress::is_wanted() && !self.console.is_framed() {
             let text = figures::live(counts, self.simulating().then_some(behaviours), elapsed);
             self.console.progress.show(&text, elapsed);
-        } else if elapsed
-            >= course
-                .logged
-                .map_or(FIRST_LOG, |(_, time)| time + LOG_INTERVAL)
-        {
+        } else if elapsed >= course.logged.map_or(FIRST_LOG, |(_, time)| time + LOG_INTERVAL) {
             let (earlier, time) = course.logged.replace((counts, elapsed)).unwrap_or_default();
             self.log_progress(counts, behaviours, (earlier, elapsed - time));
         }
     }
 
-    pub(super) fn log_progress(
-        &self,
-        counts: Counts,
-        behaviours: Behaviours,
-        since: (Counts, Duration),
-    ) {
+    pub(super) fn log_progress(&self, counts: Counts, behaviours: Behaviours, since: (Counts, Duration)) {
         let (code, text) = match self.simulating() {
-            true => (
-                Code::SimulationProgress,
-                figures::simulation_progress(counts, behaviours),
-            ),
+            true => (Code::SimulationProgress, figures::simulation_progress(counts, behaviours)),
             false => (Code::Progress, figures::progress(counts, Some(since))),
         };
         self.console.info(code, &text);
     }
 
     fn liveness_start(&self, counts: Counts, complete: bool) {
-        self.console
-            .info(Code::Progress, &figures::progress(counts, None));
+        self.console.info(Code::Progress, &figures::progress(counts, None));
         let text = format!(
             "Checking temporal properties for the {} state space with {} total distinct states at ({})",
             if complete { "complete" } else { "current" },

@@ -81,10 +81,7 @@ impl Report {
 
     /// How often the report wants to hear of progress.
     pub fn progress_interval(&self) -> Duration {
-        self.contents
-            .tables
-            .interval()
-            .unwrap_or(Duration::from_millis(500))
+        self.contents.tables.interval().unwrap_or(Duration::from_millis(500))
     }
 
     /// Whether anything that it writes shows why a run failed.
@@ -107,9 +104,7 @@ impl Report {
     pub fn write_files(&self, outcome: &Outcome, survey: Option<&Survey>) -> Result<(), Failure> {
         // From here on, nothing abandons the run.
         lock(&self.course).ended = true;
-        self.contents
-            .reports
-            .write(&self.console, outcome, survey, self.started.elapsed())
+        self.contents.reports.write(&self.console, outcome, survey, self.started.elapsed())
     }
 
     /// Notes why the hosts cannot go on together. A build without them has no use for it.
@@ -124,10 +119,7 @@ impl Report {
 
     /// Follows the banner of a run on several hosts.
     pub fn place(&self, index: usize, hosts: usize) {
-        let text = format!(
-            "This is host {index} of {}. Host 0 reports the result.",
-            plural(hosts as u64, "host")
-        );
+        let text = format!("This is host {index} of {}. Host 0 reports the result.", plural(hosts as u64, "host"));
         self.console.info(Code::General, &text);
     }
 
@@ -137,25 +129,18 @@ impl Report {
 
     pub fn banner(&self) {
         let version = env!("CARGO_PKG_VERSION");
-        self.console
-            .info(Code::Version, &format!("tlcrs Version {version}"));
+        self.console.info(Code::Version, &format!("tlcrs Version {version}"));
         let (code, mode) = match self.simulating() {
             true => (Code::SimulationMode, "Random Simulation"),
             false => (Code::SearchMode, "breadth-first search Model-Checking"),
         };
         let seed = self.options.seed.cast_signed();
         let workers = plural(self.options.worker_count() as u64, "worker");
-        self.console.info(
-            code,
-            &format!("Running {mode} with seed {seed} with {workers}."),
-        );
+        self.console.info(code, &format!("Running {mode} with seed {seed} with {workers}."));
     }
 
     /// Surrounds the reading of the modules with its messages.
-    pub fn parsing(
-        &self,
-        parse: impl FnOnce() -> Result<Modules, Failure>,
-    ) -> Result<Modules, Failure> {
+    pub fn parsing(&self, parse: impl FnOnce() -> Result<Modules, Failure>) -> Result<Modules, Failure> {
         self.for_tools(Code::ParsingStart, "Starting SANY...");
         let parsed = parse();
         match &parsed {
