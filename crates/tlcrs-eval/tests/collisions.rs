@@ -113,7 +113,7 @@ fn collisions_match_chance() {
 }
 
 #[test]
-#[ignore = "takes minutes and 2 GB"]
+#[ignore = "takes minutes and 7 GB"]
 fn collisions_match_chance_in_a_hundred_million_states() {
     assert_all([72, 12, 11, 15], 40);
 }
