@@ -17,6 +17,7 @@ const JSON_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "CI")]
+#[group(skip)]
 pub struct Args {
     /// Do only the Ith of N parts of the runs, with I from 1 to N
     #[arg(long, value_name = "I/N")]
