@@ -50,6 +50,10 @@ pub trait Worker: Send {
     /// Appends the successors of `state` to `out`, in a fixed order.
     fn expand(&mut self, state: &[u64], at: &Position, out: &mut Expansion<Self::Fault>);
 
+    /// Brings the labels of the state that was just expanded up to date, now that `found` of its
+    /// successors have proved new. Only a system that observes the search is asked.
+    fn relabel(&mut self, _found: u64, _out: &mut Expansion<Self::Fault>) {}
+
     /// Appends the successors of `state` by one action, chosen by `seed` among those that have any.
     /// No labels are made.
     fn expand_one(&mut self, state: &[u64], at: &Position, seed: u64, out: &mut Expansion<Self::Fault>);

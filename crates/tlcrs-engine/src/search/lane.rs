@@ -245,6 +245,11 @@ impl<'s, S: System> Lane<'s, S> {
         let start = Instant::now();
         self.collect_winners(lane, verdicts);
         let worker = self.worker.as_mut().expect("the lane has expanded a state");
+        if self.system.observes_search() && !self.halted {
+            // Such a round has one parent.
+            worker.relabel(self.winners.len() as u64, &mut self.out);
+            self.faulty.resize(self.out.faults.len(), 0);
+        }
         let mut admission = Admission {
             system: self.system,
             options,

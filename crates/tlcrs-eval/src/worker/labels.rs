@@ -4,6 +4,7 @@ use tlcrs_engine::{Expansion, Successor};
 
 use super::expand::raise;
 use crate::Fault;
+use crate::facts::Traits;
 use crate::machine::Machine;
 use crate::split::{Check, Labelling, Shared, Source};
 
@@ -61,6 +62,24 @@ impl Labeller {
             machine.undo(start);
         }
         result.map_err(|fault| raise(out, false, fault)).is_ok()
+    }
+
+    /// Asks again the current state's predicates that read the totals. TLC asks them once the state's
+    /// successors are queued, and specs that validate a log tell a dead end by an empty queue.
+    pub fn revise<'p>(&self, labelling: &Labelling<'p>, machine: &mut Machine<'p>, out: &mut Expansion<Fault>) {
+        for (predicate, source) in labelling.states.iter().enumerate() {
+            let Source::Evaluated(check) = source else { continue };
+            let traits = check.root.code.facts.traits;
+            if !traits.contains(Traits::OBSERVES) || traits.contains(Traits::IMPURE) {
+                continue;
+            }
+            let (word, bit) = (self.state_at + predicate / 64, 1_u64 << (predicate % 64));
+            match test(machine, check) {
+                Ok(true) => out.state_labels[word] |= bit,
+                Ok(false) => out.state_labels[word] &= !bit,
+                Err(fault) => return raise(out, false, fault),
+            }
+        }
     }
 
     /// Labels the machine's step, which this action took.

@@ -139,6 +139,17 @@ impl engine::Worker for Worker<'_, '_> {
         }
     }
 
+    fn relabel(&mut self, found: u64, out: &mut Expansion<Fault>) {
+        let Some(labelling) = &self.generator.checker.program.liveness else { return };
+        let before = self.machine.position.counts;
+        let counts = &mut self.machine.position.counts;
+        counts.generated += out.successors.len() as u64;
+        counts.distinct += found;
+        counts.queued += found;
+        self.generator.labeller.revise(labelling, &mut self.machine, out);
+        self.machine.position.counts = before;
+    }
+
     fn expand_one(&mut self, state: &[u64], at: &Position, seed: u64, out: &mut Expansion<Fault>) {
         let (machine, generator) = (&mut self.machine, &mut self.generator);
         generator.begin(machine, state, at, Some(seed));
