@@ -146,7 +146,9 @@ impl<'p> Compiler<'p> {
             }
         };
         if let Some(native) = library::find(&self.model.defs[id.index()]) {
-            if site.primed && args.iter().any(|arg| self.passed_operator(arg, &site.env).is_some()) {
+            // `TLCGet("level")` and `Trace` look at the prime when they run.
+            let is_volatile = native.traits_given(None).contains(Traits::VOLATILE);
+            if site.primed && (is_volatile || args.iter().any(|arg| self.passed_operator(arg, &site.env).is_some())) {
                 return self.under_prime(expr, site);
             }
             if let Some(operands) = self.long_chain(id, expr) {
