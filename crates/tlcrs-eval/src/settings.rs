@@ -19,8 +19,6 @@ pub struct Settings {
     pub behaviours: Option<u64>,
     /// Whether deadlock is checked, for `TLCGet("config")`.
     pub check_deadlock: bool,
-    /// The number of workers, for `TLCGet("config")`.
-    pub workers: usize,
     /// The folder against which the spec's relative file names are resolved.
     pub folder: PathBuf,
     /// Whether the spec may run programs.
@@ -49,7 +47,6 @@ impl Default for Settings {
             depth: 0,
             behaviours: None,
             check_deadlock: true,
-            workers: 1,
             folder: PathBuf::new(),
             allow_exec: false,
             allow_write: false,

@@ -1,5 +1,6 @@
 ---- MODULE LookingAtTheRun ----
 EXTENDS TLC, TLCExt, Naturals, Sequences
+ASSUME TLCGet("config").worker = 1
 VARIABLE x
 Init == x = 0
 Add(n) == x < 4 /\ x' = x + n

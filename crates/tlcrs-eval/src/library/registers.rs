@@ -73,7 +73,8 @@ fn config(machine: &mut Machine) -> Value {
     let mut fields = vec![
         ("mode", heap.string(if settings.simulation { "simulate" } else { "bfs" })),
         ("deadlock", Value::bool(settings.check_deadlock)),
-        ("worker", Value::count(settings.workers)),
+        // However many there are, the order of the search and the registers are those of one.
+        ("worker", Value::count(1)),
         ("seed", heap.string(&settings.seed.to_string())),
     ];
     if settings.simulation {

@@ -88,7 +88,6 @@ fn settings(model: &Model, options: &Options) -> Settings {
         depth: options.simulation.as_ref().map_or(0, |simulation| simulation.depth),
         behaviours: options.simulation.as_ref().and_then(|simulation| simulation.behaviours),
         check_deadlock: options.check_deadlock && model.config.check_deadlock != Some(false),
-        workers: options.worker_count(),
         allow_exec: options.allow_exec,
         allow_write: options.allow_write,
         vacuity: options.vacuity && options.simulation.is_none(),
