@@ -89,7 +89,11 @@ impl Binder {
     fn redirect<'c>(&mut self, entry: &Entry, name: &Ident) -> Option<(Target, (Change<'c>, Span))> {
         let module = self.scope_of(entry)?;
         let old = self.keep(self.lookup(module, &entry.name.text, Some(entry.name.span)));
-        let new = self.keep(self.lookup(self.root, &name.text, Some(name.span)));
+        let new = if matches!(name.text.as_str(), "TRUE" | "FALSE" | "BOOLEAN" | "STRING") {
+            self.expression(&entry.name.text, &name.text, Unknown::Error).map(Reference::direct)
+        } else {
+            self.keep(self.lookup(self.root, &name.text, Some(name.span)))
+        };
         let (old, new, program) = (old?, new?, self.program());
         let [wanted, found] = [&old, &new].map(|side| program.arities(&program[side.op].params));
         let (left, right) = (&entry.name.text, &name.text);
