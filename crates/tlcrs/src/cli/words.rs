@@ -41,6 +41,10 @@ const REFUSED: [(&str, &str); 9] = [
     ("recover", "only `tlcrs check` makes checkpoints"),
 ];
 
+/// TLC takes these in any letter case.
+const ANY_CASE: [&str; 7] =
+    ["dumpTrace", "loadTrace", "noGenerateSpecTE", "noGenerateSpecTEBin", "noTE", "noTEBin", "postCondition"];
+
 /// Gives the command line a subcommand, and each of its flags two dashes and its value after `=`.
 pub fn normalise(cli: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, String> {
     let mut rest = VecDeque::from(words);
@@ -93,6 +97,7 @@ impl Line<'_> {
     /// Handles a flag, given without its dashes, and says whether it is one that we know.
     fn flag(&mut self, flag: &str) -> Result<bool, String> {
         let (name, value) = flag.split_once('=').map_or((flag, None), |(n, v)| (n, Some(v)));
+        let name = ANY_CASE.into_iter().find(|usual| usual.eq_ignore_ascii_case(name)).unwrap_or(name);
         let known = self.command.get_arguments().find(|arg| arg.get_long() == Some(name));
         let values = if let Some(arg) = known {
             usize::from(arg.get_action().takes_values())

@@ -12,6 +12,7 @@ fn every_spelling_is_the_same_check() {
         "-workers 1 -workers auto -deadlock -deadlock -config Other Lamp",
         "-Xss4m check -Dtlc2.tool.impl.Tool.cdot=true -deadlock -config Other Lamp",
         "-metadir m -cleanup -fp 1 -fpmem .5 -checkpoint 0 -noTE -deadlock -config Other Lamp",
+        "-note -postcondition TRUE -dumptrace json trace.json -deadlock -config Other Lamp",
         "-jar /nowhere/tla2tools.jar -deadlock -config Other.cfg Lamp.tla",
         "-Xmx4g -XX:+UseParallelGC -cp a.jar tlc2.TLC -deadlock -config Other.cfg Lamp.tla",
     ] {
