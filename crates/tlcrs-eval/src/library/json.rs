@@ -98,10 +98,13 @@ fn convert(machine: &mut Machine, json: &Json) -> Result<Value, String> {
     match json {
         Json::Bool(truth) => Ok(Value::bool(*truth)),
         Json::String(text) => Ok(machine.heap.string(text)),
-        Json::Null | Json::Number(_) => {
+        Json::Null => Err("no TLA+ value is null".to_owned()),
+        Json::Number(_) => {
             // Many loggers write 3 as `3.0`. Below this size a float is exact.
             let whole = json.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 2f64.powi(53)).map(|n| n as i64);
-            json.as_i64().or(whole).and_then(Value::int).ok_or_else(|| format!("no TLA+ value is {json}"))
+            let integer = json.as_i64().or(whole).and_then(Value::int);
+            // Logs have timestamps that no spec reads. A typed model value fails wherever a number is due.
+            Ok(integer.unwrap_or_else(|| machine.heap.model_value(&format!("n_{json}"))))
         }
         Json::Array(items) => {
             let items = items.iter().map(|item| convert(machine, item)).collect::<Result<Vec<_>, _>>()?;

@@ -31,10 +31,23 @@ fn a_spec_reads_files_and_the_environment() {
 #[test]
 fn json_without_a_value_is_an_error_that_names_the_line() {
     let folder = assuming(&[r#"ndJsonDeserialize("log.ndjson") # <<>>"#]);
-    for line in ["1.5", "null", "{"] {
+    for line in ["null", "{"] {
         folder.write("log.ndjson", format!("1\n{line}\n"));
         let run = folder.run("Io");
         assert!(run.code == 10 && run.stdout.contains("line 2 of \"log.ndjson\""), "{run:?}");
+    }
+}
+
+#[test]
+fn a_json_number_without_a_value_is_an_error_only_where_it_is_used() {
+    for (formula, code, text) in [
+        ("line.step = 1 /\\ line.nanos # line.seconds", 0, "No error has been found"),
+        ("line.nanos > 0", 10, "n_1700000000123456789"),
+        ("line.seconds # 1", 10, "n_1.5"),
+    ] {
+        let folder = assuming(&[format!("LET line == JsonDeserialize(\"line.json\") IN {formula}").as_str()]);
+        folder.write("line.json", r#"{"step": 1, "nanos": 1700000000123456789, "seconds": 1.5}"#);
+        folder.run("Io").ends(code, text);
     }
 }
 
