@@ -134,13 +134,14 @@ impl<'p> Checker<'p> {
         datum(&mut self.machine_at(&[stored]), self.program.view.as_ref()?).ok()
     }
 
-    /// Evaluates each POSTCONDITION, given the totals and the counterexample, which may be empty.
-    pub fn check_postconditions(&self, counts: &Counts, trace: &[&[u64]]) -> Result<(), Fault> {
+    /// Evaluates each POSTCONDITION, given the totals, the number of simulated behaviours and the
+    /// counterexample, which may be empty.
+    pub fn check_postconditions(&self, counts: &Counts, behaviours: u64, trace: &[&[u64]]) -> Result<(), Fault> {
         let postconditions = &self.program.postconditions;
         let trace = if postconditions.is_empty() { &[] } else { trace };
         let mut machine = self.machine_at(trace);
         machine.scratch.counterexample = Some((1..trace.len()).map(|index| self.action_before(trace, index)).collect());
-        machine.position = Position { level: counts.depth, counts: *counts, behaviour: None };
+        machine.position = Position { level: counts.depth, counts: *counts, behaviour: behaviours.checked_sub(1) };
         postconditions.iter().try_for_each(|check| require(&mut machine, check))
     }
 

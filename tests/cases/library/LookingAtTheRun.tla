@@ -18,7 +18,8 @@ Outline == /\ {action.name : action \in TLCGet("spec").actions} = {"Add", "Doubl
            /\ TLCGet("stats").distinct = 7 /\ TLCGet("diameter") = 4
            /\ TLCGet("config").mode = "bfs" /\ TLCGet("revision").timestamp > 1700000000
 Sampling == LET run == TLCGet("config") IN run.mode = "simulate" /\ run.depth = 2 /\ run.traces = 9
-FirstThree == x = 0 \/ TLCGet("stats").traces <= 3
+FirstThree == TLCGet("stats").traces <= 3
+AllNine == TLCGet("stats").traces = 9
 ====
 --- config
 INIT Init NEXT Next INVARIANT KnowsItsPast POSTCONDITION Outline CHECK_DEADLOCK FALSE
@@ -43,3 +44,10 @@ simulate: 9
 depth: 2
 --- expect
 verdict: violated FirstThree
+--- config
+INIT Init NEXT Next POSTCONDITION AllNine CHECK_DEADLOCK FALSE
+--- options
+simulate: 9
+depth: 2
+--- expect
+verdict: sampled

@@ -96,7 +96,7 @@ fn figure(machine: &Machine, name: &str) -> Option<Value> {
         "diameter" => counts.depth.into(),
         "duration" => machine.context.started.elapsed().as_secs(),
         "worker" => 0,
-        "traces" => machine.position.behaviour? + 1,
+        "traces" if machine.context.settings.simulation => machine.position.behaviour.map_or(0, |before| before + 1),
         _ => return None,
     } as usize))
 }

@@ -161,7 +161,7 @@ impl Search<'_, '_, '_> {
         let statistics = Statistics { searched: true, ..Statistics::default() };
         self.findings.totals(Counts::default(), statistics);
         self.findings.end(Verdict::Ok);
-        self.postconditions(&engine::Counts::default(), &engine::Trace::default());
+        self.postconditions(&engine::Counts::default(), 0, &engine::Trace::default());
     }
 
     fn hear(&mut self, event: engine::Event<Fault>) {
@@ -227,7 +227,7 @@ impl Search<'_, '_, '_> {
         self.findings.warn(self.reader.checker.notices());
         self.findings.activity = self.activity();
         if let Some(counterexample) = self.stop(outcome.stop) {
-            self.postconditions(&outcome.counts, &counterexample);
+            self.postconditions(&outcome.counts, outcome.behaviours.count, &counterexample);
         }
     }
 
@@ -282,9 +282,9 @@ impl Search<'_, '_, '_> {
         self.findings.fault(fault, stage, self.reader.trace(trace));
     }
 
-    fn postconditions(&mut self, counts: &engine::Counts, counterexample: &engine::Trace) {
+    fn postconditions(&mut self, counts: &engine::Counts, behaviours: u64, counterexample: &engine::Trace) {
         let states: Vec<&[u64]> = counterexample.states.iter().map(Vec::as_slice).collect();
-        if let Err(fault) = self.reader.checker.check_postconditions(counts, &states) {
+        if let Err(fault) = self.reader.checker.check_postconditions(counts, behaviours, &states) {
             self.findings.fault(fault, Stage::Outside, None);
         }
     }
