@@ -35,7 +35,9 @@ Receive(n) ==
             [] OTHER -> channel' = rest /\ UNCHANGED <<role, best>>
     /\ UNCHANGED sends
 
-Next == \E n \in Node : Campaign(n) \/ Receive(n)
+Quiet == (\A n \in Node : channel[n] = <<>>) /\ UNCHANGED vars
+
+Next == Quiet \/ \E n \in Node : Campaign(n) \/ Receive(n)
 Spec == Init /\ [][Next]_vars
 
 TypeOK == /\ channel \in [Node -> Seq(Node)]
