@@ -77,7 +77,32 @@ const PARTS: &[Part] = &[
         universe: "[Procs -> Msgs]",
         late: "$x[$p].n = 1",
         tests: &["$x[$p].n = $n", "$x[$p].kind # $k", "$x[$x[$p].from].n = 0", "$x[$p] # $m"],
-        values: &["[$x EXCEPT ![$p].n = 1 - (@ % 2)]", "[$x EXCEPT ![$p].from = $p]", "[$x EXCEPT ![$p] = $m]"],
+        values: &[
+            "[$x EXCEPT ![$p].n = 1 - (@ % 2)]",
+            "[$x EXCEPT ![$p].from = $p]",
+            "[$x EXCEPT ![$p] = $m]",
+            "[$x EXCEPT ![$p].n = $n, ![$p].kind = $k]",
+            "[$x EXCEPT ![$p] = [@ EXCEPT !.n = $n, !.from = $p]]",
+            "[$x EXCEPT ![p1] = [$x[p1] EXCEPT !.n = $n], ![p2] = [$x[p3] EXCEPT !.kind = $k]]",
+        ],
+    },
+    Part {
+        name: "grid",
+        initial: "[q \\in Procs |-> [v \\in Procs \\ {q} |-> 0]]",
+        universe: "[Procs -> UNION {[keys -> 0..2] : keys \\in SUBSET Procs}]",
+        late: "$x[p1] # [v \\in {p2, p3} |-> 0]",
+        tests: &[
+            "$x[p1][p2] = $n",
+            "$x[p3][p2] <= $x[p2][p1]",
+            "\\E v \\in DOMAIN $x[$P] : v = $p",
+            "$!$x[$p][$p] = $n",
+        ],
+        values: &[
+            "[$x EXCEPT ![$p][p2] = 1 - (@ % 2)]",
+            "[$x EXCEPT ![$p][$p] = $n]",
+            "[$x EXCEPT ![$p][$p] = 1, ![$p][$p] = 0]",
+            "[$x EXCEPT ![p2] = (p2 :> $n) @@ @]",
+        ],
     },
     Part {
         name: "heard",

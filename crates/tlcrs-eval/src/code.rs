@@ -194,6 +194,15 @@ impl<'p> Node<'p> {
     }
 }
 
+/// The code behind caches and memos.
+pub(crate) fn uncached<'c, 'p>(code: &'c Code<'p>) -> &'c Code<'p> {
+    match &code.op {
+        Op::Let(_, body) => uncached(body),
+        Op::Memo(memo) => uncached(&memo.body),
+        _ => code,
+    }
+}
+
 impl<'p> Op<'p> {
     /// Calls `visit` on each operand. The bodies of functions are not entered.
     pub fn for_each_child(&self, mut visit: impl FnMut(Code<'p>)) {

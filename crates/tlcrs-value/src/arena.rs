@@ -173,13 +173,17 @@ impl Arena {
         }
     }
 
-    /// A copy of `base` with another hash and one item replaced.
+    /// A copy of a function with results replaced at some positions, and with the hash that this gives.
+    /// No result is loose.
     #[inline]
-    pub(crate) fn patched(&mut self, base: Value, hash: u64, at: usize, item: Value) -> Value {
-        assert!(at < base.items().len());
+    pub fn patched(&mut self, base: Value, hash: u64, results: impl IntoIterator<Item = (usize, Value)>) -> Value {
+        assert!(base.is_function());
         let copy = self.node(base.tag(), hash, base.header().extra, [base.items()]);
-        // SAFETY: `at` is within the copy, which nobody else has seen yet.
-        unsafe { copy.payload().cast::<Value>().add(at).write(item) };
+        for (at, result) in results {
+            assert!(at < base.items().len());
+            // SAFETY: `at` is within the copy, which nobody else has seen yet.
+            unsafe { copy.payload().cast::<Value>().add(at).write(result) };
+        }
         copy
     }
 }

@@ -154,7 +154,7 @@ impl Arena {
         let base = self.build(delta.base).expect("an edit has a base");
         let value = match delta.edit {
             _ if base.hash() == delta.hash => Ok(base),
-            Edit::Put(at, result) => Ok(self.patched(base, delta.hash, at as usize, result)),
+            Edit::Put(at, result) => Ok(self.patched(base, delta.hash, [(at as usize, result)])),
             Edit::Add(element) => self.insert(base, element),
             Edit::Remove(element) => self.remove(base, element),
         };

@@ -126,7 +126,7 @@ impl Arena {
         if function.items()[at].same(result) {
             return function;
         }
-        self.patched(function, function.hash_with(at, result), at, result)
+        self.patched(function, function.hash_with(at, result), [(at, result)])
     }
 
     #[cold]

@@ -2,14 +2,14 @@
 
 use tlcrs_model::Binding;
 
-use crate::code::{Bound, Code, Node, Op, Screen};
+use crate::code::{Bound, Code, Node, Op, Screen, uncached};
 
 /// How many operators are looked through for the first tests.
 const MOST_LEVELS: usize = 8;
 
 /// The screen of a loop with one variable, if a false first test makes it do nothing for an element.
 pub(super) fn of<'p>(form: Binding, bound: &Bound<'p>, body: Code<'p>) -> Option<Screen<'p>> {
-    let condition = match (form, uncached(body).op) {
+    let condition = match (form, uncached(&body).op) {
         _ if bound.tuple.is_some() => return None,
         (Binding::Exists | Binding::Filter | Binding::Choose, _) => body,
         (Binding::ForAll, Op::Implies(condition, _)) => condition,
@@ -27,22 +27,12 @@ pub(super) fn of<'p>(form: Binding, bound: &Bound<'p>, body: Code<'p>) -> Option
     }
 }
 
-fn uncached(mut code: Code) -> Code {
-    loop {
-        code = match code.op {
-            Op::Let(_, body) => body,
-            Op::Memo(memo) => memo.body,
-            _ => return code,
-        };
-    }
-}
-
 /// Gathers the first two conjuncts.
 fn first_tests<'p>(code: Code<'p>, levels: usize, tests: &mut Vec<Code<'p>>) {
-    match uncached(code).op {
+    match uncached(&code).op {
         _ if tests.len() == 2 => {}
         Op::And(items) if levels > 0 => items.iter().take(2).for_each(|item| first_tests(item, levels - 1, tests)),
-        _ => tests.push(uncached(code)),
+        _ => tests.push(uncached(&code)),
     }
 }
 

@@ -7,7 +7,7 @@ use ahash::AHashSet;
 use tlcrs_model::Binding;
 use tlcrs_value::{Form, Value, deeper};
 
-use crate::code::{Binder, Bound, Callee, Code, Node, Op, Root};
+use crate::code::{Binder, Bound, Callee, Code, Node, Op, Root, Update, uncached};
 use crate::facts::{Input, variable_bit};
 use crate::machine::MOST_EDITS;
 
@@ -17,6 +17,8 @@ pub(crate) enum Aspect {
     Whole(u32),
     /// A function's result for this key.
     Entry(u32, Value),
+    /// `x[a][b]`: one entry of a row, which is a function that is itself an entry.
+    Inner(u32, Value, Value),
     /// Whether it equals this value.
     Equals(u32, Value),
     /// Those of a set's elements that some [`Sieve`] of the footprint lets through.
@@ -42,14 +44,24 @@ pub(crate) enum Sieve<'p> {
     },
 }
 
+/// The way to an entry of a variable, or on to an entry of that.
+#[derive(Clone, Copy)]
+pub(crate) struct Path<Key> {
+    pub variable: u32,
+    pub key: Key,
+    pub inner: Option<Key>,
+}
+
 #[derive(Default)]
 pub(crate) struct Footprint<'p> {
     pub aspects: Vec<Aspect>,
     pub sieves: Vec<(u32, Sieve<'p>)>,
     /// The variables that are assigned edits of their own value, sorted.
     pub edited: Vec<u32>,
+    /// Those of them that have an entry of a row changed, while the rest of that row is not read.
+    pub pierced: Vec<u32>,
     /// Further entries of variables, whose keys follow from the given slot.
-    pub chosen: Vec<(u32, Code<'p>)>,
+    pub chosen: Vec<Path<Code<'p>>>,
     /// The variables of which a finished step is asked whether it changes them, as a [`variable_bit`] each.
     pub kept: u64,
 }
@@ -67,9 +79,33 @@ impl PartialEq for Sieve<'_> {
 
 impl Aspect {
     pub fn variable(self) -> u32 {
-        let (Self::Whole(variable) | Self::Entry(variable, _) | Self::Equals(variable, _) | Self::Members(variable)) =
-            self;
-        variable
+        match self {
+            Self::Whole(variable) | Self::Members(variable) => variable,
+            Self::Entry(variable, _) | Self::Inner(variable, ..) | Self::Equals(variable, _) => variable,
+        }
+    }
+
+    /// The key of the one entry that it lies in, if it does.
+    pub fn key(self) -> Option<Value> {
+        match self {
+            Self::Entry(_, key) | Self::Inner(_, key, _) => Some(key),
+            _ => None,
+        }
+    }
+
+    /// The next larger aspect, which tells all that this one does.
+    fn outer(self) -> Option<Self> {
+        match self {
+            Self::Whole(_) => None,
+            Self::Inner(variable, key, _) => Some(Self::Entry(variable, key)),
+            _ => Some(Self::Whole(self.variable())),
+        }
+    }
+}
+
+impl Path<Value> {
+    pub fn aspect(self) -> Aspect {
+        self.inner.map_or(Aspect::Entry(self.variable, self.key), |inner| Aspect::Inner(self.variable, self.key, inner))
     }
 }
 
@@ -108,6 +144,8 @@ struct Survey<'p> {
     /// How many frames of nested functions lie between this code and the root's.
     nesting: u32,
     replaced: AHashSet<u32>,
+    /// For each edit inside a row, the smallest aspect that is known to hold that row.
+    rows_edited: Vec<Aspect>,
     /// Definitions share their code, so a node can be reached in many ways.
     visited: AHashSet<*const Node<'p>>,
 }
@@ -130,17 +168,18 @@ impl<'p> Survey<'p> {
     }
 
     fn finish(self) -> Footprint<'p> {
-        let Survey { mut footprint, replaced, .. } = self;
+        let Survey { mut footprint, replaced, rows_edited, .. } = self;
         // Edits and a replacement cannot be told apart afterwards, unless the variable is known.
         let mixed = footprint.edited.iter().filter(|variable| replaced.contains(variable));
         footprint.aspects.extend(mixed.map(|&variable| Aspect::Whole(variable)));
         let mut distinct: AHashSet<_> = footprint.aspects.iter().copied().collect();
-        let whole = distinct.clone();
-        let is_covered =
-            |aspect: Aspect| !matches!(aspect, Aspect::Whole(_)) && whole.contains(&Aspect::Whole(aspect.variable()));
-        footprint.aspects.retain(|&aspect| !is_covered(aspect) && distinct.remove(&aspect));
-        footprint.sieves.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
-        footprint.chosen.retain(|&(variable, _)| !is_covered(Aspect::Members(variable)));
+        let all = distinct.clone();
+        let is_read =
+            |aspect| std::iter::successors(aspect, |aspect: &Aspect| aspect.outer()).any(|own| all.contains(&own));
+        footprint.aspects.retain(|&aspect| !is_read(aspect.outer()) && distinct.remove(&aspect));
+        footprint.sieves.retain(|&(variable, _)| !is_read(Some(Aspect::Whole(variable))));
+        footprint.chosen.retain(|path| !is_read(Some(row_of(path))));
+        footprint.pierced = rows_edited.into_iter().filter(|&row| !is_read(Some(row))).map(Aspect::variable).collect();
         footprint.edited.sort_unstable();
         footprint
     }
@@ -163,7 +202,10 @@ impl<'p> Survey<'p> {
     fn read_operator(&mut self, code: Code<'p>) {
         let pair = |a, b| variable(a).zip(listed_constant(b));
         match code.op {
-            Op::Index(function, key) if let Some(variable) = variable(function) => self.entry(variable, key),
+            Op::Index(function, key) if let Some(variable) = variable(function) => self.entry(variable, key, None),
+            Op::Index(&Node { op: Op::Index(function, key), .. }, inner) if let Some(variable) = variable(function) => {
+                self.entry(variable, key, Some(inner));
+            }
             Op::SubsetEq(&Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(set), .. }) if set.is_set() => {
                 self.sift(variable, Sieve::Outside(set));
             }
@@ -229,17 +271,23 @@ impl<'p> Survey<'p> {
         }
     }
 
-    fn entry(&mut self, variable: u32, key: Code<'p>) {
-        match (listed_constant(key), self.given) {
-            (Some(key), _) => self.note(Aspect::Entry(variable, key)),
-            (None, Some(slot)) if self.nesting == 0 && reads_only(key, slot) => {
-                self.footprint.chosen.push((variable, key))
-            }
-            _ => {
+    /// Whether a key is known before the code runs.
+    fn is_known(&self, key: Code) -> bool {
+        listed_constant(key).is_some() || self.given.is_some_and(|slot| self.nesting == 0 && reads_only(key, slot))
+    }
+
+    fn entry(&mut self, variable: u32, key: Code<'p>, inner: Option<Code<'p>>) {
+        let path = Path { variable, key, inner: inner.filter(|inner| self.is_known(inner)) };
+        match (listed_constant(key), path.inner.map(listed_constant)) {
+            _ if !self.is_known(key) => {
                 self.note(Aspect::Whole(variable));
                 self.read(key);
             }
+            (Some(key), None) => self.note(Aspect::Entry(variable, key)),
+            (Some(key), Some(Some(inner))) => self.note(Aspect::Inner(variable, key, inner)),
+            _ => self.footprint.chosen.push(path),
         }
+        inner.into_iter().for_each(|inner| self.read(inner));
     }
 
     /// Follows the interpreter's `amended`.
@@ -262,11 +310,7 @@ impl<'p> Survey<'p> {
     fn edit(&mut self, variable: u32, value: Code<'p>) {
         match value.op {
             Op::Except(function, updates) => {
-                for update in updates {
-                    self.entry(variable, update.path[0]);
-                    update.path.iter().for_each(|index| self.read(index));
-                    self.read(update.value);
-                }
+                updates.iter().for_each(|update| self.update(variable, update));
                 self.edit(variable, function);
             }
             Op::Insert(set, other) | Op::Remove(set, other) | Op::Union(set, other) | Op::Difference(set, other) => {
@@ -277,6 +321,51 @@ impl<'p> Survey<'p> {
             Op::Let(_, body) => self.edit(variable, body),
             _ => self.footprint.edited.push(variable),
         }
+    }
+
+    fn update(&mut self, variable: u32, update: &Update<'p>) {
+        let (key, rest) = update.path.split_first().expect("an update has an index");
+        match updates_of_row(variable, update).filter(|_| self.nesting == 0) {
+            Some(own) => own.iter().for_each(|own| self.update_at(variable, key, own.path, own.value)),
+            None => self.update_at(variable, key, rest, update.value),
+        }
+    }
+
+    fn update_at(&mut self, variable: u32, key: Code<'p>, rest: &[Code<'p>], value: Code<'p>) {
+        let inner = rest.first().copied();
+        if inner.is_some() {
+            self.rows_edited.push(row_of(&Path { variable, key, inner }));
+        }
+        self.entry(variable, key, inner);
+        rest.iter().chain([&value]).for_each(|code| self.read(code));
+    }
+}
+
+/// The smallest aspect that is known to hold the entry at a path's first key.
+fn row_of(path: &Path<Code>) -> Aspect {
+    listed_constant(path.key).map_or(Aspect::Whole(path.variable), |key| Aspect::Entry(path.variable, key))
+}
+
+/// The inner updates of `![a] = [@ EXCEPT …]` or `![a] = [x[a] EXCEPT …]`, if they are all that it does.
+fn updates_of_row<'p>(variable: u32, update: &Update<'p>) -> Option<&'p [Update<'p>]> {
+    let (&[key], Op::Except(row, updates)) = (update.path, update.value.op) else {
+        return None;
+    };
+    let is_own_row = match row.op {
+        Op::Local(slot) => slot == update.old,
+        Op::Index(&Node { op: Op::Var(own), .. }, index) => own == variable && is_same_key(key, index),
+        _ => false,
+    };
+    let reads_row = |code: &Code| code.facts.inputs.contains(&Input::Slot { depth: 0, slot: update.old });
+    (is_own_row && !updates.iter().any(|own| own.path.iter().chain([&own.value]).any(reads_row))).then_some(updates)
+}
+
+fn is_same_key<'p>(a: Code<'p>, b: Code<'p>) -> bool {
+    match (a.op, b.op) {
+        (Op::Const(a), Op::Const(b)) => a == b,
+        (Op::Local(a), Op::Local(b)) => a == b,
+        (Op::Index(a, field), Op::Index(b, other)) => is_same_key(a, b) && is_same_key(field, other),
+        _ => false,
     }
 }
 
@@ -290,41 +379,17 @@ pub(super) fn sieve_of<'p>(binder: &'p Binder<'p>, slots: u32) -> Option<(u32, S
         return None;
     };
     let variable = variable(domain)?;
-    let condition = match (binder.form, inside(&binder.body)) {
+    let condition = match (binder.form, uncached(&binder.body)) {
         (Binding::ForAll, &code) if code.plain && reads_only(code, slot) => {
             return Some((variable, Sieve::Failing { slot, test: Root { code, slots } }));
         }
-        (Binding::ForAll, Node { op: Op::Implies(condition, _), .. }) => inside(condition),
+        (Binding::ForAll, Node { op: Op::Implies(condition, _), .. }) => uncached(condition),
         (Binding::Exists | Binding::Filter | Binding::Choose, body) => body,
         _ => return None,
     };
     let conjuncts = if let Op::And(items) = condition.op { items } else { std::slice::from_ref(condition) };
     let count = conjuncts.iter().take_while(|test| reads_only(test, slot)).count();
     (count > 0).then_some((variable, Sieve::Passing { slot, slots, tests: &conjuncts[..count] }))
-}
-
-/// Whether a predicate is a conjunction of tests that each read one entry or one element, as a type
-/// invariant is. A change that once left it true then always does.
-pub(super) fn is_separable(root: Root) -> bool {
-    let code = *inside(&root.code);
-    match code.op {
-        Op::And(items) => items.iter().all(|&code| deeper(|| is_separable(Root { code, ..root }))),
-        Op::In(&Node { op: Op::Var(_), .. }, &Node { op: Op::Const(set), .. }) => {
-            matches!(set.form(), Some(Form::Functions | Form::Product | Form::Sequences | Form::PowerSet))
-        }
-        Op::SubsetEq(&Node { op: Op::Var(_), .. }, &Node { op: Op::Const(_), .. }) => true,
-        Op::Bind(binder) if matches!(sieve_of(binder, root.slots), Some((_, Sieve::Failing { .. }))) => true,
-        _ => matches!(Footprint::of(Root { code, ..root }, None).aspects[..], [Aspect::Entry(..)]),
-    }
-}
-
-/// The code behind caches and memos.
-fn inside<'c, 'p>(code: &'c Code<'p>) -> &'c Code<'p> {
-    match &code.op {
-        Op::Let(_, body) => inside(body),
-        Op::Memo(memo) => inside(&memo.body),
-        _ => code,
-    }
 }
 
 fn is_edit_of(variable: u32, value: Code) -> bool {

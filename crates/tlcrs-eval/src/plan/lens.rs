@@ -15,6 +15,7 @@ pub(crate) struct Lens<'p> {
     pub variables: Vec<Facets<'p>>,
     pub terms: Term,
     pub recipes: usize,
+    pub rows: u32,
 }
 
 /// The aspects of one variable.
@@ -22,6 +23,7 @@ pub(crate) struct Lens<'p> {
 pub(crate) struct Facets<'p> {
     pub whole: Term,
     pub entries: Vec<(Value, Term)>,
+    pub rows: Vec<Row>,
     pub equals: Vec<(Value, Term)>,
     /// Says whether it is a set of known elements, if any key asks that.
     pub is_set: Term,
@@ -30,6 +32,15 @@ pub(crate) struct Facets<'p> {
     /// For each class, the sieves that let elements into it.
     pub sieves: Vec<Vec<Sieve<'p>>>,
     classes_asked: usize,
+}
+
+/// An entry of a variable whose own entries have terms.
+#[derive(Clone)]
+pub(crate) struct Row {
+    pub key: Value,
+    /// Among the rows of all variables.
+    pub number: u32,
+    pub entries: Vec<(Value, Term)>,
 }
 
 /// How to make a cache's key from a state.
@@ -41,7 +52,7 @@ pub(crate) struct Recipe {
 
 impl<'p> Lens<'p> {
     pub(super) fn new(variables: usize) -> Self {
-        Self { variables: vec![Facets::default(); variables], terms: 1, recipes: 0 }
+        Self { variables: vec![Facets::default(); variables], terms: 1, recipes: 0, rows: 0 }
     }
 
     pub(super) fn recipe(&mut self, aspects: &[Aspect], sieves: &[(u32, Sieve<'p>)]) -> Recipe {
@@ -90,6 +101,14 @@ impl<'p> Lens<'p> {
         let term = match aspect {
             Aspect::Whole(_) => &mut facets.whole,
             Aspect::Entry(_, key) => entry(&mut facets.entries, key),
+            Aspect::Inner(_, key, inner) => {
+                let at = facets.rows.iter().position(|row| row.key == key).unwrap_or_else(|| {
+                    facets.rows.push(Row { key, number: self.rows, entries: Vec::new() });
+                    self.rows += 1;
+                    facets.rows.len() - 1
+                });
+                entry(&mut facets.rows[at].entries, inner)
+            }
             Aspect::Equals(_, value) => entry(&mut facets.equals, value),
             Aspect::Members(_) => &mut facets.is_set,
         };

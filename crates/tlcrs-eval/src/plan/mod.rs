@@ -8,6 +8,7 @@
 mod footprint;
 mod guards;
 mod lens;
+mod separable;
 mod shortcuts;
 mod stages;
 mod steps;
@@ -16,9 +17,9 @@ mod watch;
 use crate::lower::Compiler;
 use crate::split::Program;
 
-pub(crate) use footprint::{Aspect, Sieve};
+pub(crate) use footprint::{Aspect, Path, Sieve};
 pub(crate) use guards::{BLOCK, Block, Group};
-pub(crate) use lens::{Facets, Lens, NO_TERM, Recipe, Term};
+pub(crate) use lens::{Facets, Lens, NO_TERM, Recipe, Row, Term};
 pub(crate) use shortcuts::Shortcut;
 pub(crate) use stages::{Body, Each, Parts, Staged};
 pub(crate) use steps::StepView;
@@ -29,7 +30,9 @@ pub(crate) struct Plan<'p> {
     pub actions: Vec<Staged<'p>>,
     /// One for each [`BLOCK`] of actions.
     pub blocks: Vec<Block<'p>>,
-    /// The key of all the formulas about steps, if they have one.
+    /// Whether any constraint, property or label speaks of steps.
+    pub examines_steps: bool,
+    /// The key of all those formulas, if they have one.
     pub steps: Option<StepView>,
     /// What the keys of those three are made of.
     pub lens: Lens<'p>,
@@ -40,12 +43,13 @@ impl<'p> Plan<'p> {
     pub fn new(compiler: &mut Compiler<'p>, program: &Program<'p>) -> Self {
         let (variables, optimise) = (compiler.model.variables.len(), compiler.context.settings.optimise);
         let invariants = Watch::new(&program.invariants, variables, optimise);
-        let mut plan =
-            Plan { actions: Vec::new(), blocks: Vec::new(), steps: None, lens: Lens::new(variables), invariants };
+        let examines_steps = !program.step_predicates().is_empty() || !program.subscripts().is_empty();
+        let lens = Lens::new(variables);
+        let mut plan = Plan { actions: Vec::new(), blocks: Vec::new(), examines_steps, steps: None, lens, invariants };
         for actions in program.actions.chunks(BLOCK) {
             plan.add_block(compiler, actions);
         }
-        plan.steps = optimise.then(|| StepView::new(program, &mut plan.lens)).flatten();
+        plan.steps = (optimise && examines_steps).then(|| StepView::new(program, &mut plan.lens)).flatten();
         plan
     }
 }

@@ -59,8 +59,8 @@ pub(super) fn find<'p>(conjuncts: &[Conjunct<'p>], lens: &mut Lens<'p>) -> Vec<S
 
 fn home(aspects: &[Aspect]) -> Option<Home> {
     let first = *aspects.first()?;
-    if let Aspect::Entry(_, key) = first
-        && aspects.iter().all(|aspect| matches!(*aspect, Aspect::Entry(_, own) if own == key))
+    if let Some(key) = first.key()
+        && aspects.iter().all(|aspect| aspect.key() == Some(key))
     {
         return Some(Home::Key(key));
     }

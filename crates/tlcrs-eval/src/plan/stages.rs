@@ -3,7 +3,7 @@
 use tlcrs_model::Binding;
 
 use super::footprint::{Footprint, sieve_of};
-use super::{Lens, Recipe};
+use super::{Lens, Path, Recipe};
 use crate::code::{Binder, Bound, Code, Op, Root};
 use crate::facts::Input;
 use crate::lower::Compiler;
@@ -25,6 +25,8 @@ pub(crate) struct Body<'p> {
     pub recipe: Option<Recipe>,
     /// The variables that it edits, sorted.
     pub edited: Vec<u32>,
+    /// Those in which it changes a row that its key holds only in part.
+    pub pierced: Vec<u32>,
     /// What a hit of its key earns. That is less if there is another way than the walker.
     pub reward: u32,
     /// That way, for when its own key does not pay.
@@ -53,8 +55,8 @@ pub(crate) struct Each<'p> {
     pub slot: u32,
     /// Its key leaves out the chosen entries.
     pub round: Body<'p>,
-    /// The variables that a round reads at keys which follow from its element, with those keys.
-    pub chosen: Vec<(u32, Root<'p>)>,
+    /// The entries that a round reads at keys which follow from its element.
+    pub chosen: Vec<Path<Root<'p>>>,
 }
 
 /// What the making of an action's bodies draws on.
@@ -107,7 +109,8 @@ impl<'p> Spine<'p> {
         let guards = opening.iter().map(|&guard| self.conjunction(&[guard], compiler)).collect();
         let root = if decided == 0 { self.whole } else { self.conjunction(&[later, &self.rest].concat(), compiler) };
         if !self.optimise || !root.code.facts.is_function_of_inputs() {
-            return Staged { guards, body: Body { root, recipe: None, edited: Vec::new(), reward: 0, finer: None } };
+            let body = Body { root, recipe: None, edited: Vec::new(), pierced: Vec::new(), reward: 0, finer: None };
+            return Staged { guards, body };
         }
         // Without variables a step is complete at once, and the walker then takes no branches.
         let parts_left = if lens.variables.is_empty() { 0 } else { MOST_PARTS };
@@ -157,12 +160,15 @@ impl<'p> Spine<'p> {
         let round = self.conjunction(&[&[binder.body], &self.rest[1..]].concat(), compiler);
         let footprint = Footprint::of(round, Some(slot));
         let sieve = sieve_of(binder, self.whole.slots).filter(|_| matches!(domain.op, Op::Var(_)));
+        let root = |code| Root { code, ..self.whole };
+        let rooted =
+            |path: &Path<_>| Path { variable: path.variable, key: root(path.key), inner: path.inner.map(root) };
         Some(Each {
             domain: compiler.part_of(self.whole, &self.caches, domain),
             class: sieve.map(|(variable, sieve)| (variable, lens.class(variable, [sieve].into_iter()))),
             slot,
             round: Body::new(round, &footprint, lens),
-            chosen: footprint.chosen.iter().map(|&(variable, code)| (variable, Root { code, ..self.whole })).collect(),
+            chosen: footprint.chosen.iter().map(rooted).collect(),
         })
     }
 
@@ -174,6 +180,7 @@ impl<'p> Spine<'p> {
 impl<'p> Body<'p> {
     fn new(root: Root<'p>, footprint: &Footprint<'p>, lens: &mut Lens<'p>) -> Self {
         let recipe = Some(lens.recipe(&footprint.aspects, &footprint.sieves));
-        Self { root, recipe, edited: footprint.edited.clone(), reward: Credit::MISS, finer: None }
+        let (edited, pierced) = (footprint.edited.clone(), footprint.pierced.clone());
+        Self { root, recipe, edited, pierced, reward: Credit::MISS, finer: None }
     }
 }

@@ -4,7 +4,7 @@ use ahash::AHashSet;
 use tlcrs_value::Value;
 
 use super::footprint::Footprint;
-use super::{Aspect, Lens, Recipe};
+use super::{Lens, Recipe};
 use crate::split::Program;
 
 /// Those formulas say the same of two steps that agree in the key of the state, in the changes that
@@ -38,9 +38,9 @@ impl StepView {
             read: footprint.aspects.iter().map(|aspect| aspect.variable()).collect(),
         };
         for aspect in footprint.aspects {
-            match aspect {
-                Aspect::Entry(variable, key) => view.entries.insert((variable, key.hash())),
-                _ => view.whole.insert(aspect.variable()),
+            match aspect.key() {
+                Some(key) => view.entries.insert((aspect.variable(), key.hash())),
+                None => view.whole.insert(aspect.variable()),
             };
         }
         Some(view)

@@ -5,7 +5,8 @@ use std::ops::Range;
 use ahash::AHashMap;
 use tlcrs_value::Value;
 
-use super::footprint::{Footprint, is_separable};
+use super::footprint::Footprint;
+use super::separable::{Grain, grain};
 use super::{Aspect, Lens, Recipe, Shortcut, shortcuts};
 use crate::code::Root;
 use crate::split::Invariant;
@@ -23,6 +24,8 @@ pub(crate) struct Watch<'p> {
     pub always: Conjuncts,
     /// Those that a remembered step keeps true if it once has.
     pub separable: Conjuncts,
+    /// Those of which that is so too where the step changes entries of a row.
+    pub separable_in_rows: Conjuncts,
     run: usize,
     variables: Vec<Readers>,
 }
@@ -40,7 +43,10 @@ struct Readers {
     any_part: Conjuncts,
     /// Those that read more than single entries.
     whole: Conjuncts,
+    /// By the hash of a key, those that read all of its entry.
     entries: AHashMap<u64, Conjuncts>,
+    /// Those that read parts of it, each with the hash of the inner key.
+    rows: AHashMap<u64, Vec<(u64, Conjuncts)>>,
     /// Those that read no other variable.
     alone: Conjuncts,
 }
@@ -55,6 +61,7 @@ impl<'p> Watch<'p> {
             all: 0,
             always: 0,
             separable: 0,
+            separable_in_rows: 0,
             run: count.div_ceil(Conjuncts::BITS as usize),
             variables: vec![Readers::default(); variables],
         };
@@ -77,11 +84,14 @@ impl<'p> Watch<'p> {
             readers.any_part |= bit;
             match aspect {
                 Aspect::Entry(_, key) => *readers.entries.entry(key.hash()).or_default() |= bit,
+                Aspect::Inner(_, key, inner) => readers.rows.entry(key.hash()).or_default().push((inner.hash(), bit)),
                 _ => readers.whole |= bit,
             }
         }
         if let (Some([first, rest @ ..]), 1) = (footprint.as_ref().map(|footprint| &footprint.aspects[..]), self.run) {
-            self.separable |= if is_separable(root) { bit } else { 0 };
+            let grain = grain(root);
+            self.separable |= if grain >= Grain::Entries { bit } else { 0 };
+            self.separable_in_rows |= if grain == Grain::InnerEntries { bit } else { 0 };
             let is_alone = rest.iter().all(|aspect| aspect.variable() == first.variable());
             self.variables[first.variable() as usize].alone |= if is_alone { bit } else { 0 };
         }
@@ -101,11 +111,12 @@ impl<'p> Watch<'p> {
         readers.any_part & !readers.alone
     }
 
-    /// Those that a change of one entry can affect.
+    /// Those that a change of one entry can affect. `may_differ` takes the hash of an inner key.
     #[inline]
-    pub fn after_put(&self, variable: u32, key: Value) -> Conjuncts {
+    pub fn after_put(&self, variable: u32, key: Value, may_differ: impl Fn(u64) -> bool) -> Conjuncts {
         let readers = &self.variables[variable as usize];
-        readers.whole | readers.entries.get(&key.hash()).copied().unwrap_or_default()
+        let in_row = readers.rows.get(&key.hash()).into_iter().flatten().filter(|&&(inner, _)| may_differ(inner));
+        in_row.fold(readers.whole | readers.entries.get(&key.hash()).unwrap_or(&0), |due, (_, more)| due | more)
     }
 
     /// Whether some conjunct reads single entries of a variable, and no more of it.

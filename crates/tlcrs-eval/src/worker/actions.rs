@@ -10,7 +10,7 @@ use super::repeat::Needs;
 use crate::Fault;
 use crate::code::Root;
 use crate::machine::{Machine, Res};
-use crate::plan::{BLOCK, Body, Each, NO_TERM, Parts, Recipe, Term};
+use crate::plan::{BLOCK, Body, Each, NO_TERM, Parts, Path, Recipe, Term};
 use crate::table::Table;
 
 /// The terms of the entries that a loop's round reads, for each element.
@@ -21,7 +21,7 @@ pub(super) struct Choice {
     /// A hash of the loop and the element.
     seed: u64,
     /// Nothing if there are too many.
-    terms: Option<[Term; 5]>,
+    terms: Option<[Term; 9]>,
 }
 
 /// The action that is running, and where its successors go.
@@ -150,23 +150,30 @@ impl<'p> Generator<'_, 'p> {
         if known.seed == seed {
             return known;
         }
-        let choice = Choice { seed, terms: self.choose(machine, each, element) };
+        let terms = self.choose(machine, each, element, true).or_else(|| self.choose(machine, each, element, false));
+        let choice = Choice { seed, terms };
         self.choices.set(seed, choice);
         choice
     }
 
+    /// The terms of the entries that a round reads, if they are few enough. A row may take one or several.
     #[cold]
     fn choose<const N: usize>(
         &mut self,
         machine: &mut Machine<'p>,
         each: &Each<'p>,
         element: Value,
+        splits_rows: bool,
     ) -> Option<[Term; N]> {
         let mut terms = [NO_TERM; N];
-        for &(variable, key) in &each.chosen {
-            let key = machine.speculate(|machine| machine.eval_with(key, each.slot, element));
-            let key = key.filter(|key| !key.is_loose()).and_then(|key| machine.shared(key));
-            let term = self.keys.choose(variable, key, machine);
+        for &Path { variable, key, inner } in &each.chosen {
+            let mut value = |key| {
+                let key = machine.speculate(|machine| machine.eval_with(key, each.slot, element));
+                key.filter(|key| !key.is_loose()).and_then(|key| machine.shared(key))
+            };
+            let path =
+                value(key).map(|key| Path { variable, key, inner: inner.filter(|_| splits_rows).and_then(value) });
+            let term = self.keys.choose(variable, path, machine);
             *terms.iter_mut().find(|own| [term, NO_TERM].contains(own))? = term;
         }
         Some(terms)
@@ -218,7 +225,7 @@ impl<'p> Generator<'_, 'p> {
             Ok(taken)
         })?;
         if let Some(key) = key.filter(|_| finished && !machine.read_in_full) {
-            self.keeper.recall.record(key, &body.edited, &mut self.keys, machine);
+            self.keeper.recall.record(key, body, &mut self.keys, machine);
             if let (Needs::Precedent, Some(view)) = (self.needs, &self.checker.plan.steps) {
                 self.keeper.recall.sign(view, machine.state());
             }

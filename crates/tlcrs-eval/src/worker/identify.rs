@@ -3,9 +3,10 @@
 use tlcrs_engine::{Expansion, Fingerprint};
 use tlcrs_value::{Cell, Digester, Value, hash};
 
+use super::change::Effect;
 use super::fence::Fence;
+use super::keys::Keys;
 use super::orbits::Orbits;
-use super::recall::Effect;
 use crate::machine::{Machine, Res};
 use crate::split::{Check, Program};
 use crate::symmetry::Symmetry;
@@ -123,11 +124,11 @@ impl<'s, 'p> Identifier<'s, 'p> {
     /// The plain fingerprint of the state after a remembered step, and the variables that it changes,
     /// if the fence allows that state.
     #[inline(always)]
-    pub fn of_effects(&self, effects: &[Effect], present: &[bool], fence: &Fence) -> Option<(Fingerprint, u64)> {
+    pub fn of_effects(&self, effects: &[Effect], keys: &Keys, fence: &Fence) -> Option<(Fingerprint, u64)> {
         let (mut sum, mut shift, mut changed) = (self.parent, 0u64, 0);
         for effect in effects {
             let (hash, old) = self.terms[effect.variable as usize];
-            shift = shift.wrapping_add(effect.shift(hash, present));
+            shift = shift.wrapping_add(effect.shift(hash, keys));
             if effect.closes {
                 let new = hash::entry(u64::from(effect.variable) + 1, hash.wrapping_add(shift));
                 if !fence.allows(effect.variable, new) && shift != 0 {

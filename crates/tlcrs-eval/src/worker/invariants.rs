@@ -48,7 +48,7 @@ impl<'s, 'p> Auditor<'s, 'p> {
             return watch.after_change(variable);
         };
         let after = |edit| match edit {
-            Edit::Put(at, _) => watch.after_put(variable, function.key(at as usize)),
+            Edit::Put(at, _) => watch.after_put(variable, function.key(at as usize), |_| true),
             Edit::Add(_) | Edit::Remove(_) => watch.after_change(variable),
         };
         new.edits().map(after).fold(0, |due, more| due | more)

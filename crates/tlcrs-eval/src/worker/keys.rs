@@ -2,11 +2,12 @@
 
 use tlcrs_value::{Value, hash};
 
+use super::entries::{Entries, RowHash};
 use super::universe::{Member, NO_ELEMENT, Universe};
 use crate::machine::Machine;
-use crate::plan::{Aspect, Facets, Lens, NO_TERM, Recipe, Term};
+use crate::plan::{Aspect, Facets, Lens, NO_TERM, Path, Recipe, Term};
 
-/// Entries that are chosen during the search stop being told apart at so many in one variable.
+/// Entries that are chosen during the search stop being told apart at so many in one variable or row.
 const MOST_ENTRIES: usize = 48;
 
 pub(super) struct Keys<'p> {
@@ -15,31 +16,14 @@ pub(super) struct Keys<'p> {
     terms: Vec<u64>,
     /// For each element of a universe, whether its variable has it now.
     pub present: Vec<bool>,
+    pub rows: Vec<RowHash>,
 }
 
 /// What is known of the value that a variable had last.
 struct View<'p> {
     hash: u64,
-    /// Stands for the domain in which `places` were looked up.
-    domain: u64,
-    places: Vec<Place>,
+    entries: Entries,
     universe: Option<Box<Universe<'p>>>,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
-    /// The entry's position, or past the end if there is none.
-    at: usize,
-    term: Term,
-    /// It includes the position, by which an edit names an entry.
-    salt: u64,
-}
-
-/// A quick hash, good enough for a sum of a few.
-#[inline(always)]
-fn scramble(hash: u64, salt: u64) -> u64 {
-    let product = u128::from(hash ^ salt) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }
 
 /// The term of an aspect for which a whole value stands.
@@ -52,12 +36,17 @@ impl<'p> Keys<'p> {
     pub fn new(lens: &Lens<'p>) -> Self {
         let view = |facets: &Facets<'p>| View {
             hash: 0,
-            domain: 0,
-            places: Vec::new(),
+            entries: Entries::default(),
             universe: (facets.is_set != NO_TERM).then(|| Box::new(Universe::new(facets.sieves.clone()))),
         };
         let (views, terms) = (lens.variables.iter().map(view).collect(), vec![0; lens.terms as usize]);
-        Self { lens: lens.clone(), views, terms, present: vec![false] }
+        Self {
+            lens: lens.clone(),
+            views,
+            terms,
+            present: vec![false],
+            rows: vec![RowHash::default(); lens.rows as usize],
+        }
     }
 
     /// Turns to the machine's current state, which is complete.
@@ -81,8 +70,8 @@ impl<'p> Keys<'p> {
         if facets.whole != NO_TERM {
             terms[facets.whole as usize] = whole(hash, facets.whole);
         }
-        if !facets.entries.is_empty() {
-            view.look_at_entries(facets, value, terms);
+        if !facets.entries.is_empty() || !facets.rows.is_empty() {
+            view.entries.look_at(facets, value, terms, &mut self.rows);
         }
         for &(other, term) in &facets.equals {
             terms[term as usize] = value.equals(other).map_or(whole(hash, term), |equal| whole(equal.into(), !term));
@@ -103,18 +92,35 @@ impl<'p> Keys<'p> {
         terms.iter().fold(start, |key, &term| key.wrapping_add(self.terms[term as usize]))
     }
 
-    /// The term of a variable's entry with a permanent key, or of the whole variable.
-    pub fn choose(&mut self, variable: u32, key: Option<Value>, machine: &mut Machine<'p>) -> Term {
-        let entries = &self.lens.variables[variable as usize].entries;
-        let key = key.filter(|&key| entries.len() < MOST_ENTRIES || entries.iter().any(|&(own, _)| own == key));
-        let term = self.lens.term(key.map_or(Aspect::Whole(variable), |key| Aspect::Entry(variable, key)));
+    /// The term of an entry with permanent keys, or where there is no room for more, of what holds it.
+    pub fn choose(&mut self, variable: u32, path: Option<Path<Value>>, machine: &mut Machine<'p>) -> Term {
+        let facets = &self.lens.variables[variable as usize];
+        let fits =
+            |entries: &[(Value, Term)], key| entries.len() < MOST_ENTRIES || entries.iter().any(|own| own.0 == key);
+        let fits_row = |key, inner| match facets.rows.iter().find(|row| row.key == key) {
+            Some(row) => fits(&row.entries, inner),
+            None => facets.rows.len() < MOST_ENTRIES,
+        };
+        let term = self.lens.term(match path.map(Path::aspect) {
+            Some(own @ Aspect::Inner(_, key, inner)) if fits_row(key, inner) => own,
+            Some(Aspect::Inner(_, key, _) | Aspect::Entry(_, key)) if fits(&facets.entries, key) => {
+                Aspect::Entry(variable, key)
+            }
+            _ => Aspect::Whole(variable),
+        });
         if term as usize == self.terms.len() {
             self.terms.push(0);
-            self.views[variable as usize].domain = 0;
+            self.rows.resize(self.lens.rows as usize, RowHash::default());
+            self.views[variable as usize].entries = Entries::default();
             let value = machine.state()[variable as usize].value().expect("the state is complete");
             self.look_at(variable as usize, value, machine);
         }
         term
+    }
+
+    /// The place in [`Keys::rows`] of a variable's entry, if any key holds only a part of that.
+    pub fn row(&self, variable: u32, key: Value) -> Option<u32> {
+        self.lens.variables[variable as usize].rows.iter().find(|row| row.key.same(key)).map(|row| row.number)
     }
 
     /// The elements of a variable, in order, if it is a set of known elements.
@@ -131,32 +137,6 @@ impl<'p> Keys<'p> {
             Some(universe) if universe.is_known => Some(universe.member(element, &mut self.present, machine)?.number),
             _ => Some(NO_ELEMENT),
         }
-    }
-}
-
-impl View<'_> {
-    #[inline(always)]
-    fn look_at_entries(&mut self, facets: &Facets, value: Value, terms: &mut [u64]) {
-        let results = if value.is_function() { value.items() } else { &[] };
-        let domain = value.map_domain().map_or(results.len() as u64 + 1, Value::hash);
-        if domain != self.domain {
-            self.domain = domain;
-            self.find_places(facets, value);
-        }
-        for place in &self.places {
-            terms[place.term as usize] =
-                scramble(results.get(place.at).map_or(self.hash, |item| item.hash()), place.salt);
-        }
-    }
-
-    #[inline(never)]
-    fn find_places(&mut self, facets: &Facets, value: Value) {
-        let place = |&(key, term): &(Value, Term)| {
-            let at = value.slot(key).unwrap_or(usize::MAX);
-            Place { at, term, salt: whole(at as u64, term) }
-        };
-        self.places.clear();
-        self.places.extend(facets.entries.iter().map(place));
     }
 }
 

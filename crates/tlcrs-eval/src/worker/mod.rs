@@ -2,6 +2,8 @@
 
 mod actions;
 mod admit;
+mod change;
+mod entries;
 mod expand;
 mod fence;
 mod guards;
@@ -67,9 +69,7 @@ impl<'s, 'p> Worker<'s, 'p> {
         let fence = Fence::new(&checker.program.constraints).unwrap_or_else(Fence::closed);
         let needs = match checker.plan.steps {
             _ if !identifier.is_incremental() || fence.is_closed() || checker.observes_search() => Needs::Everything,
-            _ if checker.program.step_predicates().is_empty() && checker.program.subscripts().is_empty() => {
-                Needs::Nothing
-            }
+            _ if !checker.plan.examines_steps => Needs::Nothing,
             Some(_) => Needs::Precedent,
             None => Needs::Everything,
         };

@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 use tlcrs_value::{Cell, Edit};
 
-use super::recall::{Change, Recall};
+use super::change::Change;
+use super::recall::Recall;
 use crate::plan::{Conjuncts, Watch};
 
 const UNPROVEN: u16 = u16::MAX;
@@ -24,14 +25,22 @@ impl Proven {
     /// Notes that the invariants held after a step from this state.
     pub fn add(&mut self, step: u32, state: &[Cell], recall: &Recall, watch: &Watch) {
         if self.risks.len() < usize::from(UNPROVEN) {
-            let affected = |(variable, change)| match change {
-                Change::Replace(_) => watch.after_replacing(variable),
-                Change::Edit(Edit::Put(at, _)) => {
-                    watch.after_put(variable, state[variable as usize].origin().key(at as usize))
+            let affected = |(variable, change): (u32, Change)| {
+                let old = state[variable as usize].origin();
+                match change {
+                    Change::Replace(_) => watch.after_replacing(variable) & !watch.separable,
+                    Change::Edit(Edit::Put(at, _)) => {
+                        watch.after_put(variable, old.key(at as usize), |_| true) & !watch.separable
+                    }
+                    Change::Edit(_) => watch.after_change(variable) & !watch.separable,
+                    Change::Within(at, patch) => {
+                        let row = old.items()[at as usize];
+                        let is_patched = |inner| patch.entries().any(|(at, _)| row.key(at).hash() == inner);
+                        watch.after_put(variable, old.key(at as usize), is_patched) & !watch.separable_in_rows
+                    }
                 }
-                Change::Edit(_) => watch.after_change(variable),
             };
-            let risk = recall.changes(step).map(affected).fold(0, |risk, more| risk | more) & !watch.separable;
+            let risk = recall.changes(step).map(affected).fold(0, |risk, more| risk | more);
             self.steps.resize(self.steps.len().max(step as usize + 1), UNPROVEN);
             self.steps[step as usize] = self.risks.insert_full(risk).0 as u16;
         }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use tlcrs_value::{Arena, Cell, Edit, Value, hash};
+use tlcrs_value::{Arena, Cell, hash};
 
+use super::change::{Change, Effect};
 use super::keys::Keys;
-use super::universe::NO_ELEMENT;
 use crate::machine::Machine;
-use crate::plan::StepView;
+use crate::plan::{Body, StepView};
 use crate::table::Table;
 
 const MOST_OUTCOMES: usize = 1 << 17;
@@ -36,46 +36,6 @@ struct Outcome {
     key: u64,
     first_step: u32,
     steps: u32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Effect {
-    pub variable: u32,
-    /// The element whose presence makes it do the opposite: nothing in place of a shift, or a shift
-    /// in place of nothing.
-    element: u32,
-    shift: u64,
-    if_present: bool,
-    replaces: bool,
-    /// Whether it is the last for its variable.
-    pub closes: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Change {
-    Replace(Value),
-    Edit(Edit),
-}
-
-impl Change {
-    fn hash(self) -> u64 {
-        let (form, value) = match self {
-            Self::Replace(value) => (1, value),
-            Self::Edit(Edit::Add(element)) => (2, element),
-            Self::Edit(Edit::Remove(element)) => (3, element),
-            Self::Edit(Edit::Put(at, result)) => (4 + u64::from(at), result),
-        };
-        hash::entry(form, value.hash())
-    }
-}
-
-impl Effect {
-    /// What it adds to its variable's hash, which is `old`.
-    #[inline(always)]
-    pub fn shift(&self, old: u64, present: &[bool]) -> u64 {
-        let acts = present[self.element as usize] == self.if_present;
-        (self.shift * u64::from(acts)).wrapping_sub(old * u64::from(self.replaces))
-    }
 }
 
 impl Default for Recall {
@@ -140,11 +100,7 @@ impl Recall {
         let mut partial = None;
         for (effect, &change) in self.effects(step).iter().zip(&self.changes[self.range(step)]) {
             let old = partial.take().unwrap_or(state[effect.variable as usize]);
-            let cell = match change {
-                Change::Replace(value) => value.into(),
-                Change::Edit(edit @ Edit::Put(..)) => arena.defer(old, edit, effect.shift),
-                Change::Edit(edit) => arena.defer(old, edit, old.shift(edit)),
-            };
+            let cell = change.apply(effect, old, arena);
             if effect.closes { write(effect.variable, cell) } else { partial = Some(cell) }
         }
     }
@@ -161,10 +117,10 @@ impl Recall {
         self.ends.push(self.noted.len());
     }
 
-    /// Remembers the noted steps of an action that edits these variables.
-    pub fn record<'p>(&mut self, key: u64, edited: &[u32], keys: &mut Keys<'p>, machine: &mut Machine<'p>) {
+    /// Remembers the noted steps of a body.
+    pub fn record<'p>(&mut self, key: u64, body: &Body, keys: &mut Keys<'p>, machine: &mut Machine<'p>) {
         let (first_step, first_change) = (self.starts.len() - 1, self.changes.len());
-        if !self.is_full() && self.ends.len() <= MOST_STEPS && self.add_steps(edited, keys, machine).is_some() {
+        if !self.is_full() && self.ends.len() <= MOST_STEPS && self.add_steps(body, keys, machine).is_some() {
             self.outcomes.set(key, Outcome { key, first_step: first_step as u32, steps: self.ends.len() as u32 });
         } else {
             self.starts.truncate(first_step + 1);
@@ -178,27 +134,25 @@ impl Recall {
         for step in self.signatures.len()..self.starts.len() - 1 {
             let term = |at: usize| {
                 let (variable, change) = (self.effects[at].variable, self.changes[at]);
-                let key = match change {
-                    Change::Edit(Edit::Put(at, _)) => Some(state[variable as usize].origin().key(at as usize)),
-                    _ => None,
-                };
+                let key = change.position().map(|at| state[variable as usize].origin().key(at));
                 if view.shows(variable, key) { hash::entry(u64::from(variable), change.hash()) } else { 0 }
             };
             self.signatures.push(self.range(step as u32).map(term).fold(0, u64::wrapping_add));
         }
     }
 
-    fn add_steps<'p>(&mut self, edited: &[u32], keys: &mut Keys<'p>, machine: &mut Machine<'p>) -> Option<()> {
+    fn add_steps<'p>(&mut self, body: &Body, keys: &mut Keys<'p>, machine: &mut Machine<'p>) -> Option<()> {
         let mut start = 0;
         for step in 0..self.ends.len() {
             for write in start..self.ends[step] {
                 let (variable, cell) = self.noted[write];
                 let (old, first) = (machine.state()[variable as usize], self.effects.len());
-                if edited.binary_search(&variable).is_ok() && old.value() == Some(cell.origin()) {
-                    cell.net_edits().try_for_each(|edit| self.add_edit(variable, edit, keys, machine))?;
+                if body.edited.binary_search(&variable).is_ok() && old.value() == Some(cell.origin()) {
+                    for edit in cell.net_edits() {
+                        self.add(Change::edit(variable, edit, body.pierced.contains(&variable), keys, machine)?);
+                    }
                 } else {
-                    let value = machine.arena.build(cell).and_then(|value| machine.shared(value))?;
-                    self.add(Effect { replaces: true, ..always(variable, value.hash()) }, Change::Replace(value));
+                    self.add(Change::replacement(variable, cell, machine)?);
                 }
                 if let Some(last) = self.effects[first..].last_mut() {
                     last.closes = true;
@@ -210,38 +164,8 @@ impl Recall {
         Some(())
     }
 
-    fn add_edit<'p>(
-        &mut self,
-        variable: u32,
-        edit: Edit,
-        keys: &mut Keys<'p>,
-        machine: &mut Machine<'p>,
-    ) -> Option<()> {
-        let fixed = always(variable, machine.state()[variable as usize].shift(edit));
-        let (element, removes) = match edit {
-            Edit::Put(at, result) => {
-                self.add(fixed, Change::Edit(Edit::Put(at, machine.shared(result)?)));
-                return Some(());
-            }
-            Edit::Add(element) => (machine.shared(element)?, false),
-            Edit::Remove(element) => (machine.shared(element)?, true),
-        };
-        let term = hash::element(element.hash());
-        let effect = match keys.number(variable, element, machine)? {
-            NO_ELEMENT => fixed,
-            element if removes => Effect { element, shift: term.wrapping_neg(), if_present: true, ..fixed },
-            element => Effect { element, shift: term, ..fixed },
-        };
-        self.add(effect, Change::Edit(if removes { Edit::Remove(element) } else { Edit::Add(element) }));
-        Some(())
-    }
-
-    fn add(&mut self, effect: Effect, change: Change) {
+    fn add(&mut self, (effect, change): (Effect, Change)) {
         self.effects.push(effect);
         self.changes.push(change);
     }
-}
-
-fn always(variable: u32, shift: u64) -> Effect {
-    Effect { variable, element: NO_ELEMENT, shift, if_present: false, replaces: false, closes: false }
 }

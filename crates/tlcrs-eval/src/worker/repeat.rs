@@ -33,7 +33,7 @@ impl<'p> Generator<'_, 'p> {
     pub(super) fn repeat(&mut self, machine: &mut Machine<'p>, step: u32, run: &mut Run) -> bool {
         if self.needs != Needs::Everything {
             let effects = self.keeper.recall.effects(step);
-            match self.identifier.of_effects(effects, &self.keys.present, &self.fence) {
+            match self.identifier.of_effects(effects, &self.keys, &self.fence) {
                 Some((fingerprint, _)) if self.needs == Needs::Nothing => return self.hold(step, fingerprint, run),
                 Some((fingerprint, changed)) => {
                     return self.repeat_by_precedent(machine, step, fingerprint, changed, run);
