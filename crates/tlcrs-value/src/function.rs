@@ -66,7 +66,7 @@ fn tuple_term(at: usize, item: Value) -> u64 {
 
 impl Arena {
     /// `<<items>>`
-    #[inline]
+    #[inline(always)]
     pub fn tuple(&mut self, items: &[Value]) -> Value {
         let (mut sum, mut words) = (hash::FUNCTION_SEED, 0);
         for (at, &item) in items.iter().enumerate() {

@@ -16,8 +16,18 @@ impl Value {
     pub fn equals(self, other: Value) -> Result<bool, Incomparable> {
         match self.plainly_equals(other) {
             Some(equal) => Ok(equal),
-            None => self.compare_unlike(other).map(Ordering::is_eq),
+            None => self.equals_unlike(other),
         }
+    }
+
+    fn equals_unlike(self, other: Value) -> Result<bool, Incomparable> {
+        // Tuples, and records of one kind, nearly always differ first in a scalar.
+        let alike = self.tag() == other.tag() && self.is_function() && self.map_domain() == other.map_domain();
+        let first = self.items().iter().zip(other.items()).find(|(ours, theirs)| ours != theirs);
+        if alike && first.is_some_and(|(ours, &theirs)| ours.is_plainly_like(theirs)) {
+            return Ok(false);
+        }
+        self.compare_unlike(other).map(Ordering::is_eq)
     }
 
     /// Whether the two are equal, if that is seen at a glance.
@@ -41,6 +51,7 @@ impl Value {
         match (self.kind(), other.kind()) {
             (Kind::Int, Kind::Int) => Ok((self.bits() as i64).cmp(&(other.bits() as i64))),
             (Kind::Str, Kind::Str) => Ok(self.compare_symbols(other)),
+            (Kind::Model, Kind::Model) if self.is_untyped() => Ok(self.compare_symbols(other)),
             _ => self.compare_unlike(other),
         }
     }

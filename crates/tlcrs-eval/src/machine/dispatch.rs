@@ -83,7 +83,11 @@ pub(crate) fn runner<'p>(op: Op<'p>, optimise: bool) -> Run<'p> {
         Describe(form, parts) => m.describe(form, parts, f),
         Product(fields, parts) => m.product(fields, parts, f),
 
+        Tuple(&[a, b]) if optimise => m.short_literal(None, [a, b], f),
+        Tuple(&[a, b, c]) if optimise => m.short_literal(None, [a, b, c], f),
         Tuple(items) => m.function_literal(None, items, f),
+        Record(fields, &[a, b]) if optimise => m.short_literal(Some(fields), [a, b], f),
+        Record(fields, &[a, b, c]) if optimise => m.short_literal(Some(fields), [a, b, c], f),
         Record(fields, items) => m.function_literal(Some(fields), items, f),
         Domain(a) => m.eval(a, f).and_then(|function| m.domain(function)),
         Index(function, key @ &Node { op: Const(constant), .. }) if optimise => m.index_by(function, key, constant, f),

@@ -1,5 +1,6 @@
 //! Listing described sets and functions: their sizes, and their elements in order.
 
+use smallvec::SmallVec;
 use tlcrs_value::{Form, Kind, Value, deeper};
 
 use super::sets::Buffer;
@@ -240,18 +241,18 @@ impl<'p> Machine<'p> {
 
     /// By the positions of the elements. The size is at most that of `base`.
     pub fn each_subset_of_size(&mut self, base: &[Value], size: usize, visit: Visit<'_, 'p>) -> Res<bool> {
-        let mut picks: Vec<usize> = (0..size).collect();
-        loop {
-            let elements: Buffer = picks.iter().map(|&pick| base[pick]).collect();
-            if !self.visit_made(|machine| machine.arena.sorted_set(&elements), visit)? {
-                return Ok(false);
-            }
+        let mut picks: SmallVec<[usize; 16]> = (0..size).collect();
+        let mut elements = Buffer::from_slice(&base[..size]);
+        let (picks, elements) = (&mut picks[..], &mut elements[..]);
+        while self.visit_made(|machine| machine.arena.sorted_set(elements), visit)? {
             let Some(moved) = (0..size).rfind(|&at| picks[at] < base.len() - size + at) else {
                 return Ok(true);
             };
-            let start = picks[moved] + 1;
-            (start..).zip(&mut picks[moved..]).for_each(|(next, pick)| *pick = next);
+            for (at, pick) in (moved..size).zip(picks[moved] + 1..) {
+                (picks[at], elements[at]) = (pick, base[pick]);
+            }
         }
+        Ok(false)
     }
 
     /// The last position varies fastest.

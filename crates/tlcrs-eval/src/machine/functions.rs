@@ -15,10 +15,30 @@ impl<'p> Machine<'p> {
         for item in items {
             results.push(self.eval_settled(item, frame)?);
         }
-        Ok(match fields {
-            Some(fields) => self.arena.function(fields, &results),
-            None => self.arena.tuple(&results),
-        })
+        Ok(self.tuple_or_record(fields, &results))
+    }
+
+    /// The same for a known number of items, which leaves no loop to run.
+    #[inline(always)]
+    pub(super) fn short_literal<const N: usize>(
+        &mut self,
+        fields: Option<Value>,
+        items: [Code<'p>; N],
+        frame: Frame,
+    ) -> Res<Value> {
+        let mut results = [Value::FALSE; N];
+        for (result, item) in results.iter_mut().zip(items) {
+            *result = self.eval_settled(item, frame)?;
+        }
+        Ok(self.tuple_or_record(fields, &results))
+    }
+
+    #[inline(always)]
+    pub(super) fn tuple_or_record(&mut self, fields: Option<Value>, results: &[Value]) -> Value {
+        match fields {
+            Some(fields) => self.arena.function(fields, results),
+            None => self.arena.tuple(results),
+        }
     }
 
     pub fn domain(&mut self, function: Value) -> Res<Value> {

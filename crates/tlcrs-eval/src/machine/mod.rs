@@ -33,6 +33,7 @@ use crate::context::Context;
 use crate::library::Scratch;
 use failure::Failure;
 use memo::Memos;
+use sets::SmallIntervals;
 use step::Step;
 
 /// The stamp of a cached value that reads no state.
@@ -87,6 +88,7 @@ pub(crate) struct Machine<'p> {
     memos: Memos,
     /// The listed forms of permanent symbolic values.
     listings: AHashMap<Value, Value>,
+    small_intervals: Box<SmallIntervals>,
 }
 
 impl<'p> Machine<'p> {
@@ -120,6 +122,7 @@ impl<'p> Machine<'p> {
             failure: None,
             memos: Memos::default(),
             listings: AHashMap::new(),
+            small_intervals: Box::default(),
         }
     }
 

@@ -11,6 +11,8 @@ pub(super) type Buffer = SmallVec<[Value; 16]>;
 
 /// Intervals up to this size are listed when they are made.
 const SHORT_INTERVAL: i64 = 16;
+/// The short intervals that start at a small number, by that and by their size.
+pub(super) type SmallIntervals = [[Option<Value>; SHORT_INTERVAL as usize + 1]; SHORT_INTERVAL as usize];
 /// Intervals and differences up to this size are listed before a set operation, so that a recursion
 /// which takes a set apart does not pile up descriptions.
 const CHEAP_TO_LIST: f64 = 65_536.0;
@@ -19,8 +21,16 @@ impl<'p> Machine<'p> {
     pub fn interval(&mut self, low: i64, high: i64) -> Value {
         match (Value::int(low), Value::int(high)) {
             (Some(from), Some(to)) if high - low >= SHORT_INTERVAL => self.arena.symbolic(Form::Interval, &[from, to]),
+            _ if self.optimise && (0..SHORT_INTERVAL).contains(&low) => self.small_interval(low, high.max(low - 1)),
             _ => self.arena.interval(low, high),
         }
+    }
+
+    /// Loops over `1..Len(s)` and `DOMAIN s` want the same few intervals, so each is made only once.
+    #[inline]
+    fn small_interval(&mut self, low: i64, high: i64) -> Value {
+        *self.small_intervals[low as usize][(high + 1 - low) as usize]
+            .get_or_insert_with(|| self.heap.intern(self.arena.interval(low, high)).expect("integers are no closures"))
     }
 
     pub(super) fn set_literal(&mut self, items: &[Code<'p>], frame: Frame) -> Res<Value> {
@@ -63,10 +73,7 @@ impl<'p> Machine<'p> {
     }
 
     pub fn product_of(&mut self, fields: Option<Value>, factors: &[Value]) -> Value {
-        let factors = match fields {
-            Some(fields) => self.arena.function(fields, factors),
-            None => self.arena.tuple(factors),
-        };
+        let factors = self.tuple_or_record(fields, factors);
         self.arena.symbolic(Form::Product, &[factors])
     }
 

@@ -46,7 +46,9 @@ impl<'t> Source<'t> {
 
     /// Matches the entry rule, and gives `build` its pairs if the text has no fault.
     pub fn parse<T>(self, rule: Rule, build: impl FnOnce(Pair<'t>) -> Result<T>) -> Result<T> {
-        stacker::grow(STACK_BYTES, || {
+        // A text too short to nest too deeply is spared the cost of a stack of its own.
+        let spare_enough = if self.text.len() < MAX_NESTING { STACK_BYTES } else { usize::MAX };
+        stacker::maybe_grow(spare_enough, STACK_BYTES, || {
             // The entry rules match any text, so pest fails only when it runs out of stack.
             let mut pairs = Grammar::parse(rule, &self.text[self.start..]).map_err(|error| {
                 let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;

@@ -30,7 +30,7 @@ mod words;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use console::Console;
 
@@ -96,10 +96,12 @@ fn command() -> Result<Command, clap::Error> {
     let mut line = std::env::args_os();
     let program = line.next().unwrap_or_default();
     let refuse = |reason: String| clap::Error::raw(ErrorKind::InvalidValue, reason + "\n");
+    let mut cli = Cli::command();
     let words = java::unwrap(program.as_ref(), line.collect())
-        .and_then(|words| words::normalise(&Cli::command(), words))
+        .and_then(|words| words::normalise(&cli, words))
         .map_err(refuse)?;
-    let mut command = Cli::try_parse_from(std::iter::once(program).chain(words))?.command;
+    let mut matches = cli.try_get_matches_from_mut(std::iter::once(program).chain(words))?;
+    let mut command = Cli::from_arg_matches_mut(&mut matches).map_err(|error| error.format(&mut cli))?.command;
     if let Command::Check(args) = &mut command {
         args.cluster.validate().map_err(refuse)?;
         args.dumps.validate().map_err(refuse)?;
