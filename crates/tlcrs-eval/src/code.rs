@@ -148,16 +148,16 @@ pub(crate) struct Bound<'p> {
     pub slot: u32,
     pub tuple: Option<u32>,
     pub domain: Code<'p>,
-    pub screen: Option<&'p Screen<'p>>,
+    pub screen: Option<&'p Screen>,
 }
 
-/// The test `m.type = "x"` that opens a loop's body. An element that fails it is passed over.
+/// The tests that open a loop's body, in their order. An element that fails one is passed over.
 #[derive(Clone, Copy)]
-pub(crate) struct Screen<'p> {
-    pub field: Value,
-    pub wanted: Value,
-    /// The bag whose domain the loop goes through, if a test like `bag[m] > 0` comes first.
-    pub bag: Option<Code<'p>>,
+pub(crate) struct Screen {
+    /// `bag[m] > 0`, in a loop over the domain of that variable.
+    pub count: Option<(u32, Comparison, i64)>,
+    /// `m.type = "x"`
+    pub field: Option<(Value, Value)>,
 }
 
 #[derive(Clone, Copy)]

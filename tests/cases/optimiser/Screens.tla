@@ -10,6 +10,7 @@ Good == (Ping :> 1) @@ (Pong :> 0) @@ (Long :> 2)
 NoCount == (Ping :> "one") @@ (Pong :> 1)
 NoField == (Pong :> 1) @@ ([n |-> 4] :> 1)
 NoString == (Pong :> 1) @@ ([type |-> 5] :> 1)
+Spent == (Pong :> 1) @@ ([n |-> 4] :> 0)
 Init == bag = Start /\ got = 0
 Next == \E m \in DOMAIN bag : /\ bag[m] > 0
                               /\ m.type = "pong"
@@ -18,6 +19,7 @@ Next == \E m \in DOMAIN bag : /\ bag[m] > 0
 Forms == /\ {m \in DOMAIN bag : m.type = "pong"} = {Pong, Long}
          /\ (CHOOSE m \in DOMAIN bag : m.type = "ping") = Ping
          /\ ~\A m \in DOMAIN bag : m.type = "pong" => m.n = 2
+Held == {m \in DOMAIN bag : bag[m] >= 1} = DOMAIN bag \ {m \in DOMAIN bag : bag[m] < 1}
 ====
 --- config
 INIT Init NEXT Next CONSTANT Start <- Good INVARIANT Forms
@@ -25,6 +27,12 @@ INIT Init NEXT Next CONSTANT Start <- Good INVARIANT Forms
 verdict: deadlock
 trace: 3
 last: got = 6
+--- config
+INIT Init NEXT Next CONSTANT Start <- Spent INVARIANT Held
+--- expect
+verdict: deadlock
+trace: 2
+last: got = 2
 --- config
 INIT Init NEXT Next CONSTANT Start <- NoCount
 --- expect

@@ -1,14 +1,16 @@
-//! Finds the test by which a loop over messages ignores most of them.
+//! Finds the tests by which a loop over messages ignores most of them.
 
 use tlcrs_model::Binding;
+use tlcrs_value::Value;
 
 use crate::code::{Bound, Code, Node, Op, Screen, uncached};
+use crate::library::Comparison;
 
 /// How many operators are looked through for the first tests.
 const MOST_LEVELS: usize = 8;
 
 /// The screen of a loop with one variable, if a false first test makes it do nothing for an element.
-pub(super) fn of<'p>(form: Binding, bound: &Bound<'p>, body: Code<'p>) -> Option<Screen<'p>> {
+pub(super) fn of<'p>(form: Binding, bound: &Bound<'p>, body: Code<'p>) -> Option<Screen> {
     let condition = match (form, uncached(&body).op) {
         _ if bound.tuple.is_some() => return None,
         (Binding::Exists | Binding::Filter | Binding::Choose, _) => body,
@@ -17,14 +19,9 @@ pub(super) fn of<'p>(form: Binding, bound: &Bound<'p>, body: Code<'p>) -> Option
     };
     let mut tests = Vec::new();
     first_tests(condition, MOST_LEVELS, &mut tests);
-    let bag = counted_bag(tests.first()?, bound);
-    match tests.get(usize::from(bag.is_some()))?.op {
-        Op::Equal(&Node { op: Op::Index(element, field), .. }, wanted) if is_element(element, bound) => {
-            let scalar = |code: Code| code.constant().filter(|value| value.is_scalar());
-            Some(Screen { field: scalar(field)?, wanted: scalar(wanted)?, bag })
-        }
-        _ => None,
-    }
+    let count = count_test(tests.first()?, bound);
+    let field = tests.get(usize::from(count.is_some())).and_then(|test| field_test(test, bound));
+    (count.is_some() || field.is_some()).then_some(Screen { count, field })
 }
 
 /// Gathers the first two conjuncts.
@@ -40,13 +37,22 @@ fn is_element(code: Code, bound: &Bound) -> bool {
     matches!(code.op, Op::Local(slot) if slot == bound.slot)
 }
 
-/// The variable `bag` of a test like `bag[m] > 0` in a loop over `DOMAIN bag`.
-fn counted_bag<'p>(test: Code<'p>, bound: &Bound<'p>) -> Option<Code<'p>> {
-    let (Op::Domain(bag), Op::Compare(_, count, limit)) = (bound.domain.op, test.op) else {
+/// The parts of a test like `m.type = "x"`.
+fn field_test(test: Code, bound: &Bound) -> Option<(Value, Value)> {
+    let Op::Equal(&Node { op: Op::Index(element, field), .. }, wanted) = test.op else {
+        return None;
+    };
+    let scalar = |code: Code| code.constant().filter(|value| value.is_scalar());
+    scalar(field).zip(scalar(wanted)).filter(|_| is_element(element, bound))
+}
+
+/// The parts of a test like `bag[m] > 0` in a loop over `DOMAIN bag`.
+fn count_test(test: Code, bound: &Bound) -> Option<(u32, Comparison, i64)> {
+    let (Op::Domain(bag), Op::Compare(comparison, count, limit)) = (bound.domain.op, test.op) else {
         return None;
     };
     let (Op::Var(variable), Op::Index(&Node { op: Op::Var(own), .. }, element)) = (bag.op, count.op) else {
         return None;
     };
-    (own == variable && is_element(element, bound) && limit.constant()?.as_int().is_some()).then_some(bag)
+    (own == variable && is_element(element, bound)).then_some((variable, comparison, limit.constant()?.as_int()?))
 }

@@ -56,7 +56,7 @@ impl<'p> Machine<'p> {
         let mut position = 0;
         loop {
             if let Some(screen) = bound.screen {
-                position = self.pass_over(screen, set.items(), position, frame)?;
+                position = self.pass_over(screen, set.items(), position)?;
             }
             let Some(&element) = set.items().get(position) else {
                 return Ok(true);
@@ -72,17 +72,29 @@ impl<'p> Machine<'p> {
 
     /// The first position from `start` on whose element may pass a screen, or be an error in it.
     #[inline(never)]
-    fn pass_over(&mut self, screen: &Screen<'p>, elements: &[Value], start: usize, frame: Frame) -> Res<usize> {
-        let counts = screen.bag.map(|bag| self.eval(bag, frame)).transpose()?.map(Value::items);
+    pub fn pass_over(&mut self, screen: &Screen, elements: &[Value], start: usize) -> Res<usize> {
+        let counts = match screen.count.map(|(bag, ..)| self.variable(bag)).transpose()? {
+            Some(bag) if !bag.is_function() => return Ok(start),
+            bag => bag.map_or(&[][..], Value::items),
+        };
         // Records of one kind are neighbours in a set, so the field's place is seldom looked up.
         let (mut shape, mut place) = (None, None);
         for (position, &element) in elements.iter().enumerate().skip(start) {
-            if shape.is_none() || element.map_domain() != shape {
-                (shape, place) = (element.map_domain(), element.slot(screen.field));
+            if let Some((_, comparison, limit)) = screen.count {
+                match counts[position].as_int() {
+                    Some(count) if comparison.holds(count, limit) => {}
+                    Some(_) => continue,
+                    None => return Ok(position),
+                }
             }
-            let differs = |found: Value| found.is_plainly_like(screen.wanted) && found != screen.wanted;
-            let is_counted = counts.is_none_or(|counts| counts[position].as_int().is_some());
-            if !(is_counted && place.is_some_and(|place| differs(element.items()[place]))) {
+            let Some((field, wanted)) = screen.field else {
+                return Ok(position);
+            };
+            if shape.is_none() || element.map_domain() != shape {
+                (shape, place) = (element.map_domain(), element.slot(field));
+            }
+            let differs = |found: Value| found.is_plainly_like(wanted) && found != wanted;
+            if !place.is_some_and(|place| differs(element.items()[place])) {
                 return Ok(position);
             }
         }

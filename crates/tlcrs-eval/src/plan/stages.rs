@@ -4,7 +4,7 @@ use tlcrs_model::Binding;
 
 use super::footprint::{Footprint, sieve_of};
 use super::{Lens, Path, Recipe};
-use crate::code::{Binder, Bound, Code, Op, Root};
+use crate::code::{Binder, Bound, Code, Op, Root, Screen};
 use crate::facts::Input;
 use crate::lower::Compiler;
 use crate::table::Credit;
@@ -52,6 +52,7 @@ pub(crate) struct Each<'p> {
     pub domain: Root<'p>,
     /// The variable that is the domain, with the class of the elements that can matter.
     pub class: Option<(u32, usize)>,
+    pub screen: Option<&'p Screen>,
     pub slot: u32,
     /// Its key leaves out the chosen entries.
     pub round: Body<'p>,
@@ -154,7 +155,7 @@ impl<'p> Spine<'p> {
     }
 
     fn each(&self, binder: &'p Binder<'p>, Supplies { compiler, lens, .. }: &mut Supplies<'_, 'p>) -> Option<Each<'p>> {
-        let &[Bound { slot, tuple: None, domain, .. }] = binder.bounds else {
+        let &[Bound { slot, tuple: None, domain, screen }] = binder.bounds else {
             return None;
         };
         let round = self.conjunction(&[&[binder.body], &self.rest[1..]].concat(), compiler);
@@ -166,6 +167,7 @@ impl<'p> Spine<'p> {
         Some(Each {
             domain: compiler.part_of(self.whole, &self.caches, domain),
             class: sieve.map(|(variable, sieve)| (variable, lens.class(variable, [sieve].into_iter()))),
+            screen,
             slot,
             round: Body::new(round, &footprint, lens),
             chosen: footprint.chosen.iter().map(rooted).collect(),

@@ -8,7 +8,7 @@ use super::expand::raise;
 use super::guards::Open;
 use super::repeat::Needs;
 use crate::Fault;
-use crate::code::Root;
+use crate::code::{Root, Screen};
 use crate::machine::{Machine, Res};
 use crate::plan::{BLOCK, Body, Each, NO_TERM, Parts, Path, Recipe, Term};
 use crate::table::Table;
@@ -122,7 +122,10 @@ impl<'p> Generator<'_, 'p> {
                     let members = members[first..][..elements.len()].iter().enumerate();
                     members.fold(0, |wanted, (bit, member)| wanted | (member.classes >> class & 1) << bit)
                 }
-                None => u64::MAX >> (BLOCK - elements.len()),
+                None => match each.screen {
+                    Some(screen) => unscreened(machine, screen, &domain.items()[..first + elements.len()], first)?,
+                    None => u64::MAX >> (BLOCK - elements.len()),
+                },
             };
             while wanted != 0 {
                 let element = elements[wanted.trailing_zeros() as usize];
@@ -232,6 +235,16 @@ impl<'p> Generator<'_, 'p> {
         }
         Ok(finished)
     }
+}
+
+/// A bit for each element from `first` on that a screen does not stop.
+fn unscreened(machine: &mut Machine, screen: &Screen, elements: &[Value], first: usize) -> Res<u64> {
+    let (mut bits, mut position) = (0, machine.pass_over(screen, elements, first)?);
+    while position < elements.len() {
+        bits |= 1 << (position - first);
+        position = machine.pass_over(screen, elements, position + 1)?;
+    }
+    Ok(bits)
 }
 
 fn passes<'p>(machine: &mut Machine<'p>, guards: &[Root<'p>]) -> Res<bool> {
