@@ -379,8 +379,10 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
     define("Typed", &bullets("/\\", typed.chain(filler)));
     let mut configs = vec!["INIT Init NEXT Next INVARIANT Typed".to_owned()];
     for number in 0..4 {
-        let claim = || match dice.below(8) {
-            0..=3 => terms.claim(),
+        let claim = || match dice.below(9) {
+            0..=2 => terms.claim(),
+            3 => format!("\\A self \\in {{v.from : v \\in msgs}} : {}", of_self.claim()),
+            8 => format!("\\A m \\in msgs : {}", Terms { message: Some("m"), ..terms.clone() }.claim()),
             4 | 5 => format!("\\A self \\in Procs : {}", of_self.claim()),
             6 => {
                 format!("\\A m \\in msgs : m.kind = \"a\" => {}", Terms { message: Some("m"), ..terms.clone() }.claim())

@@ -52,6 +52,13 @@ pub(crate) struct Path<Key> {
     pub inner: Option<Key>,
 }
 
+/// The entries that a round of a loop reads at keys which follow from its element.
+pub(crate) struct Chosen<'p> {
+    /// The element's.
+    pub slot: u32,
+    pub paths: Vec<Path<Root<'p>>>,
+}
+
 #[derive(Default)]
 pub(crate) struct Footprint<'p> {
     pub aspects: Vec<Aspect>,
@@ -115,6 +122,14 @@ impl<'p> Footprint<'p> {
         let mut survey = Survey { given, ..Survey::default() };
         survey.read_root(root);
         survey.finish()
+    }
+
+    /// Its entries that follow from the given slot of this root.
+    pub fn chosen_by(&self, slot: u32, whole: Root<'p>) -> Chosen<'p> {
+        let root = |code| Root { code, ..whole };
+        let rooted =
+            |path: &Path<_>| Path { variable: path.variable, key: root(path.key), inner: path.inner.map(root) };
+        Chosen { slot, paths: self.chosen.iter().map(rooted).collect() }
     }
 
     /// That of several tests together.

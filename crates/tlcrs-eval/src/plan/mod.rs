@@ -17,13 +17,13 @@ mod watch;
 use crate::lower::Compiler;
 use crate::split::Program;
 
-pub(crate) use footprint::{Aspect, Path, Sieve};
+pub(crate) use footprint::{Aspect, Chosen, Path, Sieve};
 pub(crate) use guards::{BLOCK, Block, Group};
 pub(crate) use lens::{Facets, Lens, NO_TERM, Recipe, Row, Term};
 pub(crate) use shortcuts::Shortcut;
 pub(crate) use stages::{Body, Each, Parts, Staged};
 pub(crate) use steps::StepView;
-pub(crate) use watch::{Conjuncts, Watch};
+pub(crate) use watch::{Conjuncts, Instances, Watch};
 
 pub(crate) struct Plan<'p> {
     /// One for each action.

@@ -3,7 +3,7 @@
 use tlcrs_model::Binding;
 
 use super::footprint::{Footprint, sieve_of};
-use super::{Lens, Path, Recipe};
+use super::{Chosen, Lens, Recipe};
 use crate::code::{Binder, Bound, Code, Op, Root, Screen};
 use crate::facts::Input;
 use crate::lower::Compiler;
@@ -53,11 +53,9 @@ pub(crate) struct Each<'p> {
     /// The variable that is the domain, with the class of the elements that can matter.
     pub class: Option<(u32, usize)>,
     pub screen: Option<&'p Screen>,
-    pub slot: u32,
     /// Its key leaves out the chosen entries.
     pub round: Body<'p>,
-    /// The entries that a round reads at keys which follow from its element.
-    pub chosen: Vec<Path<Root<'p>>>,
+    pub chosen: Chosen<'p>,
 }
 
 /// What the making of an action's bodies draws on.
@@ -161,16 +159,12 @@ impl<'p> Spine<'p> {
         let round = self.conjunction(&[&[binder.body], &self.rest[1..]].concat(), compiler);
         let footprint = Footprint::of(round, Some(slot));
         let sieve = sieve_of(binder, self.whole.slots).filter(|_| matches!(domain.op, Op::Var(_)));
-        let root = |code| Root { code, ..self.whole };
-        let rooted =
-            |path: &Path<_>| Path { variable: path.variable, key: root(path.key), inner: path.inner.map(root) };
         Some(Each {
             domain: compiler.part_of(self.whole, &self.caches, domain),
             class: sieve.map(|(variable, sieve)| (variable, lens.class(variable, [sieve].into_iter()))),
             screen,
-            slot,
             round: Body::new(round, &footprint, lens),
-            chosen: footprint.chosen.iter().map(rooted).collect(),
+            chosen: footprint.chosen_by(slot, self.whole),
         })
     }
 

@@ -3,13 +3,17 @@
 use std::ops::Range;
 
 use ahash::AHashMap;
+use tlcrs_model::Binding;
 use tlcrs_value::Value;
 
 use super::footprint::Footprint;
 use super::separable::{Grain, grain};
-use super::{Aspect, Lens, Recipe, Shortcut, shortcuts};
-use crate::code::Root;
+use super::{Aspect, Chosen, Lens, Recipe, Shortcut, shortcuts};
+use crate::code::{Binder, Bound, Op, Root, Screen, uncached};
 use crate::split::Invariant;
+
+/// A body that costs less than this is evaluated sooner than it is looked up.
+const INSTANCE_COST: u32 = 10;
 
 /// A set of runs of conjuncts, a bit for each. A run is one conjunct unless there are very many.
 pub(crate) type Conjuncts = u128;
@@ -35,6 +39,34 @@ pub(crate) struct Conjunct<'p> {
     pub invariant: usize,
     /// Its key, if it is a function of the state.
     pub recipe: Option<Recipe>,
+    pub instances: Option<Instances<'p>>,
+}
+
+/// A conjunct like `\A m \in msgs : … clock[m.to] …`, whose body reads little once its element is known.
+pub(crate) struct Instances<'p> {
+    pub domain: Root<'p>,
+    pub screen: Option<&'p Screen>,
+    pub body: Root<'p>,
+    /// The body's key, without the chosen entries.
+    pub recipe: Recipe,
+    pub chosen: Chosen<'p>,
+}
+
+impl<'p> Instances<'p> {
+    fn of(root: Root<'p>, lens: &mut Lens<'p>) -> Option<Self> {
+        let Op::Bind(&Binder { form: Binding::ForAll, bounds, body, .. }) = uncached(&root.code).op else {
+            return None;
+        };
+        let &[Bound { slot, tuple: None, domain, screen }] = bounds else {
+            return None;
+        };
+        (body.facts.cost >= INSTANCE_COST).then(|| {
+            let (domain, body) = (Root { code: domain, ..root }, Root { code: body, ..root });
+            let footprint = Footprint::of(body, Some(slot));
+            let recipe = lens.recipe(&footprint.aspects, &footprint.sieves);
+            Self { domain, screen, body, recipe, chosen: footprint.chosen_by(slot, root) }
+        })
+    }
 }
 
 /// The conjuncts that read a variable.
@@ -96,7 +128,8 @@ impl<'p> Watch<'p> {
             self.variables[first.variable() as usize].alone |= if is_alone { bit } else { 0 };
         }
         let recipe = footprint.map(|footprint| self.lens.recipe(&footprint.aspects, &footprint.sieves));
-        self.conjuncts.push(Conjunct { root, invariant, recipe });
+        let instances = recipe.as_ref().and_then(|_| Instances::of(root, &mut self.lens));
+        self.conjuncts.push(Conjunct { root, invariant, recipe, instances });
     }
 
     /// The conjuncts that any change of a variable can affect.

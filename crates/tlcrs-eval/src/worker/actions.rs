@@ -1,7 +1,7 @@
 //! Runs the actions on a state: from memory where their steps are known, and else by the walker.
 
 use tlcrs_engine::Expansion;
-use tlcrs_value::{Kind, Value, hash};
+use tlcrs_value::{Kind, Value};
 
 use super::Generator;
 use super::expand::raise;
@@ -10,19 +10,7 @@ use super::repeat::Needs;
 use crate::Fault;
 use crate::code::{Root, Screen};
 use crate::machine::{Machine, Res};
-use crate::plan::{BLOCK, Body, Each, NO_TERM, Parts, Path, Recipe, Term};
-use crate::table::Table;
-
-/// The terms of the entries that a loop's round reads, for each element.
-pub(super) type Choices = Table<Choice, { 1 << 14 }>;
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Choice {
-    /// A hash of the loop and the element.
-    seed: u64,
-    /// Nothing if there are too many.
-    terms: Option<[Term; 9]>,
-}
+use crate::plan::{BLOCK, Body, Each, Parts, Recipe};
 
 /// The action that is running, and where its successors go.
 pub(super) struct Run<'o> {
@@ -129,12 +117,9 @@ impl<'p> Generator<'_, 'p> {
             };
             while wanted != 0 {
                 let element = elements[wanted.trailing_zeros() as usize];
-                let (choice, binding) = (self.choice(machine, each, recipe, element), Some((each.slot, element)));
-                let finished = match choice.terms {
-                    Some(terms) => {
-                        let key = self.keys.sum(shared.wrapping_add(choice.seed), &terms);
-                        self.recall_or_walk(machine, &each.round, binding, key, run)?
-                    }
+                let binding = Some((each.chosen.slot, element));
+                let finished = match self.choices.key(recipe, &each.chosen, element, &mut self.keys, machine) {
+                    Some(own) => self.recall_or_walk(machine, &each.round, binding, shared.wrapping_add(own), run)?,
                     None => self.walk(machine, &each.round, binding, None, run)?,
                 };
                 if !finished {
@@ -144,42 +129,6 @@ impl<'p> Generator<'_, 'p> {
             }
         }
         Ok(true)
-    }
-
-    #[inline(always)]
-    fn choice(&mut self, machine: &mut Machine<'p>, each: &Each<'p>, recipe: &Recipe, element: Value) -> Choice {
-        let seed = hash::entry(recipe.seed, element.hash());
-        let known = self.choices.get(seed);
-        if known.seed == seed {
-            return known;
-        }
-        let terms = self.choose(machine, each, element, true).or_else(|| self.choose(machine, each, element, false));
-        let choice = Choice { seed, terms };
-        self.choices.set(seed, choice);
-        choice
-    }
-
-    /// The terms of the entries that a round reads, if they are few enough. A row may take one or several.
-    #[cold]
-    fn choose<const N: usize>(
-        &mut self,
-        machine: &mut Machine<'p>,
-        each: &Each<'p>,
-        element: Value,
-        splits_rows: bool,
-    ) -> Option<[Term; N]> {
-        let mut terms = [NO_TERM; N];
-        for &Path { variable, key, inner } in &each.chosen {
-            let mut value = |key| {
-                let key = machine.speculate(|machine| machine.eval_with(key, each.slot, element));
-                key.filter(|key| !key.is_loose()).and_then(|key| machine.shared(key))
-            };
-            let path =
-                value(key).map(|key| Path { variable, key, inner: inner.filter(|_| splits_rows).and_then(value) });
-            let term = self.keys.choose(variable, path, machine);
-            *terms.iter_mut().find(|own| [term, NO_TERM].contains(own))? = term;
-        }
-        Some(terms)
     }
 
     #[inline(always)]

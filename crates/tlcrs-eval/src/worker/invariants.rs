@@ -2,12 +2,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use tlcrs_value::{Cell, Edit};
+use tlcrs_value::{Cell, Edit, Kind, Value};
 
+use super::choices::Choices;
 use super::keys::Keys;
 use super::meter::Meter;
-use crate::machine::Machine;
-use crate::plan::{Conjuncts, Shortcut};
+use crate::machine::{Machine, Res};
+use crate::plan::{Conjuncts, Instances, Shortcut};
 use crate::table::{Credit, Table};
 use crate::{Checker, Fault};
 
@@ -17,7 +18,8 @@ const SHORTCUT_REWARD: u32 = Credit::MISS / 16;
 pub(super) struct Auditor<'s, 'p> {
     checker: &'s Checker<'p>,
     keys: Keys<'p>,
-    /// The keys under which a conjunct has been found to hold.
+    choices: Choices,
+    /// The keys under which a conjunct, or an instance of one, has been found to hold.
     held: Table<u64, { 1 << 17 }>,
     /// For the keys of shortcuts, the conjuncts that they show to hold.
     settled: Table<(u64, Conjuncts), { 1 << 14 }>,
@@ -28,7 +30,14 @@ impl<'s, 'p> Auditor<'s, 'p> {
     pub fn new(checker: &'s Checker<'p>) -> Self {
         let lens = &checker.plan.invariants.lens;
         let credit = vec![Credit::default(); lens.recipes];
-        Self { checker, keys: Keys::new(lens), held: Table::default(), settled: Table::default(), credit }
+        Self {
+            checker,
+            keys: Keys::new(lens),
+            choices: Choices::default(),
+            held: Table::default(),
+            settled: Table::default(),
+            credit,
+        }
     }
 
     /// The conjuncts that a step can break by changing a variable. It may be known to risk only some.
@@ -120,15 +129,48 @@ impl<'s, 'p> Auditor<'s, 'p> {
     }
 
     #[inline(never)]
-    fn evaluate(&self, machine: &mut Machine<'p>, index: usize, meter: &mut Meter) -> Result<(), Fault> {
+    fn evaluate(&mut self, machine: &mut Machine<'p>, index: usize, meter: &mut Meter) -> Result<(), Fault> {
         let conjunct = &self.checker.plan.invariants.conjuncts[index];
         let (subject, started) = (&self.checker.program.invariants[conjunct.invariant].subject, meter.start());
-        let holds = machine.test_root(conjunct.root).map_err(|fail| machine.fault(fail, subject))?;
+        // An error, like a violation, is left for the conjunct as it is written to find again.
+        let mut is_shown = |instances| machine.transient(|machine| self.hold(instances, machine)).unwrap_or(false);
+        let holds = conjunct.instances.as_ref().is_some_and(&mut is_shown)
+            || machine.test_root(conjunct.root).map_err(|fail| machine.fault(fail, subject))?;
         meter.invariant_ran(conjunct.invariant, started);
         if !holds {
             self.checker.violated.store(true, Relaxed);
             return Err(Fault::Violation(subject.clone()));
         }
         Ok(())
+    }
+
+    /// Whether each instance is shown to hold. Most have before, under the same key.
+    fn hold(&mut self, instances: &Instances<'p>, machine: &mut Machine<'p>) -> Res<bool> {
+        let Instances { domain, screen, body, recipe, chosen } = instances;
+        if self.credit[recipe.id].rests() {
+            return Ok(false);
+        }
+        let domain = machine.eval_root(*domain)?;
+        if domain.kind() != Kind::Set || domain.is_loose() {
+            return Ok(false);
+        }
+        let (shared, mut position) = (self.keys.key(recipe), 0);
+        loop {
+            position = screen.map_or(Ok(position), |screen| machine.pass_over(screen, domain.items(), position))?;
+            let Some(&element) = domain.items().get(position) else {
+                return Ok(true);
+            };
+            let key = self.choices.key(recipe, chosen, element, &mut self.keys, machine);
+            let key = key.map(|own| shared.wrapping_add(own));
+            if key.is_some_and(|key| self.held.get(key) == key) {
+                self.credit[recipe.id].hit();
+            } else if machine.transient(|machine| Ok(machine.eval_with(*body, chosen.slot, element)? == Value::TRUE))? {
+                self.credit[recipe.id].miss();
+                key.into_iter().for_each(|key| self.held.set(key, key));
+            } else {
+                return Ok(false);
+            }
+            position += 1;
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod actions;
 mod admit;
 mod change;
+mod choices;
 mod entries;
 mod expand;
 mod fence;
@@ -27,9 +28,9 @@ use tlcrs_value::hash;
 use crate::machine::Machine;
 use crate::table::Credit;
 use crate::{Checker, Fault};
-use actions::Choices;
 use admit::Keeper;
 pub(crate) use admit::require;
+use choices::Choices;
 use fence::Fence;
 use guards::Guards;
 use identify::Identifier;
