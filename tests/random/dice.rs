@@ -5,6 +5,9 @@
 
 use std::cell::RefCell;
 
+/// Parts nested deeper than this get the simplest choices, so that every generator ends.
+const DEEPEST: usize = 60;
+
 /// The choices of one part, and the parts inside it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Script {
@@ -34,8 +37,10 @@ impl Dice {
 
     pub fn below(&self, bound: usize) -> usize {
         let mut open = self.open.borrow_mut();
+        let too_deep = open.len() > DEEPEST;
         let (given, made) = open.last_mut().expect("the root stays open");
         let roll = match &self.random {
+            _ if too_deep => 0,
             Some(random) => random.borrow_mut().usize(..bound),
             None => given.rolls.get(made.rolls.len()).map_or(0, |r| r % bound),
         };
@@ -130,4 +135,12 @@ pub fn shrink(mut script: Script, mut complaint: String, test: impl Fn(&Dice) ->
             None => number += 1,
         }
     }
+}
+
+#[test]
+fn a_generator_that_always_goes_deeper_still_ends() {
+    fn nesting(dice: &Dice) -> usize {
+        if dice.below(usize::MAX) == 0 { 0 } else { 1 + dice.part(|| nesting(dice)) }
+    }
+    assert_eq!(nesting(&Dice::seeded(0)), DEEPEST);
 }

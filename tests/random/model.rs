@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 use std::num::NonZeroUsize;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tlcrs::{Limit, Options, Outcome, Spec, Verdict};
+use tlcrs::{Options, Outcome, Spec, Verdict};
 
 /// The search of a larger model is cut off here, at the same state in every mode.
 const MOST_STATES: u64 = 3_000;
@@ -44,11 +44,13 @@ impl Model {
 
     /// The outcome of the plain run, if the optimised ones have the same.
     pub fn check_in_all_modes(&self) -> Result<Outcome, String> {
+        let start = Instant::now();
         let plain = self.check(false, 1);
         if plain.exit_code() == 150 {
             return Err(self.blame(&format!("is ill formed: {}", summary(&plain))));
         }
-        if matches!(plain.verdict, Verdict::Incomplete(Limit::Time)) {
+        // The verdict does not tell: a run that is out of time may still report a lasso.
+        if start.elapsed() >= PATIENCE {
             return Ok(plain);
         }
         for workers in [1, 3] {
