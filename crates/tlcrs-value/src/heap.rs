@@ -9,6 +9,7 @@ use dashmap::DashMap;
 use smallvec::SmallVec;
 
 use crate::arena::Unit;
+use crate::directory::Directory;
 use crate::index::{self, Index};
 use crate::value::Header;
 use crate::{Kind, Value, deeper, hash};
@@ -16,13 +17,13 @@ use crate::{Kind, Value, deeper, hash};
 /// The rank of strings that are made during the run. They sort last, by their text.
 pub(crate) const UNRANKED: u64 = u64::MAX;
 
-/// What a node takes besides: its share of the index, at worst, and the allocator's rounding.
-const INDEX_BYTES: usize = 48;
+/// What a node takes besides: its share of the directory, and the allocator's rounding.
+const INDEX_BYTES: usize = 64;
 
 /// Owns the permanent values of one run. None of them may be used after it is dropped.
 #[derive(Default)]
 pub struct Heap {
-    nodes: DashMap<u64, Value, RandomState>,
+    nodes: Directory,
     ranks: DashMap<Box<str>, u64, RandomState>,
     bytes: AtomicUsize,
     /// The size from which it takes no value that is only wanted for speed. Zero sets none.
@@ -111,11 +112,11 @@ impl Heap {
     }
 
     pub(crate) fn find(&self, hash: u64) -> Option<Value> {
-        self.nodes.get(&hash).map(|node| *node)
+        self.nodes.find(hash)
     }
 
     fn insert<T: Copy>(&self, tag: u64, header: Header, payload: &[T], index: &[u16]) -> Value {
-        *self.nodes.entry(header.hash).or_insert_with(|| {
+        self.nodes.find_or_add(header.hash, || {
             let len = u32::try_from(payload.len()).expect("a node has fewer than 2^32 items");
             let layout = layout(size_of_val(payload) + size_of_val(index));
             self.bytes.fetch_add(layout.size() + INDEX_BYTES, Relaxed);
@@ -143,7 +144,7 @@ fn layout(payload_bytes: usize) -> Layout {
 
 impl Drop for Heap {
     fn drop(&mut self) {
-        for (_, node) in std::mem::take(&mut self.nodes) {
+        for node in self.nodes.nodes() {
             let (items, index) = node.indexed();
             let payload_bytes = node.text().map_or(0, str::len) + size_of_val(items) + index.map_or(0, size_of_val);
             // SAFETY: `insert` allocated this node, once, with this layout.

@@ -17,6 +17,7 @@ mod cell;
 mod codec;
 mod datum;
 mod digest;
+mod directory;
 mod function;
 pub mod hash;
 mod heap;

@@ -119,6 +119,21 @@ fn a_permanent_copy_outlives_the_arena() {
 }
 
 #[test]
+fn threads_that_fill_a_heap_together_get_one_copy_of_each_value() {
+    let heap = Heap::default();
+    let fill = || {
+        let mut arena = Arena::default();
+        (0..5000).map(|n| heap.intern(arena.tuple(&[Value::count(n)])).unwrap()).collect::<Vec<_>>()
+    };
+    let copies = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(fill)).map(|thread| thread.join().unwrap()));
+    let bytes = heap.bytes();
+    let again = fill();
+    assert!(again.iter().enumerate().all(|(n, tuple)| tuple.items() == [Value::count(n)]));
+    assert!(copies.iter().all(|copy| *copy == again));
+    assert_eq!(heap.bytes(), bytes);
+}
+
+#[test]
 fn a_release_spares_what_is_older_or_kept() {
     for_each_seed(|maker| {
         let mut alive = Vec::new();
