@@ -1,6 +1,7 @@
 //! The code that the interpreter runs: trees in which names have become slots.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
 
 use tlcrs_model::{Binding, InstanceId};
 use tlcrs_value::{Form, Value};
@@ -13,12 +14,17 @@ use crate::machine::{Frame, Machine, Res};
 pub(crate) type Code<'p> = &'p Node<'p>;
 pub(crate) type Run<'p> = fn(&mut Machine<'p>, Code<'p>, Frame) -> Res<Value>;
 
+/// The hint of a node that has none yet.
+pub(crate) const NO_HINT: u32 = u32::MAX;
+
 pub(crate) struct Node<'p> {
     pub op: Op<'p>,
     /// Evaluates it. Chosen from `op` when the node is made.
     pub run: Run<'p>,
     /// Whether walking it is just testing it: it neither assigns nor branches.
     pub plain: bool,
+    /// For an entry of a variable at a constant key: the position at which that key was first found.
+    pub hint: AtomicU32,
     pub facts: &'p Facts<'p>,
 }
 

@@ -6,7 +6,7 @@ use tlcrs_model::{Binding, Span};
 
 use super::Compiler;
 use super::scope::{Position, Site};
-use crate::code::{Callee, Code, Memo, Node, Op};
+use crate::code::{Callee, Code, Memo, NO_HINT, Node, Op};
 use crate::facts::{Facts, Input, Traits};
 use crate::machine::runner;
 
@@ -49,7 +49,7 @@ impl<'p> Compiler<'p> {
     pub(super) fn place(&mut self, op: Op<'p>, plain: bool, facts: Facts<'p>) -> Code<'p> {
         self.nodes += 1;
         let facts = &*self.memory.alloc(facts);
-        self.memory.alloc(Node { op, run: runner(op, self.optimise), plain, facts })
+        self.memory.alloc(Node { op, run: runner(op, self.optimise), plain, hint: NO_HINT.into(), facts })
     }
 
     fn facts(&mut self, op: &Op<'p>, function: Option<Facts<'p>>, span: Span, site: &Site<'p>) -> Facts<'p> {

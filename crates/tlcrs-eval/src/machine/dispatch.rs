@@ -90,6 +90,10 @@ pub(crate) fn runner<'p>(op: Op<'p>, optimise: bool) -> Run<'p> {
         Record(fields, &[a, b, c]) if optimise => m.short_literal(Some(fields), [a, b, c], f),
         Record(fields, items) => m.function_literal(Some(fields), items, f),
         Domain(a) => m.eval(a, f).and_then(|function| m.domain(function)),
+        Index(&Node { op: Var(variable), .. }, &Node { op: Const(key), .. })
+            if optimise => m.entry_of_variable(code, variable, key, f),
+        Index(&Node { op: Next(variable), .. }, &Node { op: Const(key), .. })
+            if optimise => m.entry_of_next(code, variable, key, f),
         Index(function, key @ &Node { op: Const(constant), .. }) if optimise => m.index_by(function, key, constant, f),
         Index(function, key) => m.index(function, key, f),
         Except(function, updates) => m.except(function, updates, f),

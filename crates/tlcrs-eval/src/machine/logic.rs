@@ -54,6 +54,9 @@ impl<'p> Machine<'p> {
     #[inline(always)]
     pub(super) fn is<const EQUAL: bool>(&mut self, a: Code<'p>, wanted: Value, frame: Frame) -> Res<Value> {
         let found = match a.op {
+            Op::Index(&Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(key), .. }) => {
+                self.entry_of_variable(a, variable, key, frame).inspect_err(|_| self.locate(a))?
+            }
             Op::Index(function, key @ &Node { op: Op::Const(constant), .. }) => {
                 self.index_by(function, key, constant, frame).inspect_err(|_| self.locate(a))?
             }

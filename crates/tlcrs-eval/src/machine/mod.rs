@@ -4,6 +4,7 @@ mod amend;
 mod binders;
 mod calls;
 mod dispatch;
+mod entries;
 mod enumerate;
 mod failure;
 mod frame;
