@@ -25,6 +25,8 @@ pub(super) struct Condition {
 pub(super) struct Case {
     /// What is asked of their cycles, apart from the spec's fairness.
     pub conditions: Vec<Condition>,
+    /// What is asked of their first state alone. In the tableau it would double the product.
+    pub opening: Formula,
     /// The rest, for the tableau.
     pub formula: Formula,
     /// A formula that some suffix satisfies exactly when the behaviour satisfies `formula`. Since
@@ -93,11 +95,13 @@ fn split(formula: Formula, mut conditions: Vec<Condition>, budget: usize, cases:
     rest.retain(|part| Condition::of(part).map(|found| conditions.push(found)).is_none());
     let choice = (rest.iter()).position(|part| matches!(part, Or(_)) && reads(part).future);
     let Some(choice) = choice.filter(|_| budget > 0) else {
-        let suffix = suffix(&rest);
+        let (rest, opening): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|part| reads(part).future || reads(part).step);
+        let suffix = suffix(&rest).filter(|_| opening.is_empty());
         // Left unsimplified, so that its tableau leads into the very states of the suffix's.
         let promised = |suffix: Formula| Eventually(suffix.into());
         let formula = suffix.clone().map_or_else(|| and(rest), promised);
-        return cases.push(Case { conditions, formula, suffix });
+        return cases.push(Case { conditions, opening: and(opening), formula, suffix });
     };
     let alternatives = disjuncts(rest.remove(choice));
     let budget = budget / alternatives.len();

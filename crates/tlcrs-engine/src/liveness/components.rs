@@ -114,11 +114,13 @@ impl<'a, const N: usize> Components<'a, N> {
 
     fn descend(&mut self, start: Pair, avoided: Bits<N>) -> Result<(), Halt> {
         let base = self.path.len();
-        let mut cursor = self.enter(start, Marks::NONE)?;
+        self.enter(start, Marks::NONE)?;
+        let mut cursor = Cursor::new(start);
         while !self.is_done() {
             if let Some(arrow) = self.advance(&mut cursor, avoided) {
                 self.path.push(cursor);
-                cursor = self.enter(arrow.to, arrow.marks)?;
+                self.enter(arrow.to, arrow.marks)?;
+                cursor = Cursor::new(arrow.to);
                 self.prefetch_targets(arrow.to);
                 continue;
             }
@@ -155,8 +157,8 @@ impl<'a, const N: usize> Components<'a, N> {
         }
     }
 
-    #[inline]
-    fn enter(&mut self, pair: Pair, entry: Marks<N>) -> Result<Cursor, Halt> {
+    #[inline(always)]
+    fn enter(&mut self, pair: Pair, entry: Marks<N>) -> Result<(), Halt> {
         self.entered = self.entered.wrapping_add(1);
         if self.entered.is_multiple_of(POLL) {
             self.poll(0)?;
@@ -168,7 +170,7 @@ impl<'a, const N: usize> Components<'a, N> {
         let place = self.open.len() as u32;
         self.status.set(pair, place);
         self.roots.push(Root { place, entry, inner: Marks::NONE });
-        Ok(Cursor::new(pair))
+        Ok(())
     }
 
     /// Follows arrows until one leads to an unseen pair. One to an open pair closes a cycle.

@@ -14,7 +14,7 @@ use crate::storage::Tape;
 use crate::{Error, Expansion, Liveness};
 
 /// The target of a link that leads nowhere.
-const NOWHERE: u32 = u32::MAX;
+pub(crate) const NOWHERE: u32 = u32::MAX;
 pub(crate) const MOST_NODES: u64 = NOWHERE as u64;
 
 /// An edge. A node's link 0 stutters, and link `i + 1` is the step to its successor `i`.
@@ -237,13 +237,31 @@ impl Labels {
 struct Recent {
     /// An entry is a label's number plus one, and then the label.
     entries: Vec<u64>,
+    /// The last label of one word, with its number. Most steps of a state have the same.
+    last: Option<(u64, u32)>,
 }
 
 impl Recent {
     const BITS: u32 = 10;
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, labels: &Labels, label: &[u64]) -> u32 {
+        let word = match *label {
+            [] => 0,
+            [word] => word,
+            _ => return self.look_up(labels, label),
+        };
+        match self.last {
+            Some((last, number)) if last == word => number,
+            _ => {
+                let number = self.look_up(labels, label);
+                self.last.insert((word, number)).1
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, labels: &Labels, label: &[u64]) -> u32 {
         let width = label.len() + 1;
         if self.entries.is_empty() {
             self.entries = vec![0; width << Self::BITS];
@@ -268,8 +286,8 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     /// Records `parents`, which are indices among the states expanded into `out` and get numbers
-    /// from `first` on. Parent `i` has the successors `starts[i]..starts[i + 1]`, and `target` gives
-    /// a successor's node.
+    /// from `first` on. Parent `i` has the successors `starts[i]..starts[i + 1]`, and `targets` has
+    /// each successor's node.
     pub fn record<F>(
         &mut self,
         graph: &Graph,
@@ -277,7 +295,7 @@ impl Recorder {
         parents: Range<usize>,
         starts: &[usize],
         out: &Expansion<F>,
-        target: impl Fn(usize) -> Option<u32>,
+        targets: &[u32],
     ) -> Fragment {
         let (state_words, step_words) = (graph.state_labels.words(), graph.step_labels.words());
         let width = state_words + step_words;
@@ -295,14 +313,11 @@ impl Recorder {
             let start = links.len() as u32;
             let stutter = self.steps.number(&graph.step_labels, &labels[state_words..]);
             links.push(Link { target: node, label: stutter });
-            for index in successors {
-                let label = &out.step_labels[index * step_words..][..step_words];
-                let label = self.steps.number(&graph.step_labels, label);
-                let target = target(index)
-                    .filter(|&target| out.successors[index].in_model && (target, label) != (node, stutter));
-                let target = target.unwrap_or(NOWHERE);
-                links.push(Link { target, label });
-            }
+            links.extend(successors.map(|index| {
+                let label = self.steps.number(&graph.step_labels, &out.step_labels[index * step_words..][..step_words]);
+                let stutters = (targets[index], label) == (node, stutter);
+                Link { target: if stutters { NOWHERE } else { targets[index] }, label }
+            }));
             nodes.push(Node {
                 label: self.states.number(&graph.state_labels, &labels[..state_words]),
                 block: 0,

@@ -25,8 +25,9 @@ use crate::storage::{CHECK_BYTES_PER_NODE, Setback};
 use crate::{Error, Formula, Lasso, Liveness, Options, Shortage, Step, Stop, Trace};
 use case::{Case, Condition};
 use components::Components;
-pub(crate) use graph::{Fragment, Graph, MOST_NODES, Recorder};
+pub(crate) use graph::{Fragment, Graph, MOST_NODES, NOWHERE, Recorder};
 pub(crate) use links::LinkReader;
+use normal::holds;
 pub(crate) use portable::{Numbering, write_node};
 use product::{Pair, Product};
 use tableau::Tableau;
@@ -182,6 +183,7 @@ impl<'q> Checker<'q> {
         let mut tableau = Tableau::new(TABLEAU_FUEL + FUEL_PER_LINK * graph.link_count);
         let task = Task {
             graph,
+            opening: &case.opening,
             start: tableau.add(&case.formula),
             suffix: case.suffix.as_ref().map(|suffix| tableau.add(suffix)),
             conditions: self.fairness.iter().chain(&case.conditions).collect(),
@@ -201,6 +203,7 @@ impl<'q> Checker<'q> {
 /// The search for one case in one graph.
 struct Task<'a> {
     graph: &'a Graph,
+    opening: &'a Formula,
     /// The tableau's states for the case's formula and for its suffix.
     start: u32,
     suffix: Option<u32>,
@@ -216,7 +219,9 @@ impl Task<'_> {
         let product = Product::<N>::new(self.graph, tableau, &self.conditions);
         let mut components = Components::new(product, !self.explain, self.memory, self.give_up);
         let pair = |state| move |node| Pair { node, state };
-        let starts = self.graph.initial_nodes().map(pair(self.start));
+        let opens: Vec<_> = self.graph.state_labels.all().iter().map(|label| holds(self.opening, label)).collect();
+        let firsts = self.graph.initial_nodes().filter(|&node| opens[self.graph.node(node).0 as usize]);
+        let starts = firsts.map(pair(self.start));
         let found = match self.suffix {
             // Most links lead to later nodes, so going backwards keeps the search shallow and its
             // reads sequential.

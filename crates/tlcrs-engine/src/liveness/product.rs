@@ -16,6 +16,10 @@ use super::tableau::{Atoms, Letter, Tableau};
 use crate::pages::prefetch;
 use crate::{Error, Formula};
 
+/// A tableau state, a state letter and a step letter.
+type Situation = (u32, u32, u32);
+const RECENT: usize = 64;
+
 /// A node of the product.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Pair {
@@ -88,8 +92,9 @@ pub(super) struct Product<'a, const N: usize> {
     tableau_bits: Bits<N>,
     states: Meanings<N>,
     steps: Meanings<N>,
-    /// Where in `moves` those of a tableau state, a state letter and a step letter are.
-    known: AHashMap<(u32, u32, u32), Range<u32>>,
+    /// Where in `moves` those of each situation are, and the same for the latest few.
+    known: AHashMap<Situation, Range<u32>>,
+    recent: [(Situation, Range<u32>); RECENT],
     moves: Vec<(u32, Bits<N>)>,
 }
 
@@ -114,6 +119,7 @@ impl<'a, const N: usize> Product<'a, N> {
             steps: Meanings::new(&graph.step_labels, steps, conditions, |when| &when.step),
             tableau,
             known: AHashMap::new(),
+            recent: std::array::from_fn(|_| ((u32::MAX, 0, 0), 0..0)),
             moves: Vec::new(),
         }
     }
@@ -179,15 +185,21 @@ impl<'a, const N: usize> Product<'a, N> {
     }
 
     #[inline]
-    fn moves_on(&mut self, key: (u32, u32, u32)) -> Range<u32> {
-        match self.known.get(&key) {
-            Some(moves) => moves.clone(),
-            None => self.learn(key),
+    fn moves_on(&mut self, key: Situation) -> Range<u32> {
+        let place = (key.0 as usize * 9 + key.1 as usize + key.2 as usize * 5) % RECENT;
+        if self.recent[place].0 != key {
+            self.recent[place] = (key, self.look_up(key));
         }
+        self.recent[place].1.clone()
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, key: Situation) -> Range<u32> {
+        self.known.get(&key).cloned().unwrap_or_else(|| self.learn(key))
     }
 
     #[cold]
-    fn learn(&mut self, key: (u32, u32, u32)) -> Range<u32> {
+    fn learn(&mut self, key: Situation) -> Range<u32> {
         let letter = Letter { state: &self.states.letters[key.1 as usize], step: &self.steps.letters[key.2 as usize] };
         let moves = self.tableau.moves(key.0, letter);
         self.exploded |= moves.is_err();
@@ -250,7 +262,7 @@ impl PairMap {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, pair: Pair, number: u32) {
         match self.dense.get_mut(pair.state as usize) {
             Some(numbers) => {

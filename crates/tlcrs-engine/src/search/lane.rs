@@ -10,7 +10,7 @@ use super::admission::{Admission, Incident, is_fatal};
 use super::cluster::Remote;
 use super::exchange::{Candidate, Outbox, Routes};
 use super::tally::Tally;
-use crate::liveness::{Fragment, Graph, Recorder};
+use crate::liveness::{Fragment, Graph, NOWHERE, Recorder};
 use crate::storage::{Block, Links, Seen, Storage};
 use crate::{Expansion, Options, Position, System, Worker};
 
@@ -77,6 +77,8 @@ pub(super) struct Lane<'s, S: System + 's> {
     pub remote: Option<Remote>,
     won: FixedBitSet,
     scratch: Block,
+    /// The number of each successor's node.
+    targets: Vec<u32>,
     recorder: Recorder,
 }
 
@@ -97,6 +99,7 @@ impl<'s, S: System> Lane<'s, S> {
             remote: storage.share.as_ref().map(|share| Remote::new(share.seat, storage.seen.layout)),
             won: FixedBitSet::new(),
             scratch: Block::default(),
+            targets: Vec::new(),
             recorder: Recorder::default(),
         }
     }
@@ -293,7 +296,12 @@ impl<'s, S: System> Lane<'s, S> {
     /// Numbers the winners in the seen-set, given the number of each chunk's first.
     pub fn number(&mut self, firsts: &[u64], seen: &Seen) {
         for piece in &self.pieces {
-            for (number, &index) in (firsts[piece.chunk]..).zip(&self.winners[piece.winners.clone()]) {
+            for (number, place) in (firsts[piece.chunk]..).zip(piece.winners.clone()) {
+                if let Some(&next) = self.winners.get(place + LAG) {
+                    let fingerprint = self.out.successors[next].fingerprint;
+                    seen.table(fingerprint).prefetch_numbered(fingerprint);
+                }
+                let index = self.winners[place];
                 let key = self.out.key(index);
                 match self.remote.as_mut().filter(|remote| !remote.seat.owns(key.fingerprint)) {
                     Some(remote) => remote.set_number(key, index, number as u32),
@@ -305,22 +313,22 @@ impl<'s, S: System> Lane<'s, S> {
 
     /// Makes each piece's part of the graph, once all the round's states have their numbers.
     pub fn record(&mut self, graph: &Graph, seen: &Seen) {
-        let successors = &self.out.successors;
-        let target = |index: usize| {
-            if let Some(next) = successors.get(index + LAG) {
-                let table = seen.table(next.fingerprint);
-                table.prefetch(next.fingerprint);
-                table.prefetch_number(next.fingerprint);
+        let (out, remote) = (&self.out, self.remote.as_ref());
+        self.targets.clear();
+        self.targets.extend(out.successors.iter().enumerate().map(|(index, successor)| {
+            if let Some(next) = out.successors.get(index + LAG) {
+                seen.table(next.fingerprint).prefetch_numbered(next.fingerprint);
             }
-            let key = self.out.key(index);
-            match self.remote.as_ref().filter(|remote| !remote.seat.owns(key.fingerprint)) {
-                Some(remote) => remote.number(index),
-                None => seen.table(key.fingerprint).number(key),
-            }
-        };
+            let number = match remote {
+                _ if !successor.in_model => None,
+                Some(remote) if !remote.seat.owns(successor.fingerprint) => remote.number(index),
+                _ => seen.table(successor.fingerprint).number(out.key(index)),
+            };
+            number.unwrap_or(NOWHERE)
+        }));
         for piece in &mut self.pieces {
             let (first, parents) = (piece.first as u32, piece.parents.clone());
-            piece.fragment = (self.recorder).record(graph, first, parents, &self.starts, &self.out, target);
+            piece.fragment = (self.recorder).record(graph, first, parents, &self.starts, out, &self.targets);
         }
     }
 }

@@ -3,10 +3,10 @@
 use ahash::AHashMap;
 
 use crate::crew::Crew;
-use crate::liveness::{Checker, Graph, Recorder};
+use crate::liveness::{Checker, Graph, NOWHERE, Recorder};
 use crate::random::{Random, mix_pair};
 use crate::storage::Block;
-use crate::{Counts, Expansion, Liveness, Options, Position, Simulation, Step, Stop, System, Trace, Worker};
+use crate::{Counts, Expansion, Liveness, Options, Position, Simulation, Step, Stop, Successor, System, Trace, Worker};
 
 /// The clock and the interrupt flag are read once in this many steps.
 const POLL: usize = 16;
@@ -227,9 +227,10 @@ impl<'s, S: System> Rambler<'s, S> {
         }
         let mut graph = Graph::new(question, None);
         graph.initial = 1;
-        let target = |index: usize| nodes.get(&self.out.successors[index].fingerprint).copied();
+        let target = |to: &Successor| nodes.get(&to.fingerprint).copied().filter(|_| to.in_model).unwrap_or(NOWHERE);
+        let targets: Vec<_> = self.out.successors.iter().map(target).collect();
         let all = 0..places.len();
-        let fragment = Recorder::default().record(&graph, 0, all, &starts, &self.out, target);
+        let fragment = Recorder::default().record(&graph, 0, all, &starts, &self.out, &targets);
         graph.append(fragment, places.len());
         Ok((graph, places))
     }

@@ -65,6 +65,8 @@ impl Seen {
     pub fn insert(&mut self, key: Key, number: u32) -> Result<bool, Error> {
         let index = shard_of(key.fingerprint, self.shards.len());
         let shard = &mut self.shards[index];
+        // The waits for its bucket and for its number then overlap.
+        shard.table.prefetch_numbered(key.fingerprint);
         if self.spilled && !shard.table.contains(key) {
             shard.recall(&[key])?;
         }

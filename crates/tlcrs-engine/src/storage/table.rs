@@ -81,7 +81,7 @@ impl Table {
     }
 
     /// The bucket and slot that hold a key, or else the bucket that would.
-    #[inline]
+    #[inline(always)]
     fn find(&self, key: Key) -> Result<(usize, usize), usize> {
         let (mut bucket, word) = (self.home(key.fingerprint), key.fingerprint.0 ^ self.foreign);
         loop {
@@ -217,8 +217,10 @@ impl Table {
         take(&window)
     }
 
+    /// Also prefetches the numbers of its bucket.
     #[inline]
-    pub fn prefetch_number(&self, fingerprint: Fingerprint) {
+    pub fn prefetch_numbered(&self, fingerprint: Fingerprint) {
+        self.prefetch(fingerprint);
         if let Some(numbers) = &self.numbers {
             prefetch(numbers, self.home(fingerprint));
         }
