@@ -7,7 +7,7 @@ use tlcrs_value::deeper;
 
 use super::actions::{Action, identity};
 use super::{Check, operands, refusal};
-use crate::code::{Op, Root};
+use crate::code::{Node, Op, Root, VariableSet};
 use crate::lower::Compiler;
 use crate::lower::scope::{Piece, Position, Site};
 use crate::{ErrorKind, Fault, Subject};
@@ -22,6 +22,8 @@ pub(crate) struct Labelling<'p> {
     pub steps: Vec<Source<'p>>,
     /// For each action, the fairness conditions that its steps count for.
     pub fair_by_action: Vec<Vec<Shared<'p>>>,
+    /// All those conditions. Each is enabled where some step takes it.
+    pub derived: Vec<Fairness>,
 }
 
 /// Where a predicate's truth comes from.
@@ -48,6 +50,8 @@ pub(crate) struct Shared<'p> {
     pub fairness: Fairness,
     /// Whether a step changes its subscript.
     pub changes: Check<'p>,
+    /// If the subscript is just some of the first variables, their bits.
+    pub variables: Option<u64>,
 }
 
 pub(super) struct Builder<'c, 'p> {
@@ -205,8 +209,9 @@ impl<'c, 'p> Builder<'c, 'p> {
             Some(actions) => {
                 let changes =
                     self.compiler.within(piece, Position::Value, |compiler, site| compiler.changed(subscript, site));
-                let shared = Shared { fairness, changes: self.check(changes) };
+                let shared = Shared { fairness, changes: self.check(changes), variables: changed_variables(changes) };
                 actions.iter().for_each(|&index| self.labelling.fair_by_action[index].push(shared.clone()));
+                self.labelling.derived.push(fairness);
                 (Source::Successors, Source::Successors)
             }
             None => {
@@ -280,6 +285,14 @@ impl<'p> Compiler<'p> {
         self.root_with(position, |compiler, site| {
             build(compiler, &Site { env: piece.env.clone(), caller: piece.caller, ..site.clone() })
         })
+    }
+}
+
+/// The variables of which a test asks only whether any changes, if each has a bit of its own.
+fn changed_variables(test: Root) -> Option<u64> {
+    match test.code.op {
+        Op::Not(&Node { op: Op::Keep(&VariableSet { words: &[(0, bits)], .. }), .. }) if bits >> 63 == 0 => Some(bits),
+        _ => None,
     }
 }
 

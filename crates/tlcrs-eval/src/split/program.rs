@@ -224,7 +224,8 @@ impl<'p> Program<'p> {
                 }
                 Shape::Steps(step) => {
                     let subject = subject(Role::ActionProperty, name, span);
-                    self.action_properties.push(Check { root: compiler.assertion(&step), subject });
+                    // It holds, but most of its conjunctions are those of actions that the step does not take.
+                    self.action_properties.push(Check { root: compiler.root(&step, Position::Value), subject });
                 }
                 Shape::Action => {
                     let message =

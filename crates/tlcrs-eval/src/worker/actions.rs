@@ -146,12 +146,7 @@ impl<'p> Generator<'_, 'p> {
             return self.walk(machine, body, binding, Some(key), run);
         };
         credit.earn(body.reward);
-        for step in steps {
-            if !self.repeat(machine, step, run) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        Ok(self.repeat(machine, steps, run))
     }
 
     /// Interprets a body. With a key, its steps are remembered under that.

@@ -6,6 +6,7 @@ use super::Generator;
 use super::actions::Run;
 use super::admit::{holds, require};
 use super::identify::term;
+use super::labels::Labeller;
 use crate::machine::Machine;
 use crate::{ErrorKind, Fault, Subject};
 
@@ -69,7 +70,7 @@ impl<'p> Generator<'_, 'p> {
             report(require(machine, property), out)?;
         }
         match &program.liveness {
-            Some(labelling) if label => self.labeller.step(labelling, machine, action, in_model, out),
+            Some(labelling) if label => Labeller::step(labelling, machine, action, changed, in_model, out),
             _ => Ok(()),
         }
     }

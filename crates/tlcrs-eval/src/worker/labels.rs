@@ -1,12 +1,13 @@
 //! The truth of a liveness question's predicates, on each state and each step.
 
-use tlcrs_engine::{Expansion, Successor};
+use tlcrs_engine::{Expansion, Fairness, Successor};
 
 use super::expand::raise;
+use super::repeat::Precedents;
 use crate::Fault;
 use crate::facts::Traits;
 use crate::machine::Machine;
-use crate::split::{Check, Labelling, Shared, Source};
+use crate::split::{Check, Labelling, Source};
 
 #[derive(Default)]
 pub(super) struct Labeller {
@@ -42,25 +43,32 @@ fn evaluate<'p>(machine: &mut Machine<'p>, predicates: &[Source<'p>], labels: &m
     Ok(())
 }
 
+/// Labels the step that stutters in the current state.
+fn stutter<'p>(machine: &mut Machine<'p>, labelling: &Labelling<'p>, labels: &mut [u64]) -> Result<(), Fault> {
+    let start = machine.step.progress();
+    machine.step.keep_rest(machine.context.model.variables.len() as u32);
+    let result = evaluate(machine, &labelling.steps, labels);
+    machine.undo(start);
+    result
+}
+
 impl Labeller {
     /// Labels the current state and the step that stutters there. Says whether that went well.
     pub fn begin<'p>(
         &mut self,
         labelling: &Labelling<'p>,
         machine: &mut Machine<'p>,
+        precedents: Option<&mut Precedents>,
         out: &mut Expansion<Fault>,
     ) -> bool {
         (self.state_at, self.steps_at) = (out.state_labels.len(), out.step_labels.len());
         out.state_labels.resize(self.state_at + words(&labelling.states) + words(&labelling.steps), 0);
-        let (state, stutter) = out.state_labels[self.state_at..].split_at_mut(words(&labelling.states));
-        let mut result = evaluate(machine, &labelling.states, state);
-        if labelling.steps.iter().any(|source| !matches!(source, Source::Successors)) {
-            let start = machine.step.progress();
-            let variables = machine.context.model.variables.len() as u32;
-            machine.step.keep_rest(variables);
-            result = result.and_then(|()| evaluate(machine, &labelling.steps, stutter));
-            machine.undo(start);
-        }
+        let (state, step) = out.state_labels[self.state_at..].split_at_mut(words(&labelling.states));
+        let result = evaluate(machine, &labelling.states, state).and_then(|()| match precedents {
+            _ if labelling.steps.len() == labelling.derived.len() => Ok(()),
+            Some(precedents) => precedents.label_stutter(step, |step| stutter(machine, labelling, step)),
+            None => stutter(machine, labelling, step),
+        });
         result.map_err(|fault| raise(out, false, fault)).is_ok()
     }
 
@@ -82,53 +90,69 @@ impl Labeller {
         }
     }
 
-    /// Labels the machine's step, which this action took.
+    /// Labels the machine's step, which this action took and which changes these variables.
     pub fn step<'p>(
-        &mut self,
         labelling: &Labelling<'p>,
         machine: &mut Machine<'p>,
         action: usize,
+        changed: Option<u64>,
         in_model: bool,
         out: &mut Expansion<Fault>,
     ) -> Result<(), Fault> {
         let at = out.step_labels.len();
         out.step_labels.resize(at + words(&labelling.steps), 0);
         for shared in &labelling.fair_by_action[action] {
-            if test(machine, &shared.changes)? {
-                set(&mut out.state_labels[self.state_at..], shared.fairness.enabled as usize);
+            let known = changed.zip(shared.variables).map(|(changed, subscript)| changed & subscript != 0);
+            if known.map_or_else(|| test(machine, &shared.changes), Ok)? {
                 set(&mut out.step_labels[at..], shared.fairness.taken as usize);
             }
         }
         if in_model { evaluate(machine, &labelling.steps, &mut out.step_labels[at..]) } else { Ok(()) }
     }
 
-    /// Gives a step of this action the labels, at most 64, that one like it got.
-    #[inline]
-    pub fn repeat(&self, labelling: &Labelling, action: usize, labels: u64, out: &mut Expansion<Fault>) {
-        if !labelling.steps.is_empty() {
-            out.step_labels.push(labels);
-        }
-        for Shared { fairness, .. } in &labelling.fair_by_action[action] {
-            if labels >> fairness.taken & 1 != 0 {
-                set(&mut out.state_labels[self.state_at..], fairness.enabled as usize);
-            }
-        }
-    }
-
-    /// A step that several actions take counts for the fairness of each of them.
+    /// Completes the labels of the state that has the successors from `first` on.
     pub fn finish(&mut self, labelling: &Labelling, first: usize, out: &mut Expansion<Fault>) {
         let (successors, width) = (&out.successors[first..], words(&labelling.steps));
         // A successor that raised an error has no labels yet.
         out.step_labels.resize(self.steps_at + successors.len() * width, 0);
         let labels = &mut out.step_labels[self.steps_at..];
-        let are_alike = labels.len() <= width || labels[width..] == labels[..labels.len() - width];
-        if are_alike || !labelling.steps.iter().any(|source| matches!(source, Source::Successors)) {
+        if labelling.derived.is_empty() {
             return;
         }
-        // Equal successors are rare, and a few bits of each fingerprint rule out most of them.
-        let bit = |successor: &Successor| 1_u128 << (successor.fingerprint.0 % 128);
-        let (_, twice) = successors.iter().map(bit).fold((0, 0), |(once, twice), bit| (once | bit, twice | once & bit));
-        let in_model = successors.iter().enumerate().filter(|(_, own)| own.in_model && twice & bit(own) != 0);
+        let mut differ = false;
+        for word in 0..width {
+            let column = labels.iter().skip(word).step_by(width);
+            let (some, all) = column.fold((0, u64::MAX), |(some, all), own| (some | own, all & own));
+            differ |= some & !all != 0;
+            for Fairness { enabled, taken, .. } in &labelling.derived {
+                if *taken as usize / 64 == word && some >> (taken % 64) & 1 != 0 {
+                    set(&mut out.state_labels[self.state_at..], *enabled as usize);
+                }
+            }
+        }
+        match width {
+            _ if !differ => {}
+            1 => self.unite(successors, labels, 1),
+            _ => self.unite(successors, labels, width),
+        }
+    }
+
+    /// A step that several actions take counts for the fairness of each of them.
+    #[inline(always)]
+    fn unite(&mut self, successors: &[Successor], labels: &mut [u64], width: usize) {
+        // Few steps equal one that has a label, and a few bits of each fingerprint rule out most others.
+        let bit = |successor: &Successor| 1_u64 << (successor.fingerprint.0 % 64);
+        let (mut once, mut twice, mut labelled) = (0, 0, 0);
+        for (successor, own) in successors.iter().zip(labels.chunks_exact(width)) {
+            twice |= once & bit(successor);
+            once |= bit(successor);
+            labelled |= if own.iter().any(|&word| word != 0) { bit(successor) } else { 0 };
+        }
+        let suspects = twice & labelled;
+        if suspects == 0 {
+            return;
+        }
+        let in_model = successors.iter().enumerate().filter(|(_, own)| own.in_model && suspects & bit(own) != 0);
         self.by_fingerprint.clear();
         self.by_fingerprint.extend(in_model.map(|(at, successor)| (successor.fingerprint.0, at * width)));
         self.by_fingerprint.sort_unstable();

@@ -131,7 +131,10 @@ impl engine::Worker for Worker<'_, '_> {
         generator.begin(machine, state, at, None);
         generator.probes.run(machine);
         let first = out.successors.len();
-        let labelled = program.liveness.as_ref().map(|labelling| generator.labeller.begin(labelling, machine, out));
+        let labelled = program.liveness.as_ref().map(|labelling| {
+            let precedents = (generator.needs == Needs::Precedent).then_some(&mut generator.precedents);
+            generator.labeller.begin(labelling, machine, precedents, out)
+        });
         if labelled != Some(false) {
             generator.run_all(machine, labelled.is_some(), out);
         }
