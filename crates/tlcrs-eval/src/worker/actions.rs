@@ -143,10 +143,41 @@ impl<'p> Generator<'_, 'p> {
         let credit = &mut self.credit[body.recipe.as_ref().expect("the body has a key").id];
         let Some(steps) = self.keeper.recall.steps(key) else {
             credit.miss();
-            return self.walk(machine, body, binding, Some(key), run);
+            return match self.needs {
+                Needs::Precedent => self.learn_and_repeat(machine, body, binding, key, run),
+                _ => self.walk(machine, body, binding, Some(key), run),
+            };
         };
         credit.earn(body.reward);
         Ok(self.repeat(machine, steps, run))
+    }
+
+    /// Remembers a body's steps before it takes any, since a remembered step may have a precedent.
+    #[inline(never)]
+    fn learn_and_repeat(
+        &mut self,
+        machine: &mut Machine<'p>,
+        body: &Body<'p>,
+        binding: Option<(u32, Value)>,
+        key: u64,
+        run: &mut Run,
+    ) -> Res<bool> {
+        machine.read_in_full = false;
+        self.keeper.recall.begin();
+        let walked = machine.walk_root(body.root, binding, &mut |machine| {
+            self.keeper.recall.note(machine);
+            machine.arena.keep();
+            Ok(machine.step.is_complete() && !machine.read_in_full)
+        });
+        if let (Ok(true), false, Some(view)) = (walked, machine.read_in_full, &self.checker.plan.steps) {
+            self.keeper.recall.record(key, body, &mut self.keys, machine);
+            self.keeper.recall.sign(view, machine.state());
+        }
+        match self.keeper.recall.steps(key) {
+            Some(steps) => Ok(self.repeat(machine, steps, run)),
+            // This walk finds an error again, after the steps that come before it.
+            None => self.walk(machine, body, binding, None, run),
+        }
     }
 
     /// Interprets a body. With a key, its steps are remembered under that.
@@ -173,9 +204,6 @@ impl<'p> Generator<'_, 'p> {
         })?;
         if let Some(key) = key.filter(|_| finished && !machine.read_in_full) {
             self.keeper.recall.record(key, body, &mut self.keys, machine);
-            if let (Needs::Precedent, Some(view)) = (self.needs, &self.checker.plan.steps) {
-                self.keeper.recall.sign(view, machine.state());
-            }
         }
         Ok(finished)
     }
