@@ -164,19 +164,20 @@ impl<'p> Generator<'_, 'p> {
     ) -> Res<bool> {
         machine.read_in_full = false;
         self.keeper.recall.begin();
-        let walked = machine.walk_root(body.root, binding, &mut |machine| {
-            self.keeper.recall.note(machine);
-            machine.arena.keep();
-            Ok(machine.step.is_complete() && !machine.read_in_full)
+        // An error in an early step ends the search, which then never reaches the later branches.
+        let finished = machine.speculate(|machine| {
+            machine.walk_root(body.root, binding, &mut |machine| {
+                self.keeper.recall.note(machine);
+                machine.arena.keep();
+                Ok(machine.step.is_complete() && !machine.read_in_full)
+            })
         });
-        if let (Ok(true), false, Some(view)) = (walked, machine.read_in_full, &self.checker.plan.steps) {
-            self.keeper.recall.record(key, body, &mut self.keys, machine);
-            self.keeper.recall.sign(view, machine.state());
+        if finished == Some(true) {
+            self.remember(machine, body, key);
         }
         match self.keeper.recall.steps(key) {
             Some(steps) => Ok(self.repeat(machine, steps, run)),
-            // This walk finds an error again, after the steps that come before it.
-            None => self.walk(machine, body, binding, None, run),
+            None => self.walk(machine, body, binding, Some(key), run),
         }
     }
 
@@ -202,10 +203,21 @@ impl<'p> Generator<'_, 'p> {
             machine.read_in_full = read_in_full;
             Ok(taken)
         })?;
-        if let Some(key) = key.filter(|_| finished && !machine.read_in_full) {
-            self.keeper.recall.record(key, body, &mut self.keys, machine);
+        if let Some(key) = key.filter(|_| finished) {
+            self.remember(machine, body, key);
         }
         Ok(finished)
+    }
+
+    /// Remembers the steps that a whole walk has noted, unless it read more than their key shows.
+    fn remember(&mut self, machine: &mut Machine<'p>, body: &Body<'p>, key: u64) {
+        if machine.read_in_full {
+            return;
+        }
+        self.keeper.recall.record(key, body, &mut self.keys, machine);
+        if let (Needs::Precedent, Some(view)) = (self.needs, &self.checker.plan.steps) {
+            self.keeper.recall.sign(view, machine.state());
+        }
     }
 }
 
