@@ -23,7 +23,9 @@ pub(crate) struct Labelling<'p> {
     /// For each action, the fairness conditions that its steps count for.
     pub fair_by_action: Vec<Vec<Shared<'p>>>,
     /// All those conditions. Each is enabled where some step takes it.
-    pub derived: Vec<Fairness>,
+    pub derived: Vec<Shared<'p>>,
+    /// Whether anything has to be evaluated for a stuttering step.
+    pub evaluates_stutter: bool,
 }
 
 /// Where a predicate's truth comes from.
@@ -52,6 +54,13 @@ pub(crate) struct Shared<'p> {
     pub changes: Check<'p>,
     /// If the subscript is just some of the first variables, their bits.
     pub variables: Option<u64>,
+}
+
+impl Shared<'_> {
+    /// TLC evaluates the subscript of SF even in a state where the action is disabled, and that may fail.
+    pub fn is_asked_everywhere(&self) -> bool {
+        self.fairness.strong && self.variables.is_none()
+    }
 }
 
 pub(super) struct Builder<'c, 'p> {
@@ -94,6 +103,8 @@ impl<'c, 'p> Builder<'c, 'p> {
     pub fn finish(mut self) -> Labelling<'p> {
         self.labelling.question.state_predicates = self.labelling.states.len() as u32;
         self.labelling.question.step_predicates = self.labelling.steps.len() as u32;
+        let exempt = self.labelling.derived.iter().filter(|shared| !shared.is_asked_everywhere());
+        self.labelling.evaluates_stutter = exempt.count() < self.labelling.steps.len();
         self.labelling
     }
 
@@ -211,7 +222,7 @@ impl<'c, 'p> Builder<'c, 'p> {
                     self.compiler.within(piece, Position::Value, |compiler, site| compiler.changed(subscript, site));
                 let shared = Shared { fairness, changes: self.check(changes), variables: changed_variables(changes) };
                 actions.iter().for_each(|&index| self.labelling.fair_by_action[index].push(shared.clone()));
-                self.labelling.derived.push(fairness);
+                self.labelling.derived.push(shared);
                 (Source::Successors, Source::Successors)
             }
             None => {

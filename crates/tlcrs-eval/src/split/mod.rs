@@ -16,7 +16,7 @@ use crate::machine::Res;
 use crate::{ErrorKind, EvalError, Fault, Role, Subject, library};
 
 pub(crate) use actions::{Action, Label};
-pub(crate) use liveness::{Labelling, Source};
+pub(crate) use liveness::{Labelling, Shared, Source};
 pub(crate) use premises::{Premise, PremiseKind};
 pub(crate) use program::{Check, Invariant, Program};
 pub(crate) use temporal::Shape;

@@ -94,7 +94,7 @@ impl<'p> Program<'p> {
 
     /// Those that are asked of a fair action's own steps: whether they change its subscript.
     pub fn subscripts(&self) -> Vec<Root<'p>> {
-        let shared = self.liveness.iter().flat_map(|labelling| &labelling.fair_by_action).flatten();
+        let shared = self.liveness.iter().flat_map(|labelling| &labelling.derived);
         shared.map(|shared| shared.changes.root).collect()
     }
 

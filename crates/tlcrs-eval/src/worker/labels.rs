@@ -7,7 +7,7 @@ use super::repeat::Precedents;
 use crate::Fault;
 use crate::facts::Traits;
 use crate::machine::Machine;
-use crate::split::{Check, Labelling, Source};
+use crate::split::{Check, Labelling, Shared, Source};
 
 #[derive(Default)]
 pub(super) struct Labeller {
@@ -47,7 +47,9 @@ fn evaluate<'p>(machine: &mut Machine<'p>, predicates: &[Source<'p>], labels: &m
 fn stutter<'p>(machine: &mut Machine<'p>, labelling: &Labelling<'p>, labels: &mut [u64]) -> Result<(), Fault> {
     let start = machine.step.progress();
     machine.step.keep_rest(machine.context.model.variables.len() as u32);
-    let result = evaluate(machine, &labelling.steps, labels);
+    let mut computed = labelling.derived.iter().filter(|shared| shared.is_asked_everywhere());
+    let result = computed.try_for_each(|shared| test(machine, &shared.changes).map(drop));
+    let result = result.and_then(|()| evaluate(machine, &labelling.steps, labels));
     machine.undo(start);
     result
 }
@@ -65,7 +67,7 @@ impl Labeller {
         out.state_labels.resize(self.state_at + words(&labelling.states) + words(&labelling.steps), 0);
         let (state, step) = out.state_labels[self.state_at..].split_at_mut(words(&labelling.states));
         let result = evaluate(machine, &labelling.states, state).and_then(|()| match precedents {
-            _ if labelling.steps.len() == labelling.derived.len() => Ok(()),
+            _ if !labelling.evaluates_stutter => Ok(()),
             Some(precedents) => precedents.label_stutter(step, |step| stutter(machine, labelling, step)),
             None => stutter(machine, labelling, step),
         });
@@ -124,7 +126,7 @@ impl Labeller {
             let column = labels.iter().skip(word).step_by(width);
             let (some, all) = column.fold((0, u64::MAX), |(some, all), own| (some | own, all & own));
             differ |= some & !all != 0;
-            for Fairness { enabled, taken, .. } in &labelling.derived {
+            for Shared { fairness: Fairness { enabled, taken, .. }, .. } in &labelling.derived {
                 if *taken as usize / 64 == word && some >> (taken % 64) & 1 != 0 {
                     set(&mut out.state_labels[self.state_at..], *enabled as usize);
                 }
