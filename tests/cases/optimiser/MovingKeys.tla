@@ -2,7 +2,7 @@
 \* The key "m" moves as the domain of a variable grows at both ends, and at last it is gone.
 EXTENDS Naturals, TLC
 VARIABLES r, n
-Order == <<"a", "m", "z">>
+Order == <<"a", "m", "z">> \* Strings rank by their first appearance.
 Init == r = [m |-> 1] /\ n = 0
 Grow == \/ n = 0 /\ r' = r @@ [a |-> 10]
         \/ n = 1 /\ r' = [r EXCEPT !.m = @ + 1, !.a = 20]

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use tlcrs_value::{Kind, Value};
+use tlcrs_value::Value;
 
 use super::{Frame, Machine, Res};
 use crate::code::{Code, NO_HINT, Op};
@@ -16,8 +16,7 @@ fn guess(function: Value, key: Value, code: Code) -> Option<usize> {
             let hint = code.hint.load(Relaxed) as usize;
             (domain.items().get(hint) == Some(&key)).then_some(hint)
         }
-        None if function.kind() == Kind::Tuple => function.slot(key),
-        None => None,
+        None => function.slot(key),
     }
 }
 

@@ -141,27 +141,25 @@ impl<'p> Generator<'_, 'p> {
         run: &mut Run,
     ) -> Res<bool> {
         let credit = &mut self.credit[body.recipe.as_ref().expect("the body has a key").id];
-        let Some(steps) = self.keeper.recall.steps(key) else {
+        let mut steps = self.keeper.recall.steps(key);
+        if steps.is_some() {
+            credit.earn(body.reward);
+        } else {
             credit.miss();
-            return match self.needs {
-                Needs::Precedent => self.learn_and_repeat(machine, body, binding, key, run),
-                _ => self.walk(machine, body, binding, Some(key), run),
-            };
-        };
-        credit.earn(body.reward);
-        Ok(self.repeat(machine, steps, run))
+            if self.needs == Needs::Precedent {
+                self.learn(machine, body, binding, key);
+                steps = self.keeper.recall.steps(key);
+            }
+        }
+        match steps {
+            Some(steps) => Ok(self.repeat(machine, steps, run)),
+            None => self.walk(machine, body, binding, Some(key), run),
+        }
     }
 
-    /// Remembers a body's steps before it takes any, since a remembered step may have a precedent.
+    /// Tries to remember a body's steps without taking any, since a remembered step may have a precedent.
     #[inline(never)]
-    fn learn_and_repeat(
-        &mut self,
-        machine: &mut Machine<'p>,
-        body: &Body<'p>,
-        binding: Option<(u32, Value)>,
-        key: u64,
-        run: &mut Run,
-    ) -> Res<bool> {
+    fn learn(&mut self, machine: &mut Machine<'p>, body: &Body<'p>, binding: Option<(u32, Value)>, key: u64) {
         machine.read_in_full = false;
         self.keeper.recall.begin();
         // An error in an early step ends the search, which then never reaches the later branches.
@@ -174,10 +172,6 @@ impl<'p> Generator<'_, 'p> {
         });
         if finished == Some(true) {
             self.remember(machine, body, key);
-        }
-        match self.keeper.recall.steps(key) {
-            Some(steps) => Ok(self.repeat(machine, steps, run)),
-            None => self.walk(machine, body, binding, Some(key), run),
         }
     }
 
