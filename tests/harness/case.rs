@@ -82,6 +82,8 @@ fn set_option(key: &str, value: &str, spec: Spec, options: &mut Options) -> Resu
         "max-depth" => options.max_depth = Some(number(value)?),
         "simulate" => options.simulation.get_or_insert_default().behaviours = Some(number(value)?),
         "depth" => options.simulation.get_or_insert_default().depth = number(value)?,
+        "generate" => options.simulation.get_or_insert_default().generate = true,
+        "depth-first" => options.depth_first = true,
         _ => return Err(format!("unknown option `{key}`")),
     }
     Ok(spec)

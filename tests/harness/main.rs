@@ -18,7 +18,7 @@
 //! |---|---|
 //! | `--- module Name` | Another module, for EXTENDS or INSTANCE. |
 //! | `--- config` | The config of the next check. Without one, it checks only the ASSUMEs. |
-//! | `--- options` | Options of the next check, one a line: `constant: N = 3`, `continue`, `max-states: 9`, `max-depth: 9`, `simulate: 20`, `depth: 5`. |
+//! | `--- options` | Options of the next check, one a line: `constant: N = 3`, `continue`, `max-states: 9`, `max-depth: 9`, `simulate: 20`, `depth: 5`, `generate`, `depth-first`. |
 //! | `--- expect` | Runs a check, and gives its result. A file may have several. |
 //!
 //! Only `verdict` is required among the lines of `--- expect`:

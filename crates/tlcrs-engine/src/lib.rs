@@ -6,7 +6,7 @@
 //!
 //! Invariants:
 //! - The number of workers changes no verdict, count, trace or event. Every result is the one that
-//!   a single worker with a first-in, first-out queue would give.
+//!   a single worker with a first-in, first-out queue would give. [`search_depth_first`] has a stack.
 //! - Neither does the memory limit, unless it ends the run, nor a stop at a checkpoint, nor the
 //!   number of hosts in [`search_together`].
 //! - Only [`Stop::Exhausted`] can be a pass.
@@ -16,6 +16,7 @@
 
 mod checkpoint;
 mod crew;
+mod depth_first;
 mod formula;
 mod initial;
 mod listener;
@@ -24,6 +25,7 @@ mod network;
 mod options;
 mod outcome;
 mod pages;
+mod periodic;
 mod random;
 mod replay;
 mod search;
@@ -33,6 +35,7 @@ mod system;
 mod varint;
 
 pub use checkpoint::{CHECKPOINT_FILE, Checkpoints, PARTIAL_CHECKPOINT_FILE, Refusal};
+pub use depth_first::search_depth_first;
 pub use formula::*;
 pub use listener::*;
 pub use network::*;

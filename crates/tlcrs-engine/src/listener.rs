@@ -123,6 +123,8 @@ pub struct Edge<'a> {
     pub from: Fingerprint,
     /// Its stored form.
     pub from_state: &'a [u64],
+    /// Its level.
+    pub level: u32,
     /// The step's index among that state's successors.
     pub ordinal: u32,
     /// The successor, unless it is outside the model.

@@ -27,6 +27,8 @@ pub struct Options {
     pub limits: Limits,
     /// The least time between two [`Event::Progress`](crate::Event::Progress).
     pub progress_interval: Duration,
+    /// The time between two calls of [`System::check_periodically`], if there are to be any.
+    pub periodic_interval: Option<Duration>,
     /// Whether liveness is checked on the complete graph only.
     pub liveness_at_end_only: bool,
     /// Whether to fill in [`Outcome::fair_behaviour_exists`](crate::Outcome::fair_behaviour_exists).
@@ -49,6 +51,7 @@ impl Default for Options {
             keep_going: false,
             limits: Limits::default(),
             progress_interval: Duration::from_secs(60),
+            periodic_interval: None,
             liveness_at_end_only: false,
             check_fairness: false,
             digest_edges: false,

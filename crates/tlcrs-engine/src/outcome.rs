@@ -112,6 +112,8 @@ pub enum Shortage {
     Cycles,
     /// The indices of what is on the disk.
     Indices,
+    /// The states of a depth-first search, which does not use the disk.
+    States,
 }
 
 /// Why the engine could not give a verdict.
@@ -267,6 +269,11 @@ impl Behaviours {
     /// The mean length.
     pub fn mean(&self) -> f64 {
         self.states as f64 / self.count.max(1) as f64
+    }
+
+    /// The mean and the variance, as whole numbers.
+    pub fn lengths(&self) -> (u32, u32) {
+        (self.mean() as u32, self.variance().round() as u32)
     }
 
     /// The variance of the length.

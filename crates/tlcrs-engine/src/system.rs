@@ -1,5 +1,7 @@
 //! The one interface between a language and the search.
 
+use crate::Behaviours;
+
 /// The identity of a state: two states are the same exactly when their fingerprints are, and their
 /// [extensions](Expansion::extensions) if there are any.
 /// Its bits are uniformly distributed, and every value may occur.
@@ -25,6 +27,11 @@ pub trait System: Sync {
 
     /// Whether the search can go on after this fault when the user asks for that.
     fn is_violation(&self, fault: &Self::Fault) -> bool;
+
+    /// Asked from time to time, while no worker runs. A fault ends the run.
+    fn check_periodically(&self, _counts: &Counts, _behaviours: &Behaviours) -> Result<(), Self::Fault> {
+        Ok(())
+    }
 
     /// Whether its workers fill in [`Expansion::extensions`].
     fn has_wide_fingerprints(&self) -> bool {
@@ -55,7 +62,7 @@ pub trait Worker: Send {
     fn relabel(&mut self, _found: u64, _out: &mut Expansion<Self::Fault>) {}
 
     /// Appends the successors of `state` by one action, chosen by `seed` among those that have any.
-    /// No labels are made.
+    /// Those outside the model may be of other actions. No labels are made.
     fn expand_one(&mut self, state: &[u64], at: &Position, seed: u64, out: &mut Expansion<Self::Fault>);
 
     /// Builds a pending successor, appends its stored form to `state` and checks its invariants.
@@ -171,6 +178,8 @@ pub struct Position {
     pub counts: Counts,
     /// In a simulation, how many behaviours come before this one.
     pub behaviour: Option<u64>,
+    /// The mean and the variance of their lengths. They are as exact as the totals.
+    pub lengths: (u32, u32),
 }
 
 /// The totals of a search.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use tlcrs_engine::{Counts, Liveness, Position, System, Worker as _};
+use tlcrs_engine::{Behaviours, Counts, Liveness, Position, System, Worker as _};
 use tlcrs_model::{Expr, Model};
 use tlcrs_value::{Cell, Datum};
 
@@ -100,6 +100,21 @@ impl<'p> Checker<'p> {
         Some(self.program.actions[action].label.owned())
     }
 
+    /// The action of a simulated step, unless its seed leads elsewhere this time.
+    pub fn simulated_action(
+        &self,
+        [parent, child]: [&[u64]; 2],
+        level: u32,
+        seed: u64,
+        ordinal: usize,
+    ) -> Option<ActionLabel> {
+        let mut worker = self.worker();
+        worker.set_replaying(true);
+        let action =
+            worker.simulated_action(parent, &Position { level, ..Position::default() }, seed, ordinal, child)?;
+        Some(self.program.actions[action].label.owned())
+    }
+
     /// The ALIAS of a trace's state. Its primes see the state after, or in the last state that one.
     /// An alias that fails, or is no record, gives a notice and leaves the state as it is.
     pub fn alias(&self, trace: &[&[u64]], index: usize) -> Option<Variables> {
@@ -134,14 +149,19 @@ impl<'p> Checker<'p> {
         datum(&mut self.machine_at(&[stored]), self.program.view.as_ref()?).ok()
     }
 
-    /// Evaluates each POSTCONDITION, given the totals, the number of simulated behaviours and the
+    /// Evaluates each POSTCONDITION, given the totals, the simulated behaviours and the
     /// counterexample, which may be empty.
-    pub fn check_postconditions(&self, counts: &Counts, behaviours: u64, trace: &[&[u64]]) -> Result<(), Fault> {
+    pub fn check_postconditions(
+        &self,
+        counts: &Counts,
+        behaviours: &Behaviours,
+        trace: &[&[u64]],
+    ) -> Result<(), Fault> {
         let postconditions = &self.program.postconditions;
         let trace = if postconditions.is_empty() { &[] } else { trace };
         let mut machine = self.machine_at(trace);
         machine.scratch.counterexample = Some((1..trace.len()).map(|index| self.action_before(trace, index)).collect());
-        machine.position = Position { level: counts.depth, counts: *counts, behaviour: behaviours.checked_sub(1) };
+        machine.position = position_after(counts, behaviours);
         postconditions.iter().try_for_each(|check| require(&mut machine, check))
     }
 
@@ -194,6 +214,12 @@ impl<'p> System for Checker<'p> {
         matches!(fault, Fault::Violation(_))
     }
 
+    fn check_periodically(&self, counts: &Counts, behaviours: &Behaviours) -> Result<(), Fault> {
+        let mut machine = Machine::new(&self.context);
+        machine.position = position_after(counts, behaviours);
+        self.program.periodic.iter().try_for_each(|check| require(&mut machine, check))
+    }
+
     fn has_wide_fingerprints(&self) -> bool {
         self.context.settings.wide_fingerprints
     }
@@ -201,6 +227,12 @@ impl<'p> System for Checker<'p> {
     fn memory(&self) -> usize {
         self.context.store.heap.bytes()
     }
+}
+
+/// Where a run stands, for a formula that is about no state.
+fn position_after(counts: &Counts, behaviours: &Behaviours) -> Position {
+    let behaviour = behaviours.count.checked_sub(1);
+    Position { level: counts.depth, counts: *counts, behaviour, lengths: behaviours.lengths() }
 }
 
 fn lone<'p>(compiler: &mut Compiler<'p>, expr: &'p Expr, role: Role) -> Check<'p> {

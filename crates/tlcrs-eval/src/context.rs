@@ -1,7 +1,7 @@
 //! What all the workers of a run share.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
@@ -38,6 +38,8 @@ pub(crate) struct Context<'p> {
     pub registers: Locked<BTreeMap<u64, (Value, Value)>>,
     /// The values of TLCCache, by its place and the hash of its key.
     pub cached: Locked<AHashMap<(Span, u64), Value>>,
+    /// For each `_POSSIBLE` predicate, how many generated states or steps have satisfied it.
+    pub witnesses: Vec<AtomicU64>,
     pub outline: OnceLock<Outline>,
     pub memos: AtomicU32,
     notices: Locked<Notices>,
@@ -63,6 +65,7 @@ impl<'p> Context<'p> {
             constants: Locked::default(),
             registers: Locked::default(),
             cached: Locked::default(),
+            witnesses: model.config.possible.iter().map(|_| AtomicU64::new(0)).collect(),
             outline: OnceLock::new(),
             memos: AtomicU32::new(0),
             notices: Locked::default(),

@@ -1,5 +1,6 @@
 //! How a model is to be evaluated.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// The options of one run that bear on evaluation.
@@ -13,6 +14,12 @@ pub struct Settings {
     pub seed: u64,
     /// Whether the run is a simulation.
     pub simulation: bool,
+    /// Whether a simulation makes one random step of an action, and not all of them.
+    pub generate: bool,
+    /// Whether to leave the config's SYMMETRY unused.
+    pub ignore_symmetry: bool,
+    /// The Java system properties, for `TLCGet("-Dname")`.
+    pub properties: BTreeMap<String, String>,
     /// The most steps in a simulated behaviour, for `TLCGet("config")`.
     pub depth: u32,
     /// How many behaviours are simulated, for `TLCGet("config")`.
@@ -44,6 +51,9 @@ impl Default for Settings {
             max_set_size: 1_000_000,
             seed: 0,
             simulation: false,
+            generate: false,
+            ignore_symmetry: false,
+            properties: BTreeMap::new(),
             depth: 0,
             behaviours: None,
             check_deadlock: true,

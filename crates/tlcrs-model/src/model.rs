@@ -88,6 +88,10 @@ pub struct Config {
     pub alias: Option<Named>,
     /// POSTCONDITIONS
     pub postconditions: Vec<Named>,
+    /// `_PERIODIC`
+    pub periodic: Option<Named>,
+    /// `_POSSIBLE`
+    pub possible: Vec<Named>,
     /// CHECK_DEADLOCK, if it is given.
     pub check_deadlock: Option<bool>,
 }

@@ -39,15 +39,15 @@ impl Sources {
         self
     }
 
-    /// The text at `path`.
+    /// The text at `path`. A byte that is not UTF-8 becomes U+FFFD, which the parser takes only in comments.
     pub fn read(&self, path: &Path) -> io::Result<Arc<str>> {
         match self.overlay.get(&tidy(path)) {
             Some(text) => Ok(text.clone()),
             None if self.memory_only => Err(io::ErrorKind::NotFound.into()),
-            None => match std::fs::read_to_string(path)? {
-                // UTF-16 without a byte order mark is valid UTF-8, in which every other byte is zero.
-                text if text.bytes().take(2).any(|byte| byte == 0) => Err(io::ErrorKind::InvalidData.into()),
-                text => Ok(text.into()),
+            None => match std::fs::read(path)? {
+                // In UTF-16 every other byte is zero.
+                bytes if bytes.iter().take(4).any(|&byte| byte == 0) => Err(io::ErrorKind::InvalidData.into()),
+                bytes => Ok(String::from_utf8_lossy(&bytes).into()),
             },
         }
     }

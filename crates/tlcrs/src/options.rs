@@ -1,5 +1,6 @@
 //! How to check.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -52,6 +53,19 @@ pub struct Options {
     pub allow_exec: bool,
     /// Whether the spec may write files.
     pub allow_write: bool,
+    /// Whether to expand the newest state first. Such a search has one worker, stays in memory and
+    /// makes no checkpoints, and its traces need not be the shortest.
+    pub depth_first: bool,
+    /// Whether to leave the config's SYMMETRY unused.
+    pub ignore_symmetry: bool,
+    /// What `TLCGet("-Dname")` reads, by name. They have no other effect.
+    pub properties: BTreeMap<String, String>,
+    /// The time between two evaluations of the config's `_PERIODIC`; a minute by default.
+    pub periodic_interval: Duration,
+    /// Whether `max_time` is a planned end: the postconditions are checked, and the exit code is 0.
+    pub(crate) time_box: bool,
+    /// Whether a warning about the model or its evaluation makes the verdict an error.
+    pub(crate) warnings_are_errors: bool,
     /// Whether a search that passes warns of what it left unexercised.
     pub(crate) vacuity: bool,
 }
@@ -79,6 +93,12 @@ impl Default for Options {
             wide_fingerprints: false,
             allow_exec: false,
             allow_write: false,
+            depth_first: false,
+            ignore_symmetry: false,
+            properties: BTreeMap::new(),
+            periodic_interval: Duration::from_secs(60),
+            time_box: false,
+            warnings_are_errors: false,
             vacuity: true,
         }
     }
@@ -101,12 +121,14 @@ impl Options {
 pub struct Simulation {
     /// How many behaviours to check, over all workers. By default there is no end.
     pub behaviours: Option<u64>,
-    /// The most steps in one behaviour; 100 by default.
+    /// The most steps in one behaviour; 100 by default. `u32::MAX` sets no limit.
     pub depth: u32,
+    /// Whether to choose at random inside an action too, and make only the step that is taken.
+    pub generate: bool,
 }
 
 impl Default for Simulation {
     fn default() -> Self {
-        Self { behaviours: None, depth: 100 }
+        Self { behaviours: None, depth: 100, generate: false }
     }
 }

@@ -164,6 +164,7 @@ fn show<S: System>(
             observer.edge(&Edge {
                 from,
                 from_state,
+                level,
                 ordinal,
                 to: successor.in_model.then_some(successor.fingerprint),
                 new: winner.is_some(),

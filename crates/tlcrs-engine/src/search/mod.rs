@@ -31,11 +31,12 @@ use crate::checkpoint::{self, Stage};
 use crate::crew::Crew;
 use crate::initial::{Initial, Intake};
 use crate::liveness::{Checker, Violation};
+use crate::periodic::Periodic;
 use crate::replay::Replay;
 use crate::storage::{Setback, Storage};
 use crate::{
-    CHECKPOINT_FILE, Counts, Error, Event, Limit, Limits, Listener, Liveness, Network, Options, Outcome, Shortage,
-    Stop, System, Worker,
+    Behaviours, CHECKPOINT_FILE, Counts, Error, Event, Limit, Limits, Listener, Liveness, Network, Options, Outcome,
+    Shortage, Stop, System, Worker,
 };
 use cluster::Team;
 use commit::Ledger;
@@ -75,7 +76,7 @@ pub fn search_together<S: System>(
     options: &Options,
     listener: Listener<'_, S::Fault>,
 ) -> Outcome<S::Fault> {
-    if system.observes_search() {
+    if system.observes_search() || options.periodic_interval.is_some() {
         return Outcome::new(Stop::Failed(Error::Indivisible), Counts::default());
     }
     search_in(Some(Team::new(network)), system, liveness, options, listener)
@@ -194,7 +195,7 @@ impl<S: System> Search<'_, '_, S> {
     }
 
     fn levels(&mut self) -> Result<(), Stop<S::Fault>> {
-        let mut spilled = false;
+        let (mut spilled, mut periodic) = (false, Periodic::new());
         while self.ledger.stage.counts.queued > 0 {
             if self.ledger.stage.expanded == self.ledger.stage.level_end {
                 self.open_level()?;
@@ -206,6 +207,7 @@ impl<S: System> Search<'_, '_, S> {
                 ledger.listener.tell(Event::Spilling);
             }
             ledger.show_progress(now);
+            periodic.poll(ledger.system, ledger.options, &ledger.stage.counts, &Behaviours::default())?;
             self.save_if_due(now)?;
         }
         Ok(())

@@ -154,7 +154,7 @@ impl<'s, S: System> Rounds<'s, S> {
         self.candidates.resize_with(self.senders(most), Outbox::default);
         self.winners.resize_with(most + 1, Outbox::default);
         let routes = Routes::new(storage.seen.shards.len(), lanes);
-        let mut position = Position { level: ledger.stage.level, counts: ledger.stage.counts, behaviour: None };
+        let mut position = Position { level: ledger.stage.level, counts: ledger.stage.counts, ..Position::default() };
         position.counts.queued -= 1;
         let round = Round {
             options: ledger.options,

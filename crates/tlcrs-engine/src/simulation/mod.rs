@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use crate::crew::Crew;
 use crate::initial::{Initial, Intake};
 use crate::liveness::Checker;
+use crate::periodic::Periodic;
 use crate::{Behaviours, Counts, Error, Event, Limit, Listener, Liveness, Options, Outcome, Simulation, Stop, System};
 use rambler::{Course, Ramble, Rambler};
 
@@ -68,7 +69,9 @@ impl<S: System> Run<'_, '_, S> {
         let wanted = self.course.simulation.behaviours.unwrap_or(u64::MAX);
         let mut crew = Crew::new(options.stack_size);
         let (begun, mut reported, mut share) = (Instant::now(), Instant::now(), 1);
+        let mut periodic = Periodic::new();
         while self.behaviours.count < wanted {
+            periodic.poll(system, options, &self.counts, &self.behaviours)?;
             let parallel = options.always_parallel || begun.elapsed() > BATCH;
             let lanes = if parallel { options.workers_for(system) } else { 1 };
             let (start, first) = (Instant::now(), self.behaviours.count);
@@ -97,7 +100,7 @@ impl<S: System> Run<'_, '_, S> {
         let claim = (numbers.end - numbers.start).div_ceil(lanes as u64 * CLAIMS_PER_LANE);
         let next = AtomicU64::new(numbers.start + claim * lanes as u64);
         let end = AtomicU64::new(numbers.end);
-        let (course, counts) = (&self.course, self.counts);
+        let (course, counts, lengths) = (&self.course, self.counts, self.behaviours.lengths());
         let ramblers = (0..).zip(&mut self.ramblers[..lanes]);
         crew.each(ramblers, |(lane, rambler): (u64, _)| {
             let mut first = numbers.start + claim * lane;
@@ -106,7 +109,7 @@ impl<S: System> Run<'_, '_, S> {
                     if number >= end.load(Ordering::Relaxed) {
                         return;
                     }
-                    if !rambler.ramble(course, number, counts) {
+                    if !rambler.ramble(course, number, counts, lengths) {
                         end.fetch_min(number, Ordering::Relaxed);
                     }
                 }

@@ -43,6 +43,8 @@ pub(super) struct Rambler<'s, S: System + 's> {
     choices: Block,
     ordinals: Vec<u32>,
     counts: Counts,
+    /// See [`Position::lengths`].
+    lengths: (u32, u32),
     number: u64,
     constrained: bool,
 }
@@ -58,14 +60,15 @@ impl<'s, S: System> Rambler<'s, S> {
             choices: Block::default(),
             ordinals: Vec::new(),
             counts: Counts::default(),
+            lengths: (0, 0),
             number: 0,
             constrained: false,
         }
     }
 
     /// Adds the behaviour with this number to `done`, and says whether the run goes on after it.
-    pub fn ramble(&mut self, course: &Course<'_, S>, number: u64, counts: Counts) -> bool {
-        (self.counts, self.number, self.constrained) = (counts, number, false);
+    pub fn ramble(&mut self, course: &Course<'_, S>, number: u64, counts: Counts, lengths: (u32, u32)) -> bool {
+        (self.counts, self.lengths, self.number, self.constrained) = (counts, lengths, number, false);
         let mut random = Random(mix_pair(course.simulation.seed, number));
         let end = self.wander(course, &mut random).and_then(|()| self.check_liveness(course));
         let go_on = end.is_ok();
@@ -119,7 +122,7 @@ impl<'s, S: System> Rambler<'s, S> {
         let level = index as u32 + 1;
         let depth = self.counts.depth.max(level);
         let counts = Counts { depth, ..self.counts };
-        Position { level, counts, behaviour: Some(self.number) }
+        Position { level, counts, behaviour: Some(self.number), lengths: self.lengths }
     }
 
     /// Makes and checks the last state's successors by the action that `seed` picks, or by all.

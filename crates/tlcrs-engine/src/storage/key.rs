@@ -3,7 +3,7 @@
 use crate::{Expansion, Fingerprint};
 
 /// All that identifies a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key {
     pub fingerprint: Fingerprint,
     /// Zero, unless keys are wide.

@@ -1,5 +1,6 @@
 //! What a spec can learn of its own parts, by `TLCGet("spec")` and `TLCGet("action")`.
 
+use indexmap::IndexMap;
 use tlcrs_model::Span;
 use tlcrs_value::Value;
 
@@ -37,6 +38,7 @@ impl Outline {
                 ("actionconstraints", parts(&program.action_constraints, |check| &check.subject)),
                 ("impliedinits", parts(&program.initial_properties, |check| &check.subject)),
                 ("impliedactions", parts(&program.action_properties, |check| &check.subject)),
+                ("temporals", parts(&program.fairness, |subject| subject)),
                 ("impliedtemporals", parts(temporals, |subject| subject)),
             ],
         }
@@ -73,6 +75,21 @@ impl Machine<'_> {
             .get()
             .and_then(|outline| action.map_or(outline.init.as_ref(), |at| outline.actions.get(at)));
         part.map(|part| self.part_record(part)).ok_or_else(|| self.too_early())
+    }
+
+    /// In a simulation: the actions that have led to the present state.
+    pub(super) fn actions_taken(&self) -> Vec<usize> {
+        let before = self.scratch.taken.iter().copied().take((self.position.level as usize).saturating_sub(1));
+        before.chain(self.scratch.action.filter(|_| self.level() > self.position.level)).collect()
+    }
+
+    /// A record of how often each of those occurs, by name.
+    pub(super) fn action_counts(&mut self) -> Value {
+        let (context, mut counts) = (self.context.clone(), IndexMap::<&str, usize>::new());
+        if let Some(outline) = context.outline.get() {
+            self.actions_taken().into_iter().for_each(|at| *counts.entry(&outline.actions[at].name).or_default() += 1);
+        }
+        self.record(&Vec::from_iter(counts.into_iter().map(|(name, count)| (name, Value::count(count)))))
     }
 
     fn too_early(&mut self) -> crate::machine::Fail {

@@ -21,6 +21,10 @@ pub(crate) struct Scratch {
     pub in_trace: bool,
     /// In either case, the action that made the state; nothing for an initial one.
     pub action: Option<usize>,
+    /// In a simulation: the actions of the behaviour's steps so far.
+    pub taken: Vec<usize>,
+    /// Whether the walker tries an action's choices in a random order.
+    pub random_order: bool,
     /// In a postcondition: the actions between the states of `path`.
     pub counterexample: Option<Vec<Option<usize>>>,
 }
@@ -36,6 +40,8 @@ impl Scratch {
             at_successor: false,
             in_trace: false,
             action: None,
+            taken: Vec::new(),
+            random_order: false,
             counterexample: None,
         }
     }

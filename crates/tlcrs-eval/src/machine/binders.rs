@@ -14,7 +14,7 @@ const EAGER_FILTER_LIMIT: f64 = 1_024.0;
 
 impl<'p> Machine<'p> {
     #[inline(always)]
-    fn bind(&mut self, bound: &Bound<'p>, element: Value, frame: Frame) -> Res<()> {
+    pub(super) fn bind(&mut self, bound: &Bound<'p>, element: Value, frame: Frame) -> Res<()> {
         match bound.tuple {
             None => frame.set(bound.slot, element),
             Some(width) if element.kind() == Kind::Tuple && element.items().len() == width as usize => {
@@ -31,7 +31,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline(always)]
-    fn domain_of(&mut self, bound: &Bound<'p>, frame: Frame) -> Res<Value> {
+    pub(super) fn domain_of(&mut self, bound: &Bound<'p>, frame: Frame) -> Res<Value> {
         let set = self.eval(bound.domain, frame)?;
         if set.kind() == Kind::Set || set.is_set() {
             Ok(set)

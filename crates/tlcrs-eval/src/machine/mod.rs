@@ -13,6 +13,7 @@ mod logic;
 mod member;
 mod memo;
 mod memory;
+mod random;
 mod sets;
 mod step;
 mod walk;

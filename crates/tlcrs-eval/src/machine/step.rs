@@ -136,7 +136,9 @@ impl<'p> Machine<'p> {
         let (stamp, reads) = (self.step_stamp, self.next_reads);
         std::mem::swap(&mut self.step, &mut step);
         self.step_stamp = self.tick();
+        let random_order = std::mem::take(&mut self.scratch.random_order);
         let result = work(self);
+        self.scratch.random_order = random_order;
         self.undo(start);
         std::mem::swap(&mut self.step, &mut step);
         self.spare_steps.push(step);

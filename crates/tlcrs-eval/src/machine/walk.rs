@@ -112,6 +112,13 @@ impl<'p> Machine<'p> {
     fn branch(&mut self, code: Code<'p>, frame: Frame, then: &Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
         let chosen = match code.op {
             Op::And(_) => code,
+            Op::Or(items) if self.scratch.random_order => {
+                return self.each_shuffled(items, |m, item| m.walk(item, frame, then, sink));
+            }
+            Op::Bind(binder) if binder.form == Binding::Exists && self.scratch.random_order => {
+                return self
+                    .each_binding_at_random(binder.bounds, frame, &mut |m| m.walk(binder.body, frame, then, sink));
+            }
             Op::Or(items) => {
                 for item in items {
                     if !self.walk(item, frame, then, sink)? {
@@ -235,7 +242,8 @@ impl<'p> Machine<'p> {
             Op::Equal(_, value) => return self.after(|m| m.assign_or_test(variable, value, frame), then, sink),
             _ => unreachable!("no other form assigns"),
         };
-        self.each(choices, &mut |machine, choice| {
+        let each = if self.scratch.random_order { Self::each_at_random } else { Self::each };
+        each(self, choices, &mut |machine, choice| {
             let choice = machine.storable(choice)?;
             let assign = |machine: &mut Self| {
                 machine.step.assign(variable, choice.into());

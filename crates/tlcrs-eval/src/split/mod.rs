@@ -18,7 +18,7 @@ use crate::{ErrorKind, EvalError, Fault, Role, Subject, library};
 pub(crate) use actions::{Action, Label};
 pub(crate) use liveness::{Labelling, Shared, Source};
 pub(crate) use premises::{Premise, PremiseKind};
-pub(crate) use program::{Check, Invariant, Program};
+pub(crate) use program::{Check, Invariant, Possible, Program};
 pub(crate) use temporal::Shape;
 
 /// How many definitions may be unfolded inside one another while a formula is taken apart.

@@ -27,6 +27,17 @@ pub(crate) struct Program<'p> {
     pub symmetry: Option<Symmetry>,
     pub alias: Option<Check<'p>>,
     pub postconditions: Vec<Check<'p>>,
+    pub periodic: Option<Check<'p>>,
+    pub possible: Vec<Possible<'p>>,
+    /// The spec's temporal conjuncts other than `[][Next]_v`.
+    pub fairness: Vec<Subject>,
+}
+
+/// A predicate that must hold somewhere.
+pub(crate) struct Possible<'p> {
+    pub check: Check<'p>,
+    /// Whether it is about steps, and not states.
+    pub is_action: bool,
 }
 
 #[derive(Clone)]
@@ -68,6 +79,9 @@ impl<'p> Program<'p> {
         program.postconditions = checks(&config.postconditions, Role::Postcondition);
         program.view = checks(config.view.as_slice(), Role::View).pop();
         program.alias = checks(config.alias.as_slice(), Role::Setup).pop();
+        program.periodic = checks(config.periodic.as_slice(), Role::Assumption).pop();
+        program.possible = config.possible.iter().map(|named| possible(compiler, named)).collect::<Result<_, _>>()?;
+        program.fairness = assumed.iter().map(|(_, subject)| subject.clone()).collect();
         program.add_liveness(compiler, assumed, required)?;
         program.add_symmetry(compiler)?;
         Ok(program)
@@ -79,6 +93,7 @@ impl<'p> Program<'p> {
         let predicates = sources.filter_map(Source::check);
         let checks =
             [&self.action_constraints, &self.initial_properties, &self.action_properties].into_iter().flatten();
+        let checks = checks.chain(self.possible.iter().map(|predicate| &predicate.check));
         let checks = checks.chain(&self.init).chain(&self.view).chain(predicates).map(|check| check.root);
         let conjuncts = self.invariants.iter().chain(&self.constraints).flat_map(|invariant| &invariant.conjuncts);
         let roots =
@@ -164,6 +179,12 @@ impl<'p> Program<'p> {
                     rest.push((piece, Subject { role: Role::Liveness, span, ..subject.clone() }));
                 }
             }
+        }
+        let (model, config) = (compiler.model, &compiler.model.config);
+        if init.is_empty() && model.variables.is_empty() && config.invariants.is_empty() && config.properties.is_empty()
+        {
+            // There are no states, and nothing is asked of any.
+            return Ok(Vec::new());
         }
         let (Some(first), Some(next)) = (init.first(), next) else {
             return refuse(ErrorKind::Misfit, &spec, "is not of the form Init /\\ [][Next]_v /\\ Fairness.");
@@ -263,6 +284,10 @@ impl<'p> Program<'p> {
         let Some(named) = &compiler.model.config.symmetry else {
             return Ok(());
         };
+        // A simulation does not look for states that it has seen.
+        if compiler.context.settings.ignore_symmetry || compiler.context.settings.simulation {
+            return Ok(());
+        }
         if self.liveness.is_some() {
             let message = "SYMMETRY is ignored, since with it a violation of a liveness property can be missed.";
             compiler.context.notify(named.span, || message.to_owned());
@@ -285,6 +310,17 @@ fn flatten<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, subject: &Subject
 fn check<'p>(compiler: &mut Compiler<'p>, named: &Named, role: Role) -> Check<'p> {
     let (piece, subject) = compiler.named(named, role);
     Check { root: compiler.assertion(&piece), subject }
+}
+
+fn possible<'p>(compiler: &mut Compiler<'p>, named: &Named) -> Result<Possible<'p>, Fault> {
+    let (piece, subject) = compiler.named(named, Role::Constraint);
+    let level = compiler.level(&piece);
+    if level == Level::Temporal {
+        let message = format!("_POSSIBLE takes state and action predicates, but {} is a temporal formula.", named.name);
+        return Err(refusal(ErrorKind::Misfit, message, named.span, &subject));
+    }
+    let check = Check { root: compiler.root(&piece, Position::Value), subject };
+    Ok(Possible { check, is_action: level == Level::Action })
 }
 
 fn invariant<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, subject: Subject) -> Invariant<'p> {

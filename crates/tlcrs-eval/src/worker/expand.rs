@@ -7,6 +7,7 @@ use super::actions::Run;
 use super::admit::{holds, require};
 use super::identify::term;
 use super::labels::Labeller;
+use super::possible;
 use crate::machine::Machine;
 use crate::{ErrorKind, Fault, Subject};
 
@@ -92,10 +93,16 @@ impl<'p> Generator<'_, 'p> {
         if !fenced {
             writes.for_each(|(variable, term)| self.fence.accept(variable, term));
         }
+        if !program.possible.is_empty() {
+            possible::count(machine, &program.possible, false)?;
+        }
         for constraint in program.action_constraints.iter().filter(|_| changed.is_some()) {
             if !machine.test_root(constraint.root).map_err(|fail| machine.fault(fail, &constraint.subject))? {
                 return Ok(false);
             }
+        }
+        if !program.possible.is_empty() && changed.is_some() {
+            possible::count(machine, &program.possible, true)?;
         }
         Ok(true)
     }

@@ -66,14 +66,24 @@ impl Checker<'_> {
     pub fn work(&self) -> Vec<u64> {
         let usage = self.usage_from(0).take(self.program.actions.len() + self.program.invariants.len());
         let numbers = usage.flat_map(|it| [it.generated, it.distinct, it.bytes, it.runs, it.time.as_micros() as u64]);
-        self.premises.iter().map(|premise| premise.settled.load(Relaxed).into()).chain(numbers).collect()
+        let witnesses = self.context.witnesses.iter().map(|count| count.load(Relaxed));
+        witnesses
+            .chain(self.premises.iter().map(|premise| premise.settled.load(Relaxed).into()))
+            .chain(numbers)
+            .collect()
     }
 
     /// Counts the work of another process as its own, and says whether it was well formed.
     pub fn add_work(&self, work: &[u64]) -> bool {
         let rows = self.program.actions.len() + self.program.invariants.len();
-        if work.len() != self.premises.len() + 5 * rows || work.iter().any(|number| number >> 53 != 0) {
+        if work.len() != self.context.witnesses.len() + self.premises.len() + 5 * rows
+            || work.iter().any(|number| number >> 53 != 0)
+        {
             return false;
+        }
+        let (witnesses, work) = work.split_at(self.context.witnesses.len());
+        for (total, &count) in self.context.witnesses.iter().zip(witnesses) {
+            total.fetch_add(count, Relaxed);
         }
         let (settled, usage) = work.split_at(self.premises.len());
         for (premise, &settled) in self.premises.iter().zip(settled) {

@@ -15,15 +15,16 @@ mod keys;
 mod labels;
 mod meter;
 mod orbits;
+mod possible;
 mod proven;
 mod recall;
 mod repeat;
+mod simulate;
 mod transfer;
 mod universe;
 mod vacuity;
 
 use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position, System};
-use tlcrs_value::hash;
 
 use crate::machine::Machine;
 use crate::table::Credit;
@@ -70,6 +71,7 @@ impl<'s, 'p> Worker<'s, 'p> {
         let fence = Fence::new(&checker.program.constraints).unwrap_or_else(Fence::closed);
         let needs = match checker.plan.steps {
             _ if !identifier.is_incremental() || fence.is_closed() || checker.observes_search() => Needs::Everything,
+            _ if !checker.program.possible.is_empty() => Needs::Everything,
             _ if !checker.plan.examines_steps => Needs::Nothing,
             Some(_) => Needs::Precedent,
             None => Needs::Everything,
@@ -104,6 +106,23 @@ impl<'s, 'p> Worker<'s, 'p> {
                 self.machine.state_record() == child
             })
         })
+    }
+
+    /// The action that a simulation runs with this seed, if it makes `child` at this ordinal again.
+    pub(crate) fn simulated_action(
+        &mut self,
+        state: &[u64],
+        at: &Position,
+        seed: u64,
+        ordinal: usize,
+        child: &[u64],
+    ) -> Option<usize> {
+        self.machine.load(child);
+        let (child, mut out) = (self.machine.state_record(), Expansion::default());
+        self.generator.begin(&mut self.machine, state, at, Some(seed));
+        let action = self.generator.run_one(&mut self.machine, seed, &mut out)?;
+        self.generator.keeper.store(&mut self.machine, out.successors.get(ordinal)?.handle, &mut Vec::new());
+        (self.machine.state_record() == child).then_some(action)
     }
 
     /// The action that makes the successor with this ordinal.
@@ -157,14 +176,9 @@ impl engine::Worker for Worker<'_, '_> {
     fn expand_one(&mut self, state: &[u64], at: &Position, seed: u64, out: &mut Expansion<Fault>) {
         let (machine, generator) = (&mut self.machine, &mut self.generator);
         generator.begin(machine, state, at, Some(seed));
-        let first = out.successors.len();
-        let mut untried: Vec<usize> = (0..generator.checker.program.actions.len()).collect();
-        while !untried.is_empty() && out.successors.len() == first {
-            let pick = hash::entry(untried.len() as u64, seed) % untried.len() as u64;
-            if !generator.run_action(machine, untried.swap_remove(pick as usize), out) {
-                break;
-            }
-        }
+        machine.scratch.taken.truncate(at.level as usize - 1);
+        let action = generator.run_one(machine, seed, out);
+        machine.scratch.taken.extend(action);
     }
 
     fn admit(&mut self, handle: Handle, state: &mut Vec<u64>) -> Result<(), Fault> {

@@ -2,7 +2,8 @@
 
 use super::{Binder, Reference, misfit};
 use crate::instantiate::Instantiator;
-use crate::program::{Kind, OpId};
+use crate::level_check::check_levels;
+use crate::program::{Kind, ModuleId, OpId};
 use crate::resolve::Unknown;
 use crate::{Class, Config, ConfigFile, Diagnostic, Extras, Named, Span};
 use tlcrs_syntax::ast::Ident;
@@ -32,7 +33,7 @@ impl Binder {
     pub(super) fn goals(&mut self, config: &ConfigFile, extras: &Extras) -> Vec<Goal> {
         self.check_sections(config);
         self.require_behaviour(config, extras);
-        let sections: [(&[Ident], Place); 11] = [
+        let sections: [(&[Ident], Place); 13] = [
             (config.specification.as_slice(), |c, named| c.specification = Some(named)),
             (config.init.as_slice(), |c, named| c.init = Some(named)),
             (config.next.as_slice(), |c, named| c.next = Some(named)),
@@ -44,6 +45,8 @@ impl Binder {
             (&config.constraints, |c, named| c.constraints.push(named)),
             (&config.action_constraints, |c, named| c.action_constraints.push(named)),
             (&config.postconditions, POSTCONDITION),
+            (config.periodic.as_slice(), |c, named| c.periodic = Some(named)),
+            (&config.possible, |c, named| c.possible.push(named)),
         ];
         let mut goals = Vec::new();
         for (names, place) in sections {
@@ -53,8 +56,7 @@ impl Binder {
             goals.extend(self.written_goal("invariant", text, INVARIANT));
         }
         for text in &extras.postconditions {
-            let goal = self.goal_in_module(text, POSTCONDITION);
-            goals.extend(goal.or_else(|| self.written_goal("postcondition", text, POSTCONDITION)));
+            goals.extend(self.postcondition(text));
         }
         goals
     }
@@ -63,15 +65,8 @@ impl Binder {
         if let (Some(_), Some(other)) = (&config.specification, config.init.as_ref().or(config.next.as_ref())) {
             self.report(misfit(other.span, "a config has either SPECIFICATION, or INIT and NEXT, but not both"));
         }
-        let experimental = [
-            ("_PERIODIC", config.periodic.as_ref()),
-            ("_RL_REWARD", config.rl_reward.as_ref()),
-            ("_POSSIBLE", config.possible.first()),
-        ];
-        for (keyword, name) in experimental {
-            if let Some(name) = name {
-                self.report(Diagnostic::new(Class::Unsupported, name.span, format!("{keyword} is not supported")));
-            }
+        if let Some(name) = &config.rl_reward {
+            self.report(Diagnostic::new(Class::Unsupported, name.span, "_RL_REWARD is not supported"));
         }
     }
 
@@ -83,7 +78,7 @@ impl Binder {
         let program = self.program();
         let is_variable = |op: &OpId| program[*op].kind == Kind::Variable;
         let variable = program.declarations(self.root).find(is_variable);
-        let check = config.invariants.iter().chain(&config.properties).next();
+        let check = config.invariants.iter().chain(&config.properties).chain(&config.possible).next();
         let span = check.map(|name| name.span).or(variable.map(|op| program[op].span));
         if span.is_some() || !extras.invariants.is_empty() {
             let hint = "add `SPECIFICATION Spec`, or `INIT Init` and `NEXT Next`".to_owned();
@@ -110,14 +105,42 @@ impl Binder {
         Some(self.unplaced_goal(text, Reference::direct(op), place))
     }
 
-    /// `Module!Name`, for any module that the spec uses.
-    fn goal_in_module(&self, text: &str, place: Place) -> Option<Goal> {
-        let (module, name) = text.split_once('!')?;
-        if self.program()[self.root].symbols.contains_key(module) {
+    /// An expression, or `Module!Name`. A module that the spec does not use is loaded for it.
+    fn postcondition(&mut self, text: &str) -> Option<Goal> {
+        let (module, name) = text.split_once('!').unwrap_or_default();
+        let is_name = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_name(module) || !is_name(name) || self.program()[self.root].symbols.contains_key(module) {
+            return self.written_goal("postcondition", text, POSTCONDITION);
+        }
+        let module = self.module_named(module).or_else(|| self.load_module(module))?;
+        let target = self.keep(self.lookup(module, name, None))?;
+        if !self.program()[target.op].params.is_empty() {
+            self.report(misfit(
+                self.program()[target.op].span,
+                format!("`{name}` takes arguments, so it cannot be a postcondition"),
+            ));
             return None;
         }
-        let target = self.lookup(self.module_named(module)?, name, None).ok()?;
-        self.program()[target.op].params.is_empty().then(|| self.unplaced_goal(name, target, place))
+        Some(self.unplaced_goal(name, target, POSTCONDITION))
+    }
+
+    /// Loads a module beside the spec's. It may not add constants or variables, which nothing gives a value.
+    fn load_module(&mut self, name: &str) -> Option<ModuleId> {
+        let parsed = self.resolver.loader.expression("<postcondition>", name);
+        let name = Ident { text: name.to_owned(), span: self.keep(parsed)?.expr.span };
+        let (ops, imports) = (self.program().ops.len(), self.program().imports.len());
+        let module = self.resolver.load_named(self.root, &name)?;
+        let program = &self.resolver.program;
+        let mut errors = check_levels(program, ops, imports);
+        let own: Vec<_> = program.declarations(self.root).collect();
+        errors.extend(program.declarations(module).filter(|op| !own.contains(op)).map(|op| {
+            misfit(
+                program[op].span,
+                format!("the spec does not declare `{}`, so a postcondition's module cannot", program[op].name),
+            )
+        }));
+        self.resolver.diagnostics.extend(errors);
+        Some(module)
     }
 
     /// A goal that no config names, located at its definition.

@@ -89,7 +89,8 @@ impl Binder {
     fn redirect<'c>(&mut self, entry: &Entry, name: &Ident) -> Option<(Target, (Change<'c>, Span))> {
         let module = self.scope_of(entry)?;
         let old = self.keep(self.lookup(module, &entry.name.text, Some(entry.name.span)));
-        let new = if matches!(name.text.as_str(), "TRUE" | "FALSE" | "BOOLEAN" | "STRING") {
+        let is_literal = matches!(name.text.as_str(), "TRUE" | "FALSE" | "BOOLEAN" | "STRING");
+        let new = if is_literal {
             self.expression(&entry.name.text, &name.text, Unknown::Error).map(Reference::direct)
         } else {
             self.keep(self.lookup(self.root, &name.text, Some(name.span)))
@@ -99,9 +100,9 @@ impl Binder {
         let (left, right) = (&entry.name.text, &name.text);
         let message = if old == new {
             format!("`{left}` cannot replace itself")
-        } else if wanted.len() != found.len() {
+        } else if wanted.len() != found.len() && !is_literal {
             format!("`{left}` takes {}, but `{right}` takes {}", arguments(wanted.len()), arguments(found.len()))
-        } else if wanted != found {
+        } else if wanted != found && !is_literal {
             format!("`{left}` and `{right}` differ in the operators that they take")
         } else {
             let target = Target { reference: old, scoped: entry.module.is_some() };
@@ -157,7 +158,9 @@ impl Binder {
                 if self.program()[target.op].kind == Kind::Constant && params.is_empty() {
                     self.must_be_constant.push((target.op, span));
                 }
-                Term::new(Form::Call(Callee::Op(via, op)), self.program().forward(&params, span), span)
+                // A literal such as FALSE stands for the operator whatever the arguments are.
+                let passed = &params[..self.program()[op].params.len()];
+                Term::new(Form::Call(Callee::Op(via, op)), self.program().forward(passed, span), span)
             }
         };
         let program = &mut self.resolver.program;

@@ -14,6 +14,12 @@ impl Resolver {
         self.load(Address::File(self.loader.root.clone()), None)
     }
 
+    /// Loads a module as if `from` extended it, but without taking its names.
+    pub fn load_named(&mut self, from: ModuleId, name: &Ident) -> Option<ModuleId> {
+        self.scope = Scope::new(from);
+        self.find_module(name, true)
+    }
+
     fn load(&mut self, address: Address, wanted: Option<&Ident>) -> Option<ModuleId> {
         match (self.loaded.get(&address), wanted) {
             (Some(&Progress::Done(module)), _) => return Some(module),

@@ -21,7 +21,7 @@ pub(super) fn number(token: &str) -> ExprKind {
 }
 
 /// The text that the string `token` stands for.
-pub(super) fn unescape(token: &str, span: Span) -> Result<String> {
+pub(crate) fn unescape(token: &str, span: Span) -> Result<String> {
     let mut text = String::with_capacity(token.len() - 2);
     let mut characters = token[1..token.len() - 1].chars();
     while let Some(character) = characters.next() {

@@ -10,7 +10,7 @@ mod precedence;
 mod proofs;
 mod units;
 
-pub(crate) use literals::vocabulary;
+pub(crate) use literals::{unescape, vocabulary};
 
 use crate::ast::Ident;
 use crate::grammar::{Pair, Result, Source, too_deep};

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Binding, Config, Entry, Value, ValueKind};
 use crate::ast::Ident;
+use crate::build::unescape;
 use crate::grammar::{Pair, Pairs, Result, Rule, Source, next, next_if, too_deep};
 use crate::{MAX_NESTING, SyntaxError};
 
@@ -94,7 +95,7 @@ fn value(source: Source, pair: Pair, depth: usize) -> Result<Value> {
     }
     let mut parts = pair.into_inner();
     let kind = match rule {
-        Rule::string => ValueKind::String(text[1..text.len() - 1].to_owned()),
+        Rule::string => ValueKind::String(unescape(text, span)?),
         Rule::integers => {
             let first = integer(source, &next(&mut parts))?;
             match parts.next() {

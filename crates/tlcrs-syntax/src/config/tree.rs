@@ -83,7 +83,7 @@ pub enum ValueKind {
     Boolean(bool),
     /// `3`, `-3`
     Integer(i64),
-    /// The text between the quotes. As in TLC, escapes are not decoded.
+    /// The text that it stands for, with escapes decoded as in a module.
     String(String),
     /// Any other word.
     ModelValue(String),

@@ -1,5 +1,7 @@
 //! Puts the first fault that the grammar marked into words.
 
+use std::char::REPLACEMENT_CHARACTER;
+
 use super::{Pair, Pairs, Result, Rule, Source};
 use crate::config::keyword_resembling;
 use crate::{LineIndex, Span, SyntaxError};
@@ -7,14 +9,29 @@ use crate::{LineIndex, Span, SyntaxError};
 /// Fails if the grammar marked a fault anywhere in `pairs`.
 pub(super) fn first_fault(source: Source, pairs: Pairs) -> Result<()> {
     let mut all = pairs.clone().flatten().enumerate();
-    let Some((index, pair)) = all.find(|(_, pair)| is_fault(pair.as_rule())) else {
+    let Some((index, pair)) = all.find(|(_, pair)| is_fault(pair.as_rule()) || undecoded_in_string(pair).is_some())
+    else {
         return Ok(());
     };
     let found = source.token_at(source.span(&pair).start);
+    let undecoded =
+        undecoded_in_string(&pair).or(source.text[found.range()].starts_with(REPLACEMENT_CHARACTER).then_some(0));
+    if let Some(offset) = undecoded {
+        let start = found.start as usize + offset;
+        let span = Span::new(source.file, start, start + REPLACEMENT_CHARACTER.len_utf8());
+        let hint = "save the file as UTF-8; only comments may hold other bytes";
+        return Err(SyntaxError::new(span, "this character is not saved as UTF-8").with_hint(hint));
+    }
     let holds_fault = |outer: &Pair| outer.clone().into_inner().any(|inner| inner == pair);
     let before: Vec<Pair> = pairs.flatten().take(index).collect();
     let parent = before.into_iter().rfind(holds_fault).unwrap_or_else(|| pair.clone());
     Err(Fault { source, rule: pair.as_rule(), found, parent }.explain())
+}
+
+/// Where a string has the mark of a byte that could not be decoded. Two different strings might
+/// otherwise become equal.
+fn undecoded_in_string(pair: &Pair) -> Option<usize> {
+    (pair.as_rule() == Rule::string).then(|| pair.as_str().find(REPLACEMENT_CHARACTER))?
 }
 
 fn is_fault(rule: Rule) -> bool {

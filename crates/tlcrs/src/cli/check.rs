@@ -3,6 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tlcrs_eval::Store;
 use tlcrs_model::Model;
@@ -43,12 +44,24 @@ pub struct Args {
     /// Report every violation and search on; the exit code is the first one's
     #[arg(long = "continue")]
     keep_going: bool,
+    /// Expand the newest state first, on one worker and in memory; traces may be long
+    #[arg(long, conflicts_with = "recover")]
+    depth_first: bool,
+    /// Stop after this long, and exit 0 if nothing was found. Users write -Dtlc2.TLC.stopAfter.
+    #[arg(long, hide = true, value_parser = humantime::parse_duration)]
+    stop_after: Option<Duration>,
+    /// Users write -Dtlc2.output.MP.warning2error=true.
+    #[arg(long, hide = true)]
+    warnings_are_errors: bool,
     /// Check random behaviours: N of them, each written to a file F_0_<n>
     #[arg(long, value_name = "num=N,file=F", value_parser = sample, conflicts_with = "dump")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
     simulate: Option<Sample>,
-    /// The most steps in a simulated behaviour
-    #[arg(long, value_name = "N", default_value_t = Simulation::default().depth)]
+    /// Like -simulate, with its options, but choose at random inside an action too
+    #[arg(long, requires = "simulate")]
+    generate: bool,
+    /// The most steps in a simulated behaviour, or -1 for no limit
+    #[arg(long, value_name = "N", value_parser = depth, default_value_t = Simulation::default().depth)]
     depth: u32,
     #[command(flatten)]
     storage: storage::Args,
@@ -106,7 +119,19 @@ fn sample(text: &str) -> Result<Sample, String> {
     Ok(sample)
 }
 
+fn depth(text: &str) -> Result<u32, &'static str> {
+    if text == "-1" { Ok(u32::MAX) } else { text.parse().map_err(|_| "expected a number of steps, or -1 for no limit") }
+}
+
 impl Args {
+    /// Refuses the flags that exclude each other in ways that clap does not know.
+    pub fn validate(&self) -> Result<(), String> {
+        match self.depth_first && self.cluster.place().is_some() {
+            true => Err("--depth-first, or StateDeque, runs on one worker, so it cannot be used with --hosts".into()),
+            false => Ok(()),
+        }
+    }
+
     fn spec(&self) -> Spec {
         let mut spec = self.model.spec(&self.spec);
         spec.extras.invariants = self.inv.clone();
@@ -117,10 +142,22 @@ impl Args {
     fn options(&self) -> Options {
         let mut options = Options {
             keep_going: self.keep_going,
-            simulation: self.simulate.as_ref().map(|sample| Simulation { behaviours: sample.count, depth: self.depth }),
+            simulation: self.simulate.as_ref().map(|sample| Simulation {
+                behaviours: sample.count,
+                depth: self.depth,
+                generate: self.generate,
+            }),
+            depth_first: self.depth_first,
+            warnings_are_errors: self.warnings_are_errors,
             ..Options::default()
         };
         self.search.apply(&mut options);
+        if let Some(time) = self.stop_after.filter(|&time| options.max_time.is_none_or(|most| time < most)) {
+            (options.max_time, options.time_box) = (Some(time), true);
+        }
+        if self.depth_first && self.simulate.is_none() {
+            options.workers = Some(std::num::NonZeroUsize::MIN);
+        }
         self.storage.apply(&mut options);
         self.evaluation.apply(&mut options);
         options

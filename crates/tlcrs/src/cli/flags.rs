@@ -81,6 +81,9 @@ pub struct Evaluation {
     /// Let the spec write files
     #[arg(long)]
     allow_write: bool,
+    /// What TLCGet("-DNAME") reads. Users write -DNAME=VALUE.
+    #[arg(long, hide = true, value_parser = assignment)]
+    property: Vec<(String, String)>,
 }
 
 impl Evaluation {
@@ -94,6 +97,7 @@ impl Evaluation {
         options.optimise = !self.no_opt;
         options.allow_exec = self.allow_exec;
         options.allow_write = self.allow_write;
+        options.properties = self.property.iter().cloned().collect();
     }
 }
 
@@ -107,6 +111,12 @@ pub struct Search {
     /// Do NOT check for deadlock
     #[arg(long)]
     deadlock: bool,
+    /// Leave the config's SYMMETRY unused
+    #[arg(long)]
+    no_symmetry: bool,
+    /// The time between two evaluations of the config's _PERIODIC
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = humantime::parse_duration)]
+    periodic_interval: Duration,
     /// When to look for liveness violations: as the graph grows, or only at the end
     #[arg(long, value_name = "WHEN", default_value = "default", ignore_case = true)]
     #[arg(value_parser = ["default", "final", "seq", "seqfinal"])]
@@ -127,6 +137,8 @@ impl Search {
         options.workers = Some(self.workers);
         options.check_deadlock = !self.deadlock;
         options.liveness_at_end_only = self.lncheck.to_lowercase().ends_with("final");
+        options.ignore_symmetry = self.no_symmetry;
+        options.periodic_interval = self.periodic_interval;
         options.max_time = self.max_time;
         options.max_states = self.max_states;
         options.max_depth = self.max_depth;

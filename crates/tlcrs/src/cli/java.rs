@@ -56,6 +56,7 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
             }
         }
     };
+    let kept = if command.is_some() { super::properties::with_environment(kept) } else { kept };
     // Our own options must follow the subcommand, which may be the first word left.
     let first = command.map(OsString::from).or_else(|| {
         let is_flag = rest.front()?.to_string_lossy().starts_with('-');

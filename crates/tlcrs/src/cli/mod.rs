@@ -18,6 +18,7 @@ mod java;
 mod mutate;
 mod parse;
 mod progress;
+mod properties;
 mod render;
 mod reports;
 mod stop;
@@ -104,6 +105,7 @@ fn command() -> Result<Command, clap::Error> {
     let mut command = Cli::from_arg_matches_mut(&mut matches).map_err(|error| error.format(&mut cli))?.command;
     if let Command::Check(args) = &mut command {
         args.cluster.validate().map_err(refuse)?;
+        args.validate().map_err(refuse)?;
         args.dumps.validate().map_err(refuse)?;
     }
     Ok(command)

@@ -65,6 +65,8 @@ fn wait(report: &Report, options: &Options, started: Instant, signalled: &Atomic
             continue;
         };
         let grace = match report.phase() {
+            // Only a search that stops by itself has had its postconditions checked, and can exit 0.
+            Phase::Preparing | Phase::Searching if options.time_box && *limit == Limit::Time => LONG_GRACE,
             Phase::Preparing => Duration::ZERO,
             Phase::Searching if options.checkpoint_folder().is_none() => GRACE,
             Phase::Searching | Phase::Found => LONG_GRACE,

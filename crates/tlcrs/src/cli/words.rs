@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use clap::Command;
 
 use super::java;
+use super::properties::Properties;
 
 /// Flags that change no result, with the number of values that each takes. They tune TLC's storage,
 /// or turn off what tlcrs does not do. A command that has one of them itself takes it.
@@ -29,11 +30,10 @@ const IGNORED: [(&str, usize); 16] = [
 ];
 
 /// Flags that would change a run in a way that tlcrs does not offer, with the reason.
-const REFUSED: [(&str, &str); 9] = [
+const REFUSED: [(&str, &str); 8] = [
     ("aril", "-seed alone reproduces a simulation"),
     ("debugger", "tlcrs has no debug adapter"),
-    ("dfid", "tlcrs searches breadth first only; --max-depth bounds that search"),
-    ("generate", "tlcrs does not choose at random inside an action; use -simulate"),
+    ("dfid", "tlcrs does not deepen iteratively; use --max-depth, or --depth-first"),
     ("generateSpecTE", "tlcrs writes no trace-exploration spec; use an ALIAS, or -dumpTrace"),
     ("invlevel", "use -inv 'TLCGet(\"level\") < N', or --max-depth"),
     ("loadTrace", "tlcrs cannot restrict a search to a saved trace"),
@@ -58,11 +58,17 @@ pub fn normalise(cli: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, S
         }
         Some(_) => "check",
     };
-    let mut line =
-        Line { command: cli.find_subcommand(name).expect("the subcommand exists"), done: vec![name.into()], rest };
+    let mut line = Line {
+        command: cli.find_subcommand(name).expect("the subcommand exists"),
+        done: vec![name.into()],
+        rest,
+        properties: Properties::default(),
+    };
     while let Some(word) = line.rest.pop_front() {
         line.word(word)?;
     }
+    // They come first, so that a flag of our own overrides a property.
+    line.done.splice(1..1, line.properties.flags(line.command)?);
     Ok(line.done)
 }
 
@@ -70,6 +76,7 @@ struct Line<'a> {
     command: &'a Command,
     done: Vec<OsString>,
     rest: VecDeque<OsString>,
+    properties: Properties,
 }
 
 impl Line<'_> {
@@ -79,7 +86,7 @@ impl Line<'_> {
             self.done.push(word);
             self.done.extend(self.rest.drain(..));
         } else if let Some(property) = text.strip_prefix("-D") {
-            self.property(property)?;
+            self.done.extend(self.properties.add(property));
         } else if let Some(size) = text.strip_prefix("-Xmx") {
             if (self.command.get_arguments()).any(|arg| arg.get_long() == Some("memory")) {
                 self.done.push(format!("--memory={size}").into());
@@ -115,8 +122,14 @@ impl Line<'_> {
             self.rest.push_front(value.into());
         }
         match name {
-            "simulate" if value.is_none() && !self.next_is(|word| word.contains('=')) => {
-                self.done.push("--simulate".into());
+            "simulate" | "generate" => {
+                self.done.extend((name == "generate").then(|| "--generate".into()));
+                if value.is_some() || self.next_is(|word| word.contains('=')) {
+                    self.with_value("simulate");
+                } else {
+                    // It must not override an earlier one that has options.
+                    self.done.insert(1, "--simulate".into());
+                }
             }
             "dump" if self.next_is(|word| word == "dot" || word.starts_with("dot,")) => {
                 self.with_value("dump-format");
@@ -141,23 +154,6 @@ impl Line<'_> {
     fn unknown(&self, word: OsString, flag: &str) -> OsString {
         let is_name = flag.len() > 1 && flag.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
         if is_name { format!("--{flag}").into() } else { word }
-    }
-
-    /// A Java system property. Most tune TLC, and change no result.
-    fn property(&mut self, property: &str) -> Result<(), String> {
-        match property.split_once('=').unwrap_or((property, "")) {
-            ("TLA-Library", folders) => {
-                for folder in std::env::split_paths(folders) {
-                    self.done.extend(["--library".into(), folder.into()]);
-                }
-            }
-            ("tlc2.TLC.stopAfter", seconds) => self.done.push(format!("--max-time={seconds}s").into()),
-            (name @ "tlc2.tool.impl.Tool.probabilistic", "true") => {
-                return Err(format!("-D{name} is not supported: use -simulate without it"));
-            }
-            _ => {}
-        }
-        Ok(())
     }
 
     fn next_is(&self, test: impl Fn(&str) -> bool) -> bool {

@@ -10,7 +10,7 @@ use crate::Diagnostic;
 type Letter = (u64, Vec<u64>, Vec<String>);
 
 pub(super) const INDIVISIBLE: &str = "This spec cannot be checked with --hosts, because it depends on \
-    the course of the search: it uses TLCSet, TLCExt's Trace, or TLCGet of \"generated\", \"distinct\", \
+    the course of the search: it uses _PERIODIC, TLCSet, TLCExt's Trace, or TLCGet of \"generated\", \"distinct\", \
     \"queue\", \"diameter\", \"stats\" or \"action\".";
 
 /// Gives host 0 what the others have seen, for coverage and warnings. Returns the bytes that all have

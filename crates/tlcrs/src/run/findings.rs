@@ -6,7 +6,7 @@ use tlcrs_model::{Model, Named};
 use super::Event;
 use crate::activity::Activity;
 use crate::explanation::Explanation;
-use crate::failure::Stage;
+use crate::failure::{Cause, Stage};
 use crate::outcome::Statistics;
 use crate::{
     Counts, Diagnostic, Failure, Location, Outcome, Property, Status, Trace, Verdict, Violation, ViolationKind,
@@ -32,6 +32,8 @@ pub(super) struct Findings<'a> {
     ending: Option<Verdict>,
     violated: Vec<String>,
     warnings: Vec<Diagnostic>,
+    /// The first of those that is about the model or its evaluation.
+    first_warning: Option<Diagnostic>,
     counts: Counts,
     statistics: Statistics,
     pub activity: Activity,
@@ -50,6 +52,7 @@ impl<'a> Findings<'a> {
             ending: None,
             violated: Vec::new(),
             warnings: Vec::new(),
+            first_warning: None,
             counts: Counts::default(),
             statistics: Statistics::default(),
             activity: Activity::default(),
@@ -78,6 +81,20 @@ impl<'a> Findings<'a> {
     }
 
     pub fn add_warning(&mut self, warning: Diagnostic) {
+        self.first_warning.get_or_insert_with(|| warning.clone());
+        self.advise(warning);
+    }
+
+    /// Makes the first warning the verdict, unless something else was found.
+    pub fn fail_on_warning(&mut self) {
+        if let Some(mut error) = self.first_warning.take().filter(|_| self.decisive.is_none()) {
+            error.message = format!("warning2error makes this warning an error: {}", error.message);
+            self.add(Verdict::Error(Failure::new(Cause::Other, error)), Stage::Outside, None);
+        }
+    }
+
+    /// Adds a warning that is about the run alone.
+    pub fn advise(&mut self, warning: Diagnostic) {
         (self.tell)(Event::Warning(&warning));
         self.warnings.push(warning);
     }

@@ -24,7 +24,7 @@ use tlcrs_eval::{Checker, Question, Settings, Store};
 use tlcrs_model::Model;
 
 use crate::failure::Stage;
-use crate::{Options, Outcome};
+use crate::{Limit, Options, Outcome, Verdict};
 pub(crate) use findings::Finding;
 use findings::Findings;
 pub(crate) use hooks::{Event, Graph, Hooks};
@@ -76,7 +76,14 @@ pub(crate) fn check(model: &Model, options: &Options, store: &Store, hooks: Hook
         }
         Err(fault) => findings.fault(fault, Stage::Outside, None),
     }
-    findings.into_outcome()
+    if options.warnings_are_errors {
+        findings.fail_on_warning();
+    }
+    let mut outcome = findings.into_outcome();
+    if options.time_box && matches!(outcome.verdict, Verdict::Incomplete(Limit::Time)) {
+        outcome.judged = Some(0);
+    }
+    outcome
 }
 
 fn settings(model: &Model, options: &Options) -> Settings {
@@ -85,6 +92,9 @@ fn settings(model: &Model, options: &Options) -> Settings {
         max_set_size: options.max_set_size,
         seed: options.seed,
         simulation: options.simulation.is_some(),
+        generate: options.simulation.is_some_and(|simulation| simulation.generate),
+        ignore_symmetry: options.ignore_symmetry,
+        properties: options.properties.clone(),
         depth: options.simulation.as_ref().map_or(0, |simulation| simulation.depth),
         behaviours: options.simulation.as_ref().and_then(|simulation| simulation.behaviours),
         check_deadlock: options.check_deadlock && model.config.check_deadlock != Some(false),

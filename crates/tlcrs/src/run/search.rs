@@ -37,6 +37,7 @@ pub(super) fn engine_options(
             interrupt: options.interrupt.clone(),
         },
         progress_interval: hooks.progress_interval,
+        periodic_interval: model.config.periodic.as_ref().map(|_| options.periodic_interval),
         liveness_at_end_only: options.liveness_at_end_only,
         check_fairness: settings.vacuity,
         scratch: options.metadir.clone(),
@@ -56,6 +57,7 @@ pub(super) fn run(
     let liveness_formulas = checker.liveness().map_or(0, |question| question.properties.len());
     (hooks.event)(Event::InitialStart { liveness_formulas });
     let mut search = Search {
+        options,
         reader: Reader::new(checker, findings.model, &hooks),
         findings,
         tell: hooks.event,
@@ -110,6 +112,7 @@ fn no_checkpoint(obstacle: Obstacle) -> Diagnostic {
 }
 
 struct Search<'a, 'c, 'f> {
+    options: &'a Options,
     reader: Reader<'a, 'c>,
     findings: &'a mut Findings<'f>,
     tell: &'a dyn Fn(Event<'_>),
@@ -144,6 +147,9 @@ impl Search<'_, '_, '_> {
         let Some(simulation) = options.simulation else {
             return match hooks.network {
                 Some(network) => engine::search_together(network, checker, liveness, engine_options, listener),
+                None if options.depth_first && options.recover.is_none() => {
+                    engine::search_depth_first(checker, liveness, engine_options, listener)
+                }
                 None => engine::search(checker, liveness, engine_options, listener),
             };
         };
@@ -161,7 +167,8 @@ impl Search<'_, '_, '_> {
         let statistics = Statistics { searched: true, ..Statistics::default() };
         self.findings.totals(Counts::default(), statistics);
         self.findings.end(Verdict::Ok);
-        self.postconditions(&engine::Counts::default(), 0, &engine::Trace::default());
+        self.postconditions(&engine::Counts::default(), &Default::default(), &engine::Trace::default());
+        self.require_witnesses();
     }
 
     fn hear(&mut self, event: engine::Event<Fault>) {
@@ -191,7 +198,7 @@ impl Search<'_, '_, '_> {
             }
             engine::Event::CheckpointEnd => Event::CheckpointEnd,
             engine::Event::NoCheckpoint(obstacle) => {
-                return self.findings.add_warning(no_checkpoint(obstacle));
+                return self.findings.advise(no_checkpoint(obstacle));
             }
             engine::Event::Violation { .. } if self.follows => return,
             engine::Event::Violation { fault, trace, initial } => {
@@ -226,8 +233,15 @@ impl Search<'_, '_, '_> {
         self.findings.totals(Counts::new(outcome.counts), statistics);
         self.findings.warn(self.reader.checker.notices());
         self.findings.activity = self.activity();
+        let cut_short = matches!(
+            outcome.stop,
+            Stop::Fault { fault: Fault::Violation(_), .. } | Stop::Deadlock(_) | Stop::Liveness { .. }
+        );
         if let Some(counterexample) = self.stop(outcome.stop) {
-            self.postconditions(&outcome.counts, outcome.behaviours.count, &counterexample);
+            self.postconditions(&outcome.counts, &outcome.behaviours, &counterexample);
+            if !cut_short {
+                self.require_witnesses();
+            }
         }
     }
 
@@ -271,7 +285,10 @@ impl Search<'_, '_, '_> {
                 return None;
             }
         };
-        let finished = !matches!(ending, Verdict::Incomplete(_));
+        let finished = match ending {
+            Verdict::Incomplete(limit) => limit == Limit::Time && self.options.time_box && !self.follows,
+            _ => true,
+        };
         self.findings.end(ending);
         finished.then(engine::Trace::default)
     }
@@ -282,7 +299,27 @@ impl Search<'_, '_, '_> {
         self.findings.fault(fault, stage, self.reader.trace(trace));
     }
 
-    fn postconditions(&mut self, counts: &engine::Counts, behaviours: u64, counterexample: &engine::Trace) {
+    fn require_witnesses(&mut self) {
+        let Some(subject) = self.reader.checker.without_witness() else {
+            return;
+        };
+        if self.options.recover.is_none() {
+            return self.findings.fault(Fault::Violation(subject), Stage::Outside, None);
+        }
+        let message = format!(
+            "_POSSIBLE {} has not held since the checkpoint, which does not record whether it held before. \
+             Run the check without -recover.",
+            subject.name.unwrap_or_default()
+        );
+        self.findings.add(Verdict::Error(Failure::other(message)), Stage::Outside, None);
+    }
+
+    fn postconditions(
+        &mut self,
+        counts: &engine::Counts,
+        behaviours: &engine::Behaviours,
+        counterexample: &engine::Trace,
+    ) {
         let states: Vec<&[u64]> = counterexample.states.iter().map(Vec::as_slice).collect();
         if let Err(fault) = self.reader.checker.check_postconditions(counts, behaviours, &states) {
             self.findings.fault(fault, Stage::Outside, None);

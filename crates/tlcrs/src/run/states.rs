@@ -1,7 +1,5 @@
 //! Turns the engine's stored states into states that own their values.
 
-use std::collections::VecDeque;
-
 use tlcrs_engine::{self as engine, Expansion, Fingerprint, Position, System, Worker};
 use tlcrs_eval::{ActionLabel, Checker};
 use tlcrs_model::Model;
@@ -73,18 +71,18 @@ impl<'a, 'c> Reader<'a, 'c> {
     /// The action of a step between two of `states`.
     fn step(&self, states: &[Vec<u64>], from: usize, to: usize, step: engine::Step) -> Option<Action> {
         let level = from as u32 + 1;
-        let ordinal = match step.seed {
-            None => step.ordinal as usize,
-            Some(_) => self.ordinal_among_all(&states[from], level, &states[to])?,
+        let (parent, child, ordinal) = (&states[from][..], &states[to][..], step.ordinal as usize);
+        let label = match step.seed {
+            None => self.checker.action(parent, level, ordinal)?,
+            Some(seed) => (self.checker.simulated_action([parent, child], level, seed, ordinal))
+                .or_else(|| self.checker.action(parent, level, self.ordinal_among_all(parent, level, child)?))?,
         };
-        let label = self.checker.action(&states[from], level, ordinal)?;
         let is_explained = self.explain && states.len() - from <= MOST_EXPLAINED_STEPS;
-        let step = [&states[from][..], &states[to]];
-        let inner = is_explained.then(|| self.checker.innermost_action(&label, step));
+        let inner = is_explained.then(|| self.checker.innermost_action(&label, [parent, child]));
         Some(self.named(label, inner.flatten()))
     }
 
-    /// A simulation numbers the successors of one action only, so this finds `child` among all.
+    /// Finds `child` among all successors, for a simulated step that depends on more than its seed.
     fn ordinal_among_all(&self, parent: &[u64], level: u32, child: &[u64]) -> Option<usize> {
         let (mut worker, mut all) = (self.checker.worker(), Expansion::default());
         worker.set_replaying(true);
@@ -130,28 +128,20 @@ impl<'a, 'c> Reader<'a, 'c> {
 pub(super) struct GraphReader<'a, 'c, 'g> {
     reader: Reader<'a, 'c>,
     graph: &'g mut dyn Graph,
-    /// The states whose edges may still come, with their levels, in that order.
-    queue: VecDeque<(Fingerprint, u32)>,
 }
 
 impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
     pub fn new(reader: Reader<'a, 'c>, graph: &'g mut dyn Graph) -> Self {
-        Self { reader, graph, queue: VecDeque::new() }
+        Self { reader, graph }
     }
 
     fn action(&mut self, edge: &engine::Edge<'_>) -> Option<Action> {
-        while self.queue.front()?.0 != edge.from {
-            self.queue.pop_front();
-        }
-        self.reader.action(edge.from_state, self.queue[0].1, edge.ordinal as usize)
+        self.graph.wants_actions().then(|| self.reader.action(edge.from_state, edge.level, edge.ordinal as usize))?
     }
 }
 
 impl engine::Observer for GraphReader<'_, '_, '_> {
     fn state(&mut self, fingerprint: Fingerprint, state: &[u64], level: u32) {
-        if self.graph.wants_actions() {
-            self.queue.push_back((fingerprint, level));
-        }
         let read = || State { action: None, variables: self.reader.variables(state) };
         self.graph.state(fingerprint.0, &read, level);
     }

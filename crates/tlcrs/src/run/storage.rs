@@ -132,7 +132,19 @@ fn identity(model: &Model, options: &Options, settings: &Settings) -> Vec<(Strin
         ("-fp", options.fingerprint_function),
         ("--fingerprint-bits", options.wide_fingerprints.into()),
     ];
-    texts.chain(flags.map(|(flag, value)| (format!("the flag {flag}"), value))).collect()
+    let flags = flags.into_iter().chain(options.ignore_symmetry.then_some(("--no-symmetry", 1)));
+    texts
+        .chain(flags.map(|(flag, value)| (format!("the flag {flag}"), value)))
+        .chain(properties(model, options))
+        .collect()
+}
+
+/// The properties that the spec may read. One that tunes TLC counts only if the spec spells it out.
+fn properties(model: &Model, options: &Options) -> Vec<(String, u64)> {
+    let spelt = |text: &str| model.names.iter().any(|name| name.starts_with(text));
+    let may_read = |name: &str| spelt("-D") && (!name.starts_with("tlc2.") || spelt(&format!("-D{name}")));
+    let read = options.properties.iter().filter(|(name, _)| may_read(name));
+    read.map(|(name, value)| (format!("the property {name}"), xxh3_64_with_seed(value.as_bytes(), 0))).collect()
 }
 
 #[cfg(test)]

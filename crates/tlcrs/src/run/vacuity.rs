@@ -52,7 +52,7 @@ pub(super) fn warnings(
 /// A spec that calls Assert brings its own checks.
 fn checks_nothing(model: &Model) -> bool {
     let config = &model.config;
-    let lists = [&config.invariants, &config.properties, &config.postconditions];
+    let lists = [&config.invariants, &config.properties, &config.postconditions, &config.possible];
     let behaviour = config.specification.iter().chain(&config.init).chain(&config.next);
     let is_assert = |id: &DefId| model.defs[id.index()].name == "Assert";
     lists.iter().all(|list| list.is_empty())

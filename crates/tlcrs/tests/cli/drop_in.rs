@@ -40,7 +40,7 @@ fn what_would_change_the_result_is_refused() {
     for (line, reason) in [
         ("-cp tla2tools.jar pcal.trans Lamp.tla", "pcal.trans"),
         ("-jar plantuml.jar Lamp.tla", "plantuml.jar"),
-        ("-dfid 5 Lamp", "breadth first only"),
+        ("-dfid 5 Lamp", "does not deepen iteratively"),
         ("-recover states -simulate Lamp", "cannot be used with"),
         ("--memory lots Lamp", "as in 512M"),
         ("-lncheck off Lamp", "take the property out"),

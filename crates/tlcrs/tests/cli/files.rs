@@ -37,8 +37,8 @@ fn dump_trace_writes_json_and_tla() {
     assert_eq!(graph["action"][0][1]["name"], "Turn");
     assert_eq!(graph["action"][0][1]["context"], json!({"by": 1}));
 
-    let expression = format!("{{step[2].name : step \\in ({}).action}}", folder.read("t.tla"));
-    let names = Run::of(folder.command(PROGRAM).args(["eval", &expression]));
+    let names =
+        Run::of(folder.command(PROGRAM).args(["eval", "{step[2].name : step \\in CounterExample.action}", "t.tla"]));
     names.ends(0, r#"{"Turn", "Reset"}"#);
 }
 

@@ -12,6 +12,7 @@ mod memory;
 mod mutation;
 mod output;
 mod outside;
+mod properties;
 mod reports;
 mod stopping;
 

@@ -1,5 +1,7 @@
 //! `-dumpTrace`: a trace as TLC's `CounterExample` record.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::str::FromStr;
 
 use serde_json::{Value as Json, json};
@@ -26,10 +28,11 @@ impl FromStr for Format {
 }
 
 impl Format {
-    pub fn text(self, trace: &Trace) -> String {
+    /// What the file at `path` is to hold.
+    pub fn text(self, trace: &Trace, path: &Path) -> String {
         let counterexample = counterexample(trace);
         match self {
-            Self::Tla => text::wrapped(&counterexample) + "\n",
+            Self::Tla => module(&counterexample, path),
             Self::Json => {
                 let variables = trace.states.iter().take(1).flat_map(|state| &state.variables);
                 let names: Vec<_> = variables.map(|(name, _)| name).collect();
@@ -37,6 +40,26 @@ impl Format {
             }
         }
     }
+}
+
+/// A module of the file's name that defines `CounterExample`. Its model values are its constants.
+fn module(counterexample: &Value, path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    let (mut pending, mut constants) = (vec![counterexample], BTreeSet::new());
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::ModelValue(name) => _ = constants.insert(name.as_str()),
+            Value::Set(items) | Value::Tuple(items) => pending.extend(items),
+            Value::Function(entries) => pending.extend(entries.iter().flat_map(|(key, value)| [key, value])),
+            _ => {}
+        }
+    }
+    let constants: String = constants.into_iter().map(|name| format!("CONSTANT {name}\n")).collect();
+    let body = text::wrapped(counterexample);
+    format!(
+        "---- MODULE {name} ----\nLOCAL INSTANCE Integers\nLOCAL INSTANCE Sequences\nLOCAL INSTANCE TLC\n{constants}\nCounterExample ==\n{body}\n\n====\n"
+    )
 }
 
 /// A graph: its nodes are `<<number, state>>`, and its edges `<<node, action, node>>`.

@@ -51,7 +51,7 @@ impl Args {
     /// Writes the counterexample wherever it is wanted, and returns those places.
     pub fn write_trace(&self, trace: &Trace) -> Result<Vec<&Path>, Failure> {
         let write = |(format, path): (Result<counterexample::Format, _>, _)| {
-            Output::save(path, &format.map_err(Failure::other)?.text(trace)).map(|()| path)
+            Output::save(path, &format.map_err(Failure::other)?.text(trace, path)).map(|()| path)
         };
         self.traces().map(write).collect()
     }

@@ -22,6 +22,7 @@ pub fn out_of_memory(options: &Options, shortage: Option<Shortage>) -> String {
         Some(Shortage::Graph) => "the nodes of the graph for liveness do",
         Some(Shortage::Cycles) => "the search for cycles that violate liveness does",
         Some(Shortage::Indices) => "the index of the states on the disk does",
+        Some(Shortage::States) => "the states of a depth-first search do",
         None => "what the spec's expressions build does",
     };
     let budget = HumanBytes(Budget::of(options).total as u64);

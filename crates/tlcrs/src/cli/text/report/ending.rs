@@ -117,7 +117,10 @@ impl Report {
             _ => limit.reason(),
         };
         let text = format!("The check is incomplete: {reason}. The remaining states are unchecked.");
-        self.console.error(Code::General, &text);
+        match limit {
+            Limit::Time if self.options.time_box => self.console.info(Code::General, &text),
+            _ => self.console.error(Code::General, &text),
+        }
     }
 
     fn finished(&self) {

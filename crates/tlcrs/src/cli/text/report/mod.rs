@@ -132,6 +132,7 @@ impl Report {
         self.console.info(Code::Version, &format!("tlcrs Version {version}"));
         let (code, mode) = match self.simulating() {
             true => (Code::SimulationMode, "Random Simulation"),
+            false if self.options.depth_first => (Code::SearchMode, "depth-first search Model-Checking"),
             false => (Code::SearchMode, "breadth-first search Model-Checking"),
         };
         let seed = self.options.seed.cast_signed();
