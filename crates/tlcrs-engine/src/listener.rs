@@ -1,6 +1,8 @@
 //! What a run tells its caller on the way. All of it arrives on the caller's thread.
 
-use crate::{Behaviours, Counts, Fingerprint, Limit, Stop, Trace};
+use std::path::PathBuf;
+
+use crate::{Behaviours, Counts, Error, Fingerprint, Limit, Stop, Trace};
 
 /// The ears of a caller. The default hears nothing.
 pub struct Listener<'a, F> {
@@ -66,15 +68,21 @@ pub enum Event<F> {
     Spilling,
     /// The search goes on from a checkpoint, with these totals. It makes no initial states.
     Recovered(Counts),
+    /// The checkpoint has an earlier format, whose states cannot be trusted. The search starts over.
+    Outdated,
     /// The search is about to be saved.
     CheckpointStart {
         /// The totals so far.
         counts: Counts,
         /// What has ended the run, if this is its last checkpoint.
         ending: Option<Ending>,
+        /// Where it goes.
+        folder: PathBuf,
     },
     /// The checkpoint is safely on the disk.
     CheckpointEnd,
+    /// An [optional](crate::Checkpoints::optional) checkpoint could not be written. The last one stays.
+    CheckpointFailed(Error),
     /// A checkpoint is due, and this search can make none. It is said once.
     NoCheckpoint(Obstacle),
     /// A violation after which the search goes on. The fields are those of
@@ -99,12 +107,14 @@ pub enum Ending {
 }
 
 /// Why a search cannot be saved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     /// The system [observes the search](crate::System::observes_search), and so has a past of its own.
     Observed,
     /// It has passed over a violation, which a recovered search would not report.
     Violated,
+    /// No digest can stand for its [inputs](crate::Inputs), for this reason.
+    Unrepeatable(String),
 }
 
 /// Sees the graph in the order in which one worker would find it: each step, and right after it the

@@ -171,11 +171,19 @@ pub enum Error {
         /// Its index.
         host: usize,
     },
+    /// Something that the system reads differs between two hosts.
+    #[error("{input} is not the same on hosts {} and {}", hosts[0], hosts[1])]
+    InputDiffers {
+        /// Its name.
+        input: Box<str>,
+        /// Their indices.
+        hosts: [u32; 2],
+    },
+    /// The hosts cannot compare what the system reads, for this reason.
+    #[error("the hosts cannot make sure that they check the same model, because {0}")]
+    Incomparable(Box<str>),
     /// A host's system has other initial states or faults than that of host 0.
-    #[error(
-        "the model behaves differently on hosts 0 and {host}; a file or variable that the spec \
-         reads may differ"
-    )]
+    #[error("the model behaves differently on hosts 0 and {host}")]
     Diverged {
         /// Its index.
         host: usize,

@@ -1,7 +1,7 @@
 //! Memory for large tables that are read at random, and the processor's help in reading them.
 #![allow(unsafe_code)]
 
-use std::alloc::{Layout, handle_alloc_error};
+use std::alloc::Layout;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
@@ -33,16 +33,17 @@ impl<T: Default> Pages<T> {
     pub fn new(len: usize) -> Self {
         const { assert!(!std::mem::needs_drop::<T>() && align_of::<T>() <= HUGE_PAGE) };
         let layout = Layout::array::<T>(len).expect("a table fits in the address space");
-        let (start, owner) = if layout.size() < LARGE {
-            let mut heap = Vec::with_capacity(len);
-            (heap.as_mut_ptr(), Owner::Heap(heap))
-        } else {
-            let mut map = MmapMut::map_anon(layout.size() + HUGE_PAGE).unwrap_or_else(|_| handle_alloc_error(layout));
+        // Where the system refuses a map, the allocator either has room or reports that it has none.
+        let map = (layout.size() >= LARGE).then(|| MmapMut::map_anon(layout.size() + HUGE_PAGE).ok()).flatten();
+        let (start, owner) = if let Some(mut map) = map {
             let skip = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
             // This is only advice, and the table works without it.
             #[cfg(target_os = "linux")]
             let _ = map.advise_range(memmap2::Advice::HugePage, skip, layout.size());
             (map[skip..].as_mut_ptr().cast::<T>(), Owner::Map(map))
+        } else {
+            let mut heap = Vec::with_capacity(len);
+            (heap.as_mut_ptr(), Owner::Heap(heap))
         };
         for index in 0..len {
             // SAFETY: either owner has aligned room for `len` items at `start`.

@@ -1,6 +1,6 @@
 //! The one interface between a language and the search.
 
-use crate::Behaviours;
+use crate::{Behaviours, Inputs};
 
 /// The identity of a state: two states are the same exactly when their fingerprints are, and their
 /// [extensions](Expansion::extensions) if there are any.
@@ -36,6 +36,11 @@ pub trait System: Sync {
     /// Whether its workers fill in [`Expansion::extensions`].
     fn has_wide_fingerprints(&self) -> bool {
         false
+    }
+
+    /// What it has read from outside its model, if it can read anything.
+    fn inputs(&self) -> Option<&Inputs> {
+        None
     }
 
     /// The bytes that it holds now for the whole run. They count against the limit on memory.

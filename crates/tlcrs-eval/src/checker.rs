@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use tlcrs_engine::{Behaviours, Counts, Liveness, Position, System, Worker as _};
+use tlcrs_engine::{Behaviours, Counts, Inputs, Liveness, Position, System, Worker as _};
 use tlcrs_model::{Expr, Model};
 use tlcrs_value::{Cell, Datum};
 
@@ -60,7 +60,9 @@ impl<'p> Checker<'p> {
         self.context.model.assumptions.iter().try_for_each(|expr| {
             let check = lone(&mut compiler, expr, Role::Assumption);
             require(&mut compiler.machine, &check)
-        })
+        })?;
+        self.context.inputs.begin_search();
+        Ok(())
     }
 
     /// The value of a constant expression.
@@ -222,6 +224,10 @@ impl<'p> System for Checker<'p> {
 
     fn has_wide_fingerprints(&self) -> bool {
         self.context.settings.wide_fingerprints
+    }
+
+    fn inputs(&self) -> Option<&Inputs> {
+        Some(&self.context.inputs)
     }
 
     fn memory(&self) -> usize {

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use ahash::{AHashMap, AHashSet};
 use bumpalo_herd::Herd;
+use tlcrs_engine::Inputs;
 use tlcrs_model::{DefId, Levels, Model, Span};
 use tlcrs_value::{Heap, Value};
 
@@ -42,6 +43,8 @@ pub(crate) struct Context<'p> {
     pub witnesses: Vec<AtomicU64>,
     pub outline: OnceLock<Outline>,
     pub memos: AtomicU32,
+    /// The one way to files and to the environment, so that checkpoints and hosts can compare them.
+    pub inputs: Inputs,
     notices: Locked<Notices>,
 }
 
@@ -68,6 +71,7 @@ impl<'p> Context<'p> {
             witnesses: model.config.possible.iter().map(|_| AtomicU64::new(0)).collect(),
             outline: OnceLock::new(),
             memos: AtomicU32::new(0),
+            inputs: Inputs::default(),
             notices: Locked::default(),
         }
     }

@@ -1,7 +1,16 @@
 //! How a model is to be evaluated.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Is asked before the spec reads or writes a file.
+pub trait FileGuard: Debug + Send + Sync + RefUnwindSafe {
+    /// An error is the reason why the spec may not use this file.
+    fn admit(&self, path: &Path) -> Result<(), String>;
+}
 
 /// The options of one run that bear on evaluation.
 #[derive(Clone, Debug)]
@@ -32,6 +41,8 @@ pub struct Settings {
     pub allow_exec: bool,
     /// Whether the spec may write files.
     pub allow_write: bool,
+    /// What keeps the spec from the files that the run itself writes.
+    pub file_guard: Option<Arc<dyn FileGuard>>,
     /// The most bytes to spend on values that are kept only for speed.
     pub heap_budget: usize,
     /// Any number but zero picks a fingerprint function that reads the whole state.
@@ -60,6 +71,7 @@ impl Default for Settings {
             folder: PathBuf::new(),
             allow_exec: false,
             allow_write: false,
+            file_guard: None,
             heap_budget: usize::MAX,
             fingerprint_function: 0,
             wide_fingerprints: false,

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use tlcrs_eval::FileGuard;
+
 /// The options of a check. Start from the default, and set fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -68,6 +70,8 @@ pub struct Options {
     pub(crate) warnings_are_errors: bool,
     /// Whether a search that passes warns of what it left unexercised.
     pub(crate) vacuity: bool,
+    /// What keeps the spec from the files that the run itself writes.
+    pub(crate) file_guard: Option<Arc<dyn FileGuard>>,
 }
 
 impl Default for Options {
@@ -100,6 +104,7 @@ impl Default for Options {
             time_box: false,
             warnings_are_errors: false,
             vacuity: true,
+            file_guard: None,
         }
     }
 }

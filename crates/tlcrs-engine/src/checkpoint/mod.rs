@@ -2,16 +2,18 @@
 //!
 //! Nothing in it depends on the process, the number of workers or what had spilled.
 
+mod header;
 mod read;
 mod records;
 mod share;
 mod write;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::search::Tally;
 use crate::{Counts, OutDegree};
+pub(crate) use header::{Owner, is_outdated};
 pub(crate) use read::{read, sample};
 pub(crate) use records::{Fields, check};
 pub(crate) use share::stamp;
@@ -32,6 +34,11 @@ pub struct Checkpoints {
     pub folder: Option<PathBuf>,
     /// The time from the end of one checkpoint to the next.
     pub interval: Option<Duration>,
+    /// The first is made by this time, whatever the interval, and a search that ends sooner makes
+    /// none at its end unless it has made one before.
+    pub first: Option<Instant>,
+    /// Whether the search goes on when one cannot be written.
+    pub optional: bool,
     /// The folder of a checkpoint to go on from.
     pub recover: Option<PathBuf>,
     /// All that decides the states and the verdict, as names for the user, each with a digest. A
@@ -52,7 +59,7 @@ pub enum Refusal {
     #[error("it is not a checkpoint of tlcrs")]
     Foreign,
     /// It has this format.
-    #[error("it has format {0}, and this release reads format {known}", known = records::VERSION)]
+    #[error("it has format {0}, and this release reads those up to {known}", known = records::VERSION)]
     Version(u32),
     /// Its end is missing.
     #[error("it is truncated")]
@@ -64,7 +71,7 @@ pub enum Refusal {
     #[error("{0} has changed since it was written")]
     Changed(String),
     /// Its steps, when repeated, lead elsewhere.
-    #[error("its states do not follow from the model; a file or variable that the spec reads may have changed")]
+    #[error("its states do not follow from the model")]
     Unrepeatable,
     /// The files of several hosts are not of one checkpoint.
     #[error("the hosts have their files from different checkpoints")]

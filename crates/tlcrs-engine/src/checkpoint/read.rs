@@ -6,6 +6,7 @@ use std::io::BufReader;
 use std::ops::Range;
 use std::path::Path;
 
+use super::header::Header;
 use super::records::{Fields, Kind, Reader, check, unreadable};
 use super::{LARGEST_TOTAL, Refusal, Stage, Totals, share};
 use crate::crew::Crew;
@@ -24,9 +25,13 @@ pub(crate) fn read(
     crew: &mut Crew,
 ) -> Result<Totals, Setback> {
     let mut attempt = || {
-        let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len();
-        let records = Reader::new(BufReader::new(file))?;
+        let (header, records) = Header::open(path)?;
+        header.check_identity(&options.checkpoints.identity)?;
+        check(!header.outdated, "it was replaced while it was read")?;
+        if let Some(inputs) = system.inputs() {
+            inputs.adopt(header.inputs).map_err(Refusal::Changed)?;
+        }
+        let size = path.metadata().map_err(unreadable)?.len();
         Restorer { records, system, options, storage, crew }.all(size)
     };
     attempt().map_err(|trouble| match trouble {
@@ -71,7 +76,6 @@ struct Restorer<'a, S> {
 
 impl<S: System> Restorer<'_, S> {
     fn all(mut self, size: u64) -> Result<Totals, Trouble> {
-        self.identity()?;
         let totals = self.totals()?;
         let (stage, counts) = (totals.stage, totals.stage.counts);
         let (mut keys, mut links) = (counts.distinct, counts.distinct - counts.initial);
@@ -117,20 +121,6 @@ impl<S: System> Restorer<'_, S> {
         let limits = &self.options.limits;
         let fitted = Setback::poll(limits).and_then(|()| self.storage.fit(self.system, self.crew, limits));
         fitted.map_err(Trouble::Other)
-    }
-
-    fn identity(&mut self) -> Result<(), Refusal> {
-        let record = self.records.one(Kind::Identity)?;
-        let (mut fields, mut saved) = (Fields(&record), Vec::new());
-        while !fields.is_empty() {
-            saved.push((fields.text()?.to_owned(), fields.word()?));
-        }
-        let present = &self.options.checkpoints.identity;
-        let changed = present.iter().find(|part| !saved.contains(part));
-        match changed.or_else(|| saved.iter().find(|part| !present.contains(part))) {
-            Some((name, _)) => Err(Refusal::Changed(name.clone())),
-            None => Ok(()),
-        }
     }
 
     fn totals(&mut self) -> Result<Totals, Refusal> {

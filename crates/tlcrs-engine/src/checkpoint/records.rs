@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::{Refusal, varint};
 
 const MAGIC: &[u8; 16] = b"tlcrs checkpoint";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// A record is closed once it has this many bytes.
 const LARGE: usize = 256 << 10;
 
@@ -15,6 +15,7 @@ const LARGE: usize = 256 << 10;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Identity = 1,
+    Inputs = 11,
     Totals = 2,
     Share = 10,
     Initial = 3,
@@ -73,18 +74,20 @@ impl<W: Write> Writer<W> {
 /// Reads one record ahead.
 pub(super) struct Reader<R> {
     file: R,
+    pub version: u32,
     checksum: u64,
     next: (u8, Vec<u8>),
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(file: R) -> Result<Self, Refusal> {
-        let mut reader = Self { file, checksum: 0, next: (0, Vec::new()) };
+        let mut reader = Self { file, version: 0, checksum: 0, next: (0, Vec::new()) };
         if reader.array()? != *MAGIC {
             return Err(Refusal::Foreign);
         }
-        match u32::from_le_bytes(reader.array()?) {
-            VERSION => reader.advance()?,
+        reader.version = u32::from_le_bytes(reader.array()?);
+        match reader.version {
+            1..=VERSION => reader.advance()?,
             version => return Err(Refusal::Version(version)),
         };
         Ok(reader)

@@ -1,10 +1,10 @@
 //! The record that makes a file one host's part of a checkpoint.
 
-use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::path::Path;
 
-use super::records::{Fields, Kind, Reader, Writer, check, unreadable};
+use super::header::Header;
+use super::records::{Fields, Kind, Writer, check};
 use super::{LARGEST_TOTAL, Stage};
 use crate::Refusal;
 use crate::storage::{Share, length};
@@ -50,8 +50,7 @@ pub(super) fn read(record: &[u8], share: &mut Share, stage: &Stage) -> Result<()
 
 /// The stamp of a host's file.
 pub(crate) fn stamp(path: &Path) -> Result<u64, Refusal> {
-    let mut records = Reader::new(BufReader::new(File::open(path).map_err(unreadable)?))?;
-    records.one(Kind::Identity)?;
+    let (_, mut records) = Header::open(path)?;
     records.one(Kind::Totals)?;
     Fields(&records.one(Kind::Share)?).word()
 }

@@ -54,6 +54,10 @@ impl Saver<'_> {
             self.out.word(*digest);
         }
         self.close(Kind::Identity)?;
+        for input in system.inputs().map(|inputs| inputs.after(0)).unwrap_or_default() {
+            input.write(&mut self.out.bytes);
+        }
+        self.close(Kind::Inputs)?;
         self.totals(storage, totals)?;
         if let Some(own) = &storage.share {
             share::write(&mut self.out, own, &totals.stage);

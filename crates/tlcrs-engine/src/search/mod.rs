@@ -24,10 +24,10 @@ mod round;
 mod saving;
 mod tally;
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::checkpoint::{self, Stage};
+use crate::checkpoint::Stage;
 use crate::crew::Crew;
 use crate::initial::{Initial, Intake};
 use crate::liveness::{Checker, Violation};
@@ -35,8 +35,8 @@ use crate::periodic::Periodic;
 use crate::replay::Replay;
 use crate::storage::{Setback, Storage};
 use crate::{
-    Behaviours, CHECKPOINT_FILE, Counts, Error, Event, Limit, Limits, Listener, Liveness, Network, Options, Outcome,
-    Shortage, Stop, System, Worker,
+    Behaviours, Counts, Error, Event, Limit, Limits, Listener, Liveness, Network, Options, Outcome, Shortage, Stop,
+    System, Worker,
 };
 use cluster::Team;
 use commit::Ledger;
@@ -105,6 +105,7 @@ fn search_in<'s, S: System>(
         checker: liveness.map(Checker::new),
         fair_behaviour_exists: None,
         began_constrained: false,
+        recovered: None,
         schedule: Schedule::new(),
     };
     let started = match &options.checkpoints.recover {
@@ -128,6 +129,8 @@ struct Search<'s, 'l, S: System> {
     fair_behaviour_exists: Option<bool>,
     /// Whether a constraint rejected a state before this run's first round.
     began_constrained: bool,
+    /// The folder of the checkpoint that it went on from.
+    recovered: Option<PathBuf>,
     schedule: Schedule,
 }
 
@@ -157,20 +160,6 @@ impl<S: System> Search<'_, '_, S> {
         self.began_constrained = initial.constrained;
         lane.tally = initial.tally;
         started
-    }
-
-    /// Starts from a checkpoint.
-    fn recover(&mut self, folder: &Path) -> Result<(), Stop<S::Fault>> {
-        let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
-        let path = (self.rounds.team.as_ref())
-            .map_or_else(|| Ok(folder.join(CHECKPOINT_FILE)), |team| team.choose_file(folder));
-        let totals = path
-            .and_then(|path| checkpoint::read(&path, ledger.system, ledger.options, &mut ledger.storage, crew))
-            .map_err(|setback| setback.into_stop(&ledger.options.limits))?;
-        (ledger.stage, self.began_constrained) = (totals.stage, totals.constrained);
-        self.rounds.lanes[0].tally = totals.tally;
-        ledger.listener.tell(Event::Recovered(ledger.stage.counts));
-        Ok(())
     }
 
     fn run(&mut self) -> Stop<S::Fault> {
@@ -312,7 +301,7 @@ impl<S: System> Search<'_, '_, S> {
             let options = self.ledger.options;
             outcome.out_degree = tally.out_degree();
             outcome.state_digest = tally.states;
-            let saw_all_edges = options.digest_edges && options.checkpoints.recover.is_none();
+            let saw_all_edges = options.digest_edges && self.recovered.is_none();
             outcome.edge_digest = saw_all_edges.then_some(tally.edges);
             outcome.fair_behaviour_exists = self.fair_behaviour_exists;
         }

@@ -113,7 +113,7 @@ fn every_truncation_and_every_changed_byte_is_refused() {
         let cause = recover(&bytes);
         match at {
             ..16 => assert_eq!(cause, Some(Refusal::Foreign)),
-            16..20 => assert!(matches!(cause, Some(Refusal::Version(_)))),
+            16..20 => assert!(matches!(cause, Some(Refusal::Version(_))), "at {at}: {cause:?}"),
             _ => assert!(matches!(cause, Some(Refusal::Damaged(_))), "at {at}: {cause:?}"),
         }
     }
@@ -122,7 +122,7 @@ fn every_truncation_and_every_changed_byte_is_refused() {
 /// Changes a few bytes within one record, and makes the checksums right again.
 fn forge(good: &[u8], dice: &mut Dice) -> Vec<u8> {
     let (mut forged, mut rest, mut checksum) = (good[..20].to_vec(), &good[20..], 0);
-    let mut victim = dice.below(10);
+    let mut victim = dice.below(11);
     while let [kind, a, b, c, d, ..] = *rest {
         let len = u32::from_le_bytes([a, b, c, d]) as usize;
         let mut content = rest[9..][..len].to_vec();

@@ -30,7 +30,7 @@ pub(super) const NATIVES: &[Native] = &[
 ];
 
 fn text_or_nothing(machine: &mut Machine, file: Value) -> Res<String> {
-    if machine.path(file)?.exists() { machine.read_file(file) } else { Ok(String::new()) }
+    if machine.file_exists(file)? { machine.read_file(file) } else { Ok(String::new()) }
 }
 
 fn read(machine: &mut Machine, args: &[Value]) -> Res<Value> {

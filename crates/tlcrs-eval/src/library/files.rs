@@ -16,13 +16,36 @@ pub(super) enum Mode {
 }
 
 impl Machine<'_> {
-    pub(super) fn path(&mut self, file: Value) -> Res<PathBuf> {
-        self.text(file).map(|name| self.context.settings.folder.join(name))
+    /// The file that a value names, if the spec may use it.
+    fn path(&mut self, file: Value) -> Res<PathBuf> {
+        let path = self.text(file).map(|name| self.context.settings.folder.join(name))?;
+        match self.context.settings.file_guard.as_ref().map(|guard| guard.admit(&path)) {
+            Some(Err(reason)) => Err(self.raise(ErrorKind::Unsupported, reason)),
+            _ => Ok(path),
+        }
     }
 
-    /// A file's text. The inner error is the file's, and the outer one the argument's.
+    /// A file's bytes. The inner error is the file's, and the outer one the argument's. Every read
+    /// must come through here, or a checkpoint would not notice that the file has changed.
+    pub(super) fn try_read_bytes(&mut self, file: Value) -> Res<io::Result<Vec<u8>>> {
+        let path = self.path(file)?;
+        if self.context.inputs.was_written_elsewhere(&path) {
+            let message = format!(
+                "The spec reads the file {file}, which it wrote before the checkpoint or on another host. \
+                 Check it in one run on one machine."
+            );
+            return Err(self.raise(ErrorKind::Unsupported, message));
+        }
+        Ok(self.context.inputs.read_file(&path))
+    }
+
+    pub(super) fn file_exists(&mut self, file: Value) -> Res<bool> {
+        Ok(!self.try_read_bytes(file)?.is_err_and(|error| error.kind() == io::ErrorKind::NotFound))
+    }
+
+    /// Like [`Machine::try_read_bytes`], for a text.
     pub(super) fn try_read_file(&mut self, file: Value) -> Res<io::Result<String>> {
-        let text = fs::read_to_string(self.path(file)?);
+        let text = self.try_read_bytes(file)?.and_then(|bytes| io::read_to_string(&bytes[..]));
         Ok(text.map(|text| text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)))
     }
 
@@ -44,7 +67,9 @@ impl Machine<'_> {
         let mut options = OpenOptions::new();
         options.create(true).write(true).append(mode == Mode::Append).truncate(mode == Mode::Replace);
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        Ok(folder.and_then(|()| options.open(path)?.write_all(text.as_bytes())))
+        let written = folder.and_then(|()| options.open(&path)?.write_all(text.as_bytes()));
+        self.context.inputs.note_write(&path, written.is_ok());
+        Ok(written)
     }
 
     pub(super) fn write_file(&mut self, file: Value, text: &str, mode: Mode) -> Res<Value> {

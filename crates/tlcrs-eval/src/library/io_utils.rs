@@ -5,19 +5,13 @@ use std::process::{Command, Stdio};
 use tlcrs_value::Value;
 
 use super::files::{Mode, unquoted};
-use super::{Native, json};
+use super::{Native, environment, json};
 use crate::ErrorKind;
 use crate::facts::Traits;
 use crate::machine::{Machine, Res};
 
 pub(super) const NATIVES: &[Native] = &[
-    Native::strict("IOEnv", 0, |machine, _| {
-        let variables: Vec<_> = std::env::vars_os().collect();
-        let fields =
-            variables.iter().filter_map(|(name, value)| Some((name.to_str()?, machine.heap.string(value.to_str()?))));
-        let fields: Vec<_> = fields.collect();
-        Ok(machine.record(&fields))
-    }),
+    Native::strict("IOEnv", 0, |machine, _| Ok(environment::whole(machine))),
     Native::strict("atoi", 1, |machine, args| {
         let number = args[0].as_str().and_then(|text| text.parse().ok()).and_then(Value::int);
         number.ok_or_else(|| machine.bad_argument("the digits of an integer, in a string", args[0]))
@@ -63,7 +57,7 @@ fn serialize(machine: &mut Machine, args: &[Value]) -> Res<Value> {
     let opening = machine.lookup(options, machine.heap.string("openOptions"))?.map_or(&[][..], Value::items);
     let has = |option| opening.iter().any(|given| given.as_str() == Some(option));
     let mode = if has("APPEND") { Mode::Append } else { Mode::Replace };
-    if has("CREATE_NEW") && machine.path(file)?.exists() {
+    if has("CREATE_NEW") && machine.file_exists(file)? {
         return Ok(report(machine, Err(std::io::ErrorKind::AlreadyExists.into())));
     }
     if is_json(machine, options)? {
@@ -105,12 +99,16 @@ fn execute(machine: &mut Machine, environment: Option<Value>, command: Value, va
     };
     let mut process = Command::new(program);
     process.args(arguments).stdin(Stdio::null()).current_dir(machine.context.settings.folder.join("."));
+    let mut added = Vec::new();
     if let Some(environment) = environment {
-        process.envs(
+        added.extend(
             machine.finite_function(environment)?.entries().map(|(name, value)| (unquoted(name), unquoted(value))),
         );
     }
+    process.envs(added.iter().cloned());
     let output = process.output().map_err(|error| machine.fail(format!("Cannot run {program}: {error}.")))?;
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    Ok(outcome(machine, output.status.code().unwrap_or(-1), &stdout, &stderr))
+    let (code, invocation) = (output.status.code().unwrap_or(-1), serde_json::json!([arguments, added]).to_string());
+    machine.context.inputs.note_program(program, &invocation, &[&code.to_string(), &stdout, &stderr]);
+    Ok(outcome(machine, code, &stdout, &stderr))
 }

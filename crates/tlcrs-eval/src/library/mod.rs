@@ -2,6 +2,7 @@
 
 mod bags;
 mod csv;
+pub(crate) mod environment;
 mod files;
 mod finite_sets;
 mod finite_sets_ext;

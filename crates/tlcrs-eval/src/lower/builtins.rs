@@ -10,6 +10,9 @@ use crate::code::{Code, Op};
 impl<'p> Compiler<'p> {
     pub(super) fn builtin(&mut self, builtin: Builtin, args: &'p [Expr], expr: &'p Expr, site: &Site<'p>) -> Code<'p> {
         use Builtin::*;
+        if let Some(code) = self.environment_lookup(builtin, args, expr, site) {
+            return code;
+        }
         let span = expr.span;
         match (builtin, args) {
             (And | Or, _) => {

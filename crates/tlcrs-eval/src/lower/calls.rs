@@ -257,7 +257,7 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    fn native(&mut self, native: &Native, args: &'p [Code<'p>], span: Span, site: &Site<'p>) -> Code<'p> {
+    pub(super) fn native(&mut self, native: &Native, args: &'p [Code<'p>], span: Span, site: &Site<'p>) -> Code<'p> {
         let op = match native.implementation {
             Implementation::Strict(function) => Op::Strict(function, args),
             Implementation::Lazy(function) => Op::Special(function, args),

@@ -9,6 +9,7 @@ mod build;
 mod builtins;
 mod calls;
 mod constants;
+mod environment;
 mod functions;
 pub(crate) mod scope;
 mod screen;

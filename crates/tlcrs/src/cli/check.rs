@@ -254,6 +254,7 @@ fn check(
         graph: (!watchers.is_empty()).then_some(&mut watchers as _),
         behaviour: behaviours.map(|_| &write_behaviour as _),
         network,
+        cache: None,
     };
     let outcome = run::check(&model, options, &store, hooks);
 

@@ -1,5 +1,6 @@
 //! What a run tells its caller on the way.
 
+use std::path::Path;
 use std::time::Duration;
 
 use tlcrs_engine::{Behaviours, Network, Shortage};
@@ -26,6 +27,8 @@ pub(crate) struct Hooks<'a> {
     pub behaviour: Option<&'a OnBehaviour<'a>>,
     /// The other hosts, which run the same check. Only the outcome of host 0 means anything.
     pub network: Option<&'a dyn Network>,
+    /// Where a long search keeps its checkpoints if the options name no folder.
+    pub cache: Option<&'a Path>,
 }
 
 type OnBehaviour<'a> = dyn Fn(u64, &Trace) + 'a;
@@ -42,6 +45,7 @@ impl Hooks<'_> {
             graph: None,
             behaviour: None,
             network: None,
+            cache: None,
         }
     }
 }
@@ -75,8 +79,12 @@ pub(crate) enum Event<'a> {
     Recovered(Counts),
     /// The search has given up with these totals, and is about to be saved.
     GaveUp(Limit, Option<Shortage>, Counts),
-    CheckpointStart(Counts),
+    CheckpointStart(Counts, &'a Path),
     CheckpointEnd,
+    /// Why a checkpoint that the run can do without was not written.
+    CheckpointSkipped(&'a str),
+    /// The checkpoint is from a release whose states cannot be trusted, so the search starts over.
+    Outdated,
     /// A violation, a deadlock or an error, whether or not the run goes on.
     Finding(&'a Finding),
 }

@@ -58,6 +58,10 @@ pub(crate) fn check(model: &Model, options: &Options, store: &Store, hooks: Hook
     let settings = Settings { profile: hooks.profile, ..settings(model, options) };
     let mut findings = Findings::new(model, hooks.event, hooks.explain);
     (hooks.event)(Event::Starting);
+    if let Err(failure) = storage::check_metadir(options) {
+        findings.add(Verdict::Error(failure), Stage::Outside, None);
+        return findings.into_outcome();
+    }
     match Checker::new(model, &settings, store, hooks.print) {
         Ok(checker) => {
             let assumed = checker.check_assumptions();
@@ -100,6 +104,7 @@ fn settings(model: &Model, options: &Options) -> Settings {
         check_deadlock: options.check_deadlock && model.config.check_deadlock != Some(false),
         allow_exec: options.allow_exec,
         allow_write: options.allow_write,
+        file_guard: options.file_guard.clone(),
         vacuity: options.vacuity && options.simulation.is_none(),
         heap_budget: Budget::of(options).values,
         fingerprint_function: options.fingerprint_function,

@@ -41,7 +41,7 @@ pub(super) fn engine_options(
         liveness_at_end_only: options.liveness_at_end_only,
         check_fairness: settings.vacuity,
         scratch: options.metadir.clone(),
-        checkpoints: super::storage::checkpoints(model, options, settings),
+        checkpoints: super::storage::checkpoints(model, options, settings, hooks.cache, started),
         ..engine::Options::default()
     }
 }
@@ -64,6 +64,8 @@ pub(super) fn run(
         initial: Counts::default(),
         follows: hooks.network.is_some_and(|network| network.host() > 0),
         traffic: None,
+        recovered: false,
+        wants_checkpoints: options.checkpoint_folder().is_some(),
         stage: match options.simulation {
             Some(_) => Stage::Simulation,
             None => Stage::Search,
@@ -82,7 +84,7 @@ pub(super) fn run(
             outcome.stop = Stop::Elsewhere;
         }
         if options.vacuity && matches!(outcome.stop, Stop::Exhausted) && outcome.violations == 0 {
-            let (model, recovered) = (search.findings.model, options.recover.is_some());
+            let (model, recovered) = (search.findings.model, search.recovered);
             (search.findings).vacuous(super::vacuity::warnings(model, checker, &outcome, recovered));
         }
         search.conclude(outcome);
@@ -101,14 +103,14 @@ fn limit_of(ending: Ending) -> (Limit, Option<Shortage>) {
     }
 }
 
-fn no_checkpoint(obstacle: Obstacle) -> Diagnostic {
-    let message = match obstacle {
+fn no_checkpoint(obstacle: Obstacle) -> String {
+    match obstacle {
         Obstacle::Observed => {
-            "No checkpoint is made, because the spec depends on the course of the search, as through TLCSet."
+            "No checkpoint is made, because the spec depends on the course of the search, as through TLCSet.".into()
         }
-        Obstacle::Violated => "No checkpoint is made after a violation, so that a recovered run reports it too.",
-    };
-    Diagnostic::new(message, None)
+        Obstacle::Violated => "No checkpoint is made after a violation, so that a recovered run reports it too.".into(),
+        Obstacle::Unrepeatable(reason) => format!("No checkpoint is made, because {reason}."),
+    }
 }
 
 struct Search<'a, 'c, 'f> {
@@ -124,6 +126,10 @@ struct Search<'a, 'c, 'f> {
     follows: bool,
     /// The bytes that passed between the hosts.
     traffic: Option<u64>,
+    /// Whether the search went on from a checkpoint.
+    recovered: bool,
+    /// Whether the user named a folder for checkpoints.
+    wants_checkpoints: bool,
 }
 
 impl Search<'_, '_, '_> {
@@ -188,17 +194,28 @@ impl Search<'_, '_, '_> {
             }
             engine::Event::LivenessEnd => Event::LivenessEnd,
             engine::Event::Spilling => Event::Spilling,
-            engine::Event::Recovered(counts) => Event::Recovered(Counts::new(counts)),
-            engine::Event::CheckpointStart { counts, ending } => {
+            engine::Event::Recovered(counts) => {
+                self.recovered = true;
+                Event::Recovered(Counts::new(counts))
+            }
+            engine::Event::Outdated => Event::Outdated,
+            engine::Event::CheckpointStart { counts, ending, folder } => {
                 if let Some(ending) = ending {
                     let (limit, shortage) = limit_of(ending);
                     (self.tell)(Event::GaveUp(limit, shortage, Counts::new(counts)));
                 }
-                Event::CheckpointStart(Counts::new(counts))
+                return (self.tell)(Event::CheckpointStart(Counts::new(counts), &folder));
             }
             engine::Event::CheckpointEnd => Event::CheckpointEnd,
+            engine::Event::CheckpointFailed(error) => {
+                return (self.tell)(Event::CheckpointSkipped(&format!("No checkpoint is made this time: {error}.")));
+            }
+            engine::Event::NoCheckpoint(obstacle) if self.wants_checkpoints => {
+                return self.findings.advise(Diagnostic::new(no_checkpoint(obstacle), None));
+            }
+            // It must not fail a run under --deny-warnings only because that took long.
             engine::Event::NoCheckpoint(obstacle) => {
-                return self.findings.advise(no_checkpoint(obstacle));
+                return (self.tell)(Event::CheckpointSkipped(&no_checkpoint(obstacle)));
             }
             engine::Event::Violation { .. } if self.follows => return,
             engine::Event::Violation { fault, trace, initial } => {

@@ -1,7 +1,9 @@
 //! Divides a run's memory, and ties its checkpoints and its hosts to its model.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use tlcrs_engine::Checkpoints;
@@ -9,7 +11,7 @@ use tlcrs_eval::Settings;
 use tlcrs_model::{Model, SourceKind};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::Options;
+use crate::{Failure, Options};
 
 /// What the program and an ordinary model take before the search begins.
 const PROGRAM: usize = 16 << 20;
@@ -81,16 +83,39 @@ fn group_limits(groups: &str, root: &Path) -> impl Iterator<Item = usize> {
     })
 }
 
-pub(super) fn checkpoints(model: &Model, options: &Options, settings: &Settings) -> Checkpoints {
-    let Some(folder) = options.checkpoint_folder() else {
+/// A run that is shorter than this is not worth a checkpoint that nobody asked for.
+pub(crate) const FIRST_CACHED_CHECKPOINT: Duration = Duration::from_secs(5 * 60);
+
+/// `cache` is the folder for them if the options name none.
+pub(super) fn checkpoints(
+    model: &Model,
+    options: &Options,
+    settings: &Settings,
+    cache: Option<&Path>,
+    started: Instant,
+) -> Checkpoints {
+    let named = options.checkpoint_folder();
+    let Some(folder) = named.or(cache) else {
         return Checkpoints::default();
     };
     Checkpoints {
         folder: Some(folder.into()),
         interval: options.checkpoint_interval,
+        first: named.is_none().then(|| started + FIRST_CACHED_CHECKPOINT),
+        // Only a -metadir was tried at the start. The folder of -recover may be one to read only.
+        optional: options.metadir.is_none(),
         recover: options.recover.clone(),
         identity: identity(model, options, settings),
     }
+}
+
+/// Fails at once if the first spill or checkpoint would.
+pub(super) fn check_metadir(options: &Options) -> Result<(), Failure> {
+    let Some(folder) = options.metadir.as_deref().filter(|_| options.simulation.is_none()) else {
+        return Ok(());
+    };
+    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)?.write_all(b"tlcrs"));
+    tried.map_err(|error| Failure::other(format!("cannot write in the -metadir {}: {error}", folder.display())))
 }
 
 /// All that must be the same on every host.

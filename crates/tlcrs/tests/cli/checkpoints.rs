@@ -103,9 +103,26 @@ fn checkpoints_of_the_first_format_open() {
         let folder = Folder::ferry(LIVELY);
         folder.write(FILE, bytes);
         let recovered = folder.run(&format!("Ferry -recover saved {flags}"));
-        recovered.ends(0, "784 distinct states found, 0 states left");
+        recovered.ends(0, "784 distinct states found, 0 states left").ends(0, "checked again, from the initial states");
+        assert!(!recovered.stdout.contains("Recovery completed"));
         assert_eq!(recovered.result(), folder.run("Ferry").result());
+        folder.run(&format!("Ferry -recover saved {flags} -c Trips=4")).ends(255, "has changed");
     }
+}
+
+/// The release that made this file would go on from it to a pass, although the data has changed.
+#[test]
+fn the_states_of_the_first_format_are_not_believed() {
+    let folder = crate::inputs::reader(r#"Bad == JsonDeserialize("bad.json") Inv == x # Bad"#);
+    folder.write(FILE, include_bytes!("checkpoints/format-1-reader.checkpoint"));
+    folder.write("bad.json", "2");
+    folder.run("Reader -recover saved").ends(12, "Invariant Inv is violated");
+}
+
+#[test]
+fn a_metadir_that_cannot_be_written_is_an_error_at_the_start() {
+    let run = Folder::ferry("SPECIFICATION Spec").run("Ferry -metadir Ferry.cfg/saved");
+    assert!(!run.ends(255, "cannot write in the -metadir").stdout.contains("Computing initial states"));
 }
 
 #[test]

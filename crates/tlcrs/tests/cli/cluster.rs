@@ -235,6 +235,34 @@ fn hosts_that_differ_refuse_each_other() {
 }
 
 #[test]
+fn hosts_that_read_different_data_refuse_each_other() {
+    let cases = [
+        (r#"Bad == JsonDeserialize("bad.json") Inv == x # Bad"#, "the file bad.json"),
+        (r#"Inv == x = 9 => x # JsonDeserialize(IF x = 9 THEN "bad.json" ELSE "")"#, "the file bad.json"),
+        (r#"Inv == x = 9 => IOEnv[IF x = 9 THEN "BAD" ELSE "JOB"] # "x""#, "the environment variable BAD"),
+    ];
+    for (definitions, name) in cases {
+        let hosts = Hosts::new(crate::inputs::reader(definitions), 2);
+        let elsewhere = crate::inputs::reader(definitions);
+        elsewhere.write("hosts.txt", hosts.folder.read("hosts.txt"));
+        let run = |data: &str| {
+            elsewhere.write("bad.json", data);
+            let start = |index: usize, folder: &Folder, bad| {
+                let mut command = hosts.command(&format!("Reader --host-index {index}"));
+                Host(command.current_dir(folder.path()).env("BAD", bad).env("JOB", index.to_string()).spawn().unwrap())
+            };
+            finish(vec![start(0, &hosts.folder, "99"), start(1, &elsewhere, data)])
+        };
+        run("99")[0].ends(0, SUCCESS);
+        let refused = run("98");
+        refused[0].ends(255, &format!("{name} is not the same on hosts 0 and 1"));
+        assert_eq!(refused[1].code, 255);
+    }
+    let hosts = Hosts::new(crate::inputs::reader(r#"Inv == CSVWrite("%s", <<x>>, "log") /\ CSVRecords("log") > 0"#), 2);
+    hosts.run("Reader --allow-write").ends(255, "cannot make sure that they check the same model");
+}
+
+#[test]
 fn the_index_comes_from_a_launcher_and_must_be_in_the_list() {
     let names = ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID", "JOB_COMPLETION_INDEX"];
     let hosts = Hosts::ferry("", names.len());

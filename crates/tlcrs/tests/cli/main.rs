@@ -8,6 +8,7 @@ mod drop_in;
 mod expected;
 mod explanations;
 mod files;
+mod inputs;
 mod memory;
 mod mutation;
 mod output;

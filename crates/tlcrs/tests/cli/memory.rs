@@ -41,7 +41,7 @@ fn an_evaluation_that_would_fill_the_machine_is_ended() {
 fn a_scratch_folder_that_cannot_be_made_is_an_error() {
     let folder = Folder::ferry("SPECIFICATION Spec");
     let run = folder.run("Ferry -c Trips=400 --memory 1M -metadir Ferry.cfg/x");
-    run.ends(255, "cannot make a scratch file in Ferry.cfg/x");
+    run.ends(255, "cannot write in the -metadir Ferry.cfg/x");
 }
 
 #[test]

@@ -8,7 +8,7 @@
 //! | before *expand* | a few waiting states, if some hosts hold too many | `deal`, `lending` |
 //! | before *insert* | the keys of successors, each to its owner | `remote`, `keys` |
 //! | before *admit* | a bit for each key: whether it is new | `keys` |
-//! | before *commit* | the size of each piece; for liveness, the graph | `summary`, `graph` |
+//! | before *commit* | the size of each piece; what they have read; for liveness, the graph | `summary`, `inputs`, `graph` |
 //! | in *commit* | incidents and the ways to them, if there are any | `incidents` |
 //!
 //! A successor is built, checked and queued where it was generated, so most states never travel.
@@ -17,6 +17,7 @@
 mod deal;
 mod graph;
 mod incidents;
+mod inputs;
 mod keys;
 mod lending;
 mod peers;
@@ -45,6 +46,8 @@ pub(super) struct Team<'a> {
     /// Whether this host will ask for a checkpoint, and whether any host has.
     wants_checkpoint: bool,
     checkpoint_due: bool,
+    /// How many of this host's inputs the others have heard of.
+    inputs_told: usize,
     inbox: keys::Inbox,
     labels: graph::Dictionary,
 }
@@ -59,6 +62,7 @@ impl<'a> Team<'a> {
             spilled: false,
             wants_checkpoint: false,
             checkpoint_due: false,
+            inputs_told: 0,
             inbox: keys::Inbox::default(),
             labels: graph::Dictionary::new(seat),
         }
@@ -105,7 +109,10 @@ impl<S: System> Search<'_, '_, S> {
         let (Some(team), Some(share)) = (&mut self.rounds.team, &mut ledger.storage.share) else {
             return Ok(());
         };
-        let (stage, recovered) = (ledger.stage, ledger.options.checkpoints.recover.as_deref());
+        let mut news = Vec::new();
+        team.tell_inputs(ledger.system.inputs(), &mut news)?;
+        team.compare_inputs(ledger.system.inputs(), team.peers.gather(news, |_, fields| inputs::read(fields))?)?;
+        let (stage, recovered) = (ledger.stage, self.recovered.as_deref());
         let digest = if recovered.is_some() { share.stamp } else { tally.states };
         let place = [stage.counts.generated, stage.counts.distinct, stage.expanded, ledger.violations, digest];
         let workers = ledger.options.workers_for(ledger.system) as u64;

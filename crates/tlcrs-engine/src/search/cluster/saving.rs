@@ -20,24 +20,34 @@ fn refused(path: &Path, cause: Refusal) -> Setback {
 
 impl Team<'_> {
     /// The names of this host's last file and of its next.
-    fn files(&self) -> [String; 2] {
+    pub fn files(&self) -> [String; 2] {
         ["", ".next"].map(|suffix| format!("{CHECKPOINT_FILE}.{}{suffix}", self.peers.seat.host))
     }
 
+    /// The inner error is that of a host that could not write, which leaves the hosts in step.
     pub fn save<S: System>(
         &self,
         folder: &Path,
         ledger: &mut Ledger<'_, '_, S>,
         totals: &Totals,
-    ) -> Result<(), Setback> {
+    ) -> Result<Result<(), Error>, Setback> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
         let share = ledger.storage.share.as_mut().expect("a host has a share");
         share.stamp = self.peers.hear(0, letter([now.max(share.stamp.saturating_add(1))]), |fields| fields.number())?;
         let [last, next] = self.files();
-        checkpoint::write(folder, &next, &ledger.options.checkpoints.identity, ledger.system, &ledger.storage, totals)?;
-        self.peers.exchange(self.peers.blank())?;
+        let identity = &ledger.options.checkpoints.identity;
+        let written = checkpoint::write(folder, &next, identity, ledger.system, &ledger.storage, totals);
+        let complaint = written.as_ref().err().map(Error::to_string).unwrap_or_default();
+        let complaints = self.peers.exchange(vec![complaint.into(); self.peers.seat.hosts])?;
+        if let Some(host) = complaints.iter().position(|complaint| !complaint.is_empty()) {
+            let _ = fs::remove_file(folder.join(next));
+            let message = String::from_utf8_lossy(&complaints[host]).replace(char::is_control, " ").into();
+            return Ok(written.and(Err(Error::Remote { host, message })));
+        }
+        // If this fails, the next checkpoint would write over the only one that all hosts have.
         let renamed = fs::rename(folder.join(next), folder.join(last));
-        Ok(renamed.map_err(|cause| Error::io("write a checkpoint in", folder, &cause))?)
+        renamed.map_err(|cause| Error::io("write a checkpoint in", folder, &cause))?;
+        Ok(Ok(()))
     }
 
     /// This host's file of the latest checkpoint that all have.

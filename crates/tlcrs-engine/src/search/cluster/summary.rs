@@ -2,12 +2,12 @@
 //! only the size.
 
 use super::incidents::Account;
-use super::{MOST_APPETITE, Team, append, letter};
+use super::{MOST_APPETITE, Team, append, inputs, letter};
 use crate::liveness::Fragment;
 use crate::search::commit::{Gain, Ledger};
 use crate::search::round::Rounds;
 use crate::storage::Setback;
-use crate::{Error, Limit, Stop, System};
+use crate::{Error, Inputs, Limit, Stop, System};
 
 /// What all hosts know of a piece.
 pub(super) struct Entry {
@@ -25,9 +25,15 @@ pub(super) struct Entry {
 
 impl Team<'_> {
     /// Tells all hosts of this one's pieces, and returns those of all in order.
-    fn trade_summaries<S: System>(&mut self, rounds: &Rounds<'_, S>, spilled: bool) -> Result<Vec<Entry>, Setback> {
+    fn trade_summaries<S: System>(
+        &mut self,
+        rounds: &Rounds<'_, S>,
+        spilled: bool,
+        read: Option<&Inputs>,
+    ) -> Result<Vec<Entry>, Setback> {
         let appetite = rounds.pace.appetite().min(MOST_APPETITE);
         let mut summary = letter([appetite - 1, spilled.into(), self.wants_checkpoint.into()]);
+        self.tell_inputs(read, &mut summary)?;
         let round = rounds.states.clone();
         for &(_, lane, piece) in &rounds.order {
             let (lane, piece) = (&rounds.lanes[lane], &rounds.lanes[lane].pieces[piece]);
@@ -37,8 +43,10 @@ impl Team<'_> {
         }
         let (mut entries, seat) = (Vec::new(), self.peers.seat);
         let mut places = rounds.order.iter().map(|&(_, lane, piece)| (lane, piece));
+        let mut their_inputs = Vec::new();
         let hosts = self.peers.gather(summary, |host, fields| {
             let news = (1 + fields.below(MOST_APPETITE)?, fields.flag()?, fields.flag()?);
+            their_inputs.push(inputs::read(fields)?);
             while !fields.is_empty() {
                 let first = round.start + fields.below(round.end - round.start)?;
                 let (expanded, generated) = (fields.below(round.end - first + 1)?, fields.below(u32::MAX.into())?);
@@ -55,6 +63,7 @@ impl Team<'_> {
             }
             Ok(news)
         })?;
+        self.compare_inputs(read, their_inputs)?;
         self.appetite = hosts.iter().map(|news| news.0).sum();
         self.spilled = hosts.iter().any(|news| news.1);
         self.checkpoint_due = hosts.iter().any(|news| news.2);
@@ -70,7 +79,8 @@ impl Team<'_> {
     ) -> Result<(), Stop<S::Fault>> {
         let limits = &ledger.options.limits;
         let stopped = |setback: Setback| setback.into_stop(limits);
-        let mut entries = self.trade_summaries(rounds, ledger.storage.seen.is_spilled()).map_err(stopped)?;
+        let spilled = ledger.storage.seen.is_spilled();
+        let mut entries = self.trade_summaries(rounds, spilled, ledger.system.inputs()).map_err(stopped)?;
         if ledger.storage.graph.is_some() {
             self.record(rounds, ledger, lanes, &mut entries).map_err(stopped)?;
         }

@@ -143,7 +143,7 @@ impl Report {
             if let Err(failure) = self.contents.reports.write(&self.console, &outcome, None, self.started.elapsed()) {
                 self.failure(&failure);
             }
-            if let (Phase::Saving, Some(folder)) = (course.phase, self.options.checkpoint_folder()) {
+            if let (Phase::Saving, Some(folder)) = (course.phase, &course.checkpoint_folder) {
                 // If it stays, the next checkpoint writes over it.
                 let _ = std::fs::remove_file(folder.join(PARTIAL_CHECKPOINT_FILE));
             }

@@ -16,6 +16,9 @@ use crate::run::{Event, lock};
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 const FIRST_LOG: Duration = Duration::from_secs(3);
 
+const OUTDATED: &str = "The checkpoint has format 1. A release with known faults vouched for its states, so they are \
+    all checked again, from the initial states.";
+
 impl Report {
     pub fn event(&self, event: Event<'_>) {
         let mut course = lock(&self.course);
@@ -58,9 +61,9 @@ impl Report {
                 course.counts = Some(counts);
                 self.give_up(&mut course, limit, shortage);
             }
-            Event::CheckpointStart(counts) => {
+            Event::CheckpointStart(counts, folder) => {
                 (course.phase, course.counts) = (Phase::Saving, Some(counts));
-                let folder = self.options.checkpoint_folder().unwrap_or(".".as_ref());
+                course.checkpoint_folder = Some(folder.into());
                 let text = format!("Checkpointing of run {}", folder.display());
                 self.console.info(Code::CheckpointStart, &text);
             }
@@ -68,6 +71,14 @@ impl Report {
                 course.phase = Phase::Searching;
                 let text = format!("Checkpointing completed at ({})", now());
                 self.console.info(Code::CheckpointEnd, &text);
+            }
+            Event::CheckpointSkipped(reason) => {
+                course.phase = Phase::Searching;
+                self.console.info(Code::General, reason);
+            }
+            Event::Outdated => {
+                self.console.info(Code::General, OUTDATED);
+                self.console.info(Code::InitialStart, "Computing initial states...");
             }
             Event::Finding(finding) => {
                 if !self.options.keep_going {

@@ -3,6 +3,7 @@
 mod ending;
 mod events;
 
+use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -55,6 +56,8 @@ struct Course {
     phase: Phase,
     /// The latest totals of a search.
     counts: Option<Counts>,
+    /// Where the latest checkpoint was begun.
+    checkpoint_folder: Option<PathBuf>,
     /// Whether the run has been called incomplete, with its totals.
     gave_up: bool,
     /// Whether the summary has begun.
