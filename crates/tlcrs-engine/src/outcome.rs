@@ -78,6 +78,8 @@ pub enum Stop<F> {
     Limit(Limit),
     /// The run is incomplete because its interrupt flag was set.
     Interrupted,
+    /// The system [asked to stop](crate::System::asks_to_stop).
+    Requested,
     /// The run is incomplete because its hosts have lost each other.
     Lost(Lost),
     /// Host 0 has a fault, a deadlock or a lasso, and this is another host.

@@ -25,6 +25,13 @@ pub trait System: Sync {
     /// system is searched by one worker, a state at a time, and its steps cannot be replayed.
     fn observes_search(&self) -> bool;
 
+    /// Whether the system has asked for the search to end. The state that is being expanded is finished
+    /// first, and its successors are checked and counted. Only one that observes the search may ask
+    /// once the initial states are made.
+    fn asks_to_stop(&self) -> bool {
+        false
+    }
+
     /// Whether the search can go on after this fault when the user asks for that.
     fn is_violation(&self, fault: &Self::Fault) -> bool;
 

@@ -1,7 +1,7 @@
 //! A model that is ready to be searched, and the questions that can be put to it afterwards.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tlcrs_engine::{Behaviours, Counts, Inputs, Liveness, Position, System, Worker as _};
 use tlcrs_model::{Expr, Model};
@@ -210,6 +210,10 @@ impl<'p> System for Checker<'p> {
 
     fn observes_search(&self) -> bool {
         self.traits.intersects(Traits::OBSERVES | Traits::HISTORY)
+    }
+
+    fn asks_to_stop(&self) -> bool {
+        self.context.exit_requested.load(Relaxed)
     }
 
     fn is_violation(&self, fault: &Fault) -> bool {

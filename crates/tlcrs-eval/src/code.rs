@@ -59,8 +59,6 @@ pub(crate) enum Op<'p> {
     /// An instance's variable: the cell that it has while it is fresh, and its substitute.
     Mapped(u32, InstanceId, Code<'p>),
     Prime(Code<'p>),
-    /// Its operand, which the walker may not look into.
-    Sealed(Code<'p>),
     /// Its operand, after a check that the stack has room.
     Deep(Code<'p>),
     Memo(&'p Memo<'p>),
@@ -220,7 +218,6 @@ impl<'p> Op<'p> {
             | Let(_, a)
             | Mapped(_, _, a)
             | Prime(a)
-            | Sealed(a)
             | Deep(a)
             | Not(a)
             | BigUnion(a)
@@ -296,7 +293,7 @@ impl<'p> Op<'p> {
             And(_) | Or(_) | Not(_) | Implies(..) | Equivalent(..) | Equal(..) | Compare(..) | In(..)
             | SubsetEq(..) | Assign(..) | Unchanged(_) | Same(..) | Keep(_) | Enabled(..) | Compose(..) => true,
             Bind(binder) => matches!(binder.form, Binding::ForAll | Binding::Exists),
-            Let(_, body) | Sealed(body) => body.op.is_predicate(),
+            Let(_, body) => body.op.is_predicate(),
             Memo(memo) => memo.body.op.is_predicate(),
             _ => false,
         }

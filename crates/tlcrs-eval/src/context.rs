@@ -1,7 +1,7 @@
 //! What all the workers of a run share.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
@@ -35,16 +35,18 @@ pub(crate) struct Context<'p> {
     pub started: Instant,
     /// The values of constant definitions, or nothing for one that must be evaluated at each use.
     pub constants: Locked<AHashMap<DefId, Option<Value>>>,
-    /// The registers of TLCSet, by the hash of their key, with that key.
+    /// The registers of TLCSet, by the word of their key, with that key.
     pub registers: Locked<BTreeMap<u64, (Value, Value)>>,
-    /// The values of TLCCache, by its place and the hash of its key.
-    pub cached: Locked<AHashMap<(Span, u64), Value>>,
+    /// The values of TLCCache, by its place and its key, which is permanent.
+    pub cached: Locked<AHashMap<(Span, Value), Value>>,
     /// For each `_POSSIBLE` predicate, how many generated states or steps have satisfied it.
     pub witnesses: Vec<AtomicU64>,
     pub outline: OnceLock<Outline>,
     pub memos: AtomicU32,
     /// The one way to files and to the environment, so that checkpoints and hosts can compare them.
     pub inputs: Inputs,
+    /// Whether the spec has run `TLCSet("exit", TRUE)`.
+    pub exit_requested: AtomicBool,
     notices: Locked<Notices>,
 }
 
@@ -72,6 +74,7 @@ impl<'p> Context<'p> {
             outline: OnceLock::new(),
             memos: AtomicU32::new(0),
             inputs: Inputs::default(),
+            exit_requested: AtomicBool::new(false),
             notices: Locked::default(),
         }
     }

@@ -58,6 +58,10 @@ bitflags::bitflags! {
         const BINDS = 1 << 7;
         /// It reads the states that led to the present one.
         const HISTORY = 1 << 8;
+        /// It calls a recursive operator.
+        const RECURSES = 1 << 9;
+        /// It calls an operator that is not inlined.
+        const CALLS = 1 << 10;
     }
 }
 

@@ -10,8 +10,6 @@ pub enum Fault {
     Violation(Subject),
     /// A formula could not be evaluated.
     Error(Box<EvalError>),
-    /// The spec asked to stop, with `TLCSet("exit", TRUE)`.
-    Exit,
 }
 
 /// A formula that the run evaluates.

@@ -55,6 +55,14 @@ pub struct Settings {
     pub vacuity: bool,
 }
 
+impl Settings {
+    /// Whether results may be looked up by a key of 64 bits. Wide fingerprints rule that out, since two
+    /// keys would collide long before two fingerprints do.
+    pub fn uses_caches(&self) -> bool {
+        self.optimise && !self.wide_fingerprints
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

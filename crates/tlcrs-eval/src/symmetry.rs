@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use ahash::{AHashMap, AHashSet};
-use tlcrs_value::{Arena, Cell, Kind, Value, deeper};
+use tlcrs_value::{Arena, Cell, Content, Form, Kind, Value, deeper};
 
 use crate::machine::{Machine, Res};
 
@@ -15,6 +15,8 @@ pub(crate) struct Symmetry {
     /// For each model value that some permutation moves, its image under each of them.
     pub images: AHashMap<Value, Vec<Value>>,
     pub order: usize,
+    /// Permutations, by their numbers, of which all the others are compositions.
+    generators: Vec<usize>,
 }
 
 impl Symmetry {
@@ -31,12 +33,34 @@ impl Symmetry {
             }
             moved.extend(domain.iter().filter(|value| !moved.contains(*value)).collect::<Vec<_>>());
         }
-        let Some(group) = closure(&moved, generators) else {
+        let Some((group, generators)) = closure(&moved, generators) else {
             return Err(machine.fail(format!("The SYMMETRY set generates more than {MOST_PERMUTATIONS} permutations.")));
         };
         let column = |at: usize| group.iter().map(|images| images[at]).collect();
         let images = moved.iter().enumerate().map(|(at, &value)| (value, column(at))).collect();
-        Ok((group.len() > 1).then_some(Symmetry { images, order: group.len() }))
+        Ok((group.len() > 1).then_some(Symmetry { images, order: group.len(), generators }))
+    }
+
+    /// Leaves the subgroup of those permutations that do not change a constant.
+    pub fn keep_those_that_fix(&mut self, constant: Value, machine: &mut Machine) {
+        let mut fixes = |permutation: usize| {
+            let is_fixed = |machine: &mut Machine, value: Value| {
+                self.image(&mut machine.arena, permutation, value).is_ok_and(|image| image.same(value))
+            };
+            // Descriptions that differ, as `A \cup B` and `B \cup A` do, may still list the same set.
+            let fixed = machine.transient(|machine| {
+                Ok(is_fixed(machine, constant) || machine.settle(constant).is_ok_and(|all| is_fixed(machine, all)))
+            });
+            matches!(fixed, Ok(true))
+        };
+        if self.generators.iter().all(|&generator| fixes(generator)) {
+            return;
+        }
+        let kept: Vec<usize> = (0..self.order).filter(|&permutation| permutation == 0 || fixes(permutation)).collect();
+        for images in self.images.values_mut() {
+            *images = kept.iter().map(|&permutation| images[permutation]).collect();
+        }
+        (self.order, self.generators) = (kept.len(), (1..kept.len()).collect());
     }
 
     /// The least image of a state, comparing its variables in order, as TLC chooses it.
@@ -73,13 +97,23 @@ impl Symmetry {
             let mut entries: Vec<_> = entries.collect::<Result<_, _>>()?;
             return arena.function_of(&mut entries);
         }
-        let mut elements: Vec<_> = value.items().iter().copied().map(image).collect::<Result<_, _>>()?;
-        arena.set(&mut elements)
+        let mut parts: Vec<_> = value.items().iter().copied().map(image).collect::<Result<_, _>>()?;
+        match value.form() {
+            // Its parts are in no order, so if they are the same ones it is the same set.
+            Some(Form::Listed) if contents(&parts) == contents(value.items()) => Ok(value),
+            Some(form) => Ok(arena.symbolic(form, &parts)),
+            None => arena.set(&mut parts),
+        }
     }
 }
 
-/// All compositions of the generators, each as the images of `moved`. The identity comes first.
-fn closure(moved: &[Value], generators: &[Value]) -> Option<Vec<Vec<Value>>> {
+fn contents(values: &[Value]) -> AHashSet<Content> {
+    values.iter().copied().map(Content).collect()
+}
+
+/// All compositions of the generators, each as the images of `moved`, and the numbers of a few that
+/// generate the rest. The identity comes first.
+fn closure(moved: &[Value], generators: &[Value]) -> Option<(Vec<Vec<Value>>, Vec<usize>)> {
     let apply = |generator: Value, images: &[Value]| -> Vec<Value> {
         images.iter().map(|&value| generator.get(value).unwrap_or(value)).collect()
     };
@@ -105,5 +139,7 @@ fn closure(moved: &[Value], generators: &[Value]) -> Option<Vec<Vec<Value>>> {
             }
         }
     }
-    Some(group)
+    let needed: Vec<_> = needed.iter().map(|&generator| apply(generator, moved)).collect();
+    let numbers = (0..group.len()).filter(|&number| needed.contains(&group[number])).collect();
+    Some((group, numbers))
 }

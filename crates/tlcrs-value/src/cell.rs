@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use crate::value::TAG_MASK;
-use crate::{Arena, Value, hash};
+use crate::{Arena, Content, Kind, Value, hash};
 
 /// Zero, the word of a value, or the address of a [`Delta`], which has no tag.
 #[derive(Clone, Copy, Default)]
@@ -65,7 +65,7 @@ impl Cell {
     pub fn hash(self) -> u64 {
         match self.value() {
             Some(value) => value.hash(),
-            None => self.delta().map_or(0, |delta| delta.hash),
+            None => self.delta().map_or(0, |delta| hash::cut(delta.hash)),
         }
     }
 
@@ -78,8 +78,8 @@ impl Cell {
     /// Those of its edits that no later one overrides. They can be made in any order.
     pub fn net_edits(self) -> impl Iterator<Item = Edit> {
         let target = |edit| match edit {
-            Edit::Put(at, _) => u64::from(at),
-            Edit::Add(element) | Edit::Remove(element) => element.hash(),
+            Edit::Put(at, _) => Content(Value::count(at as usize)),
+            Edit::Add(element) | Edit::Remove(element) => Content(element),
         };
         let stands =
             move |&(age, edit): &(usize, Edit)| self.edits().take(age).all(|later| target(later) != target(edit));
@@ -114,6 +114,41 @@ impl Cell {
             _ => None,
         };
         self.edits().find_map(decides).unwrap_or_else(|| self.origin().position(element).is_some())
+    }
+
+    /// Whether it stands for this value. Its edits are not carried out.
+    #[inline]
+    pub fn stands_for(self, value: Value) -> bool {
+        match self.value() {
+            Some(own) => own.same(value),
+            None => !self.is_empty() && self.hash() == value.hash() && self.edits_give(value),
+        }
+    }
+
+    fn edits_give(self, value: Value) -> bool {
+        let origin = self.origin();
+        if origin.tag() != value.tag() {
+            return false;
+        }
+        let (before, after) = (origin.items(), value.items());
+        if origin.kind() != Kind::Set {
+            let mut unlike = before.iter().zip(after).enumerate().filter(|(_, (old, new))| old != new);
+            return before.len() == after.len()
+                && origin.map_domain().zip(value.map_domain()).is_none_or(|(a, b)| a.same(b))
+                && unlike.all(|(at, (_, &new))| self.result(at).same(new))
+                && self
+                    .edits()
+                    .all(|edit| matches!(edit, Edit::Put(at, _) if self.result(at as usize).same(after[at as usize])));
+        }
+        // Both are sorted, so what the edits do not touch comes in the same order.
+        let touches = |edit, element: Value| matches!(edit, Edit::Add(own) | Edit::Remove(own) if own.same(element));
+        let untouched = |&&element: &&Value| !self.edits().any(|edit| touches(edit, element));
+        let content = |&element: &Value| Content(element);
+        before.iter().filter(untouched).map(content).eq(after.iter().filter(untouched).map(content))
+            && self.edits().all(|edit| match edit {
+                Edit::Add(element) | Edit::Remove(element) => self.has(element) == value.position(element).is_some(),
+                Edit::Put(..) => false,
+            })
     }
 
     /// What an edit would add to its hash.
@@ -153,7 +188,7 @@ impl Arena {
     fn carry_out(&mut self, cell: Cell, delta: Delta) -> Value {
         let base = self.build(delta.base).expect("an edit has a base");
         let value = match delta.edit {
-            _ if base.hash() == delta.hash => Ok(base),
+            Edit::Put(at, result) if base.items()[at as usize].same(result) => Ok(base),
             Edit::Put(at, result) => Ok(self.patched(base, delta.hash, [(at as usize, result)])),
             Edit::Add(element) => self.insert(base, element),
             Edit::Remove(element) => self.remove(base, element),

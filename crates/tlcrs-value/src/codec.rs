@@ -41,16 +41,17 @@ impl<'h> Encoder<'h> {
         Self { heap, sharing, recent, misses: 0, credit: vec![[STARTING_CREDIT; DEPTHS]; variables] }
     }
 
-    /// The permanent value with this hash, if it was met lately.
+    /// The permanent copy of the value that a cell stands for, if it was met lately.
     #[inline]
-    pub fn recall(&mut self, variable: usize, hash: u64) -> Option<Value> {
-        self.recall_at(variable, 0, hash)
+    pub fn recall(&mut self, variable: usize, cell: Cell) -> Option<Value> {
+        self.recall_at(variable, 0, cell)
     }
 
     #[inline]
-    fn recall_at(&mut self, variable: usize, depth: usize, hash: u64) -> Option<Value> {
+    fn recall_at(&mut self, variable: usize, depth: usize, cell: Cell) -> Option<Value> {
+        let hash = cell.hash();
         let (known, value) = self.recent[hash as usize & (self.recent.len() - 1)];
-        let value = value.filter(|_| known == hash)?;
+        let value = value.filter(|&value| known == hash && cell.stands_for(value))?;
         let credit = &mut self.credit[variable][depth];
         *credit = credit.saturating_add(1);
         Some(value)
@@ -93,15 +94,14 @@ impl<'h> Encoder<'h> {
     }
 
     fn share(&mut self, variable: usize, depth: usize, node: Value) -> Option<Value> {
-        let hash = node.hash();
-        if let recalled @ Some(_) = self.recall_at(variable, depth, hash) {
+        if let recalled @ Some(_) = self.recall_at(variable, depth, node.into()) {
             return recalled;
         }
         let credit = &mut self.credit[variable][depth];
         if !self.sharing || *credit < PRICE {
             return None;
         }
-        let shared = match self.heap.find(hash) {
+        let shared = match self.heap.find(node) {
             Some(shared) => {
                 *credit = credit.saturating_add(1);
                 shared

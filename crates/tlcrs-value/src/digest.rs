@@ -78,6 +78,6 @@ mod tests {
         assert_eq!(digest(1, set), digest(1, heap.intern(set).unwrap()));
         assert_ne!(digest(1, set), digest(2, set));
         let colliding = arena.node(Kind::Set as u64, set.hash(), 0, [&[heap.model_value("a")]]);
-        assert!(colliding.same(set) && digest(1, colliding) != digest(1, set));
+        assert!(colliding.hash() == set.hash() && !colliding.same(set) && digest(1, colliding) != digest(1, set));
     }
 }

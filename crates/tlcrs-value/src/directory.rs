@@ -33,14 +33,14 @@ fn node_in(slot: &AtomicU64) -> Option<Value> {
     (word != 0).then(|| unsafe { Value::from_bits(word) })
 }
 
-/// The node with this hash, or else the slot where it belongs.
+/// The node with this hash that is the wanted one, or else the slot where that belongs.
 #[inline]
-fn search(table: &Table, hash: u64) -> Result<Value, &AtomicU64> {
+fn search(table: &Table, hash: u64, is_wanted: impl Fn(Value) -> bool) -> Result<Value, &AtomicU64> {
     let mut at = hash::mix(hash) as usize / SHARDS;
     loop {
         let slot = &table[at & (table.len() - 1)];
         match node_in(slot) {
-            Some(node) if node.hash() == hash => return Ok(node),
+            Some(node) if node.hash() == hash && is_wanted(node) => return Ok(node),
             Some(_) => at += 1,
             None => return Err(slot),
         }
@@ -49,7 +49,7 @@ fn search(table: &Table, hash: u64) -> Result<Value, &AtomicU64> {
 
 /// Adds a node to a table that lacks it.
 fn add(table: &Table, node: Value) {
-    search(table, node.hash()).expect_err("the node is new").store(node.bits(), Release);
+    search(table, node.hash(), |_| false).expect_err("no node is wanted").store(node.bits(), Release);
 }
 
 impl Shard {
@@ -78,15 +78,15 @@ impl Directory {
 
     /// It may miss a node that another thread is just adding.
     #[inline]
-    pub fn find(&self, hash: u64) -> Option<Value> {
-        search(self.shard(hash).table()?, hash).ok()
+    pub fn find(&self, hash: u64, is_wanted: impl Fn(Value) -> bool) -> Option<Value> {
+        search(self.shard(hash).table()?, hash, is_wanted).ok()
     }
 
-    /// The one node with this hash. If there is none yet, `make` gives it.
-    pub fn find_or_add(&self, hash: u64, make: impl FnOnce() -> Value) -> Value {
+    /// The wanted node. If there is none yet, `make` gives it.
+    pub fn find_or_add(&self, hash: u64, is_wanted: impl Fn(Value) -> bool, make: impl FnOnce() -> Value) -> Value {
         let shard = self.shard(hash);
         let mut len = shard.len.lock().unwrap_or_else(PoisonError::into_inner);
-        self.find(hash).unwrap_or_else(|| {
+        self.find(hash, is_wanted).unwrap_or_else(|| {
             let node = make();
             *len += 1;
             add(shard.table().filter(|table| 2 * *len <= table.len()).unwrap_or_else(|| shard.grow()), node);

@@ -3,10 +3,32 @@
 //! A collection's hash is a seed plus one term for each element or entry. A term mixes its part's
 //! hash non-linearly, so that parts cannot cancel across levels of nesting.
 
+#[cfg(debug_assertions)]
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 pub(crate) const SET_SEED: u64 = 0x6a09_e667_f3bc_c908;
 pub(crate) const FUNCTION_SEED: u64 = 0xbb67_ae85_84ca_a73b;
 const ELEMENT_SALT: u64 = 0x3c6e_f372_fe94_f82b;
 const KEY_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The bits of a node's hash that count. Tests clear most of them, so that unequal values collide.
+#[cfg(debug_assertions)]
+static MASK: AtomicU64 = AtomicU64::new(u64::MAX);
+
+/// Cuts the hash of every string and collection that this process makes to a few bits. For tests only.
+#[cfg(debug_assertions)]
+#[doc(hidden)]
+pub fn cut_to(bits: u32) {
+    MASK.store((1 << bits) - 1, Relaxed);
+}
+
+/// The part of a sum that is the hash. Its low bits follow from those of its terms, so cutting keeps it a sum.
+#[inline(always)]
+pub(crate) fn cut(sum: u64) -> u64 {
+    #[cfg(debug_assertions)]
+    let sum = sum & MASK.load(Relaxed);
+    sum
+}
 
 /// A bijection in which every bit of the input affects every bit of the output: the finaliser of
 /// SplitMix64.

@@ -49,8 +49,9 @@ impl Heap {
     }
 
     fn symbol(&self, kind: Kind, text: &str) -> Value {
-        let hash = hash::text(kind as u64, text);
-        self.find(hash).unwrap_or_else(|| {
+        let hash = hash::cut(hash::text(kind as u64, text));
+        let is_wanted = |node: Value| node.kind() == kind && node.text() == Some(text);
+        self.nodes.find(hash, is_wanted).unwrap_or_else(|| {
             let rank = self.ranks.get(text).map_or(UNRANKED, |rank| *rank);
             // A name like `a_1` gives a model value a type.
             let model_type = match text.as_bytes() {
@@ -58,7 +59,7 @@ impl Heap {
                 _ => 0,
             };
             let header = Header { hash, len: 0, permanent: true, model_type, index_mask: 0, extra: rank };
-            self.insert(kind as u64, header, text.as_bytes(), &[])
+            self.insert(kind as u64, header, text.as_bytes(), &[], is_wanted)
         })
     }
 
@@ -79,7 +80,7 @@ impl Heap {
         if value.form().is_some_and(|form| form.is_closure()) {
             return None;
         }
-        self.find(value.hash()).or_else(|| {
+        self.find(value).or_else(|| {
             deeper(|| {
                 let items = value.items().iter().map(|&item| self.copy(item, indexed));
                 let items: SmallVec<[Value; 16]> = items.collect::<Option<_>>()?;
@@ -91,7 +92,7 @@ impl Heap {
                 let index = if indexed { index::build(&items) } else { Index::new() };
                 let index_mask = index.len().saturating_sub(1) as u16;
                 let header = Header { hash: value.hash(), len: 0, permanent: true, model_type: 0, index_mask, extra };
-                Some(self.insert(value.tag(), header, &items, &index))
+                Some(self.insert(value.tag(), header, &items, &index, |node| value.same(node)))
             })
         })
     }
@@ -111,12 +112,20 @@ impl Heap {
         self.bytes() < most && self.bytes() <= self.budget.load(Relaxed).wrapping_sub(1)
     }
 
-    pub(crate) fn find(&self, hash: u64) -> Option<Value> {
-        self.nodes.find(hash)
+    /// The permanent copy of a value, if it has one.
+    pub(crate) fn find(&self, value: Value) -> Option<Value> {
+        self.nodes.find(value.hash(), |node| value.same(node))
     }
 
-    fn insert<T: Copy>(&self, tag: u64, header: Header, payload: &[T], index: &[u16]) -> Value {
-        self.nodes.find_or_add(header.hash, || {
+    fn insert<T: Copy>(
+        &self,
+        tag: u64,
+        header: Header,
+        payload: &[T],
+        index: &[u16],
+        is_wanted: impl Fn(Value) -> bool,
+    ) -> Value {
+        self.nodes.find_or_add(header.hash, is_wanted, || {
             let len = u32::try_from(payload.len()).expect("a node has fewer than 2^32 items");
             let layout = layout(size_of_val(payload) + size_of_val(index));
             self.bytes.fetch_add(layout.size() + INDEX_BYTES, Relaxed);

@@ -34,12 +34,11 @@ pub(crate) fn build(elements: &[Value]) -> Index {
 
 #[inline(always)]
 pub(crate) fn find(index: &[u16], elements: &[Value], wanted: Value) -> Option<usize> {
-    let hash = wanted.hash();
-    let mut at = home(hash);
+    let mut at = home(wanted.hash());
     loop {
         let position = usize::from(index[at & (index.len() - 1)]);
         let element = *elements.get(position)?;
-        if element == wanted || element.hash() == hash {
+        if wanted.same(element) {
             return Some(position);
         }
         at += 1;

@@ -6,8 +6,7 @@
 //! - A [`Value`] is one word. It is a scalar, or points to an immutable node.
 //! - A finite set is sorted and has no duplicates. A function on `1..n` is a tuple, and no other
 //!   function is. So equal values have the same form, and the same [`Value::hash`].
-//! - A hash depends on content only. Values whose hashes are equal are taken to be equal, as states
-//!   are taken to be equal when their fingerprints are.
+//! - A hash depends on content only. It can prove that two values differ, and never that they are equal.
 //! - A node lives in a worker's [`Arena`] until that is released, or in the run's [`Heap`] until
 //!   that is dropped. A value carries no lifetime: no value may be used after its memory is gone.
 //!   The operations that free an arena's memory are `unsafe` for that reason.
@@ -37,7 +36,7 @@ pub use heap::Heap;
 pub use order::Incomparable;
 pub use portable::{Exporter, Importer};
 pub use symbolic::Form;
-pub use value::{Kind, Value};
+pub use value::{Content, Kind, Value};
 
 /// Runs a step of a recursion that is as deep as its input, on a larger stack if need be.
 #[inline]

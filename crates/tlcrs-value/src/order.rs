@@ -95,7 +95,7 @@ impl Value {
     #[inline]
     fn compare_collections(self, other: Value) -> Verdict {
         let (ours, theirs) = (self.items(), other.items());
-        if ours.len() != theirs.len() || self.hash() == other.hash() {
+        if ours.len() != theirs.len() || self.same(other) {
             return Ok(ours.len().cmp(&theirs.len()));
         }
         let same_keys = match (self.map_domain(), other.map_domain()) {

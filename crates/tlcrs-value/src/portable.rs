@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use ahash::AHashMap;
 
 use crate::set::Buffer;
-use crate::{Arena, Heap, Kind, Value, deeper};
+use crate::{Arena, Content, Heap, Kind, Value, deeper};
 
 // A value begins with one number, whose low bits are one of these.
 const AGAIN: u64 = 0;
@@ -22,11 +22,11 @@ const TAG_BITS: u32 = 3;
 /// A few bytes that repeat earlier values could describe a tree that no memory holds.
 const MOST_PARTS: u64 = 1 << 30;
 
-/// Writes values that are not loose. One that it has written before takes a few bytes.
+/// Writes values that are not loose, and that all live as long as it does. One that it has written
+/// before takes a few bytes.
 #[derive(Default)]
 pub struct Exporter {
-    /// By hash.
-    numbers: AHashMap<u64, u64>,
+    numbers: AHashMap<Content, u64>,
 }
 
 impl Exporter {
@@ -39,7 +39,7 @@ impl Exporter {
         if let Some(truth) = value.as_bool() {
             return head(truth.into(), BOOL);
         }
-        if let Some(&number) = self.numbers.get(&value.hash()) {
+        if let Some(&number) = self.numbers.get(&Content(value)) {
             return head(number, AGAIN);
         }
         let (text, len) = (value.text().unwrap_or_default(), value.items().len() as u64);
@@ -55,7 +55,7 @@ impl Exporter {
         for &part in value.map_domain().iter().chain(value.items()) {
             deeper(|| self.write(part, bytes));
         }
-        self.numbers.insert(value.hash(), self.numbers.len() as u64);
+        self.numbers.insert(Content(value), self.numbers.len() as u64);
     }
 }
 

@@ -40,7 +40,7 @@ impl Value {
         if self.header().extra & filter_bit(hash::element(hash)) == 0 {
             return None;
         }
-        elements.iter().position(|element| element.hash() == hash)
+        elements.iter().position(|element| element.hash() == hash && wanted.same(*element))
     }
 
     /// Where `wanted` is among this set's elements, or else where it belongs.

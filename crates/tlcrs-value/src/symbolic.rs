@@ -20,6 +20,8 @@ pub enum Form {
     Interval,
     /// `SUBSET a`
     PowerSet,
+    /// The subsets of the listed set `a` that have `b` elements, where `b` is at most its size.
+    SubsetsOfSize,
     /// `Seq(a)`
     Sequences,
     /// `[a -> b]`
@@ -44,7 +46,7 @@ pub enum Form {
     Closure,
 }
 
-const FORMS: [Form; 18] = {
+const FORMS: [Form; 19] = {
     use Form::*;
     [
         Nat,
@@ -54,6 +56,7 @@ const FORMS: [Form; 18] = {
         Any,
         Interval,
         PowerSet,
+        SubsetsOfSize,
         Sequences,
         Functions,
         Product,
@@ -116,6 +119,7 @@ pub(crate) fn describe(form: Form, parts: &[Value]) -> String {
         Form::Any => "ANY".into(),
         Form::Interval => format!("{}..{}", parts[0], parts[1]),
         Form::PowerSet => format!("SUBSET {}", operand(0)),
+        Form::SubsetsOfSize => format!("kSubset({}, {})", parts[1], parts[0]),
         Form::Sequences => format!("Seq({})", parts[0]),
         Form::Functions => format!("[{} -> {}]", parts[0], parts[1]),
         Form::Product => match Datum::of(parts[0]).fields() {

@@ -10,7 +10,10 @@
 #![allow(unsafe_code)]
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU64;
+
+use crate::{deeper, hash};
 
 pub(crate) const TAG_BITS: u32 = 4;
 pub(crate) const TAG_MASK: u64 = 15;
@@ -188,14 +191,28 @@ impl Value {
     /// A hash of its content.
     #[inline]
     pub fn hash(self) -> u64 {
-        if self.tag() <= Kind::Bool as u64 { self.bits() } else { self.header().hash }
+        if self.tag() <= Kind::Bool as u64 { self.bits() } else { hash::cut(self.header().hash) }
     }
 
     /// Whether the two have the same content. Unlike [`Value::equals`] it never fails, and it takes
     /// two descriptions of one symbolic value as different.
     #[inline]
     pub fn same(self, other: Value) -> bool {
-        self == other || !self.is_scalar() && self.header().hash == other.hash()
+        self == other || !self.is_scalar() && self.hash() == other.hash() && self.same_parts(other)
+    }
+
+    /// A hash can prove only a difference, so this decides.
+    fn same_parts(self, other: Value) -> bool {
+        // The heap holds each value once.
+        if self.tag() != other.tag() || self.is_permanent() && other.is_permanent() {
+            return false;
+        }
+        let same = |a: Value, b: Value| a == b || !a.is_scalar() && deeper(|| a.same(b));
+        let (ours, theirs) = (self.items(), other.items());
+        ours.len() == theirs.len()
+            && self.form() == other.form()
+            && self.map_domain().zip(other.map_domain()).is_none_or(|(a, b)| same(a, b))
+            && ours.iter().zip(theirs).all(|(&a, &b)| same(a, b))
     }
 
     /// A set's elements, a function's results in the order of its domain, or the parts of a
@@ -240,6 +257,24 @@ impl Value {
         assert!(self.tag() > Kind::Bool as u64);
         // SAFETY: the word holds the address of a node, which is alive by the crate's invariant.
         unsafe { &*self.address().cast() }
+    }
+}
+
+/// A value as the key of a map or a set, where its content counts and not its address.
+#[derive(Clone, Copy, Debug)]
+pub struct Content(pub Value);
+
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.same(other.0)
+    }
+}
+
+impl Eq for Content {}
+
+impl Hash for Content {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash());
     }
 }
 

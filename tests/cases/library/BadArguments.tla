@@ -1,8 +1,8 @@
 ---- MODULE BadArguments ----
-EXTENDS SequencesExt, Combinatorics, IOUtils, Json, CSV
+EXTENDS SequencesExt, Combinatorics, IOUtils, Json, CSV, TLC
 CONSTANT Case
 ASSUME CASE Case = 1 -> Max({}) = 0
-         [] Case = 2 -> kSubset(30, 1..60) = {}
+         [] Case = 2 -> Permutations(kSubset(30, 1..60)) = {}
          [] Case = 3 -> choose(200, 100) = 0
          [] Case = 4 -> MapThenFoldSet(+, 0, LAMBDA n : n, LAMBDA S : 9, {1}) = 0
          [] Case = 5 -> atoi("4x") = 4

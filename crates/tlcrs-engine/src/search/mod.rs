@@ -169,12 +169,12 @@ impl<S: System> Search<'_, '_, S> {
             Ok(()) => {
                 return self.check_liveness(true, None).err().unwrap_or(Stop::Exhausted);
             }
-            Err(stop) if options.liveness_at_end_only => return stop,
+            Err(stop) if options.liveness_at_end_only && !matches!(stop, Stop::Requested) => return stop,
             Err(stop) => stop,
         };
         let grace = match stop {
             Stop::Limit(Limit::Time) | Stop::Interrupted => Some(Instant::now() + GRACE),
-            Stop::Limit(_) => None,
+            Stop::Limit(_) | Stop::Requested => None,
             _ => return stop,
         };
         match self.check_liveness(false, grace) {
@@ -186,6 +186,9 @@ impl<S: System> Search<'_, '_, S> {
     fn levels(&mut self) -> Result<(), Stop<S::Fault>> {
         let (mut spilled, mut periodic) = (false, Periodic::new());
         while self.ledger.stage.counts.queued > 0 {
+            if self.ledger.system.asks_to_stop() {
+                return Err(Stop::Requested);
+            }
             if self.ledger.stage.expanded == self.ledger.stage.level_end {
                 self.open_level()?;
             }

@@ -90,6 +90,9 @@ impl<'s, S: System> Rambler<'s, S> {
         let start = random.below(course.initial.len());
         self.states.push(course.initial.get(start));
         loop {
+            if course.system.asks_to_stop() {
+                return Err(Stop::Requested);
+            }
             if self.steps.len().is_multiple_of(POLL)
                 && let Some(stop) = course.options.limits.expired()
             {

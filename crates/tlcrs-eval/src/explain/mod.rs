@@ -123,7 +123,6 @@ impl Checker<'_> {
                 (ErrorKind::Unassigned(names), Role::Next) => Vec::from_iter(probe.unassigned(&error.subject, names)),
                 _ => Vec::from_iter(probe.formula(&error.subject, None)),
             },
-            Question::Fault(Fault::Exit) => Vec::new(),
             Question::Deadlock => probe.deadlock(),
             Question::Liveness { subjects, back } => probe.lasso(subjects, back),
         })

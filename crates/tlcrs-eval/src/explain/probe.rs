@@ -165,7 +165,7 @@ impl<'t, 'p> Probe<'t, 'p> {
                 StepKind::Any => false,
                 StepKind::Changing => {
                     let mut writes = machine.step.writes();
-                    writes.all(|(variable, cell)| cell.hash() == machine.state()[variable as usize].hash())
+                    writes.all(|(variable, cell)| cell.stands_for(machine.state()[variable as usize].origin()))
                 }
                 StepKind::Omitting(variable) => machine.step.is_assigned(variable),
             })

@@ -3,7 +3,6 @@
 use tlcrs_value::{Form, Value};
 
 use super::Native;
-use super::numbers::binomial;
 use crate::machine::{Machine, Res};
 
 pub(super) const NATIVES: &[Native] = &[
@@ -36,17 +35,9 @@ fn extremes(machine: &mut Machine, set: Value) -> Res<(Value, Value)> {
 }
 
 fn subsets_of_size(machine: &mut Machine, args: &[Value]) -> Res<Value> {
-    let (size, base) = (machine.integer(args[0])?, machine.elements(args[1])?);
-    let mut subsets = Vec::new();
-    if let Ok(size) = usize::try_from(size)
-        && size <= base.len()
-    {
-        machine.allow_size(binomial(base.len(), size), "subsets of that size", args[1])?;
-        machine.each_subset_of_size(base, size, &mut |machine, subset| {
-            machine.arena.keep();
-            subsets.push(subset);
-            Ok(true)
-        })?;
-    }
-    Ok(machine.arena.sorted_set(&subsets))
+    let (size, base) = (machine.integer(args[0])?, machine.listed(args[1])?);
+    Ok(match (0..=base.items().len() as i64).contains(&size) {
+        true => machine.arena.symbolic(Form::SubsetsOfSize, &[base, args[0]]),
+        false => machine.arena.sorted_set(&[]),
+    })
 }

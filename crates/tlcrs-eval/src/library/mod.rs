@@ -34,6 +34,7 @@ use crate::facts::Traits;
 use crate::machine::{Frame, Machine, Res, shown};
 
 pub(crate) use integers::{Arithmetic, Comparison};
+pub(crate) use numbers::binomial;
 pub(crate) use outline::{Outline, Part};
 pub(crate) use scratch::Scratch;
 

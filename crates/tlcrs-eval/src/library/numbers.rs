@@ -45,7 +45,7 @@ impl Machine<'_> {
 }
 
 /// The number of ways to pick `k` of `n`, unless it needs more than 64 bits.
-pub(super) fn binomial(n: usize, k: usize) -> Option<u64> {
+pub(crate) fn binomial(n: usize, k: usize) -> Option<u64> {
     let Some(others) = n.checked_sub(k) else {
         return Some(0);
     };

@@ -37,7 +37,7 @@ fn subset(machine: &mut Machine, args: &[Value]) -> Res<Value> {
         let mut seen = AHashSet::new();
         while picked.len() < wanted {
             let element = machine.random_element(set)?;
-            picked.extend(seen.insert(element.hash()).then_some(element));
+            picked.extend(seen.insert(tlcrs_value::Content(element)).then_some(element));
         }
     } else {
         let mut left = machine.elements(set)?.to_vec();

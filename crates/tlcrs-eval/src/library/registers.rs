@@ -42,7 +42,7 @@ pub(super) fn read(machine: &mut Machine, key: Value) -> Res<Option<Value>> {
     if key.as_str() == Some(WITNESSES) {
         return Ok(witnesses(machine));
     }
-    Ok(machine.context.registers.lock().get(&key.hash()).map(|&(_, value)| value))
+    Ok(machine.context.registers.lock().get(&key.bits()).map(|&(_, value)| value))
 }
 
 pub(super) fn get(machine: &mut Machine, args: &[Value]) -> Res<Value> {
@@ -187,12 +187,12 @@ fn all_registers(machine: &mut Machine, kind: Kind) -> Res<Value> {
 pub(super) fn set(machine: &mut Machine, args: &[Value]) -> Res<Value> {
     let (key, value) = (args[0], machine.settle(args[1])?);
     match key.as_str() {
-        Some("exit") if value == Value::TRUE => return Err(machine.exit()),
+        Some("exit") if value == Value::TRUE => machine.context.exit_requested.store(true, Relaxed),
         Some("exit" | "pause") if value == Value::FALSE => {}
         Some(COMPOSITION) => {}
         _ if is_register(key) && key.as_str() != Some(WITNESSES) => {
             let value = machine.heap.intern(value).ok_or_else(|| machine.bad_argument("a finite value", value))?;
-            machine.context.registers.lock().insert(key.hash(), (key, value));
+            machine.context.registers.lock().insert(key.bits(), (key, value));
         }
         _ => return Err(machine.raise(ErrorKind::Unsupported, format!("tlcrs does not provide TLCSet({key}, …)."))),
     }

@@ -86,7 +86,8 @@ fn cache<'p>(machine: &mut Machine<'p>, args: &[Code<'p>], frame: Frame) -> Res<
     if !facts.has_effects() || facts.may_read_state() {
         return machine.eval(args[0], frame);
     }
-    let key = (facts.span, machine.eval_settled(args[1], frame)?.hash());
+    let key = machine.eval_settled(args[1], frame)?;
+    let key = (facts.span, machine.heap.intern(key).ok_or_else(|| machine.bad_argument("a finite key", key))?);
     if let Some(&value) = machine.context.cached.lock().get(&key) {
         return Ok(value);
     }

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use tlcrs_model::{Binding, Span};
+use tlcrs_value::deeper;
 
 use super::Compiler;
 use super::scope::{Position, Site};
@@ -112,7 +113,7 @@ impl<'p> Compiler<'p> {
         let worthy =
             matches!(code.op, Op::Bind(_) | Op::ApplyAt(..) | Op::Call(..) | Op::And(_) | Op::Or(_) | Op::Strict(..));
         let pays = inputs.len() <= MEMO_INPUTS && cost >= MEMO_COST + 2 * inputs.len() as u32;
-        if !(worthy && pays && code.facts.is_function_of_inputs()) {
+        if !(self.context.settings.uses_caches() && worthy && pays && code.facts.is_function_of_inputs()) {
             return code;
         }
         let id = self.context.memos.fetch_add(1, Relaxed);
@@ -143,6 +144,7 @@ fn own_traits(op: &Op) -> Traits {
         Op::Enabled(Some(_), _) | Op::Compose(Some(_), ..) => Traits::CONTEXTUAL | Traits::FRESH,
         Op::Mapped(..) | Op::Prime(_) | Op::Unchanged(_) | Op::Enabled(..) | Op::Compose(..) => Traits::CONTEXTUAL,
         Op::Bind(_) | Op::ApplyAt(..) | Op::Let(..) => Traits::BINDS,
+        Op::Call(..) | Op::Closure(..) => Traits::CALLS,
         _ => Traits::empty(),
     }
 }
@@ -177,6 +179,7 @@ fn may_be_assignable(mut code: Code, position: Position) -> bool {
                 return function.body.get().is_none_or(|body| leads_on(body.code));
             }
             Op::Var(_) => return position == Position::Any,
+            Op::Tuple(items) => return items.iter().any(|item| deeper(|| may_be_assignable(item, position))),
             Op::Next(_) | Op::Prime(_) | Op::Param(_) | Op::Call(..) | Op::Mapped(..) => return true,
             _ => return false,
         };

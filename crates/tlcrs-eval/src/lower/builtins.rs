@@ -82,12 +82,7 @@ impl<'p> Compiler<'p> {
         if !self.optimise {
             return self.under_prime(operand, site);
         }
-        let code = self.lower(operand, &site.operand().with_primed(true));
-        // `(x = 1)'` is a test, and `UNCHANGED` does not look into `<<x, y>>'`.
-        match code.op {
-            Op::Tuple(_) => self.node(Op::Sealed(code), operand.span, &site.operand()),
-            _ => code,
-        }
+        self.lower(operand, &site.operand().with_primed(true))
     }
 
     /// `subject' # subject`

@@ -56,7 +56,7 @@ impl Functions<'_> {
 }
 
 impl<'p> Compiler<'p> {
-    pub(super) fn is_recursive(&mut self, id: DefId) -> bool {
+    pub fn is_recursive(&mut self, id: DefId) -> bool {
         let known = self.functions.recursive.get(&id).copied();
         let recursive = known.unwrap_or_else(|| self.reaches(id, &|other| other == id, &mut AHashSet::new()));
         self.functions.recursive.insert(id, recursive);
@@ -92,7 +92,10 @@ impl<'p> Compiler<'p> {
             self.lower_function(key, env);
             self.functions.open.pop();
         }
-        let Lowered { function, facts, .. } = self.functions.lowered[&key];
+        let Lowered { function, mut facts, .. } = self.functions.lowered[&key];
+        if self.is_recursive(def) {
+            facts.traits |= Traits::RECURSES;
+        }
         (function, layout.map(|layout| site.layout.depth - layout.depth), facts)
     }
 

@@ -5,7 +5,7 @@ use tlcrs_value::{Kind, Value, deeper};
 
 use super::Compiler;
 use super::scope::{Position, Site};
-use crate::code::{Binder, Code, Op, VariableSet};
+use crate::code::{Binder, Code, Op, VariableSet, uncached};
 
 impl<'p> Compiler<'p> {
     fn known_truth(&self, code: Code<'p>) -> Option<bool> {
@@ -93,13 +93,15 @@ impl<'p> Compiler<'p> {
         self.node(Op::Case(self.memory.alloc_slice_copy(&lowered), other), span, site)
     }
 
-    /// The arm that a constant condition chooses. A variable there does not become assignable.
+    /// The arm that a constant condition chooses. `=` and UNCHANGED assign no variable that is inside
+    /// an IF, so an arm that may name variables stays inside one.
     fn only_arm(&mut self, arm: &'p Expr, site: &Site<'p>) -> Code<'p> {
         let code = self.lower(arm, site);
-        match code.op {
-            Op::Var(_) | Op::Next(_) => self.node(Op::Sealed(code), arm.span, site),
-            _ => code,
+        if site.position == Position::Action || !may_name_variables(code) {
+            return code;
         }
+        let [yes, no] = [true, false].map(|truth| self.truth(truth, arm.span, site));
+        self.node(Op::If(yes, code, no), arm.span, site)
     }
 
     /// A quicker node for operands of a certain form.
@@ -150,6 +152,15 @@ impl<'p> Compiler<'p> {
         let words: Vec<_> = variables.chunk_by(|a, b| a / 64 == b / 64).map(word).collect();
         let (variables, words) = (self.memory.alloc_slice_copy(&variables), self.memory.alloc_slice_copy(&words));
         Some(self.memory.alloc(VariableSet { variables, words }))
+    }
+}
+
+fn may_name_variables(code: Code) -> bool {
+    match uncached(&code).op {
+        Op::Tuple(items) => items.iter().any(|item| deeper(|| may_name_variables(item))),
+        Op::Lazy(_, inner) | Op::Deep(inner) => deeper(|| may_name_variables(inner)),
+        Op::Var(_) | Op::Next(_) | Op::Prime(_) | Op::Mapped(..) | Op::Param(_) | Op::Call(..) => true,
+        _ => false,
     }
 }
 

@@ -8,6 +8,7 @@ use super::frame::Closure;
 use super::sets::Buffer;
 use super::{Frame, Machine, Res, shown};
 use crate::code::{Binder, Bound, Screen};
+use crate::facts::Traits;
 
 /// A filter of a described set with more elements than this waits until it is listed or asked.
 const EAGER_FILTER_LIMIT: f64 = 1_024.0;
@@ -237,15 +238,21 @@ impl<'p> Machine<'p> {
             [only] => only,
             _ => binder.product.unwrap_or_else(|| self.product_of(None, &sets)),
         };
-        if !binder.deferred && !self.defers_functions && self.is_listable(domain) {
-            let inside_another = std::mem::replace(&mut self.in_function, true);
+        // A recursion may need one point of a function in order to compute another, so a function with
+        // a recursion inside has only to be defined where it is applied. Listing it is a short cut,
+        // which is given up for good once it has not ended; no result depends on when that happens.
+        let recurses = binder.body.facts.traits.contains(Traits::RECURSES);
+        if !binder.deferred && !(recurses && self.defers_recursive_functions) && self.is_listable(domain) {
+            let inside_another = self.in_recursive_function;
+            self.in_recursive_function |= recurses;
             let listed = self.function_now(binder, domain, frame);
-            self.in_function = inside_another;
-            // A recursion may need one point of a function in order to compute another.
-            if listed.is_err() && !inside_another && self.failure_is_recursion() {
-                self.defers_functions = true;
-            } else if explicit || listed.is_ok() || !self.failure_is_local() {
-                return listed;
+            self.in_recursive_function = inside_another;
+            let Err(fail) = listed else { return listed };
+            let is_outermost = recurses && !inside_another;
+            if is_outermost && self.failure_is_recursion() {
+                self.defers_recursive_functions = true;
+            } else if !self.failure_is_local() || explicit && !is_outermost && !self.lazy_functions {
+                return Err(self.failed_at_one_point(fail));
             }
         }
         Ok(self.defer(Form::Lambda, binder, domain, frame))
@@ -308,6 +315,12 @@ impl<'p> Machine<'p> {
         };
         let frame = frame.copy(&mut self.arena);
         self.bind_key(binder.bounds, key, frame)?;
-        self.with_prime(primed, |machine| machine.nested(|machine| machine.eval(binder.body, frame)))
+        // The closure may outlive the scope that made it, and its caches with it. In a scope of its
+        // own none of them counts as local, so whatever they are filled with is kept.
+        let (outer, own) = (self.scope, self.tick());
+        self.scope = own;
+        let result = self.with_prime(primed, |machine| machine.nested(|machine| machine.eval(binder.body, frame)));
+        self.scope = outer;
+        result
     }
 }

@@ -100,6 +100,7 @@ impl<'p> Machine<'p> {
         }
         self.spend(8)?;
         self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         let result = deeper(|| run(self));
         self.depth -= 1;
         result

@@ -5,6 +5,7 @@ use tlcrs_value::{Value, deeper};
 
 use super::{Frame, Machine, Res};
 use crate::code::{Binder, Code, Node, Op, Run};
+use crate::facts::Traits;
 use crate::library::Arithmetic::{Add, Range, Subtract};
 use crate::library::Comparison;
 
@@ -42,9 +43,9 @@ pub(crate) fn runner<'p>(op: Op<'p>, optimise: bool) -> Run<'p> {
         Special(native, args) => native(m, args, f),
         Mapped(cell, instance, substitute) => m.mapped(cell, instance, substitute, f),
         Prime(a) => m.with_prime(true, |m| m.eval(a, f)),
-        Sealed(a) => m.eval(a, f),
         Deep(a) => deeper(|| m.eval(a, f)),
-        Memo(memo) if memo.body.op.is_predicate() => m.recall_truth(memo, f),
+        Memo(memo) if memo.body.op.is_predicate() && !memo.body.facts.traits.contains(Traits::CALLS)
+            => m.recall_truth(memo, f),
         Memo(memo) => m.recall_value(memo, f),
         Fail(kind, message) => Err(m.raise(kind.clone(), message)),
 

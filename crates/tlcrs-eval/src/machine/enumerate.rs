@@ -5,6 +5,7 @@ use tlcrs_value::{Form, Kind, Value, deeper};
 
 use super::sets::Buffer;
 use super::{Fail, Machine, Res, shown};
+use crate::library::binomial;
 
 /// Takes an element, and says whether to go on.
 pub(super) type Visit<'v, 'p> = &'v mut dyn FnMut(&mut Machine<'p>, Value) -> Res<bool>;
@@ -21,6 +22,9 @@ pub(crate) fn exact_size(set: Value) -> Option<u64> {
         (None, elements) => (set.kind() == Kind::Set).then_some(elements.len() as u64),
         (Some(Form::Interval), [low, high]) => Some((high.as_int()? - low.as_int()?) as u64 + 1),
         (Some(Form::PowerSet), &[base]) => Some(power(2, exact_size(base)?)),
+        (Some(Form::SubsetsOfSize), [base, size]) => {
+            Some(binomial(base.items().len(), size.as_int()? as usize).unwrap_or(u64::MAX))
+        }
         (Some(Form::Functions), &[from, to]) => Some(power(exact_size(to)?, exact_size(from)?)),
         (Some(Form::Product), [factors]) => {
             factors.items().iter().try_fold(1u64, |size, &set| Some(size.saturating_mul(exact_size(set)?)))
@@ -37,7 +41,7 @@ pub(crate) fn size_bound(set: Value) -> f64 {
     };
     deeper(|| match (set.form(), set.items()) {
         (None, items) | (Some(Form::Listed), items) => items.len() as f64,
-        (Some(Form::Interval), _) => exact_size(set).map_or(f64::INFINITY, |size| size as f64),
+        (Some(Form::Interval | Form::SubsetsOfSize), _) => exact_size(set).map_or(f64::INFINITY, |size| size as f64),
         (Some(Form::PowerSet), &[base]) => {
             let base = size_bound(base);
             finite(base.exp2(), &[base])
@@ -180,6 +184,10 @@ impl<'p> Machine<'p> {
                 let base = self.elements(base)?;
                 self.each_subset(base, visit)
             }
+            (Some(Form::SubsetsOfSize), &[base, size]) => {
+                let size = self.integer(size)? as usize;
+                self.each_subset_of_size(base.items(), size, visit)
+            }
             (Some(Form::Functions | Form::Product), _) if size_bound(set) == 0.0 => Ok(true),
             (Some(Form::Functions), &[from, to]) => {
                 let domain = self.listed(from)?;
@@ -240,7 +248,7 @@ impl<'p> Machine<'p> {
     }
 
     /// By the positions of the elements. The size is at most that of `base`.
-    pub fn each_subset_of_size(&mut self, base: &[Value], size: usize, visit: Visit<'_, 'p>) -> Res<bool> {
+    fn each_subset_of_size(&mut self, base: &[Value], size: usize, visit: Visit<'_, 'p>) -> Res<bool> {
         let mut picks: SmallVec<[usize; 16]> = (0..size).collect();
         let mut elements = Buffer::from_slice(&base[..size]);
         let (picks, elements) = (&mut picks[..], &mut elements[..]);

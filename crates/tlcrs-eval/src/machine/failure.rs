@@ -16,12 +16,14 @@ pub(crate) struct Fail(());
 pub(crate) type Res<T> = Result<T, Fail>;
 
 pub(super) struct Failure {
-    /// Nothing if the spec asked to stop.
+    /// Nothing if work that was done ahead of time ran out of fuel.
     kind: Option<ErrorKind>,
     message: String,
     span: Option<Span>,
     /// Innermost first.
     calls: Vec<Call>,
+    /// Whether it came from one point of a function that was computed in full.
+    at_one_point: bool,
 }
 
 /// A value for a message, cut short if it is long.
@@ -44,13 +46,13 @@ impl<'p> Machine<'p> {
         self.raise(ErrorKind::Ordinary, message)
     }
 
-    /// Ends the run at the spec's request.
-    pub fn exit(&mut self) -> Fail {
-        self.hold(None, String::new())
+    #[cold]
+    pub(super) fn out_of_fuel(&mut self) -> Fail {
+        self.hold(None, "This is too much work to do ahead of time.".into())
     }
 
     fn hold(&mut self, kind: Option<ErrorKind>, message: String) -> Fail {
-        self.failure = Some(Box::new(Failure { kind, message, span: None, calls: Vec::new() }));
+        self.failure = Some(Box::new(Failure { kind, message, span: None, calls: Vec::new(), at_one_point: false }));
         Fail(())
     }
 
@@ -121,6 +123,36 @@ impl<'p> Machine<'p> {
         self.failure.as_ref().is_some_and(|failure| failure.kind == Some(ErrorKind::Recursion))
     }
 
+    pub(super) fn failed_at_one_point(&mut self, fail: Fail) -> Fail {
+        let local = self.failure_is_local();
+        self.failure.iter_mut().for_each(|failure| failure.at_one_point = local);
+        fail
+    }
+
+    pub(super) fn failure_is_at_one_point(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.at_one_point)
+    }
+
+    /// Tests each part until one holds. If none does, the first that failed is the result.
+    pub(super) fn any_part(
+        &mut self,
+        parts: &[Value],
+        mut test: impl FnMut(&mut Self, Value) -> Res<bool>,
+    ) -> Res<bool> {
+        let mut first = None;
+        for &part in parts {
+            match test(self, part) {
+                Ok(false) => {}
+                Err(_) if self.failure.as_ref().is_some_and(|failure| failure.kind == Some(ErrorKind::Ordinary)) => {
+                    first = first.or(self.failure.take());
+                }
+                decided => return decided,
+            }
+        }
+        self.failure = first;
+        if self.failure.is_some() { Err(Fail(())) } else { Ok(false) }
+    }
+
     /// Whether the failure is one that evaluating less might avoid.
     pub fn failure_is_local(&self) -> bool {
         let kind = self.failure.as_ref().and_then(|failure| failure.kind.as_ref());
@@ -136,9 +168,8 @@ impl<'p> Machine<'p> {
     #[cold]
     pub fn fault(&mut self, _: Fail, subject: &Subject) -> Fault {
         let failure = self.failure.take().expect("a `Fail` comes with a failure");
-        let Failure { kind: Some(kind), message, span, mut calls } = *failure else {
-            return Fault::Exit;
-        };
+        let Failure { kind, message, span, mut calls, .. } = *failure;
+        let kind = kind.unwrap_or(ErrorKind::Unsupported);
         calls.reverse();
         let span = span.unwrap_or(subject.span);
         Fault::Error(Box::new(EvalError { kind, message, span, calls, subject: subject.clone() }))

@@ -1,11 +1,10 @@
 //! Making, applying and updating functions.
 
-use tlcrs_model::Binding;
 use tlcrs_value::{Form, Value, deeper};
 
 use super::sets::Buffer;
 use super::{Fail, Frame, Machine, Res, shown};
-use crate::code::{Code, Op, Update};
+use crate::code::{Code, Update};
 
 impl<'p> Machine<'p> {
     /// A tuple, or a record with these fields.
@@ -72,18 +71,18 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// A function that is applied on the spot need not be defined at its other points.
+    /// A function that is applied on the spot need not be defined at its other points, and as in TLC,
+    /// nor need the functions that it is made of. So if one of those failed, this tries again lazily.
     #[cold]
     fn index_one_point(&mut self, fail: Fail, function: Code<'p>, key: Code<'p>, frame: Frame) -> Res<Value> {
-        if self.failure_is_local()
-            && let (code, home) = self.look_through(function, frame)?
-            && let Op::Bind(binder) = code.op
-            && binder.form == Binding::Function
-        {
-            let key = self.eval_settled(key, frame)?;
-            return self.apply_at(binder, key, home);
+        if self.lazy_functions || !self.failure_is_at_one_point() {
+            return Err(fail);
         }
-        Err(fail)
+        self.lazy_functions = true;
+        let function = self.eval(function, frame);
+        self.lazy_functions = false;
+        let (function, key) = (function?, self.eval(key, frame)?);
+        self.apply(function, key)
     }
 
     /// `function[key]`

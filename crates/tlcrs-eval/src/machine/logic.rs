@@ -86,6 +86,9 @@ impl<'p> Machine<'p> {
                 return Ok(false);
             }
             (a, b) = (self.settle(a)?, self.settle(b)?);
+            if let Some(equal) = self.equal_descriptions(a, b)? {
+                return Ok(equal);
+            }
         }
         self.compared(a.equals(b))
     }

@@ -22,7 +22,7 @@ impl<'p> Machine<'p> {
             return self.fits(set, element);
         }
         // A value that many states share is asked about again and again.
-        if self.optimise && element.is_permanent() && set.is_permanent() {
+        if self.uses_caches && element.is_permanent() && set.is_permanent() {
             return self.recall_membership(set, element, |machine| deeper(|| machine.fits(set, element)));
         }
         deeper(|| self.fits(set, element))
@@ -39,11 +39,14 @@ impl<'p> Machine<'p> {
             (Form::Interval, [low, high], n @ Some(_)) => Ok(low.as_int() <= n && n <= high.as_int()),
             (Form::Strings, ..) if element.kind() == Kind::Str => Ok(true),
             (Form::PowerSet, &[base], _) if element.is_set() => self.is_subset(element, base),
+            (Form::SubsetsOfSize, &[base, size], _) if element.is_set() => {
+                Ok(self.is_subset(element, base)? && Some(self.cardinality(element)? as i64) == size.as_int())
+            }
             (Form::Sequences | Form::Functions | Form::Product, parts, _) if is_function => {
                 self.function_fits(form, parts, element)
             }
-            (Form::Listed, items, _) => self.any(items, |machine, item| machine.equal(element, item)),
-            (Form::Union, [sets], _) => self.any(sets.items(), |machine, set| machine.contains(set, element)),
+            (Form::Listed, items, _) => self.any_part(items, |machine, item| machine.equal(element, item)),
+            (Form::Union, [sets], _) => self.any_part(sets.items(), |machine, set| machine.contains(set, element)),
             (Form::Intersection, &[a, b], _) => Ok(self.contains(a, element)? && self.contains(b, element)?),
             (Form::Difference, &[a, b], _) => Ok(self.contains(a, element)? && !self.contains(b, element)?),
             (Form::Filter, &[test, base], _) => {
@@ -103,17 +106,12 @@ impl<'p> Machine<'p> {
 
     #[inline]
     fn all_in(&mut self, elements: &[Value], set: Value) -> Res<bool> {
-        Ok(!self.any(elements, |machine, element| Ok(!machine.contains(set, element)?))?)
-    }
-
-    #[inline]
-    fn any(&mut self, items: &[Value], mut test: impl FnMut(&mut Self, Value) -> Res<bool>) -> Res<bool> {
-        for &item in items {
-            if test(self, item)? {
-                return Ok(true);
+        for &element in elements {
+            if !self.contains(set, element)? {
+                return Ok(false);
             }
         }
-        Ok(false)
+        Ok(true)
     }
 
     /// Whether a deferred filter takes an element of its base.

@@ -5,6 +5,7 @@
 
 use tlcrs_value::{Value, hash};
 
+use super::calls::CALL_DEPTH_LIMIT;
 use super::frame::Argument;
 use super::{Frame, Machine, Res};
 use crate::code::Memo;
@@ -37,6 +38,8 @@ struct Entry {
     value: Value,
     /// The generation of the arena that holds the value.
     generation: u64,
+    /// How deep the calls nested that computed it.
+    calls: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -94,7 +97,7 @@ impl<'p> Machine<'p> {
     /// A hash of the memo and all its inputs, unless it rests or some input has no value yet.
     #[inline(always)]
     fn key(&mut self, memo: &Memo<'p>, frame: Frame) -> Option<u64> {
-        if self.memos.is_resting(memo) {
+        if self.lazy_functions || self.memos.is_resting(memo) {
             return None;
         }
         let mut salt = u64::from(memo.id + 1) << 16;
@@ -124,6 +127,7 @@ impl<'p> Machine<'p> {
         (!value.is_loose() || value.is_permanent()).then_some(value)
     }
 
+    /// For a predicate that makes no calls.
     pub(super) fn recall_truth(&mut self, memo: &Memo<'p>, frame: Frame) -> Res<Value> {
         let Some(key) = self.key(memo, frame) else {
             return self.eval(memo.body, frame);
@@ -144,10 +148,18 @@ impl<'p> Machine<'p> {
         };
         let entry = self.memos.values.get(key).filter(|entry| entry.key == key);
         self.memos.count(memo, entry.is_some());
-        if let Some(entry) = entry.filter(|entry| entry.generation >= self.arena.generation()) {
+        // A hit stands for the calls that it spares, so that it never gets a recursion under the limit.
+        let usable =
+            |entry: &Entry| entry.generation >= self.arena.generation() && self.depth + entry.calls <= CALL_DEPTH_LIMIT;
+        if let Some(entry) = entry.filter(usable) {
+            self.deepest = self.deepest.max(self.depth + entry.calls);
             return Ok(entry.value);
         }
-        let mut value = self.eval(memo.body, frame)?;
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
+        let result = self.eval(memo.body, frame);
+        let calls = self.deepest - self.depth;
+        self.deepest = self.deepest.max(outer);
+        let mut value = result?;
         if value.is_loose() {
             return Ok(value);
         }
@@ -161,7 +173,7 @@ impl<'p> Machine<'p> {
             self.arena.keep();
             self.arena.generation()
         };
-        self.memos.values.set(key, Some(Entry { key, value, generation }));
+        self.memos.values.set(key, Some(Entry { key, value, generation, calls }));
         Ok(value)
     }
 

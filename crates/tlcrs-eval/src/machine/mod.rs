@@ -3,6 +3,7 @@
 mod amend;
 mod binders;
 mod calls;
+mod described;
 mod dispatch;
 mod entries;
 mod enumerate;
@@ -16,13 +17,14 @@ mod memory;
 mod random;
 mod sets;
 mod step;
+mod target;
 mod walk;
 
 use std::sync::Arc;
 
 use ahash::AHashMap;
 use tlcrs_engine::Position;
-use tlcrs_value::{Arena, Cell, Heap, Value};
+use tlcrs_value::{Arena, Cell, Heap, Kind, Value};
 
 pub(crate) use amend::MOST_EDITS;
 pub(crate) use dispatch::runner;
@@ -47,6 +49,7 @@ pub(crate) struct Machine<'p> {
     pub heap: &'p Heap,
     pub arena: Arena,
     pub optimise: bool,
+    uses_caches: bool,
     /// Where the search stands, for TLCGet.
     pub position: Position,
     /// What the standard modules keep between calls.
@@ -82,10 +85,15 @@ pub(crate) struct Machine<'p> {
     /// The position of the element that the latest loop over a set has reached.
     cursor: usize,
     depth: u32,
-    /// Whether a function is being computed in full.
-    in_function: bool,
+    /// The greatest `depth` since the innermost memo began to compute its result.
+    deepest: u32,
+    /// Whether a function with a recursion inside is being computed in full.
+    in_recursive_function: bool,
     /// Set once doing so has not ended. From then on only the points that are applied are computed.
-    defers_functions: bool,
+    defers_recursive_functions: bool,
+    /// Whether the `f` of an `f[x]` is being evaluated again, with its functions left unlisted if they
+    /// fail at some point.
+    lazy_functions: bool,
     failure: Option<Box<Failure>>,
     memos: Memos,
     /// The listed forms of permanent symbolic values.
@@ -102,6 +110,7 @@ impl<'p> Machine<'p> {
             heap: &context.store.heap,
             arena: Arena::default(),
             optimise: context.settings.optimise,
+            uses_caches: context.settings.uses_caches(),
             position: Position::default(),
             scratch: Scratch::new(context.settings.seed),
             fuel: u64::MAX,
@@ -119,8 +128,10 @@ impl<'p> Machine<'p> {
             next_reads: 0,
             cursor: 0,
             depth: 0,
-            in_function: false,
-            defers_functions: false,
+            deepest: 0,
+            in_recursive_function: false,
+            defers_recursive_functions: false,
+            lazy_functions: false,
             failure: None,
             memos: Memos::default(),
             listings: AHashMap::new(),
@@ -157,7 +168,18 @@ impl<'p> Machine<'p> {
     #[inline(always)]
     pub fn eval_settled(&mut self, code: Code<'p>, frame: Frame) -> Res<Value> {
         let value = self.eval(code, frame)?;
-        self.settle(value)
+        if value.kind() == Kind::Symbolic { self.settle_part(value) } else { Ok(value) }
+    }
+
+    #[inline(never)]
+    fn settle_part(&mut self, value: Value) -> Res<Value> {
+        match self.settle(value) {
+            Err(fail) if !value.is_set() && self.failure_is_local() => match self.lazy_functions {
+                true => Ok(value),
+                false => Err(self.failed_at_one_point(fail)),
+            },
+            settled => settled,
+        }
     }
 
     pub fn eval_root(&mut self, root: Root<'p>) -> Res<Value> {
@@ -259,7 +281,7 @@ impl<'p> Machine<'p> {
     #[inline]
     pub fn spend(&mut self, amount: usize) -> Res<()> {
         let Some(left) = self.fuel.checked_sub(amount as u64) else {
-            return Err(self.fail("This is too much work to do ahead of time."));
+            return Err(self.out_of_fuel());
         };
         self.fuel = left;
         Ok(())

@@ -91,10 +91,8 @@ impl<'p> Machine<'p> {
     pub fn union(&mut self, a: Value, b: Value) -> Res<Value> {
         let (a, b) = (self.operand(a)?, self.operand(b)?);
         match (a.kind(), b.kind()) {
-            (Kind::Set, Kind::Set) => {
-                let union = self.arena.union(a, b);
-                self.compared(union)
-            }
+            // Sets such as `1..3` and `{"none"}` have no union in order, but it can answer membership.
+            (Kind::Set, Kind::Set) if let Ok(union) = self.arena.union(a, b) => Ok(union),
             (Kind::Set, _) if a.items().is_empty() => Ok(b),
             (_, Kind::Set) if b.items().is_empty() => Ok(a),
             _ => {
@@ -141,9 +139,11 @@ impl<'p> Machine<'p> {
 
     #[inline]
     pub(super) fn insert(&mut self, set: Value, element: Value) -> Res<Value> {
-        if set.kind() == Kind::Set && element.kind() != Kind::Symbolic {
-            let grown = self.arena.insert(set, element);
-            return self.compared(grown);
+        if set.kind() == Kind::Set
+            && element.kind() != Kind::Symbolic
+            && let Ok(grown) = self.arena.insert(set, element)
+        {
+            return Ok(grown);
         }
         let single = self.set_of(&mut [element])?;
         self.union(set, single)
@@ -166,7 +166,10 @@ impl<'p> Machine<'p> {
             return Err(self.unexpected("each element of the operand of UNION to be a set", other));
         }
         if sets.items().iter().all(|set| set.kind() == Kind::Set) {
-            return self.union_of_listed(sets.items());
+            match self.union_of_listed(sets.items()) {
+                Err(_) if self.failure_is_local() => {}
+                union => return union,
+            }
         }
         Ok(self.arena.symbolic(Form::Union, &[sets]))
     }

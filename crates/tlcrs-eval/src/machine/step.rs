@@ -265,7 +265,7 @@ impl<'p> Machine<'p> {
         match (self.next_cell(variable), self.state()[variable as usize]) {
             (next, _) if next.is_empty() => Err(self.no_value(variable, "'")),
             (_, current) if current.is_empty() => Err(self.no_value(variable, "")),
-            (next, current) => Ok(next.hash() == current.hash()),
+            (next, current) => Ok(next.stands_for(current.origin())),
         }
     }
 

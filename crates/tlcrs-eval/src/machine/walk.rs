@@ -6,6 +6,7 @@ use tlcrs_model::{Binding, InstanceId};
 use tlcrs_value::{Cell, Form, Value, deeper};
 
 use super::frame::Argument;
+use super::target::Target;
 use super::{Frame, Machine, Res};
 use crate::code::{Binder, Code, Op, Root};
 use crate::facts::Traits;
@@ -94,6 +95,8 @@ impl<'p> Machine<'p> {
                     then = *next;
                     continue;
                 }
+                // Leaving out what is empty keeps the chain short however deep a recursion goes.
+                Then::Items([last], frame, next) => (*last, frame, *next),
                 Then::Items([code, rest @ ..], frame, next) => (*code, frame, Then::Items(rest, frame, next)),
                 Then::Frames(code, [frame, rest @ ..], next) => (code, *frame, Then::Frames(code, rest, next)),
             };
@@ -173,8 +176,9 @@ impl<'p> Machine<'p> {
                 return self.called(code, callee, args, frame, |m, body, inner| m.walk(body, inner, then, sink));
             }
             Op::Equal(target, _) | Op::In(target, _) | Op::SubsetEq(target, _) => {
-                if let Some(variable) = self.variable_of(target, frame)?.filter(|&v| !self.step.is_assigned(v)) {
-                    return self.assign_each(variable, code, frame, then, sink);
+                let target = self.target_of(target, frame)?;
+                if self.has_unassigned(&target) {
+                    return self.assign_each(&target, code, frame, then, sink);
                 }
             }
             Op::Unchanged(subject) => {
@@ -224,10 +228,11 @@ impl<'p> Machine<'p> {
         self.resume(&Then::Frames(binder.body, &frames, then), sink)
     }
 
-    /// `x' = e`, `x' \in e` or `x' \subseteq e`, where the variable has no value yet.
+    /// `x' = e`, `x' \in e` or `x' \subseteq e`, where the variable has no value yet. The same for a
+    /// tuple of variables.
     fn assign_each(
         &mut self,
-        variable: u32,
+        target: &Target<'p>,
         code: Code<'p>,
         frame: Frame,
         then: &Then<'_, 'p>,
@@ -239,31 +244,17 @@ impl<'p> Machine<'p> {
                 let base = self.eval(set, frame)?;
                 self.arena.symbolic(Form::PowerSet, &[base])
             }
-            Op::Equal(_, value) => return self.after(|m| m.assign_or_test(variable, value, frame), then, sink),
+            Op::Equal(_, value) => {
+                let assign = |machine: &mut Self| match *target {
+                    Target::Variable(variable) => machine.assign_or_test(variable, value, frame),
+                    _ => machine.eval(value, frame).and_then(|value| machine.assign_target(target, value)),
+                };
+                return self.after(assign, then, sink);
+            }
             _ => unreachable!("no other form assigns"),
         };
         let each = if self.scratch.random_order { Self::each_at_random } else { Self::each };
-        each(self, choices, &mut |machine, choice| {
-            let choice = machine.storable(choice)?;
-            let assign = |machine: &mut Self| {
-                machine.step.assign(variable, choice.into());
-                Ok(true)
-            };
-            machine.after(assign, then, sink)
-        })
-    }
-
-    /// The variable of the next state that the code stands for, if it stands for one.
-    fn variable_of(&mut self, code: Code<'p>, frame: Frame) -> Res<Option<u32>> {
-        let (code, frame) = self.look_through(code, frame)?;
-        match code.op {
-            Op::Next(variable) => Ok(Some(variable)),
-            Op::Var(variable) => Ok(self.primed.then_some(variable)),
-            Op::Prime(inner) => self.with_prime(true, |machine| machine.variable_of(inner, frame)),
-            Op::Mapped(cell, instance, _) if self.primed && self.step.fresh == Some(instance) => Ok(Some(cell)),
-            Op::Mapped(_, _, substitute) => self.variable_of(substitute, frame),
-            _ => Ok(None),
-        }
+        each(self, choices, &mut |machine, choice| machine.after(|m| m.assign_target(target, choice), then, sink))
     }
 
     /// `UNCHANGED subject`, which assigns the variables that it names.

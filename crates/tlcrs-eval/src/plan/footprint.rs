@@ -162,7 +162,9 @@ struct Survey<'p> {
     /// For each edit inside a row, the smallest aspect that is known to hold that row.
     rows_edited: Vec<Aspect>,
     /// Definitions share their code, so a node can be reached in many ways.
-    visited: AHashSet<*const Node<'p>>,
+    visited: AHashSet<(*const Node<'p>, bool)>,
+    /// Whether this code is only tested. `x' = e` then assigns nothing, and compares all of `x'`.
+    tested: bool,
 }
 
 fn variable(code: Code) -> Option<u32> {
@@ -209,9 +211,12 @@ impl<'p> Survey<'p> {
     }
 
     fn read(&mut self, code: Code<'p>) {
-        if self.visited.insert(code) {
+        let outer = self.tested;
+        self.tested |= code.plain;
+        if self.visited.insert((code, self.tested)) {
             deeper(|| self.read_operator(code));
         }
+        self.tested = outer;
     }
 
     fn read_operator(&mut self, code: Code<'p>) {
@@ -245,7 +250,7 @@ impl<'p> Survey<'p> {
                 self.sift(variable, sieve);
                 self.read(binder.body);
             }
-            Op::Assign(variable, value) if self.knows_step => {
+            Op::Assign(variable, value) if self.knows_step || self.tested => {
                 self.note(Aspect::Whole(variable));
                 self.read(value);
             }
@@ -253,7 +258,7 @@ impl<'p> Survey<'p> {
             Op::Keep(set) if self.knows_step => {
                 set.variables.iter().for_each(|&v| self.footprint.kept |= variable_bit(v))
             }
-            Op::Keep(_) if !code.plain => {}
+            Op::Keep(_) if !self.tested => {}
             Op::Lazy(place, body) => self.read_at(self.nesting - place.up, body),
             Op::Call(Callee::Known(function, link), args)
                 if code.plain

@@ -42,7 +42,7 @@ struct Draft<'p> {
 
 impl<'p> Plan<'p> {
     pub(super) fn add_block(&mut self, compiler: &mut Compiler<'p>, actions: &[Action<'p>]) {
-        let optimise = compiler.context.settings.optimise;
+        let optimise = compiler.context.settings.uses_caches();
         let spines: Vec<_> = actions.iter().map(|action| Spine::new(action.root, optimise)).collect();
         let footprints: Vec<Vec<_>> =
             spines.iter().map(|spine| spine.guards.iter().map(|guard| spine.footprint(guard)).collect()).collect();

@@ -41,15 +41,15 @@ pub(crate) struct Plan<'p> {
 
 impl<'p> Plan<'p> {
     pub fn new(compiler: &mut Compiler<'p>, program: &Program<'p>) -> Self {
-        let (variables, optimise) = (compiler.model.variables.len(), compiler.context.settings.optimise);
-        let invariants = Watch::new(&program.invariants, variables, optimise);
+        let (variables, caches) = (compiler.model.variables.len(), compiler.context.settings.uses_caches());
+        let invariants = Watch::new(&program.invariants, compiler);
         let examines_steps = !program.step_predicates().is_empty() || !program.subscripts().is_empty();
         let lens = Lens::new(variables);
         let mut plan = Plan { actions: Vec::new(), blocks: Vec::new(), examines_steps, steps: None, lens, invariants };
         for actions in program.actions.chunks(BLOCK) {
             plan.add_block(compiler, actions);
         }
-        plan.steps = (optimise && examines_steps).then(|| StepView::new(program, &mut plan.lens)).flatten();
+        plan.steps = (caches && examines_steps).then(|| StepView::new(program, &mut plan.lens)).flatten();
         plan
     }
 }

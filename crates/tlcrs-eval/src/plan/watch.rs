@@ -9,7 +9,8 @@ use tlcrs_value::Value;
 use super::footprint::Footprint;
 use super::separable::{Grain, grain};
 use super::{Aspect, Chosen, Lens, Recipe, Shortcut, shortcuts};
-use crate::code::{Binder, Bound, Op, Root, Screen, uncached};
+use crate::code::{Binder, Bound, Op, Root, Screen};
+use crate::lower::Compiler;
 use crate::split::Invariant;
 
 /// A body that costs less than this is evaluated sooner than it is looked up.
@@ -53,15 +54,28 @@ pub(crate) struct Instances<'p> {
 }
 
 impl<'p> Instances<'p> {
-    fn of(root: Root<'p>, lens: &mut Lens<'p>) -> Option<Self> {
-        let Op::Bind(&Binder { form: Binding::ForAll, bounds, body, .. }) = uncached(&root.code).op else {
-            return None;
+    fn of(root: Root<'p>, compiler: &mut Compiler<'p>, lens: &mut Lens<'p>) -> Option<Self> {
+        let mut caches = Vec::new();
+        let (bounds, body) = {
+            let mut code = root.code;
+            loop {
+                code = match code.op {
+                    Op::Let(own, body) => {
+                        caches.extend_from_slice(own);
+                        body
+                    }
+                    Op::Memo(memo) => memo.body,
+                    Op::Bind(&Binder { form: Binding::ForAll, bounds, body, .. }) => break (bounds, body),
+                    _ => return None,
+                }
+            }
         };
         let &[Bound { slot, tuple: None, domain, screen }] = bounds else {
             return None;
         };
         (body.facts.cost >= INSTANCE_COST).then(|| {
-            let (domain, body) = (Root { code: domain, ..root }, Root { code: body, ..root });
+            // The domain and the body run by themselves, so each needs the LETs above the quantifier.
+            let [domain, body] = [domain, body].map(|part| compiler.part_of(root, &caches, part));
             let footprint = Footprint::of(body, Some(slot));
             let recipe = lens.recipe(&footprint.aspects, &footprint.sieves);
             Self { domain, screen, body, recipe, chosen: footprint.chosen_by(slot, root) }
@@ -84,7 +98,8 @@ struct Readers {
 }
 
 impl<'p> Watch<'p> {
-    pub(super) fn new(invariants: &[Invariant<'p>], variables: usize, optimise: bool) -> Self {
+    pub(super) fn new(invariants: &[Invariant<'p>], compiler: &mut Compiler<'p>) -> Self {
+        let variables = compiler.model.variables.len();
         let count: usize = invariants.iter().map(|invariant| invariant.conjuncts.len()).sum();
         let mut watch = Self {
             conjuncts: Vec::new(),
@@ -98,7 +113,7 @@ impl<'p> Watch<'p> {
             variables: vec![Readers::default(); variables],
         };
         for (index, invariant) in invariants.iter().enumerate() {
-            invariant.conjuncts.iter().for_each(|&(root, _)| watch.add(root, index, optimise));
+            invariant.conjuncts.iter().for_each(|&(root, _)| watch.add(root, index, compiler));
         }
         if watch.run == 1 {
             watch.shortcuts = shortcuts::find(&watch.conjuncts, &mut watch.lens);
@@ -106,7 +121,8 @@ impl<'p> Watch<'p> {
         watch
     }
 
-    fn add(&mut self, root: Root<'p>, invariant: usize, optimise: bool) {
+    fn add(&mut self, root: Root<'p>, invariant: usize, compiler: &mut Compiler<'p>) {
+        let (optimise, caches) = (compiler.context.settings.optimise, compiler.context.settings.uses_caches());
         let bit = 1 << (self.conjuncts.len() / self.run);
         let footprint = (optimise && root.code.facts.is_function_of_inputs()).then(|| Footprint::of(root, None));
         self.all |= bit;
@@ -127,8 +143,9 @@ impl<'p> Watch<'p> {
             let is_alone = rest.iter().all(|aspect| aspect.variable() == first.variable());
             self.variables[first.variable() as usize].alone |= if is_alone { bit } else { 0 };
         }
-        let recipe = footprint.map(|footprint| self.lens.recipe(&footprint.aspects, &footprint.sieves));
-        let instances = recipe.as_ref().and_then(|_| Instances::of(root, &mut self.lens));
+        let recipe =
+            footprint.filter(|_| caches).map(|footprint| self.lens.recipe(&footprint.aspects, &footprint.sieves));
+        let instances = recipe.as_ref().and_then(|_| Instances::of(root, compiler, &mut self.lens));
         self.conjuncts.push(Conjunct { root, invariant, recipe, instances });
     }
 

@@ -1,12 +1,14 @@
 //! Splits a next-state relation into its actions, and labels them as TLC does.
 
+use std::rc::Rc;
+
 use tlcrs_model::{Binding, Builtin, ExprKind, Span};
-use tlcrs_value::{Datum, Value, deeper, hash};
+use tlcrs_value::{Datum, Value, deeper};
 
 use crate::code::Root;
 use crate::library::Part;
 use crate::lower::Compiler;
-use crate::lower::scope::{Env, Meaning, Name, Piece, Position};
+use crate::lower::scope::{Env, Meaning, Name, Piece, Position, Scope};
 use crate::{ActionLabel, Role, Subject};
 
 /// Past this many actions, quantifiers are left whole and walked at run time.
@@ -16,7 +18,7 @@ pub(crate) struct Action<'p> {
     pub root: Root<'p>,
     pub label: Label<'p>,
     /// The same for two actions that are the same text with the same values.
-    pub identity: u64,
+    pub identity: Vec<u64>,
     /// Whether it is a part of the next-state relation with no definition of its own.
     pub nameless: bool,
     /// Whether the config turns it off on purpose.
@@ -124,19 +126,41 @@ impl<'p> Compiler<'p> {
     }
 }
 
-pub(super) fn identity(piece: &Piece) -> u64 {
-    hash::entry(std::ptr::from_ref(piece.expr) as u64, env_identity(&piece.env))
+/// Spells out a piece: the address of its text, then what each name in its scope stands for.
+pub(super) fn identity(piece: &Piece) -> Vec<u64> {
+    let mut words = Vec::new();
+    spell_piece(piece, &mut Vec::new(), &mut words);
+    words
 }
 
-fn env_identity(env: &Env) -> u64 {
+fn spell_piece<'p>(piece: &Piece<'p>, seen: &mut Vec<*const Scope<'p>>, words: &mut Vec<u64>) {
+    words.push(std::ptr::from_ref(piece.expr) as u64);
+    spell_env(&piece.env, seen, words);
+}
+
+/// Arguments share their scopes, so a scope that was spelt before is given by its number.
+fn spell_env<'p>(env: &Env<'p>, seen: &mut Vec<*const Scope<'p>>, words: &mut Vec<u64>) {
     let scopes = std::iter::successors(env.as_ref(), |scope| scope.parent.as_ref());
-    scopes.flat_map(|scope| &scope.entries).fold(0, |sum, (_, meaning)| {
-        let own = match meaning {
-            Meaning::Const(value) => value.hash(),
-            Meaning::Argument(argument, _) => deeper(|| identity(argument)),
-            Meaning::Operator(def, env) => hash::entry(u64::from(def.0), deeper(|| env_identity(env))),
-            Meaning::Definition(..) | Meaning::Slot(_) | Meaning::Param(_) => 0,
-        };
-        hash::entry(sum, own)
-    })
+    for scope in scopes.filter(|scope| !scope.entries.is_empty()) {
+        if let Some(number) = seen.iter().position(|&known| known == Rc::as_ptr(scope)) {
+            return words.extend([0, number as u64]);
+        }
+        seen.push(Rc::as_ptr(scope));
+        for (_, meaning) in &scope.entries {
+            match meaning {
+                // A constant is permanent, so its word identifies it.
+                Meaning::Const(value) => words.extend([1, value.bits()]),
+                Meaning::Argument(argument, _) => {
+                    words.push(2);
+                    deeper(|| spell_piece(argument, seen, words));
+                }
+                Meaning::Operator(def, env) => {
+                    words.extend([3, u64::from(def.0)]);
+                    deeper(|| spell_env(env, seen, words));
+                }
+                Meaning::Definition(..) | Meaning::Slot(_) | Meaning::Param(_) => {}
+            }
+        }
+    }
+    words.push(4);
 }

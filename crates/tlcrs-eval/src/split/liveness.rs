@@ -67,17 +67,17 @@ pub(super) struct Builder<'c, 'p> {
     compiler: &'c mut Compiler<'p>,
     labelling: Labelling<'p>,
     /// The actions whose steps can stand in for those of a fairness condition, by identity.
-    actions: AHashMap<u64, usize>,
+    actions: AHashMap<Vec<u64>, usize>,
     subject: Subject,
 }
 
 impl<'c, 'p> Builder<'c, 'p> {
     pub fn new(compiler: &'c mut Compiler<'p>, actions: &[Action<'p>], subject: Subject) -> Self {
         let labelling = Labelling { fair_by_action: vec![Vec::new(); actions.len()], ..Labelling::default() };
-        // Under a VIEW, equal fingerprints do not mean equal successors.
-        let shares = compiler.context.settings.optimise && compiler.model.config.view.is_none();
+        // Steps are matched by 64 bits of their fingerprints, which under a VIEW do not tell them apart.
+        let shares = compiler.context.settings.uses_caches() && compiler.model.config.view.is_none();
         let usable = actions.iter().enumerate().filter(|(_, action)| shares && !action.root.code.facts.has_effects());
-        let actions = usable.map(|(index, action)| (action.identity, index)).collect();
+        let actions = usable.map(|(index, action)| (action.identity.clone(), index)).collect();
         Self { compiler, labelling, actions, subject }
     }
 

@@ -6,6 +6,7 @@ mod actions;
 mod liveness;
 mod premises;
 mod program;
+mod symmetric;
 mod temporal;
 
 use tlcrs_model::{Body, Bound, Builtin, Expr, ExprKind, Named, Span};

@@ -10,6 +10,7 @@ use crate::code::{Op, Root};
 use crate::facts::Traits;
 use crate::lower::Compiler;
 use crate::lower::scope::{Piece, Position};
+use crate::machine::shown;
 use crate::symmetry::Symmetry;
 use crate::{ErrorKind, Fault, Role, Subject};
 
@@ -40,6 +41,13 @@ pub(crate) struct Possible<'p> {
     pub is_action: bool,
 }
 
+/// What a spec consists of besides Init.
+#[derive(Default)]
+struct Behaviour<'p> {
+    next: Option<Piece<'p>>,
+    fairness: Waiting<'p>,
+}
+
 #[derive(Clone)]
 pub(crate) struct Check<'p> {
     pub root: Root<'p>,
@@ -60,7 +68,7 @@ impl<'p> Program<'p> {
     pub fn new(compiler: &mut Compiler<'p>) -> Result<Self, Fault> {
         let config = &compiler.model.config;
         let mut program = Program::default();
-        let assumed = program.add_behaviour(compiler)?;
+        let Behaviour { next, fairness } = program.add_behaviour(compiler)?;
         for named in &config.invariants {
             let (piece, subject) = compiler.named(named, Role::Invariant);
             program.add_invariant(compiler, &piece, subject)?;
@@ -81,9 +89,9 @@ impl<'p> Program<'p> {
         program.alias = checks(config.alias.as_slice(), Role::Setup).pop();
         program.periodic = checks(config.periodic.as_slice(), Role::Assumption).pop();
         program.possible = config.possible.iter().map(|named| possible(compiler, named)).collect::<Result<_, _>>()?;
-        program.fairness = assumed.iter().map(|(_, subject)| subject.clone()).collect();
-        program.add_liveness(compiler, assumed, required)?;
-        program.add_symmetry(compiler)?;
+        program.fairness = fairness.iter().map(|(_, subject)| subject.clone()).collect();
+        program.add_liveness(compiler, fairness, required)?;
+        program.add_symmetry(compiler, next)?;
         Ok(program)
     }
 
@@ -113,8 +121,8 @@ impl<'p> Program<'p> {
         shared.map(|shared| shared.changes.root).collect()
     }
 
-    /// Adds Init and the actions, and returns the spec's other conjuncts.
-    fn add_behaviour(&mut self, compiler: &mut Compiler<'p>) -> Result<Waiting<'p>, Fault> {
+    /// Adds Init and the actions, and returns the rest of the spec.
+    fn add_behaviour(&mut self, compiler: &mut Compiler<'p>) -> Result<Behaviour<'p>, Fault> {
         let config = &compiler.model.config;
         if let Some(named) = &config.specification {
             return self.add_specification(compiler, named);
@@ -148,10 +156,11 @@ impl<'p> Program<'p> {
             }
             (None, None) => {}
         }
-        Ok(Vec::new())
+        let next = config.next.as_ref().map(|named| compiler.named(named, Role::Next).0);
+        Ok(Behaviour { next, ..Behaviour::default() })
     }
 
-    fn add_specification(&mut self, compiler: &mut Compiler<'p>, named: &Named) -> Result<Waiting<'p>, Fault> {
+    fn add_specification(&mut self, compiler: &mut Compiler<'p>, named: &Named) -> Result<Behaviour<'p>, Fault> {
         let (spec, subject) = compiler.named(named, Role::Setup);
         let refuse = |kind, piece: &Piece, what: &str| {
             Err(refusal(kind, format!("The specification {} {what}", named.name), piece.expr.span, &subject))
@@ -184,7 +193,7 @@ impl<'p> Program<'p> {
         if init.is_empty() && model.variables.is_empty() && config.invariants.is_empty() && config.properties.is_empty()
         {
             // There are no states, and nothing is asked of any.
-            return Ok(Vec::new());
+            return Ok(Behaviour::default());
         }
         let (Some(first), Some(next)) = (init.first(), next) else {
             return refuse(ErrorKind::Misfit, &spec, "is not of the form Init /\\ [][Next]_v /\\ Fairness.");
@@ -197,7 +206,7 @@ impl<'p> Program<'p> {
         let name = compiler.name_of(first);
         self.init = Some(Check { root, subject: Subject { role: Role::Init, name, span, ..subject } });
         self.actions = compiler.actions(&next, "Action");
-        Ok(rest)
+        Ok(Behaviour { next: Some(next), fairness: rest })
     }
 
     fn add_invariant(&mut self, compiler: &mut Compiler<'p>, piece: &Piece<'p>, subject: Subject) -> Result<(), Fault> {
@@ -280,7 +289,7 @@ impl<'p> Program<'p> {
         Ok(())
     }
 
-    fn add_symmetry(&mut self, compiler: &mut Compiler<'p>) -> Result<(), Fault> {
+    fn add_symmetry(&mut self, compiler: &mut Compiler<'p>, next: Option<Piece<'p>>) -> Result<(), Fault> {
         let Some(named) = &compiler.model.config.symmetry else {
             return Ok(());
         };
@@ -296,7 +305,31 @@ impl<'p> Program<'p> {
         let Check { root, subject } = check(compiler, named, Role::Setup);
         let machine = &mut compiler.machine;
         let symmetry = machine.eval_root(root).and_then(|generators| Symmetry::new(machine, generators));
-        self.symmetry = symmetry.map_err(|fail| machine.fault(fail, &subject))?;
+        let Some(mut symmetry) = symmetry.map_err(|fail| machine.fault(fail, &subject))? else {
+            return Ok(());
+        };
+        // Init may single values out: what follows from a state follows, permuted, from its images too.
+        let config = &compiler.model.config;
+        let checked =
+            [&config.invariants, &config.properties, &config.constraints, &config.action_constraints, &config.possible];
+        let checked = checked.into_iter().flatten().chain(&config.view);
+        let formulas: Vec<_> = checked.map(|named| compiler.named(named, Role::Setup).0).chain(next).collect();
+        for (value, span) in compiler.constants_read(&formulas) {
+            let before = symmetry.order;
+            symmetry.keep_those_that_fix(value, &mut compiler.machine);
+            if symmetry.order < before {
+                compiler.context.notify(span, || {
+                    format!(
+                        "The spec reads the constant {}, which is changed by {} of the {before} permutations of \
+                         SYMMETRY {}. Those are not used, since they could hide a violation.",
+                        shown(value),
+                        before - symmetry.order,
+                        named.name,
+                    )
+                });
+            }
+        }
+        self.symmetry = (symmetry.order > 1).then_some(symmetry);
         Ok(())
     }
 }

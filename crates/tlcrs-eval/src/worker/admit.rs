@@ -31,9 +31,8 @@ pub(super) struct Keeper<'s, 'p> {
     /// The variables that each pending successor changes, end to end.
     writes: Vec<(u32, Cell)>,
     spare: Vec<Cell>,
-    /// For a spec that reads its own trace: each state as a record, with its parent's fingerprint.
-    ancestry: Option<AHashMap<u64, Option<u64>>>,
-    records: AHashMap<u64, Value>,
+    /// For a spec that reads its own trace: each state with its parent, as permanent records.
+    ancestry: Option<AHashMap<Value, Option<Value>>>,
     /// For such a spec too: the action of each pending successor.
     actions: Vec<Option<usize>>,
 }
@@ -42,6 +41,8 @@ pub(super) struct Keeper<'s, 'p> {
 struct Parent {
     level: u32,
     fingerprint: u64,
+    /// Its record, for a spec that reads its own trace.
+    record: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +75,6 @@ impl<'s, 'p> Keeper<'s, 'p> {
             writes: Vec::new(),
             spare: Vec::new(),
             ancestry: checker.traits.contains(Traits::HISTORY).then(AHashMap::new),
-            records: AHashMap::new(),
             actions: Vec::new(),
         }
     }
@@ -94,27 +94,24 @@ impl<'s, 'p> Keeper<'s, 'p> {
     /// Starts on the successors of the machine's current state.
     #[inline]
     pub fn begin(&mut self, machine: &mut Machine<'p>, fingerprint: u64) {
-        self.parents.push(Parent { level: machine.position.level, fingerprint });
+        let record = self.ancestry.is_some().then(|| self.recall_path(machine));
+        self.parents.push(Parent { level: machine.position.level, fingerprint, record });
         self.parent_cells.extend_from_slice(&machine.state()[..self.variables]);
-        if self.ancestry.is_some() {
-            self.recall_path(machine, fingerprint);
-        }
     }
 
     #[cold]
-    fn recall_path(&mut self, machine: &mut Machine<'p>, fingerprint: u64) {
+    fn recall_path(&mut self, machine: &mut Machine<'p>) -> Value {
         let record = machine.state_record();
-        self.records.insert(fingerprint, record);
         let path = &mut machine.scratch.path;
         if machine.context.settings.simulation {
             path.truncate(machine.position.level as usize - 1);
             path.push(record);
         } else if let Some(ancestry) = &mut self.ancestry {
-            ancestry.entry(fingerprint).or_default();
-            let line = std::iter::successors(Some(fingerprint), |state| *ancestry.get(state)?);
-            *path = line.map(|state| self.records[&state]).collect();
+            ancestry.entry(record).or_default();
+            *path = std::iter::successors(Some(record), |state| *ancestry.get(state)?).collect();
             path.reverse();
         }
+        record
     }
 
     /// Holds the machine's step. Returns its handle and the variables that it changes.
@@ -126,7 +123,7 @@ impl<'s, 'p> Keeper<'s, 'p> {
         let first = self.writes.len() as u32;
         let mut changed = 0;
         for (variable, cell) in machine.step.writes() {
-            if cell.hash() != machine.state()[variable as usize].hash() {
+            if !machine.state()[variable as usize].value().is_some_and(|old| cell.stands_for(old)) {
                 self.writes.push((variable, cell));
                 changed |= variable_bit(variable);
             }
@@ -199,8 +196,8 @@ impl<'s, 'p> Keeper<'s, 'p> {
         let (mut changed, mut due, risk) = (0, 0, self.proven.risk(step));
         for &(variable, cell) in &self.writes[writes] {
             let old = before[variable as usize];
-            if cell.hash() != old.hash() {
-                let known = cell.value().or_else(|| self.encoder.recall(variable as usize, cell.hash()));
+            if !old.value().is_some_and(|old| cell.stands_for(old)) {
+                let known = cell.value().or_else(|| self.encoder.recall(variable as usize, cell));
                 machine.state_mut()[variable as usize] =
                     known.or_else(|| machine.arena.build(cell)).map_or(Cell::EMPTY, Cell::from);
                 changed |= variable_bit(variable);
@@ -209,12 +206,12 @@ impl<'s, 'p> Keeper<'s, 'p> {
         }
         self.writes.truncate(held);
         self.encode(machine, out);
-        let Parent { level, fingerprint } = self.parents[parent as usize];
+        let Parent { level, fingerprint, record } = self.parents[parent as usize];
         machine.position.level = level;
         machine.scratch.reseed(fingerprint ^ changed);
         if let Some(ancestry) = &mut self.ancestry {
             machine.scratch.action = self.actions[handle.0 as usize];
-            ancestry.entry(super::identify::plain(&machine.state()[..self.variables])).or_insert(Some(fingerprint));
+            ancestry.entry(machine.state_record()).or_insert(record);
         }
         due
     }

@@ -63,11 +63,6 @@ pub(super) fn term(variable: usize, cell: Cell) -> u64 {
     hash::entry(variable as u64 + 1, cell.hash())
 }
 
-/// The fingerprint of a state, with no VIEW or SYMMETRY.
-pub(super) fn plain(state: &[Cell]) -> u64 {
-    state.iter().enumerate().fold(0, |sum, (variable, &cell)| sum.wrapping_add(term(variable, cell)))
-}
-
 impl<'s, 'p> Identifier<'s, 'p> {
     pub fn new(checker: &'s Checker<'p>) -> Self {
         let (program, context) = (&checker.program, &checker.context);

@@ -68,7 +68,8 @@ struct Generator<'s, 'p> {
 impl<'s, 'p> Worker<'s, 'p> {
     pub(crate) fn new(checker: &'s Checker<'p>) -> Self {
         let identifier = Identifier::new(checker);
-        let fence = Fence::new(&checker.program.constraints).unwrap_or_else(Fence::closed);
+        let fence = Fence::new(&checker.program.constraints).filter(|_| checker.context.settings.uses_caches());
+        let fence = fence.unwrap_or_else(Fence::closed);
         let needs = match checker.plan.steps {
             _ if !identifier.is_incremental() || fence.is_closed() || checker.observes_search() => Needs::Everything,
             _ if !checker.program.possible.is_empty() => Needs::Everything,

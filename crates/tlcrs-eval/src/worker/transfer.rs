@@ -13,8 +13,8 @@ impl Worker<'_, '_> {
             for cell in &self.machine.state()[..variables] {
                 exporter.write(cell.value().expect("a state of the model is complete"), bytes);
             }
-            self.clear();
         }
+        self.clear();
     }
 
     /// Returns nothing if the bytes are malformed.

@@ -29,7 +29,8 @@ impl<'s, 'p> Probes<'s, 'p> {
         let all = 0..checker.context.model.variables.len();
         let read = |mask: u64| all.clone().filter(|&variable| mask & variable_bit(variable as u32) != 0).collect();
         let probe = |premise: &'s Premise<'p>| {
-            let watched = premise.root.code.facts.watched_variables().filter(|_| checker.context.settings.optimise);
+            let watched =
+                premise.root.code.facts.watched_variables().filter(|_| checker.context.settings.uses_caches());
             Probe { premise, variables: watched.map(read), false_at: Vec::new() }
         };
         Self(checker.premises.iter().filter(|premise| !premise.settled.load(Relaxed)).map(probe).collect())

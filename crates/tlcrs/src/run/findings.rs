@@ -114,7 +114,6 @@ impl<'a> Findings<'a> {
 
     pub fn fault(&mut self, fault: Fault, stage: Stage, trace: Option<Trace>) {
         let verdict = match fault {
-            Fault::Exit => return self.end(Verdict::Exited),
             Fault::Violation(subject) => self.violation(&[&subject]),
             Fault::Error(error) => Verdict::Error(Failure::from_eval(&error, stage, &self.model.sources)),
         };

@@ -49,7 +49,7 @@ pub(crate) fn evaluate(
     Checker::new(&model, &settings, &store, print).and_then(|checker| checker.evaluate(body)).map_err(|fault| {
         match fault {
             Fault::Error(error) => Failure::from_eval(&error, Stage::Outside, &model.sources),
-            Fault::Exit | Fault::Violation(_) => Failure::other("the expression ended the run"),
+            Fault::Violation(_) => Failure::other("the expression is false"),
         }
     })
 }

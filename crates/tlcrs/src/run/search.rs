@@ -272,7 +272,7 @@ impl Search<'_, '_, '_> {
             Stop::Interrupted => Verdict::Incomplete(Limit::Interrupt),
             // That is what it comes to for another host, unless it hears the result from host 0.
             Stop::Lost(_) | Stop::Elsewhere => Verdict::Incomplete(Limit::Cluster),
-            Stop::Fault { fault: Fault::Exit, .. } => Verdict::Exited,
+            Stop::Requested => Verdict::Exited,
             Stop::Fault { fault, trace, initial } => {
                 let is_verdict = matches!(fault, Fault::Violation(_));
                 self.fault(fault, &trace, initial);

@@ -140,7 +140,7 @@ impl<'a> Peers<'a> {
 
 fn reason<F>(stop: &Stop<F>) -> u8 {
     match stop {
-        Stop::Fault { .. } | Stop::Deadlock(_) | Stop::Liveness { .. } => VERDICT,
+        Stop::Fault { .. } | Stop::Deadlock(_) | Stop::Liveness { .. } | Stop::Requested => VERDICT,
         Stop::Failed(_) => FAILED,
         Stop::Interrupted => INTERRUPTED,
         Stop::Limit(limit) => {
