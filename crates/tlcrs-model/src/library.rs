@@ -121,6 +121,7 @@ pub(crate) const MODULES: &[BuiltIn] = &[
     module!("IOUtils", Versioned, Overrides::AllNatives,
         "IOUtils TLC Integers val compress compressed value dest options r exitValue stdout stderr \
          src command env parameters str i n width s acc z"),
+    module!("_Possible", Optional),
     module!("TLAPS", StandIn),
     module!("NaturalsInduction", StandIn),
     module!("WellFoundedInduction", StandIn),

@@ -5,7 +5,7 @@ use crate::instantiate::Instantiator;
 use crate::level_check::check_levels;
 use crate::program::{Kind, ModuleId, OpId};
 use crate::resolve::Unknown;
-use crate::{Class, Config, ConfigFile, Diagnostic, Extras, Named, Span};
+use crate::{Config, ConfigFile, Extras, Named, Span};
 use tlcrs_syntax::ast::Ident;
 
 /// A definition that the config names, and how it enters the model's [`Config`].
@@ -64,9 +64,6 @@ impl Binder {
     fn check_sections(&mut self, config: &ConfigFile) {
         if let (Some(_), Some(other)) = (&config.specification, config.init.as_ref().or(config.next.as_ref())) {
             self.report(misfit(other.span, "a config has either SPECIFICATION, or INIT and NEXT, but not both"));
-        }
-        if let Some(name) = &config.rl_reward {
-            self.report(Diagnostic::new(Class::Unsupported, name.span, "_RL_REWARD is not supported"));
         }
     }
 

@@ -30,6 +30,9 @@ const REFUSED_SETTINGS: [(&str, &str); 2] = [
     ("user.dir", "start tlcrs in that folder"),
 ];
 
+/// The property that lists the classes which register Java overrides. It is its own default.
+const OVERRIDES: &str = "tlc2.overrides.TLCOverrides";
+
 /// The properties of a command line. As in Java, the last value of each counts.
 #[derive(Default)]
 pub struct Properties {
@@ -82,6 +85,9 @@ fn meaning(name: &str, value: &str) -> Result<Option<(&'static str, String)>, &'
     let seconds = || value.parse::<i64>().map_err(|_| "its value must be a whole number of seconds");
     Ok(match name {
         _ if value.is_empty() => None,
+        OVERRIDES if std::env::split_paths(value).any(|class| class.as_os_str() != OVERRIDES) => {
+            return Err("tlcrs cannot run Java overrides");
+        }
         "tlc2.TLC.stopAfter" => (seconds()? > 0).then(|| ("stop-after", format!("={value}s"))),
         "tlc2.TLC.progressInterval" => Some(("periodic-interval", format!("={}s", seconds()?.unsigned_abs().max(1)))),
         "tlc2.tool.queue.IStateQueue" => (value == "StateDeque").then(|| ("depth-first", String::new())),

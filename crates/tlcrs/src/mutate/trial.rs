@@ -119,6 +119,8 @@ pub fn restricted(model: &Model, goals: &[&Goal]) -> Model {
     model.config.invariants.retain(is_goal);
     model.config.properties.retain(is_goal);
     model.config.postconditions.clear();
+    model.config.possible.clear();
+    model.config.periodic = None;
     model.config.check_deadlock = Some(goals.contains(&&Goal::Deadlock));
     model
 }

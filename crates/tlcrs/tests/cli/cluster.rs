@@ -151,6 +151,16 @@ fn the_shipped_mutants_have_the_traces_of_one_machine() {
     assert_eq!(compared, 12);
 }
 
+#[test]
+fn what_is_possible_on_any_host_is_possible() {
+    let hosts = Hosts::new(Folder::new(""), 3);
+    hosts.folder.write("Grid.tla", GRID);
+    hosts.folder.write("Grid.cfg", "INIT Init NEXT Next CHECK_DEADLOCK FALSE _POSSIBLE Left Down");
+    hosts.run("Grid -postCondition _Possible!_PrintCounts").ends(0, "Left |-> 1").ends(0, "Down |-> 1");
+    hosts.folder.write("Grid.cfg", "INIT Init NEXT Next CHECK_DEADLOCK FALSE _POSSIBLE Left Never");
+    hosts.run("Grid").ends(10, "Postcondition Never");
+}
+
 const GRID: &str = r#"---- MODULE Grid ----
 EXTENDS Integers, TLC
 VARIABLES x, y

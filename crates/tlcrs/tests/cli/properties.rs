@@ -81,8 +81,12 @@ fn state_deque_searches_depth_first() {
 fn other_properties_that_change_the_result_are_refused_by_name() {
     let folder = seats("NEXT Sit");
     folder.run("-Dtlc2.tool.Simulator.rl=false -Dtlc2.tool.fp.FPSet.impl=x Seats").ends(0, SUCCESS);
-    for (name, value) in [("tlc2.tool.Simulator.rl", "true"), ("user.dir", "elsewhere"), ("tlc2.TLC.stopAfter", "soon")]
-    {
+    for (name, value) in [
+        ("tlc2.tool.Simulator.rl", "true"),
+        ("user.dir", "elsewhere"),
+        ("tlc2.overrides.TLCOverrides", "my.Overrides"),
+        ("tlc2.TLC.stopAfter", "soon"),
+    ] {
         folder.run(&format!("-D{name}={value} Seats")).ends(1, name);
     }
 }
@@ -133,6 +137,13 @@ fn a_postcondition_brings_its_module() {
     folder.run("Seats -postCondition After!Absent").ends(151, "does not define `Absent`");
     folder.run("Seats -postCondition Absent!Many").ends(150, "cannot find the module `Absent`");
     folder.run("Seats -postCondition Own!Fine").ends(151, "extra");
+}
+
+#[test]
+fn the_counts_of_possible_can_be_printed() {
+    let folder = seats("NEXT Sit _POSSIBLE Empty Sit");
+    let run = folder.run("Seats -postCondition _Possible!_PrintCounts");
+    run.ends(0, "Empty |-> 1").ends(0, "Sit |-> 24");
 }
 
 #[test]

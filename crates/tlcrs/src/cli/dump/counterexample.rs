@@ -47,19 +47,21 @@ fn module(counterexample: &Value, path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let name = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
     let (mut pending, mut constants) = (vec![counterexample], BTreeSet::new());
+    let mut modules = BTreeSet::from(["Integers", "TLC"]);
     while let Some(value) = pending.pop() {
         match value {
             Value::ModelValue(name) => _ = constants.insert(name.as_str()),
+            // Only for `Seq(S)`, since a model value may well be called `Head`.
+            Value::Symbolic(_) => _ = modules.insert("Sequences"),
             Value::Set(items) | Value::Tuple(items) => pending.extend(items),
             Value::Function(entries) => pending.extend(entries.iter().flat_map(|(key, value)| [key, value])),
             _ => {}
         }
     }
     let constants: String = constants.into_iter().map(|name| format!("CONSTANT {name}\n")).collect();
+    let imports: String = modules.into_iter().map(|name| format!("LOCAL INSTANCE {name}\n")).collect();
     let body = text::wrapped(counterexample);
-    format!(
-        "---- MODULE {name} ----\nLOCAL INSTANCE Integers\nLOCAL INSTANCE Sequences\nLOCAL INSTANCE TLC\n{constants}\nCounterExample ==\n{body}\n\n====\n"
-    )
+    format!("---- MODULE {name} ----\n{imports}{constants}\nCounterExample ==\n{body}\n\n====\n")
 }
 
 /// A graph: its nodes are `<<number, state>>`, and its edges `<<node, action, node>>`.
