@@ -39,7 +39,9 @@ pub fn search_depth_first<S: System>(
     let mut worker = system.worker();
     let mut stop = search.begin(&mut worker).and_then(|()| search.run(&mut worker)).err().unwrap_or(Stop::Exhausted);
     let complete = matches!(stop, Stop::Exhausted);
-    if let Some(question) = liveness.filter(|_| complete || matches!(stop, Stop::Limit(Limit::States | Limit::Depth))) {
+    if let Some(question) =
+        liveness.filter(|_| complete || matches!(stop, Stop::Requested | Stop::Limit(Limit::States | Limit::Depth)))
+    {
         stop = search.check_liveness(question, complete).err().unwrap_or(stop);
     }
     Outcome { stop, ..search.outcome }
@@ -110,6 +112,9 @@ impl<S: System> Search<'_, '_, S> {
     fn run(&mut self, worker: &mut S::Worker<'_>) -> Done<S> {
         let (mut out, mut reported, mut periodic) = (Expansion::default(), Instant::now(), Periodic::new());
         while let Some(node) = self.stack.pop() {
+            if self.system.asks_to_stop() {
+                return Err(Stop::Requested);
+            }
             let level = self.nodes[node as usize].level;
             if self.options.limits.max_depth.is_some_and(|most| level > most) {
                 return Err(Stop::Limit(Limit::Depth));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use tlcrs_engine::{Behaviours, Counts, Inputs, Liveness, Position, System, Worker as _};
+use tlcrs_engine::{Behaviours, Counts, Inputs, Liveness, Position, Step, System, Worker as _};
 use tlcrs_model::{Expr, Model};
 use tlcrs_value::{Cell, Datum};
 
@@ -119,13 +119,13 @@ impl<'p> Checker<'p> {
 
     /// The ALIAS of a trace's state. Its primes see the state after, or in the last state that one.
     /// An alias that fails, or is no record, gives a notice and leaves the state as it is.
-    pub fn alias(&self, trace: &[&[u64]], index: usize) -> Option<Variables> {
+    pub fn alias(&self, trace: &[&[u64]], steps: &[Step], index: usize) -> Option<Variables> {
         let alias = self.program.alias.as_ref()?;
         let reads_trace = alias.root.code.facts.traits.contains(Traits::HISTORY);
         let mut machine = self.machine_at(&trace[if reads_trace { 0 } else { index }..=index]);
         machine.position.level = index as u32 + 1;
         machine.scratch.in_trace = reads_trace;
-        machine.scratch.action = reads_trace.then(|| self.action_before(trace, index)).flatten();
+        machine.scratch.action = reads_trace.then(|| self.action_before(trace, steps, index)).flatten();
         machine.load(trace.get(index + 1).unwrap_or(&trace[index]));
         let next: Vec<Cell> = machine.state().to_vec();
         machine.load(trace[index]);
@@ -158,11 +158,13 @@ impl<'p> Checker<'p> {
         counts: &Counts,
         behaviours: &Behaviours,
         trace: &[&[u64]],
+        steps: &[Step],
     ) -> Result<(), Fault> {
         let postconditions = &self.program.postconditions;
         let trace = if postconditions.is_empty() { &[] } else { trace };
         let mut machine = self.machine_at(trace);
-        machine.scratch.counterexample = Some((1..trace.len()).map(|index| self.action_before(trace, index)).collect());
+        machine.scratch.counterexample =
+            Some((1..trace.len()).map(|index| self.action_before(trace, steps, index)).collect());
         machine.position = position_after(counts, behaviours);
         postconditions.iter().try_for_each(|check| require(&mut machine, check))
     }
@@ -172,15 +174,14 @@ impl<'p> Checker<'p> {
         self.context.take_notices()
     }
 
-    /// The first action that makes a trace's state from the one before it.
-    fn action_before(&self, trace: &[&[u64]], index: usize) -> Option<usize> {
-        let mut worker = self.worker();
+    /// The action that makes a trace's state from the one before it: the one that a simulation ran,
+    /// or else the first that can.
+    fn action_before(&self, trace: &[&[u64]], steps: &[Step], index: usize) -> Option<usize> {
+        let (from, mut worker) = (index.checked_sub(1)?, self.worker());
+        let (Step { seed, ordinal }, at) = (steps[from], Position { level: index as u32, ..Position::default() });
         worker.set_replaying(true);
-        worker.action_to(
-            trace[index.checked_sub(1)?],
-            &Position { level: index as u32, ..Position::default() },
-            trace[index],
-        )
+        seed.and_then(|seed| worker.simulated_action(trace[from], &at, seed, ordinal as usize, trace[index]))
+            .or_else(|| worker.action_to(trace[from], &at, trace[index]))
     }
 
     /// A machine in the last of these states, which knows them as its path.

@@ -31,6 +31,7 @@ INIT Init NEXT Grow CONSTRAINT Done POSTCONDITION Reached
 depth-first
 --- expect
 verdict: exited
+distinct: 121
 --- config
 SPECIFICATION Fair PROPERTY Moves
 --- options

@@ -10,13 +10,16 @@ Rest == n = 3 /\ n' = 4 /\ f' \subseteq 1..40
 Needle == n = 0 /\ UNCHANGED f /\ \E k \in n..5000 : k = 4321 /\ n' = k
 Either == n = 0 /\ UNCHANGED f /\ (n' = 1 \/ n' = 2 \/ n' = 3)
 Wide == n = 0 /\ UNCHANGED f /\ n' \in 1..100
+Cut == \E s \in (SUBSET (1..50)) \ {{}} : n' = n + 1 /\ f' \in {t \in SUBSET s : 1 \notin t}
+Kept == n < 4 /\ (n > 0 => 1 \notin f)
+After == TRUE
 Next == Draw \/ Rest
 Short == n < 4
 NotThird == n # 3
 Narrow == n \in {0, 77}
 ====
 --- config
-INIT Init NEXT Next INVARIANT Short
+INIT Init NEXT Next INVARIANT Short POSTCONDITION After
 --- options
 simulate: 1
 generate
@@ -47,3 +50,11 @@ generate
 --- expect
 verdict: deadlock
 last: n = 77
+--- config
+INIT Init NEXT Cut INVARIANT Kept
+--- options
+simulate: 1
+generate
+--- expect
+verdict: violated Kept
+trace: 5

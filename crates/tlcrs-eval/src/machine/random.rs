@@ -2,9 +2,9 @@
 //!
 //! Every choice is tried before a walk gives up, so an action without a step is really disabled.
 
-use tlcrs_value::Value;
+use tlcrs_value::{Form, Value, deeper};
 
-use super::enumerate::{Visit, exact_size};
+use super::enumerate::{Visit, exact_size, size_bound};
 use super::{Frame, Machine, Res};
 use crate::code::Bound;
 
@@ -12,6 +12,19 @@ use crate::code::Bound;
 const LARGEST_SHUFFLE: u64 = 256;
 /// After so many draws that lead nowhere, the set is gone through in order.
 const MOST_DRAWS: u64 = 1 << 16;
+
+/// The set that a difference, a filter or an intersection takes its elements from.
+fn base_of(set: Value) -> Option<Value> {
+    match (set.form()?, set.items()) {
+        (Form::Intersection, &[a, b]) => Some(if size_bound(a) <= size_bound(b) { a } else { b }),
+        (Form::Difference, &[base, _]) | (Form::Filter, &[_, base]) => Some(base),
+        _ => None,
+    }
+}
+
+fn size_to_draw_from(set: Value) -> Option<u64> {
+    std::iter::successors(Some(set), |&set| base_of(set)).last().and_then(exact_size)
+}
 
 impl<'p> Machine<'p> {
     /// Visits the items in a random order, and says whether it reached the end.
@@ -32,16 +45,27 @@ impl<'p> Machine<'p> {
 
     /// [`Machine::each`] in a random order. An element may be visited more than once.
     pub(super) fn each_at_random(&mut self, set: Value, visit: Visit<'_, 'p>) -> Res<bool> {
-        let Some(size) = exact_size(set).filter(|&size| size > LARGEST_SHUFFLE) else {
+        let Some(size) = size_to_draw_from(set).filter(|&size| size > LARGEST_SHUFFLE) else {
             let elements = self.elements(set)?;
             return self.each_shuffled(elements, visit);
         };
         for _ in 0..size.min(MOST_DRAWS) {
-            if !self.transient(|machine| machine.random_element(set).and_then(|element| visit(machine, element)))? {
+            if !self.transient(|machine| machine.draw(set)?.map_or(Ok(true), |element| visit(machine, element)))? {
                 return Ok(false);
             }
         }
         self.each(set, visit)
+    }
+
+    /// A random element of the set that this one is cut out of, if this one has it too.
+    fn draw(&mut self, set: Value) -> Res<Option<Value>> {
+        let Some(base) = base_of(set) else {
+            return self.random_element(set).map(Some);
+        };
+        let Some(element) = deeper(|| self.draw(base))? else {
+            return Ok(None);
+        };
+        Ok(self.contains(set, element)?.then_some(element))
     }
 
     /// [`Machine::each_binding`] in a random order.

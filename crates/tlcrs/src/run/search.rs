@@ -338,7 +338,8 @@ impl Search<'_, '_, '_> {
         counterexample: &engine::Trace,
     ) {
         let states: Vec<&[u64]> = counterexample.states.iter().map(Vec::as_slice).collect();
-        if let Err(fault) = self.reader.checker.check_postconditions(counts, behaviours, &states) {
+        if let Err(fault) = self.reader.checker.check_postconditions(counts, behaviours, &states, &counterexample.steps)
+        {
             self.findings.fault(fault, Stage::Outside, None);
         }
     }

@@ -31,7 +31,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     pub fn trace(&self, trace: &engine::Trace) -> Option<Trace> {
         let stored: Vec<&[u64]> = trace.states.iter().map(Vec::as_slice).collect();
         let shown = |index| {
-            let alias = self.checker.alias(&stored, index);
+            let alias = self.checker.alias(&stored, &trace.steps, index);
             alias.unwrap_or_else(|| self.variables(stored[index]))
         };
         (!stored.is_empty()).then(|| self.path(trace, shown))

@@ -149,9 +149,11 @@ fn the_counts_of_possible_can_be_printed() {
 #[test]
 fn a_dumped_trace_is_a_module() {
     let folder = seats("NEXT Sit INVARIANT Empty");
+    folder.write("Seats.tla", SPEC.replace("clock = 0", r#"clock = ("IF" :> -1)"#));
     folder.run("Seats -dumpTrace tla out/Found.tla").ends(12, "written");
     folder.write("Found.cfg", "CONSTANT a = a");
     folder.run("eval CounterExample.state out/Found.tla -config Found.cfg").ends(0, "seated |-> {a}");
+    assert!(folder.read("out/Found.tla").contains(r#"("IF" :> -1)"#));
 }
 
 #[test]

@@ -60,8 +60,24 @@ fn module(counterexample: &Value, path: &Path) -> String {
     }
     let constants: String = constants.into_iter().map(|name| format!("CONSTANT {name}\n")).collect();
     let imports: String = modules.into_iter().map(|name| format!("LOCAL INSTANCE {name}\n")).collect();
-    let body = text::wrapped(counterexample);
+    let body = text::wrapped(&without_keywords(counterexample));
     format!("---- MODULE {name} ----\n{imports}{constants}\nCounterExample ==\n{body}\n\n====\n")
+}
+
+/// Keeps a key that might be a keyword, such as `"IF"`, from being written as a field's name.
+fn without_keywords(value: &Value) -> Value {
+    let key = |key: &Value| match key {
+        Value::Str(text) if text.len() > 1 && !text.contains(char::is_lowercase) => Value::Symbolic(key.to_string()),
+        other => without_keywords(other),
+    };
+    stacker::maybe_grow(64 << 10, 1 << 20, || match value {
+        Value::Set(items) => Value::Set(items.iter().map(without_keywords).collect()),
+        Value::Tuple(items) => Value::Tuple(items.iter().map(without_keywords).collect()),
+        Value::Function(entries) => {
+            Value::Function(entries.iter().map(|(k, v)| (key(k), without_keywords(v))).collect())
+        }
+        atom => atom.clone(),
+    })
 }
 
 /// A graph: its nodes are `<<number, state>>`, and its edges `<<node, action, node>>`.

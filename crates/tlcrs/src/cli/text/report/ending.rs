@@ -113,6 +113,7 @@ impl Report {
     fn incomplete(&self, limit: Limit, shortage: Option<Shortage>) {
         let reason = match limit {
             Limit::Memory => &storage::out_of_memory(&self.options, shortage),
+            Limit::Time if self.options.time_box => "the time that stopAfter allows is up",
             Limit::Cluster => self.loss().map_or(limit.reason(), |(cause, _)| cause),
             _ => limit.reason(),
         };
