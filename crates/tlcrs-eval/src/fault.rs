@@ -82,6 +82,8 @@ pub enum ErrorKind {
     Recursion,
     /// Something that tlcrs cannot evaluate, or that no flag has allowed.
     Unsupported,
+    /// `AssertError` met an error for which TLC's text is not known.
+    UnknownTlcText,
     /// The config does not fit the spec, as when a PROPERTY is a bare action.
     Misfit,
 }

@@ -24,5 +24,5 @@ SubBag(B) ==
             ELSE LET e == CHOOSE e \in rest : TRUE
                      without == over[rest \ {e}]
                  IN without \cup {(e :> n) @@ part : n \in 1..B[e], part \in without}
-    IN over[DOMAIN B]
+    IN CASE IsABag(B) -> over[DOMAIN B]
 ====

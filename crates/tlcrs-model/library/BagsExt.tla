@@ -4,9 +4,10 @@ LOCAL INSTANCE Bags
 LOCAL INSTANCE Integers
 LOCAL INSTANCE Folds
 
-BagAdd(B, x) == B (+) SetToBag({x})
-BagRemove(B, x) == B (-) SetToBag({x})
+BagAdd(B, x) == IF x \in DOMAIN B THEN [B EXCEPT ![x] = @ + 1] ELSE B @@ (x :> 1)
 BagRemoveAll(B, x) == [kept \in DOMAIN B \ {x} |-> B[kept]]
+BagRemove(B, x) ==
+    IF x \notin DOMAIN B THEN B ELSE IF B[x] = 1 THEN BagRemoveAll(B, x) ELSE [B EXCEPT ![x] = @ - 1]
 
 \* op(so far, element), once for each copy, from the least element up.
 FoldBag(op(_, _), base, B) == NATIVE

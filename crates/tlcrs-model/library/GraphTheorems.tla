@@ -1,4 +1,4 @@
 ---- MODULE GraphTheorems ----
 \* Stands in for a library of theorems, which only proofs use.
-EXTENDS Graphs, Integers
+EXTENDS Graphs, Sequences
 ====

@@ -1,8 +1,6 @@
 ---- MODULE Graphs ----
 \* A directed graph is a record: node is a set, and edge is a set of pairs of nodes.
-LOCAL INSTANCE Naturals
-LOCAL INSTANCE Sequences
-LOCAL INSTANCE FiniteSets
+EXTENDS Naturals, Sequences, FiniteSets, SequencesExt, Relation
 
 LOCAL Graph(nodes, edges) == [node |-> nodes, edge |-> edges]
 LOCAL Flipped(edges) == {<<e[2], e[1]>> : e \in edges}
@@ -44,6 +42,7 @@ IsDag(G) == IsDirectedGraph(G) /\ ~HasCycle(G)
 \* The edges point towards the root.
 IsTreeWithRoot(G, root) ==
     /\ IsDirectedGraph(G)
+    /\ root \in G.node
     /\ \A n \in G.node : OutDegree(G, n) = IF n = root THEN 0 ELSE 1
     /\ \A n \in G.node : AreConnectedIn(n, root, G)
 

@@ -1,5 +1,5 @@
 ---- MODULE IOUtils ----
-\* The environment, text files and other programs.
+\* The environment, files and other programs.
 LOCAL INSTANCE TLC
 LOCAL INSTANCE Integers
 LOCAL INSTANCE Sequences
@@ -17,7 +17,7 @@ IOEnvExec(environment, command) == NATIVE
 IOExecTemplate(templates, values) == NATIVE
 IOEnvExecTemplate(environment, templates, values) == NATIVE
 
-\* These use a binary format of TLC's own, and cannot be evaluated.
+\* One value in TLC's binary format, which may be compressed with gzip.
 IOSerialize(value, file, compress) == NATIVE
 IODeserialize(file, compressed) == NATIVE
 ====

@@ -7,4 +7,10 @@ NatInductiveDefConclusion(f, first, Step(_, _)) ==
 
 NatInductiveDefHypothesis(f, first, Step(_, _)) ==
     f = CHOOSE g : NatInductiveDefConclusion(g, first, Step)
+
+FiniteNatInductiveDefConclusion(f, first, Step(_, _), from, to) ==
+    f = [n \in from..to |-> IF n # from THEN Step(f[n - 1], n) ELSE first]
+
+FiniteNatInductiveDefHypothesis(f, first, Step(_, _), from, to) ==
+    f = CHOOSE g : FiniteNatInductiveDefConclusion(g, first, Step, from, to)
 ====

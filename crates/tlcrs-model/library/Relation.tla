@@ -1,6 +1,7 @@
 ---- MODULE Relation ----
 \* A relation R on S is a function from pairs to Booleans. Each test also has a form, ...Under, that
 \* takes the relation as an operator.
+EXTENDS Naturals, FiniteSets
 
 IsReflexiveUnder(op(_, _), S) == \A a \in S : op(a, a)
 IsIrreflexiveUnder(op(_, _), S) == ~\E a \in S : op(a, a)

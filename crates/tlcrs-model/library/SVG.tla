@@ -3,10 +3,10 @@
 EXTENDS Naturals, Sequences, SequencesExt, Integers, TLC, FiniteSets
 LOCAL IO == INSTANCE IOUtils
 
-LOCAL Element(tag, attributes, inside, text) ==
+SVGElem(tag, attributes, inside, text) ==
     [name |-> tag, attrs |-> attributes, children |-> inside, innerText |-> text]
 LOCAL Spelled(numbers) == [key \in DOMAIN numbers |-> ToString(numbers[key])]
-LOCAL Shape(tag, numbers, attributes) == Element(tag, Spelled(numbers) @@ attributes, <<>>, "")
+LOCAL Shape(tag, numbers, attributes) == SVGElem(tag, Spelled(numbers) @@ attributes, <<>>, "")
 
 Line(xa, ya, xb, yb, attributes) == Shape("line", [x1 |-> xa, y1 |-> ya, x2 |-> xb, y2 |-> yb], attributes)
 Circle(x, y, radius, attributes) == Shape("circle", [cx |-> x, cy |-> y, r |-> radius], attributes)
@@ -14,17 +14,17 @@ Rect(x, y, w, h, attributes) == Shape("rect", [x |-> x, y |-> y, width |-> w, he
 Image(x, y, w, h, link, attributes) ==
     [Rect(x, y, w, h, "xlink:href" :> link @@ attributes) EXCEPT !.name = "image"]
 Text(x, y, text, attributes) == [Shape("text", [x |-> x, y |-> y], attributes) EXCEPT !.innerText = text]
-Group(inside, attributes) == Element("g", attributes, inside, "")
-Svg(inside, attributes) == Element("svg", attributes, inside, "")
+Group(inside, attributes) == SVGElem("g", attributes, inside, "")
+Svg(inside, attributes) == SVGElem("svg", attributes, inside, "")
 
 SVGDoc(inside, x, y, w, h, attributes) ==
     LET box == FoldLeft(LAMBDA text, n : text \o " " \o ToString(n), ToString(x), <<y, w, h>>)
-        spaces == "xmlns" :> "http://www.w3.org/2000/svg" @@ "xmlns:xlink" :> "http://www.w3.org/1999/xlink"
-    IN Svg(<<inside>>, "viewBox" :> box @@ spaces @@ attributes)
+        spaces == "xmlns:xlink" :> "http://www.w3.org/1999/xlink" @@ "xmlns" :> "http://www.w3.org/2000/svg"
+    IN Svg(<<inside>>, spaces @@ "viewBox" :> box @@ attributes)
 
 SVGElemToString(element) == NATIVE
 SVGSerialize(element, prefix, frame) ==
-    IO!Serialize(SVGElemToString(element), prefix \o ToString(frame) \o ".svg", [format |-> "TXT"])
+    IO!Serialize(SVGElemToString(element), prefix \o IO!zeroPadN(frame, 3) \o ".svg", [format |-> "TXT"])
 
 \* Points are records with the fields x and y.
 \* The n-th of m points that are evenly spread on a circle.

@@ -1,7 +1,6 @@
 ---- MODULE SequencesExt ----
 \* Conversions, searches, edits and folds of sequences.
-EXTENDS Sequences, Naturals, FiniteSets, FiniteSetsExt, Folds, Functions, Bags
-LOCAL INSTANCE TLC
+EXTENDS Sequences, Naturals, FiniteSets, FiniteSetsExt, Folds, Functions, Bags, TLC
 
 ToSet(s) == NATIVE
 ToBag(s) == NATIVE
@@ -17,6 +16,8 @@ SeqOf(S, n) == UNION {TupleOf(S, length) : length \in 0..n}
 BoundedSeq(S, n) == SeqOf(S, n)
 
 Contains(s, e) == NATIVE
+\* It compares every two items, since `before` need not be transitive.
+IsSorted(s, before(_, _)) == \A early \in 1..Len(s) : \A late \in (early + 1)..Len(s) : before(s[early], s[late])
 \* The position in s of the first or last item that passes, or else 0.
 SelectInSeq(s, Test(_)) == NATIVE
 SelectLastInSeq(s, Test(_)) == NATIVE
@@ -40,7 +41,7 @@ RemoveFirstMatch(s, Test(_)) == NATIVE
 ReplaceAll(s, old, new) == [at \in DOMAIN s |-> IF s[at] = old THEN new ELSE s[at]]
 
 IsPrefix(s, t) == NATIVE
-IsStrictPrefix(s, t) == Len(s) < Len(t) /\ IsPrefix(s, t)
+IsStrictPrefix(s, t) == IsPrefix(s, t) /\ Len(s) < Len(t)
 IsSuffix(s, t) == Len(s) <= Len(t) /\ s = Drop(t, Len(t) - Len(s))
 IsStrictSuffix(s, t) == Len(s) < Len(t) /\ IsSuffix(s, t)
 Prefixes(s) == {Take(s, n) : n \in 0..Len(s)}

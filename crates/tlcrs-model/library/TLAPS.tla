@@ -67,6 +67,8 @@ Z3T(seconds) == TRUE
 ZenonT(seconds) == TRUE
 ZipperT(seconds) == TRUE
 veriTT(seconds) == TRUE
+CdotWrapper(Op(_)) == FALSE
+EnabledWrapper(Op(_)) == FALSE
 IsaM(tactic) == TRUE
 IsaMT(tactic, seconds) == TRUE
 ====

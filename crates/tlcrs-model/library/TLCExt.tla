@@ -5,7 +5,7 @@ LOCAL INSTANCE Integers
 
 \* a = b, and both are printed if they differ.
 AssertEq(a, b) == NATIVE
-\* Whether evaluating the expression fails.
+\* Whether evaluating the expression fails, and TLC's text for that error is the message.
 AssertError(message, expression) == NATIVE
 
 TLCGetOrDefault(register, default) == NATIVE
@@ -24,5 +24,6 @@ TLCCache(expression, key) == NATIVE
 TLCFP(value) == NATIVE
 TLCDefer(expression) == NATIVE
 PickSuccessor(automatic) == NATIVE
+\* The value of the root module's definition that has this name and no parameters.
 TLCEvalDefinition(name) == NATIVE
 ====

@@ -7,5 +7,6 @@ LOCAL INSTANCE TLC
 _TETrace == NATIVE
 _TEPosition ==
     LET last == Cardinality(DOMAIN _TETrace)
-    IN IF TLCGet("level") < last THEN TLCGet("level") + 1 ELSE last
+        level == TLCGet("level")
+    IN IF level >= last THEN last ELSE IF level > 0 THEN level ELSE 1
 ====

@@ -106,22 +106,34 @@ pub(crate) const MODULES: &[BuiltIn] = &[
     module!("Combinatorics", Versioned, Overrides::AllNatives, "Combinatorics Naturals factorial n choose k"),
     module!("DyadicRationals", Versioned, Overrides::AllNatives,
         "DyadicRationals p q d n m num den Reduce gcd r i Zero One Add Half"),
-    module!("Relation", Versioned, Overrides::Only(&[]), "Relation R S x op p y z N n"),
+    module!("Relation", Versioned, Overrides::Only(&[]), "Relation Naturals FiniteSets R S x op p y z N n"),
     module!("Graphs", Versioned, Overrides::Only(&["SimplePath", "AreConnectedIn", "IsStronglyConnected"]),
-        "Graphs G node edge H e Path p i m n C N u r f U V S x y"),
+        "Graphs Naturals Sequences FiniteSets SequencesExt Relation G node edge H e Path p i m n C N u r f U V S x y"),
     module!("UndirectedGraphs", Versioned, Overrides::AllNatives,
         "UndirectedGraphs G node edge e a b H Path p i base n choice E merge c m comp S s t"),
     module!("VectorClocks", Versioned, Overrides::AllNatives, ""),
     module!("Statistics", Versioned, Overrides::AllNatives, ""),
     module!("GraphViz", Versioned, Overrides::AllNatives, ""),
     module!("Quorum", Versioned),
-    module!("SVG", Versioned, Overrides::AllNatives, ""),
+    module!("SVG", Versioned, Overrides::AllNatives,
+        "SVG Naturals Sequences Integers TLC FiniteSets r1 r2 k name attrs children innerText Line x1 y1 \
+         x2 y2 Circle cx cy r Rect x y w h width height Text text Image href Group elem n m nodes edges \
+         options f from to segment svg format charset openOptions"),
     module!("CSV", Versioned, Overrides::AllNatives,
         "CSV TLC Integers template val file record delim headers columns delimiter n"),
     module!("IOUtils", Versioned, Overrides::AllNatives,
         "IOUtils TLC Integers val compress compressed value dest options r exitValue stdout stderr \
          src command env parameters str i n width s acc z"),
     module!("_Possible", Optional),
+    module!("HTML", Versioned, Overrides::Only(&[]),
+        "HTML Sequences SequencesExt string args f str x separator header body name value type children \
+         title id size text width height color events key file"),
+    module!("ShiViz", Optional, Overrides::Only(&[]), "ShiViz Integers Json TLC Toolbox host i pc p Host clock n sum F G d Clock"),
+    module!("DifferentialEquations", Optional, Overrides::Only(&[]),
+        "DifferentialEquations Reals Sequences r a b s e df f d n k g gg Integrate D i"),
+    module!("Apalache", Versioned, Overrides::Only(&[]), "Apalache Gen Guess Integers Sequences Skolem Expand Repeat"),
+    module!("Variants", Versioned, Overrides::Only(&[]), "Variants UNIT Variant t"),
+    module!("Option", Optional, Overrides::Only(&[]), "Option Apalache Variants Some None IsSome IsNone"),
     module!("TLAPS", StandIn),
     module!("NaturalsInduction", StandIn),
     module!("WellFoundedInduction", StandIn),
@@ -133,6 +145,7 @@ pub(crate) const MODULES: &[BuiltIn] = &[
     module!("FiniteSetsExtTheorems", StandIn),
     module!("FoldsTheorems", StandIn),
     module!("GraphTheorems", StandIn),
+    module!("QuorumTheorems", StandIn),
 ];
 
 type Parsed = Result<Arc<ast::Module>, SyntaxError>;

@@ -44,6 +44,8 @@ pub struct Model {
     pub mapped: Vec<MappedVariable>,
     /// Every name and string, once, in the order that ranks strings and model values.
     pub names: Vec<String>,
+    /// The model values of the config, in the order written. TLC's binary files number them so.
+    pub model_values: Vec<String>,
     /// The ASSUMEs to check, in order.
     pub assumptions: Vec<Expr>,
     /// What the config asks for.

@@ -92,6 +92,7 @@ impl Evaluation {
         use ErrorKind::*;
         match (&self.kind, self.role, self.stage) {
             (Misfit, ..) => 151,
+            (UnknownTlcText, ..) => 75,
             (Unsupported | Recursion, ..) => 255,
             (_, Role::Assumption | Role::Postcondition, _) => 10,
             (_, Role::Setup | Role::Liveness, _) => 255,

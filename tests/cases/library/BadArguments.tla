@@ -61,4 +61,4 @@ error: --allow-write
 constant: Case = 10
 --- expect
 verdict: error
-error: no way to evaluate IODeserialize
+error: Cannot read the file "state.bin"

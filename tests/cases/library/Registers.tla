@@ -6,10 +6,8 @@ ASSUME TLCSet("s:tag", {3}) /\ TLCGet("all:named") = ("s:tag" :> <<{3}>>) /\ TLC
 Cached(key) == TLCCache(Count, key)
 ASSUME Cached(1) = 2 /\ Cached(1) = 2 /\ Cached(2) = 3
 ASSUME AssertEq(1..2, {2, 1}) /\ ~AssertEq(41, 42)
-ASSUME AssertError("", <<>>[1]) /\ ~AssertError("", 1)
 ASSUME TLCModelValue("m") # "m" /\ TLCFP(1..2) = TLCFP({1, 2}) /\ TLCFP(1) # TLCFP(2)
 ====
 --- expect
 verdict: ok
 printed: 41
-warning: AssertError accepts any error

@@ -10,9 +10,9 @@ use crate::machine::{Machine, Res};
 
 pub(super) const NATIVES: &[Native] = &[
     Native::strict("EmptyBag", 0, |machine, _| Ok(machine.arena.tuple(&[]))),
-    Native::strict("IsABag", 1, |machine, args| {
-        let counts = machine.finite_function(args[0])?.items();
-        Ok(Value::bool(counts.iter().all(|count| count.as_int().is_some_and(|n| n > 0))))
+    Native::strict("IsABag", 1, |machine, args| match args[0].is_scalar() || args[0].is_set() {
+        true => Ok(Value::FALSE),
+        false => Ok(Value::bool(has_positive_counts(machine.finite_function(args[0])?))),
     }),
     Native::strict("BagToSet", 1, |machine, args| machine.domain(args[0])),
     Native::strict("SetToBag", 1, |machine, args| {
@@ -27,6 +27,11 @@ pub(super) const NATIVES: &[Native] = &[
     }),
     Native::strict("BagCardinality", 1, |machine, args| {
         let bag = machine.finite_function(args[0])?;
+        if !has_positive_counts(bag) {
+            let fail = machine.bad_argument("a bag", bag);
+            let template = "Applying BagCardinality to the following value,\nwhich is not a bag:\n{}";
+            return Err(machine.tlc_says(fail, template, &[bag]));
+        }
         machine.sum(bag.items())
     }),
     Native::strict("\\oplus", 2, |machine, args| add(machine, args[0], args[1])),
@@ -57,9 +62,14 @@ pub(super) const NATIVES: &[Native] = &[
     }),
     Native::strict("FoldBag", 3, |machine, args| {
         let mut folded = args[1];
-        for (element, count) in machine.finite_function(args[2])?.entries() {
+        let bag = machine.finite_function(args[2]);
+        let bag = bag.map_err(|fail| machine.tlc_wants(fail, "third argument of FoldBag", "a bag", args[2]))?;
+        for (element, count) in bag.entries() {
             if machine.integer(count)? <= 0 {
-                return Err(machine.bad_argument("a bag", args[2]));
+                let fail = machine.bad_argument("a bag", bag);
+                let template =
+                    "Applying FoldBag to the following value,\nwhich is not an element of Nat:\n{} (in: {}:>{})";
+                return Err(machine.tlc_says(fail, template, &[count, element, count]));
             }
             for _ in 0..machine.integer(count)? {
                 folded = machine.apply_operator(args[0], &[folded, element])?;
@@ -87,12 +97,30 @@ impl Machine<'_> {
     }
 }
 
+fn has_positive_counts(function: Value) -> bool {
+    function.items().iter().all(|count| count.as_int().is_some_and(|n| n > 0))
+}
+
+/// An argument that must be a bag, in listed form.
+fn bag_argument(machine: &mut Machine, place: &str, value: Value) -> Res<Value> {
+    match machine.finite_function(value)? {
+        bag if has_positive_counts(bag) => Ok(bag),
+        other => Err(machine.wrong_argument(place, "a bag", other)),
+    }
+}
+
 fn copies(machine: &mut Machine, element: Value, bag: Value) -> Res<i64> {
-    machine.lookup(bag, element)?.map_or(Ok(0), |count| machine.integer(count))
+    if let Some(count) = machine.lookup(bag, element)? {
+        return machine.integer(count);
+    }
+    // An element that cannot be compared with those of the bag is an error, as it is for `\in`.
+    let domain = machine.domain(bag)?;
+    machine.contains(domain, element).map(|_| 0)
 }
 
 fn add(machine: &mut Machine, a: Value, b: Value) -> Res<Value> {
-    let (a, b) = (machine.finite_function(a)?, machine.finite_function(b)?);
+    let a = bag_argument(machine, "first argument of (+)", a)?;
+    let b = bag_argument(machine, "second argument of (+)", b)?;
     if let &[count] = b.items() {
         let Some(at) = a.slot(b.key(0)) else {
             let grown = machine.arena.merge(a, b);

@@ -54,7 +54,7 @@ impl Machine<'_> {
     }
 
     /// Writes with one call, so that the lines of several workers do not mix.
-    pub(super) fn try_write_file(&mut self, file: Value, text: &str, mode: Mode) -> Res<io::Result<()>> {
+    pub(super) fn try_write_file(&mut self, file: Value, text: impl AsRef<[u8]>, mode: Mode) -> Res<io::Result<()>> {
         let path = self.path(file)?;
         if !self.context.settings.allow_write {
             let message = format!("The spec writes the file {file}, which needs --allow-write.");
@@ -67,12 +67,12 @@ impl Machine<'_> {
         let mut options = OpenOptions::new();
         options.create(true).write(true).append(mode == Mode::Append).truncate(mode == Mode::Replace);
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let written = folder.and_then(|()| options.open(&path)?.write_all(text.as_bytes()));
+        let written = folder.and_then(|()| options.open(&path)?.write_all(text.as_ref()));
         self.context.inputs.note_write(&path, written.is_ok());
         Ok(written)
     }
 
-    pub(super) fn write_file(&mut self, file: Value, text: &str, mode: Mode) -> Res<Value> {
+    pub(super) fn write_file(&mut self, file: Value, text: impl AsRef<[u8]>, mode: Mode) -> Res<Value> {
         let written = self.try_write_file(file, text, mode)?;
         written.map(|()| Value::TRUE).map_err(|error| self.fail(format!("Cannot write the file {file}: {error}.")))
     }

@@ -12,7 +12,12 @@ pub(super) const NATIVES: &[Native] = &[
 ];
 
 fn cardinality(machine: &mut Machine, args: &[Value]) -> Res<Value> {
-    let size = i64::try_from(machine.cardinality(args[0])?).ok().and_then(Value::int);
+    let template = "Attempted to compute cardinality of the value\n{}";
+    let size = machine.cardinality(args[0]).map_err(|fail| match args[0].form() {
+        None | Some(Form::Nat | Form::Int | Form::Strings) => machine.tlc_says(fail, template, args),
+        Some(_) => fail,
+    })?;
+    let size = i64::try_from(size).ok().and_then(Value::int);
     size.ok_or_else(|| {
         machine.raise(ErrorKind::Argument, format!("Overflow when computing the size of {}", shown(args[0])))
     })

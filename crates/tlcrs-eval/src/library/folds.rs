@@ -1,4 +1,4 @@
-//! The folds of Folds, Functions, FiniteSetsExt and SequencesExt, each in TLC's order.
+//! The folds of Folds, Functions, FiniteSetsExt, SequencesExt and Apalache, each in TLC's order.
 
 use tlcrs_value::{Form, Kind, Value};
 
@@ -11,25 +11,39 @@ pub(super) const NATIVES: &[Native] = &[
         fold_set(machine, args[0], args[1], args[2], |_, element| Ok(element))
     }),
     Native::strict("FoldFunctionOnSet", 4, |machine, args| {
+        if !args[2].is_function() && !args[2].form().is_some_and(Form::is_function) {
+            return Err(machine.wrong_argument("third argument of FoldFunctionOnSet", "a function", args[2]));
+        }
+        if !args[3].is_set() {
+            return Err(machine.wrong_argument("fourth argument of FoldFunctionOnSet", "a set", args[3]));
+        }
         fold_set(machine, args[0], args[1], args[3], |machine, key| machine.apply(args[2], key))
     }),
     Native::strict("FoldFunction", 3, fold_function),
     Native::strict("FoldSeq", 3, fold_function),
     Native::strict("FoldLeft", 3, |machine, args| {
-        let items = machine.sequence(args[2])?.items();
+        let items = machine.sequence_argument("third argument of FoldLeft", args[2])?.items();
         fold_left(machine, args[0], args[1], items.iter().copied())
     }),
     Native::strict("FoldLeftDomain", 3, |machine, args| {
-        let length = machine.sequence(args[2])?.items().len();
+        let length = machine.sequence_argument("third argument of FoldLeftDomain", args[2])?.items().len();
         fold_left(machine, args[0], args[1], (1..=length).map(Value::count))
     }),
     Native::strict("FoldRight", 3, |machine, args| {
-        let items = machine.sequence(args[1])?.items();
+        let items = machine.sequence_argument("second argument of FoldRight", args[1])?.items();
         fold_right(machine, args[0], args[2], items.iter().rev().copied())
     }),
     Native::strict("FoldRightDomain", 3, |machine, args| {
-        let length = machine.sequence(args[1])?.items().len();
+        let length = machine.sequence_argument("second argument of FoldRightDomain", args[1])?.items().len();
         fold_right(machine, args[0], args[2], (1..=length).rev().map(Value::count))
+    }),
+    Native::strict("ApaFoldSet", 3, |machine, args| {
+        let elements = machine.elements(args[2])?;
+        fold_left(machine, args[0], args[1], elements.iter().copied())
+    }),
+    Native::strict("ApaFoldSeqLeft", 3, |machine, args| {
+        let items = machine.sequence(args[2])?.items();
+        fold_left(machine, args[0], args[1], items.iter().copied())
     }),
 ];
 
@@ -44,7 +58,7 @@ fn fold_right(machine: &mut Machine, op: Value, base: Value, items: impl Iterato
 }
 
 fn fold_function(machine: &mut Machine, args: &[Value]) -> Res<Value> {
-    let results = machine.finite_function(args[2])?.items();
+    let results = machine.function_argument("third argument of FoldFunction", args[2])?.items();
     fold_right(machine, args[0], args[1], results.iter().copied())
 }
 

@@ -39,7 +39,7 @@ fn is_injective<'p>(machine: &mut Machine<'p>, args: &[Code<'p>], frame: Frame) 
     } else {
         let value = machine.eval(args[0], frame)?;
         let function = if value.form() == Some(Form::Product) { value.items()[0] } else { value };
-        for &result in machine.finite_function(function)?.items() {
+        for &result in machine.function_argument("argument of IsInjective", function)?.items() {
             results.push(machine.settle(result)?);
         }
     }

@@ -16,9 +16,9 @@ fn digraph(machine: &mut Machine, args: &[Value]) -> Res<Value> {
         dot += &format!("{number}[label={}];", label(machine, args[1], node)?);
     }
     for &edge in machine.elements(edges)? {
-        let ends = machine.sequence(edge)?.items().iter().map(|&end| machine.compared(nodes.search(end)));
+        let ends = machine.sequence(edge)?.items().iter().take(2).map(|&end| machine.compared(nodes.search(end)));
         let &[Ok(from), Ok(to)] = &ends.collect::<Res<Vec<_>>>()?[..] else {
-            return Err(machine.bad_argument("edges that are pairs of its nodes", edge));
+            return Err(machine.bad_argument("edges that start with two of its nodes", edge));
         };
         dot += &format!("{from}->{to}[label={}];", label(machine, args[2], edge)?);
     }

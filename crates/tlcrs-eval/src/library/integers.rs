@@ -85,7 +85,16 @@ impl Arithmetic {
             Self::Power => format!("Overflow when computing {a}^{b}"),
             Self::Divide | Self::Range => format!("Overflow when computing {a} \\div {b}"),
         };
-        machine.raise(ErrorKind::Argument, message)
+        let fail = machine.raise(ErrorKind::Argument, message);
+        let second = Value::int(b).expect("an operand fits");
+        match self {
+            Self::Divide if b == 0 => machine.tlc_says(fail, "The second argument of \\div is 0.", &[]),
+            Self::Modulo => machine.tlc_wants(fail, "second argument of %", "a positive number", second),
+            Self::Power if b < 0 => machine.tlc_wants(fail, "second argument of ^", "a natural number", second),
+            Self::Power if b == 0 => machine.tlc_says(fail, "0^0 is undefined.", &[]),
+            // TLC's integers have 32 bits, so it would have failed at an earlier step.
+            _ => fail,
+        }
     }
 }
 

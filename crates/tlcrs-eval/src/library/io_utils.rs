@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use tlcrs_value::Value;
 
 use super::files::{Mode, unquoted};
-use super::{Native, environment, json};
+use super::{Native, environment, json, value_stream};
 use crate::ErrorKind;
 use crate::facts::Traits;
 use crate::machine::{Machine, Res};
@@ -14,7 +14,10 @@ pub(super) const NATIVES: &[Native] = &[
     Native::strict("IOEnv", 0, |machine, _| Ok(environment::whole(machine))),
     Native::strict("atoi", 1, |machine, args| {
         let number = args[0].as_str().and_then(|text| text.parse().ok()).and_then(Value::int);
-        number.ok_or_else(|| machine.bad_argument("the digits of an integer, in a string", args[0]))
+        number.ok_or_else(|| {
+            let fail = machine.bad_argument("the digits of an integer, in a string", args[0]);
+            machine.tlc_wants(fail, "argument of atoi", "a string", args[0])
+        })
     }),
     Native::strict("zeroPadN", 2, |machine, args| {
         let (digits, width) = (machine.natural(args[0])?.to_string(), machine.natural(args[1])?);
@@ -27,6 +30,8 @@ pub(super) const NATIVES: &[Native] = &[
         false => machine.try_read_file(args[0]).map(|text| report(machine, text)),
     })
     .with(Traits::IMPURE),
+    Native::strict("IOSerialize", 3, value_stream::serialize).with(Traits::IMPURE),
+    Native::strict("IODeserialize", 2, value_stream::deserialize).with(Traits::IMPURE),
     Native::strict("IOExec", 1, |machine, args| execute(machine, None, args[0], None)).with(Traits::IMPURE),
     Native::strict("IOEnvExec", 2, |machine, args| execute(machine, Some(args[0]), args[1], None)).with(Traits::IMPURE),
     Native::strict("IOExecTemplate", 2, |machine, args| execute(machine, None, args[0], Some(args[1])))

@@ -13,13 +13,18 @@ pub(super) const NATIVES: &[Native] = &[
     Native::strict("ToJsonArray", 1, |machine, args| to_string(machine, args[0], Shape::Array)),
     Native::strict("ToJsonObject", 1, |machine, args| to_string(machine, args[0], Shape::Object)),
     Native::strict("JsonSerialize", 2, |machine, args| {
+        let value = machine.settle(args[1])?;
+        if !value.is_function() || value.kind() == Kind::Map && value.key(0).as_str().is_none() {
+            return Err(machine.wrong_argument("second argument of JsonSerialize", "a sequence or record", args[1]));
+        }
         let mut text = String::new();
         write(machine, args[1], Shape::Natural, &mut text)?;
         machine.write_file(args[0], &text, Mode::Replace)
     })
     .with(Traits::IMPURE),
     Native::strict("ndJsonSerialize", 2, |machine, args| {
-        let text = to_lines(machine, args[1])?;
+        let values = machine.sequence_argument("second argument of ndJsonSerialize", args[1])?;
+        let text = to_lines(machine, values)?;
         machine.write_file(args[0], &text, Mode::Replace)
     })
     .with(Traits::IMPURE),

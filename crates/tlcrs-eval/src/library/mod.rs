@@ -1,5 +1,6 @@
 //! The operators of the built-in modules that are written in Rust, in a file for each module or theme.
 
+mod assert_error;
 mod bags;
 mod csv;
 pub(crate) mod environment;
@@ -24,6 +25,7 @@ mod statistics;
 mod svg;
 mod tlc;
 mod tlc_ext;
+mod value_stream;
 mod vector_clocks;
 
 use tlcrs_model::{Body, Def};
@@ -33,6 +35,7 @@ use crate::code::Code;
 use crate::facts::Traits;
 use crate::machine::{Frame, Machine, Res, shown};
 
+pub(crate) use assert_error::TlcText;
 pub(crate) use integers::{Arithmetic, Comparison};
 pub(crate) use numbers::binomial;
 pub(crate) use outline::{Outline, Part};
@@ -99,7 +102,7 @@ pub(crate) fn find(def: &Def) -> Option<&'static Native> {
         "TLCExt" => &[tlc_ext::NATIVES],
         "Bags" | "BagsExt" => &[bags::NATIVES],
         "Randomization" => &[randomization::NATIVES],
-        "Folds" => &[folds::NATIVES],
+        "Folds" | "Apalache" => &[folds::NATIVES],
         "Functions" => &[functions::NATIVES, folds::NATIVES],
         "FiniteSetsExt" => &[finite_sets_ext::NATIVES, folds::NATIVES],
         "SequencesExt" => &[sequences_ext::NATIVES, folds::NATIVES],

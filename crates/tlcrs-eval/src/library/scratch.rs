@@ -11,6 +11,8 @@ pub(crate) struct Scratch {
     random: u64,
     /// Whether steps are being made again, and so print nothing.
     pub quiet: bool,
+    /// Whether an `AssertError` is evaluating its expression.
+    pub expects_error: bool,
     /// The places that this worker has warned of.
     pub warned: AHashSet<Span>,
     /// For a spec that reads its trace: the states up to the expanded one, as permanent records.
@@ -35,6 +37,7 @@ impl Scratch {
             seed,
             random: hash::mix(seed),
             quiet: false,
+            expects_error: false,
             warned: AHashSet::new(),
             path: Vec::new(),
             at_successor: false,

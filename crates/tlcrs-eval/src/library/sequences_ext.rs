@@ -26,7 +26,10 @@ pub(super) const NATIVES: &[Native] = &[
         let reversed: Vec<_> = machine.sequence(args[0])?.items().iter().rev().copied().collect();
         Ok(machine.arena.tuple(&reversed))
     }),
-    Native::strict("Contains", 2, |machine, args| Ok(Value::bool(position_of(machine, args[0], args[1])?.is_some()))),
+    Native::strict("Contains", 2, |machine, args| {
+        let sequence = machine.sequence_argument("argument of Contains", args[0])?;
+        Ok(Value::bool(position_of(machine, sequence, args[1])?.is_some()))
+    }),
     Native::strict("SelectInSeq", 2, |machine, args| select(machine, args[0], None, args[1], false)),
     Native::strict("SelectLastInSeq", 2, |machine, args| select(machine, args[0], None, args[1], true)),
     Native::strict("SelectInSubSeq", 4, |machine, args| {
@@ -128,7 +131,10 @@ fn without(machine: &mut Machine, sequence: Value, at: Option<usize>) -> Res<Val
 fn select(machine: &mut Machine, sequence: Value, bounds: Option<[Value; 2]>, test: Value, last: bool) -> Res<Value> {
     let items = machine.sequence(sequence)?.items();
     let mut range = match bounds {
-        Some([from, to]) => sequences::bounds(machine, sequence, from, to)?,
+        Some([from, to]) => {
+            let operator = if last { "SelectLastInSubSeq" } else { "SelectInSubSeq" };
+            sequences::bounds(machine, operator, sequence, from, to)?
+        }
         None => 0..items.len(),
     };
     while let Some(at) = if last { range.next_back() } else { range.next() } {

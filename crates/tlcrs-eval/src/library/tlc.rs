@@ -26,7 +26,8 @@ pub(super) const NATIVES: &[Native] = &[
         Ok(machine.arena.function(domain, &[result]))
     }),
     Native::strict("@@", 2, |machine, args| {
-        let (left, right) = (machine.finite_function(args[0])?, machine.finite_function(args[1])?);
+        let left = machine.function_argument("first argument of @@", args[0])?;
+        let right = machine.function_argument("second argument of @@", args[1])?;
         let merged = machine.arena.merge(left, right);
         machine.compared(merged)
     }),
@@ -118,9 +119,9 @@ fn assert(machine: &mut Machine, args: &[Value]) -> Res<Value> {
         return Ok(Value::TRUE);
     }
     let second = machine.printable(args[1])?;
-    let message =
-        format!("The first argument of Assert evaluated to FALSE; the second argument was:\n{}", shown(second));
-    Err(machine.raise(ErrorKind::Assert(Datum::of(second)), message))
+    let template = "The first argument of Assert evaluated to FALSE; the second argument was:\n{}";
+    let fail = machine.raise(ErrorKind::Assert(Datum::of(second)), template.replace("{}", &shown(second)));
+    Err(machine.tlc_says(fail, template, &[second]))
 }
 
 fn java_time(_: &mut Machine, _: &[Value]) -> Res<Value> {

@@ -2,6 +2,7 @@
 
 use tlcrs_value::Value;
 
+use super::assert_error::assert_error;
 use super::{Native, registers};
 use crate::ErrorKind;
 use crate::code::Code;
@@ -63,22 +64,6 @@ pub(super) const NATIVES: &[Native] = &[
         false => Err(machine.raise(ErrorKind::Unsupported, "tlcrs does not ask which successor to pick.")),
     }),
 ];
-
-/// The expected message is TLC's, so another one is worth a notice and no more.
-fn assert_error<'p>(machine: &mut Machine<'p>, args: &[Code<'p>], frame: Frame) -> Res<Value> {
-    let expected = machine.eval(args[0], frame).and_then(|expected| machine.text(expected))?;
-    let message = match machine.eval_settled(args[1], frame) {
-        Ok(_) => return Ok(Value::FALSE),
-        Err(fail) if machine.failure_is_local() => machine.take_message(fail),
-        Err(fail) => return Err(fail),
-    };
-    if message != expected {
-        let notice =
-            || format!("AssertError accepts any error, since tlcrs words them its own way. This one is: {message}");
-        machine.context.notify(args[1].facts.span, notice);
-    }
-    Ok(Value::TRUE)
-}
 
 /// Caching shows only where a constant expression has an effect. Others are left to the optimiser.
 fn cache<'p>(machine: &mut Machine<'p>, args: &[Code<'p>], frame: Frame) -> Res<Value> {

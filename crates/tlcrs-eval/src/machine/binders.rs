@@ -165,7 +165,12 @@ impl<'p> Machine<'p> {
             }
             Ok(chosen.is_none())
         })?;
-        chosen.ok_or_else(|| self.fail(format!("No element of {} satisfies this CHOOSE.", shown(set))))
+        chosen.ok_or_else(|| {
+            let fail = self.fail(format!("No element of {} satisfies this CHOOSE.", shown(set)));
+            let template = "Attempted to compute the value of an expression of form\n\
+                            CHOOSE x \\in S: P, but no element of S satisfied P.\n{at}";
+            self.tlc_says(fail, template, &[])
+        })
     }
 
     /// Keeps the element of `set` that is being visited. Those of a listed set are there already.

@@ -5,6 +5,7 @@ use tlcrs_value::{Incomparable, Value};
 
 use super::Machine;
 use crate::code::Code;
+use crate::library::TlcText;
 use crate::{Call, ErrorKind, EvalError, Fault, Subject};
 
 const LONGEST_VALUE: usize = 600;
@@ -24,6 +25,8 @@ pub(super) struct Failure {
     calls: Vec<Call>,
     /// Whether it came from one point of a function that was computed in full.
     at_one_point: bool,
+    /// What TLC may say of it, if an `AssertError` asks.
+    tlc_texts: Vec<TlcText>,
 }
 
 /// A value for a message, cut short if it is long.
@@ -52,7 +55,14 @@ impl<'p> Machine<'p> {
     }
 
     fn hold(&mut self, kind: Option<ErrorKind>, message: String) -> Fail {
-        self.failure = Some(Box::new(Failure { kind, message, span: None, calls: Vec::new(), at_one_point: false }));
+        self.failure = Some(Box::new(Failure {
+            kind,
+            message,
+            span: None,
+            calls: Vec::new(),
+            at_one_point: false,
+            tlc_texts: Vec::new(),
+        }));
         Fail(())
     }
 
@@ -83,7 +93,8 @@ impl<'p> Machine<'p> {
 
     #[cold]
     fn incomparable(&mut self, Incomparable(a, b): Incomparable) -> Fail {
-        self.fail(format!("Attempted to compare {} with {}.", shown(a), shown(b)))
+        let fail = self.fail(format!("Attempted to compare {} with {}.", shown(a), shown(b)));
+        self.tlc_says_incomparable(fail, a, b)
     }
 
     /// Places the failure at this node, unless an inner one has claimed it.
@@ -162,6 +173,19 @@ impl<'p> Machine<'p> {
     /// Takes the failure's message, and forgets the failure.
     pub fn take_message(&mut self, _: Fail) -> String {
         self.failure.take().map(|failure| failure.message).unwrap_or_default()
+    }
+
+    /// Adds a text to the failure, unless an inner node has claimed it.
+    pub fn add_tlc_text(&mut self, text: TlcText) {
+        if let Some(failure) = self.failure.as_mut().filter(|failure| failure.span.is_none()) {
+            failure.tlc_texts.push(text);
+        }
+    }
+
+    /// Takes the failure's message, place and TLC's texts, and forgets the failure.
+    pub fn take_failure(&mut self, _: Fail) -> (String, Option<Span>, Vec<TlcText>) {
+        let failure = self.failure.take().expect("a `Fail` comes with a failure");
+        (failure.message, failure.span, failure.tlc_texts)
     }
 
     /// Takes the failure, as one of evaluating this subject.

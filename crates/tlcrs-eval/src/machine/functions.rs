@@ -116,10 +116,11 @@ impl<'p> Machine<'p> {
     #[inline(never)]
     fn apply_slowly(&mut self, function: Value, key: Value) -> Res<Value> {
         self.lookup(function, key)?.ok_or_else(|| {
-            self.fail(match (key.as_str(), function.map_domain()) {
+            let fail = self.fail(match (key.as_str(), function.map_domain()) {
                 (Some(field), Some(_)) => format!("{} has no field \"{field}\".", shown(function)),
                 _ => format!("{} is not in the domain of {}.", shown(key), shown(function)),
-            })
+            });
+            self.tlc_says_outside_domain(fail, function, key)
         })
     }
 

@@ -42,7 +42,10 @@ impl<'p> Machine<'p> {
                 return Ok(result);
             }
         }
-        other.ok_or_else(|| self.fail("No guard of this CASE is true, and it has no OTHER."))
+        other.ok_or_else(|| {
+            let fail = self.fail("No guard of this CASE is true, and it has no OTHER.");
+            self.tlc_says(fail, "Attempted to evaluate a CASE with no conditions true.\n{at}", &[])
+        })
     }
 
     #[inline]

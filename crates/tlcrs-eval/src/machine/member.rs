@@ -62,7 +62,11 @@ impl<'p> Machine<'p> {
         if element.kind() == Kind::Model && element.model_type().is_none() {
             return Ok(false);
         }
-        Err(self.fail(format!("Attempted to check whether {} is an element of {}.", shown(element), set())))
+        let set = set();
+        let fail = self.fail(format!("Attempted to check whether {} is an element of {set}.", shown(element)));
+        let template = format!("Attempted to check if the value:\n{{}}\nis an element of {set}.");
+        let fail = self.tlc_says(fail, &template, &[element]);
+        Err(self.tlc_says(fail, "Attempted to {...}", &[]))
     }
 
     fn function_fits(&mut self, form: Form, parts: &[Value], function: Value) -> Res<bool> {

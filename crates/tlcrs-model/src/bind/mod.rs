@@ -23,6 +23,8 @@ pub(crate) struct Binder {
     redirects: Redirects,
     /// The strings and model values of the config, which rank first.
     names: Names,
+    /// The model values among them.
+    model_values: Names,
     /// The words of the caller's expressions.
     vocabularies: Vec<Vocabulary>,
     /// The constants that a definition replaces, with where it does.
@@ -54,6 +56,7 @@ impl Binder {
             root,
             redirects: Redirects::default(),
             names: Names::default(),
+            model_values: Names::default(),
             vocabularies: Vec::new(),
             must_be_constant: Vec::new(),
         }
@@ -104,7 +107,7 @@ impl Binder {
         let (program, sources) = (&self.resolver.program, &self.resolver.loader.map);
         let variables = order::variables(program, self.root);
         let text_length = sources.iter().map(|(_, source)| source.text.len()).sum();
-        let mut instantiator = Instantiator::new(program, &variables, text_length);
+        let mut instantiator = Instantiator::new(program, self.root, &variables, text_length);
         let reached = reach(program, self.root, &mut instantiator);
         let replaced = self.must_be_constant.iter().map(|&(op, span)| Some((instantiator.copy_of(op)?, span)));
         let replaced: Vec<_> = replaced.flatten().collect();
@@ -112,6 +115,7 @@ impl Binder {
         self.resolver.diagnostics.extend(errors.into_iter().chain(constant_errors(&model, &replaced)));
         self.resolver.finish()?;
         model.names = order::names(program, self.root, self.names, &self.vocabularies, &model);
+        model.model_values = self.model_values.into_iter().collect();
         model.root = program[self.root].name.clone();
         model.sources = self.resolver.loader.map;
         model.warnings = self.resolver.diagnostics;

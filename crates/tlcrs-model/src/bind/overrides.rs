@@ -58,7 +58,7 @@ impl Binder {
     }
 
     fn assign<'c>(&mut self, entry: &'c Entry, value: &'c Value, changes: &mut Changes<'c>) -> Option<()> {
-        entry.args.iter().chain([value]).for_each(|value| rank(value, &mut self.names));
+        entry.args.iter().chain([value]).for_each(|value| rank(value, &mut self.names, &mut self.model_values));
         let module = self.scope_of(entry)?;
         let ignored = |mut error: Box<Diagnostic>| {
             error.class = Class::Warning;
@@ -225,11 +225,17 @@ impl Binder {
 }
 
 /// Adds a value's names in the order written.
-fn rank(value: &Value, names: &mut Names) {
+fn rank(value: &Value, names: &mut Names, model_values: &mut Names) {
     crate::deep(|| match &value.kind {
-        ValueKind::String(name) | ValueKind::ModelValue(name) => _ = names.insert(name.clone()),
-        ValueKind::Set(items) | ValueKind::Tuple(items) => items.iter().for_each(|item| rank(item, names)),
-        ValueKind::Record(fields) => fields.iter().for_each(|(_, item)| rank(item, names)),
+        ValueKind::String(name) => _ = names.insert(name.clone()),
+        ValueKind::ModelValue(name) => {
+            names.insert(name.clone());
+            model_values.insert(name.clone());
+        }
+        ValueKind::Set(items) | ValueKind::Tuple(items) => {
+            items.iter().for_each(|item| rank(item, names, model_values))
+        }
+        ValueKind::Record(fields) => fields.iter().for_each(|(_, item)| rank(item, names, model_values)),
         ValueKind::Boolean(_) | ValueKind::Integer(_) | ValueKind::Range(..) => {}
     });
 }

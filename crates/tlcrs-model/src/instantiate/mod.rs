@@ -2,10 +2,11 @@
 //! that changes it, with the instance's constants and variables replaced.
 
 mod affected;
+mod by_name;
 mod context;
 mod copy;
 
-use crate::program::{BinderId, ImportId, Kind, Meaning, OpId, Program};
+use crate::program::{BinderId, ImportId, Kind, Meaning, ModuleId, OpId, Program};
 use crate::term::{Callee, Form, Term};
 use crate::{
     Body, Class, Def, DefId, Diagnostic, Expr, ExprKind, LocalId, MappedId, MappedVariable, Model, Operator, Span,
@@ -20,6 +21,7 @@ const MAX_GROWTH: usize = 3_000_000;
 
 pub(crate) struct Instantiator<'p> {
     program: &'p Program,
+    root: ModuleId,
     pub model: Model,
     pub errors: Vec<Diagnostic>,
     affected: Affected<'p>,
@@ -37,10 +39,11 @@ pub(crate) struct Instantiator<'p> {
 
 impl<'p> Instantiator<'p> {
     /// `text_length` is that of all sources, which bounds the number of expressions in them.
-    pub fn new(program: &'p Program, variables: &[OpId], text_length: usize) -> Self {
+    pub fn new(program: &'p Program, root: ModuleId, variables: &[OpId], text_length: usize) -> Self {
         let variable = |&op: &OpId| Variable { name: program[op].name.clone(), span: program[op].span };
         Self {
             program,
+            root,
             model: Model { variables: variables.iter().map(variable).collect(), ..Model::default() },
             errors: Vec::new(),
             affected: Affected::new(program),
@@ -102,6 +105,11 @@ impl<'p> Instantiator<'p> {
         let program = self.program;
         if program[op].nested {
             return ExprKind::Apply(Operator::Def(self.nested[&op]), args);
+        }
+        if let [name] = &args[..]
+            && self.evaluates_by_name(op)
+        {
+            return self.definition_by_name(name, span);
         }
         if program[op].is_declared() {
             let replacing = self
