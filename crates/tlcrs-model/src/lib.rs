@@ -22,6 +22,7 @@ mod library;
 mod loader;
 mod model;
 mod order;
+mod pluscal;
 mod program;
 mod resolve;
 mod source_map;

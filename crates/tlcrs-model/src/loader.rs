@@ -27,6 +27,8 @@ pub(crate) struct Loader {
     pub sources: Sources,
     pub map: SourceMap,
     pub root: PathBuf,
+    /// What loading a module has found beside its result. The caller takes them.
+    pub diagnostics: Vec<Diagnostic>,
     directories: Vec<PathBuf>,
     trailing: Vec<ast::TrailingModule>,
 }
@@ -40,7 +42,14 @@ impl Loader {
         directories.push(own);
         directories.dedup();
         directories.extend(sources.library.iter().cloned());
-        Self { sources: sources.clone(), map: SourceMap::default(), root, directories, trailing: Vec::new() }
+        Self {
+            sources: sources.clone(),
+            map: SourceMap::default(),
+            root,
+            directories,
+            trailing: Vec::new(),
+            diagnostics: Vec::new(),
+        }
     }
 
     fn search(&self, file: &Path) -> Option<PathBuf> {
@@ -84,8 +93,12 @@ impl Loader {
     fn module_file(&mut self, path: &Path, wanted: Option<Span>) -> Loaded<Arc<ast::Module>> {
         let text = self.read(path, Class::Syntax, wanted)?;
         let file = self.map.next_id();
-        let parsed = parse_file(&text, file);
         let mut source = SourceText::new(path.to_owned(), text, SourceKind::Module);
+        if let Err(error) = crate::pluscal::translate(&mut source, file, &mut self.diagnostics) {
+            self.map.insert(file, source);
+            return Err(error);
+        }
+        let parsed = parse_file(&source.text, file);
         let others = parsed.iter().flat_map(|parsed| &parsed.others);
         source.trailing.extend(others.map(|other| (other.name.span.start, other.name.text.clone())));
         self.map.insert(file, source);
@@ -177,13 +190,4 @@ fn with_suffix(path: &Path, extension: &str) -> PathBuf {
         name.push(format!(".{extension}"));
     }
     name.into()
-}
-
-/// A hint for a missing name, if the text has a PlusCal algorithm and no translation of it.
-pub(crate) fn untranslated_algorithm(text: &str) -> Option<String> {
-    let (_, rest) = text.split_once("--algorithm").or_else(|| text.split_once("--fair"))?;
-    let translation = rest.split_once("BEGIN TRANSLATION").map_or("", |(_, after)| after);
-    let translation = translation.split_once("END TRANSLATION").map_or("", |(inside, _)| inside);
-    let hint = "the module's PlusCal algorithm has no translation: run the PlusCal translator first";
-    (!translation.contains("==")).then(|| hint.to_owned())
 }

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use tlcrs_pluscal::Prepared;
 use tlcrs_syntax::{LineIndex, Position};
 
 /// What a [`SourceText`] holds.
@@ -25,10 +26,12 @@ pub enum SourceKind {
 pub struct SourceText {
     /// Where it was found, or a name for display if it is not a file.
     pub path: PathBuf,
-    /// The text. Spans are byte ranges of it.
+    /// The text. Spans are byte ranges of it. It may have a PlusCal translation that the file lacks.
     pub text: Arc<str>,
     /// What it holds.
     pub kind: SourceKind,
+    /// Its PlusCal algorithm, with its outline and the way back to it from the translation.
+    pub pluscal: Option<Arc<Prepared>>,
     /// The offsets and names of the modules that follow the first.
     pub(crate) trailing: Vec<(u32, String)>,
     lines: OnceLock<LineIndex>,
@@ -36,7 +39,18 @@ pub struct SourceText {
 
 impl SourceText {
     pub(crate) fn new(path: PathBuf, text: Arc<str>, kind: SourceKind) -> Self {
-        Self { path, text, kind, trailing: Vec::new(), lines: OnceLock::new() }
+        Self { path, text, kind, pluscal: None, trailing: Vec::new(), lines: OnceLock::new() }
+    }
+
+    /// The text as the user sees it.
+    pub fn written(&self) -> &Arc<str> {
+        self.pluscal.as_ref().map_or(&self.text, |pluscal| &pluscal.written)
+    }
+
+    /// Where a span is in [`SourceText::written`]. A part of a translation that was made in memory
+    /// is at the part of the algorithm that it comes from.
+    pub fn in_written(&self, span: Span) -> Span {
+        self.pluscal.as_ref().map_or(span, |pluscal| pluscal.in_written(span))
     }
 
     fn module_at(&self, offset: u32) -> String {
@@ -77,11 +91,11 @@ impl SourceMap {
         &self.get(span.file).text[span.range()]
     }
 
-    /// The module, lines and columns of a span.
+    /// The module, lines and columns of a span, in the text as the user sees it.
     pub fn locate(&self, span: Span) -> Location {
         let source = self.get(span.file);
-        let lines = source.lines.get_or_init(|| LineIndex::new(&source.text));
-        let (start, end) = lines.bounds(&source.text, span);
+        let lines = source.lines.get_or_init(|| LineIndex::new(source.written()));
+        let (start, end) = lines.bounds(source.written(), source.in_written(span));
         Location { module: source.module_at(span.start), start, end }
     }
 

@@ -186,7 +186,8 @@ impl Printer {
         let from = &lowering.routine.name.text;
         let branch = |this: &mut Self, block, [unlabelled, labelled]: [&str; 2]| {
             let block = divide(block, next);
-            this.commands(unlabelled, &lowering.closed(block.head, block.next)).put(",\n");
+            let head = if block.head.is_empty() { Vec::new() } else { lowering.closed(block.head, block.next) };
+            this.commands(unlabelled, &head).put(",\n");
             this.steps(labelled, &block.steps, lowering);
         };
         match &stmt.kind {

@@ -115,6 +115,13 @@ impl Expr {
         self
     }
 
+    /// `[e]`, with every line moved to the right by the bracket.
+    pub fn bracketed(&self) -> Self {
+        let mut result = Self::token(TokenKind::Other, "[");
+        result.tokens.extend(self.tokens.iter().map(|token| Token { column: token.column + 1, ..token.clone() }));
+        result.symbol(0, "]")
+    }
+
     /// Replaces names, but not the fields of records, and keeps later lines aligned. With
     /// `parenthesise`, a replacement of several tokens that is not the whole result is bracketed.
     pub fn substitute(&self, parenthesise: bool, mut replace: impl FnMut(&Token) -> Option<Expr>) -> Self {

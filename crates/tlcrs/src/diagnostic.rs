@@ -50,16 +50,19 @@ impl Diagnostic {
     }
 
     pub(crate) fn from_syntax(error: SyntaxError, file: &Path, source: Arc<str>) -> Self {
-        let (start, end) = LineIndex::new(&source).bounds(&source, error.span);
-        let location = Location(Arc::new(Place {
-            file: file.to_owned(),
-            module: file.file_stem().map(|stem| stem.display().to_string()),
-            start,
-            end,
-            source,
-            bytes: error.span.range(),
-        }));
+        let location = Location::in_file(file, &source, &LineIndex::new(&source), error.span);
         Self { hint: error.hint, ..Self::new(error.message, Some(location)) }
+    }
+
+    pub(crate) fn from_pluscal(found: Vec<tlcrs_pluscal::Diagnostic>, file: &Path, source: &Arc<str>) -> Vec<Self> {
+        let lines = LineIndex::new(source);
+        let locate = |span| Location::in_file(file, source, &lines, span);
+        let convert = |found: tlcrs_pluscal::Diagnostic| Self {
+            related: found.related.map(|(span, label)| (locate(span), label)),
+            hint: found.hint,
+            ..Self::new(found.message, Some(locate(found.span)))
+        };
+        found.into_iter().map(convert).collect()
     }
 
     pub(crate) fn from_eval(error: &EvalError, sources: &SourceMap) -> Self {
@@ -126,9 +129,16 @@ impl Location {
             module: in_module.then_some(found.module),
             start: found.start,
             end: found.end,
-            source: text.text.clone(),
-            bytes: span.range(),
+            source: text.written().clone(),
+            bytes: text.in_written(span).range(),
         }))
+    }
+
+    /// A place in a file that has not been loaded.
+    fn in_file(file: &Path, source: &Arc<str>, lines: &LineIndex, span: Span) -> Self {
+        let (start, end) = lines.bounds(source, span);
+        let module = file.file_stem().map(|stem| stem.display().to_string());
+        Self(Arc::new(Place { file: file.to_owned(), module, start, end, source: source.clone(), bytes: span.range() }))
     }
 
     /// The file, or a name for a text that is not one.

@@ -7,7 +7,7 @@ mod redirect;
 use crate::diagnostic::did_you_mean;
 use crate::instantiate::Instantiator;
 use crate::level_check::check_levels;
-use crate::loader::{Loaded, untranslated_algorithm};
+use crate::loader::Loaded;
 use crate::order::{self, Names};
 use crate::program::{ImportId, Kind, ModuleId, OpId, Program, Symbol};
 use crate::resolve::{Resolver, Unknown};
@@ -190,11 +190,8 @@ impl Binder {
 
     fn hint_for(&self, module: ModuleId, name: &str) -> Option<String> {
         let program = self.program();
-        let untranslated =
-            |module: ModuleId| untranslated_algorithm(&self.resolver.loader.map.get(program[module].span.file).text);
         let keyword = || keyword_resembling(name).map(|keyword| format!("did you mean `{keyword}`?"));
-        let untranslated = program.extension(module).into_iter().find_map(untranslated);
-        untranslated.or_else(|| did_you_mean(name, program[module].symbols.keys().map(|key| &**key))).or_else(keyword)
+        did_you_mean(name, program[module].symbols.keys().map(|key| &**key)).or_else(keyword)
     }
 }
 

@@ -36,6 +36,7 @@ impl Resolver {
         };
         let parsed = self.loader.module(&address, wanted.map(|name| name.span));
         let parsed = parsed.map_err(|error| self.report(*error)).ok();
+        self.diagnostics.append(&mut self.loader.diagnostics);
         let module = parsed.map(|tree| {
             self.note_java(&address, &tree.name);
             deep(|| self.module(&tree, built_in, Vec::new()))

@@ -3,7 +3,6 @@
 use super::{Resolver, Unknown, language, semantic};
 use crate::diagnostic::did_you_mean;
 use crate::library::Role;
-use crate::loader::untranslated_algorithm;
 use crate::program::{Binder, BinderId, Entry, Gaps, ImportId, Kind, Meaning, ModuleId, OpId, Symbol};
 use crate::term::{Callee, Form, Term};
 use crate::{Class, Diagnostic, Span};
@@ -256,7 +255,6 @@ impl Resolver {
         let visible = self.scope.locals.keys().chain(tables).map(|name| &**name);
         let home = self.loader.sources.built_in.home_of(&name.text);
         home.map(|module| format!("the module {module} defines it: add {module} to EXTENDS"))
-            .or_else(|| untranslated_algorithm(&self.loader.map.get(name.span.file).text))
             .or_else(|| did_you_mean(&name.text, visible.chain(language::WORDS)))
     }
 }

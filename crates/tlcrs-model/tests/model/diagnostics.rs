@@ -87,9 +87,10 @@ fn configs_that_do_not_fit() {
 }
 
 #[test]
-fn an_algorithm_without_its_translation() {
-    let spec = "(* --algorithm Idle begin skip; end algorithm *)";
-    assert!(report(&sources(spec, "SPECIFICATION Spec", &[])).contains("run the PlusCal translator"));
+fn every_error_of_an_algorithm() {
+    let spec = "(* --algorithm Idle begin a: goto b; c: return end algorithm *)";
+    let report = report(&sources(spec, "SPECIFICATION Spec", &[]));
+    assert!(report.contains("there is no label `b`") && report.contains("not in a procedure"), "{report}");
 }
 
 #[test]

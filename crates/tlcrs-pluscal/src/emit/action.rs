@@ -24,7 +24,7 @@ enum List {
 
 pub(super) struct Action<'a, 'w> {
     context: &'a Context<'a>,
-    identity: Option<&'a Expr>,
+    subscript: Option<&'a Expr>,
     out: &'w mut Writer,
     findings: &'w mut Findings,
     line_width: usize,
@@ -36,12 +36,12 @@ pub(super) struct Action<'a, 'w> {
 impl<'a, 'w> Action<'a, 'w> {
     pub fn new(
         context: &'a Context,
-        identity: Option<&'a Expr>,
+        subscript: Option<&'a Expr>,
         out: &'w mut Writer,
         findings: &'w mut Findings,
     ) -> Self {
         let line_width = context.options.line_width;
-        Self { context, identity, out, findings, line_width, assigned: BTreeMap::new(), statements: Vec::new() }
+        Self { context, subscript, out, findings, line_width, assigned: BTreeMap::new(), statements: Vec::new() }
     }
 
     /// Writes the body of the definition, and returns the step's statements.
@@ -83,7 +83,7 @@ impl<'a, 'w> Action<'a, 'w> {
     }
 
     fn qualified(&self, expr: &Expr) -> Expr {
-        self.context.variables.qualify(expr, self.identity, |index| self.assigned.contains_key(&index))
+        self.context.variables.qualify(expr, self.subscript, |index| self.assigned.contains_key(&index))
     }
 
     fn expr(&mut self, expr: &Expr) -> &mut Writer {
@@ -233,13 +233,13 @@ impl<'a, 'w> Action<'a, 'w> {
         let (first, name) = (parts[0], parts[0].variable.text.as_str());
         let declared = self.context.variables.all.get(name);
         let is_control = matches!(name, "pc" | "stack") && parts.len() == 1;
-        let identity = self.identity.filter(|_| is_control || declared.is_some_and(|it| it.is_per_process));
-        if name == "stack" && identity.is_some() && self.context.algorithm.procedures.is_empty() {
+        let subscript = self.subscript.filter(|_| is_control || declared.is_some_and(|it| it.is_per_process));
+        if name == "stack" && subscript.is_some() && self.context.algorithm.procedures.is_empty() {
             let warning = Diagnostic::new(first.variable.span, "in the translation, this assigns to `stack[self]`");
             self.findings.warn(warning.hint("pcal.trans translates it so; give the variable another name"));
         }
         self.out.put(name).put("' = ");
-        if identity.is_none() && first.path.is_empty() {
+        if subscript.is_none() && first.path.is_empty() {
             let value = self.qualified(&first.value);
             write_value(self.out, &value, self.findings);
         } else {
@@ -249,8 +249,8 @@ impl<'a, 'w> Action<'a, 'w> {
                     self.out.put(",").end_line().spaces(left);
                 }
                 self.out.put("!");
-                if let Some(identity) = identity {
-                    self.out.put("[").expr(identity).put("]");
+                if let Some(subscript) = subscript {
+                    self.out.expr(subscript);
                 }
                 self.expr(&part.path).put(" = ");
                 self.expr(&part.value);

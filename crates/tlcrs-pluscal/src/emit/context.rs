@@ -14,11 +14,11 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// The identity of the process that runs a routine, if there are processes.
-    pub fn identity(&self, routine: &Routine) -> Option<Expr> {
+    /// `[self]`, or else the identity of the process that runs a routine, if there are processes.
+    pub fn subscript(&self, routine: &Routine) -> Option<Expr> {
         match takes_self(self.algorithm, routine) {
-            true => Some(Expr::name("self")),
-            false => routine.process.as_ref().map(|process| process.id.clone().standing_for(None)),
+            true => Some(Expr::name("self").bracketed()),
+            false => routine.process.as_ref().map(|process| process.id.bracketed().standing_for(None)),
         }
     }
 

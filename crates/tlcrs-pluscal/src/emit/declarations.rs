@@ -90,21 +90,27 @@ impl Context<'_> {
     fn initial_value(&self, out: &mut Writer, variable: &Binding, owner: Option<&Routine>, findings: &mut Findings) {
         out.pad_to(INIT_COLUMN).put("/\\ ").open(variable.span, None).copy(&variable.name.text, variable.name.span);
         out.put(if variable.is_member { " \\in " } else { " = " });
-        let value_for = |identity: Expr| self.variables.qualify(&variable.value, Some(&identity), |_| false);
+        let value_for = |subscript: Expr| self.variables.qualify(&variable.value, Some(&subscript), |_| false);
         match owner.map(|routine| &routine.process) {
             None => write_value(out, &variable.value, findings),
-            Some(None) => _ = out.put("[ self \\in ProcSet |-> ").expr(&value_for(Expr::name("self"))).put("]"),
+            Some(None) => {
+                _ = out.put("[ self \\in ProcSet |-> ").expr(&value_for(Expr::name("self").bracketed())).put("]")
+            }
             Some(Some(process)) if !process.is_set => {
                 findings.warnings.extend(exposed_operator(&variable.value));
                 out.expr(&variable.value);
             }
             Some(Some(process)) if variable.is_member => {
-                let choose = Expr::token(TokenKind::Other, "CHOOSE").symbol(1, "self").symbol(1, "\\in");
-                let any = choose.then(2, &process.id).symbol(1, ":").symbol(1, "TRUE");
+                let choose = Expr::token(TokenKind::Other, "[").symbol(0, "CHOOSE").symbol(1, "self").symbol(1, "\\in");
+                let any = choose.then(2, &process.id).symbol(1, ":").symbol(1, "TRUE").symbol(0, "]");
                 out.put("[").expr(&process.id).put(" -> ").expr(&value_for(any)).put("]");
             }
             Some(Some(process)) => {
-                out.put("[self \\in ").expr(&process.id).put(" |-> ").expr(&value_for(Expr::name("self"))).put("]");
+                out.put("[self \\in ")
+                    .expr(&process.id)
+                    .put(" |-> ")
+                    .expr(&value_for(Expr::name("self").bracketed()))
+                    .put("]");
             }
         }
         out.close().end_line();

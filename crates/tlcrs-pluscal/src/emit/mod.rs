@@ -46,13 +46,13 @@ pub(crate) fn emit(
     let mut routines = Vec::new();
     for routine in algorithm.routines() {
         let lowering = Lowering { procedures: &procedures, routine, shape };
-        let identity = context.identity(routine);
+        let subscript = context.subscript(routine);
         let mut labels = Vec::new();
         for step in lowering.steps() {
             let mut label = outline_label(source, &step, action_name(&step, routine, shape));
             out.open(step.label.name.span, None).put(&label.action).put(context.parameter(routine)).put(" == ");
             label.statements =
-                Action::new(&context, identity.as_ref(), &mut out, findings).write(&lowering.commands(&step));
+                Action::new(&context, subscript.as_ref(), &mut out, findings).write(&lowering.commands(&step));
             out.close().end_paragraph();
             labels.push(label);
         }

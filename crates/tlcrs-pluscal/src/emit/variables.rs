@@ -42,8 +42,8 @@ impl<'a> Variables<'a> {
         self.all.get_index(index).expect("the index is a variable's").0
     }
 
-    /// Primes each variable that `is_assigned`, and applies those of a process to its `identity`.
-    pub fn qualify(&self, expr: &Expr, identity: Option<&Expr>, is_assigned: impl Fn(usize) -> bool) -> Expr {
+    /// Primes each variable that `is_assigned`, and gives those of a process the `subscript`.
+    pub fn qualify(&self, expr: &Expr, subscript: Option<&Expr>, is_assigned: impl Fn(usize) -> bool) -> Expr {
         expr.substitute(false, |token| {
             let (is_primed, is_per_process) = match token.kind {
                 TokenKind::Control => (false, true),
@@ -52,16 +52,16 @@ impl<'a> Variables<'a> {
                     (is_assigned(index), variable.is_per_process)
                 }
             };
-            let identity = identity.filter(|_| is_per_process);
-            if !is_primed && identity.is_none() {
+            let subscript = subscript.filter(|_| is_per_process);
+            if !is_primed && subscript.is_none() {
                 return None;
             }
             let mut reference = Expr::name(&token.text);
             if is_primed {
                 reference = reference.symbol(0, "'");
             }
-            if let Some(identity) = identity {
-                reference = reference.symbol(0, "[").then(0, identity).symbol(0, "]");
+            if let Some(subscript) = subscript {
+                reference = reference.then(0, subscript);
             }
             Some(reference.standing_for(token.span))
         })

@@ -70,6 +70,12 @@ impl<'t> Document<'t> {
         Some(Self { text, file, header: plausible.or_else(|| outside().next())?, is_plausible, begin, block })
     }
 
+    /// False if `--algorithm` seems to be only mentioned: nothing that can follow it does, and
+    /// there are no markers.
+    pub fn has_algorithm(&self) -> bool {
+        self.is_plausible || self.block.is_some()
+    }
+
     /// Translates the algorithm. The file's `PlusCal options` override `options`.
     pub fn translate(&self, options: &Options) -> Result<Translation, Vec<Diagnostic>> {
         // The line numbers in a translation must not depend on the length of the old one.

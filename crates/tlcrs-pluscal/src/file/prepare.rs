@@ -39,7 +39,7 @@ pub fn prepare(written: &Arc<str>, file: FileId) -> Result<Option<Prepared>, Vec
     };
     let header = document.span(&document.header);
     if !document.has_translation() {
-        if document.block.is_none() && !document.is_plausible {
+        if !document.has_algorithm() {
             return Ok(None);
         }
         // If the module does not parse, its error is the same with a translation.

@@ -79,7 +79,10 @@ fn of_class(class: &str) -> Result<&'static str, String> {
     match class {
         "tlc2.TLC" => Ok("check"),
         "tla2sany.SANY" => Ok("parse"),
-        _ => Err(format!("tlcrs cannot run the Java class {class}: it stands in for tlc2.TLC and tla2sany.SANY only")),
+        "pcal.trans" => Ok("pcal.trans"),
+        _ => Err(format!(
+            "tlcrs cannot run the Java class {class}: it stands in for tlc2.TLC, tla2sany.SANY and pcal.trans only"
+        )),
     }
 }
 

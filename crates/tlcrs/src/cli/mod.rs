@@ -17,15 +17,18 @@ mod html;
 mod java;
 mod mutate;
 mod parse;
+mod pcal_trans;
 mod progress;
 mod properties;
 mod render;
 mod reports;
+mod rewrite;
 mod stop;
 mod storage;
 mod story;
 mod test;
 mod text;
+mod translate;
 mod words;
 
 use std::process::ExitCode;
@@ -47,6 +50,7 @@ Examples:
   tlcrs mutate Spec.tla --auto                what would the properties miss?
   tlcrs test configs/                         every config, against its expected result
   tlcrs parse Spec.tla                        syntax, names and levels only
+  tlcrs translate Spec.tla                    write the translation of its PlusCal algorithm
   tlcrs eval 'SUBSET {1, 2}'                  the value of an expression
   tlcrs -jar tla2tools.jar Spec.tla           a Java command line, as it is";
 
@@ -67,6 +71,9 @@ enum Command {
     Mutate(Box<mutate::Args>),
     Test(Box<test::Args>),
     Parse(parse::Args),
+    Translate(translate::Args),
+    #[command(name = "pcal.trans", hide = true)]
+    PcalTrans(pcal_trans::Args),
     Eval(eval::Args),
     /// Print the script that completes tlcrs's commands in a shell
     Completions {
@@ -84,6 +91,8 @@ pub fn main() -> ExitCode {
         Ok(Command::Mutate(args)) => mutate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),
         Ok(Command::Parse(args)) => parse::run(&args),
+        Ok(Command::Translate(args)) => translate::run(&args),
+        Ok(Command::PcalTrans(args)) => pcal_trans::run(&args),
         Ok(Command::Eval(args)) => eval::run(&args),
         Ok(Command::Completions { shell }) => completions(shell),
         Err(error) => {

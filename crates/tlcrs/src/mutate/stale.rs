@@ -43,7 +43,7 @@ impl Original {
     }
 
     pub(super) fn place(&self, file: FileId, offset: u32) -> String {
-        let position = self.position(file, offset);
+        let position = self.model.sources.locate(Span { file, start: offset, end: offset }).start;
         format!("{}:{}:{}", self.path(file).display(), position.line, position.column)
     }
 }

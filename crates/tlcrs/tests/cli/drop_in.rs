@@ -38,7 +38,7 @@ fn a_link_named_java_is_enough() {
 fn what_would_change_the_result_is_refused() {
     let folder = Folder::new("SPECIFICATION Spec");
     for (line, reason) in [
-        ("-cp tla2tools.jar pcal.trans Lamp.tla", "pcal.trans"),
+        ("-cp tla2tools.jar tla2tex.TLA Lamp.tla", "tla2tex.TLA"),
         ("-jar plantuml.jar Lamp.tla", "plantuml.jar"),
         ("-dfid 5 Lamp", "does not deepen iteratively"),
         ("-recover states -simulate Lamp", "cannot be used with"),
