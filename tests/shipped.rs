@@ -66,6 +66,17 @@ fn a_crash_before_the_receipt_doubles_a_deposit() {
 }
 
 #[test]
+fn the_ticket_lock_is_safe_and_fair() {
+    assert_passes(&check("TicketLock", "TicketLock", &[]), 2, (5011, 1814, 49));
+}
+
+#[test]
+fn a_ticket_that_is_drawn_in_two_steps_is_drawn_twice() {
+    let outcome = check("TicketLock", "TicketLock", &[("next := (next", "bump: next := (next")]);
+    assert_eq!(outcome.verdict.violated(), ["MutualExclusion"]);
+}
+
+#[test]
 fn one_transaction_repairs_the_ledger() {
     assert_passes(&check("RetryLedger", "RetryFixed", &[]), 5, (1995, 418, 17));
 }

@@ -190,9 +190,11 @@ impl Renamer<'_> {
             table.rename(Scope::Locals(self.index), &mut variable.name.text);
             self.expression(&mut variable.value);
         }
+        // The main body's marks bear only on the checksum, which lists them with the last procedure's.
+        let owner = if routine.name.text.is_empty() { self.index.saturating_sub(1) } else { self.index };
         let mentions = &mut routine.mentions;
         for label in mentions.strong.iter_mut().chain(&mut mentions.unfair) {
-            table.rename(Scope::Labels(self.index), label);
+            table.rename(Scope::Labels(owner), label);
         }
         let called = mentions.calls.iter().filter_map(|name| table.find(Scope::Procedures, name));
         mentions.calls = called.map(|symbol| symbol.new_name.clone()).collect();

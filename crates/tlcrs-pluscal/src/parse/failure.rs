@@ -18,7 +18,9 @@ pub(super) fn explain(text: &str, file: FileId, start: usize, error: Error<Rule>
     };
     let shown = match found {
         "(*" => return Diagnostic::new(span, "this comment is never closed"),
-        "\"" if positives.contains(&Rule::string) => return Diagnostic::new(span, "this string is never closed"),
+        "\"" if positives.contains(&Rule::string) || positives.contains(&Rule::expression) => {
+            return Diagnostic::new(span, "this string is never closed");
+        }
         "" => "the end of the file".to_owned(),
         "*)" => "the end of its comment".to_owned(),
         _ => format!("`{}`", found.escape_debug().to_string().replace("\\\\", "\\").replace("\\\"", "\"")),
@@ -29,6 +31,7 @@ pub(super) fn explain(text: &str, file: FileId, start: usize, error: Error<Rule>
             error.hint("is a `;` missing before this assignment or its label?")
         }
         "=" if positives.contains(&Rule::becomes) => error.hint("an assignment is written `x := e`"),
+        "end" if positives.contains(&Rule::kw_or) => error.hint("an `either` needs at least one `or`"),
         _ if positives.contains(&Rule::semicolon) && text[..at].trim_end().ends_with('}') => {
             error.hint("a `;` must come between a `}` and the next statement")
         }

@@ -209,6 +209,46 @@ fn specs() {
     check_damaged("specs", alter, intact);
 }
 
+/// Words of PlusCal, parted by spaces.
+const PLUSCAL_WORDS: &str = "; := || a: a:+ begin end if then elsif else either or with do while call return goto \
+    await skip macro procedure process fair variables define --algorithm --fair \n\\*BEGIN\tTRANSLATION\n \n\\*END\tTRANSLATION\n";
+
+#[test]
+#[ignore = "a fuzzer"]
+fn algorithms() {
+    let given = std::env::var_os("TLCRS_SPECS").map(PathBuf::from);
+    let root = given.unwrap_or(Path::new(ROOT).join("crates/tlcrs-pluscal/tests"));
+    let mut originals = files(&root, "tla");
+    originals.retain(|path| read(path).contains("algorithm "));
+    let words: Vec<_> = PLUSCAL_WORDS.split(' ').collect();
+    fuzz("algorithms", |folder, random| {
+        let original = &originals[random.usize(..originals.len())];
+        let name = original.file_name().unwrap().to_str().unwrap();
+        let path = folder.join(name);
+        fs::write(&path, read(original)).unwrap();
+        if random.bool() {
+            run(folder, &["translate", name])?;
+        }
+        let text = read(&path);
+        let damaged = match random.usize(..3) {
+            0 => garble(&text, random),
+            1 => alter(&text, random),
+            _ => {
+                let mut tokens = tokens(&text);
+                tokens.insert(random.usize(..tokens.len()), words[random.usize(..words.len())].as_bytes());
+                tokens.concat()
+            }
+        };
+        fs::write(&path, damaged).unwrap();
+        run(folder, &["parse", name])?;
+        run(folder, &["translate", "--check", name])?;
+        match run(folder, &["translate", "--force", name])? {
+            0 if run(folder, &["translate", "--check", name])? != 0 => Err("a new translation is stale".into()),
+            exit => Ok(exit),
+        }
+    });
+}
+
 const LEDGER: [&str; 3] = [
     concat!(env!("CARGO_MANIFEST_DIR"), "/../../specs/RetryLedger.tla"),
     "-config",

@@ -13,6 +13,7 @@ mod memory;
 mod mutation;
 mod output;
 mod outside;
+mod pluscal;
 mod properties;
 mod reports;
 mod stopping;
