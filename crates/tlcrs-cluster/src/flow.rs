@@ -128,7 +128,7 @@ impl Cluster {
             flow.input.send((time, to, own, last, content.into()));
         }
         flow.input.advance_to(time + 1);
-        // Only a host that has made the handshake and forged the checksums can make timely panic.
+        // Only a host that knows the secret can make timely panic.
         panic::catch_unwind(AssertUnwindSafe(|| self.wait(flow, time))).map_err(|_| self.nonsense())??;
         let mut letters: Vec<_> = (flow.inbox.borrow_mut().letters).extract_if(.., |letter| letter.0 <= time).collect();
         letters.sort_unstable_by_key(|letter| letter.2);

@@ -1,21 +1,25 @@
-//! One direction of a connection, as frames that are checked before they are believed.
+//! One direction of a connection, as encrypted frames that are checked before they are believed.
 //!
-//! A frame is a kind, a length of four bytes, its inverse, the content, and a checksum of eight.
-//! Each checksum seeds the next, so a frame that is lost or repeated is noticed too.
+//! A frame is a length of two bytes, its inverse, and that many bytes of Noise message, which holds
+//! the content and then the kind. The nonce counts the frames, so one that is lost, repeated or moved
+//! is noticed too.
 
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use snow::{HandshakeState, StatelessTransportState};
 
 /// The most content in one frame.
-pub(crate) const LARGEST: usize = 1 << 20;
+pub(crate) const LARGEST: usize = u16::MAX as usize - SEAL;
 /// The bytes of a frame besides its content.
-pub(crate) const OVERHEAD: usize = HEAD + 8;
-const HEAD: usize = 9;
+pub(crate) const OVERHEAD: usize = HEAD + SEAL;
+const HEAD: usize = 4;
+/// The kind, and the cipher's tag.
+const SEAL: usize = 1 + 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// The handshake, which comes first.
+    /// Who the sender is, and what it checks. It follows the handshake.
     Hello = b'h' as isize,
     /// The next bytes of timely's stream. With none, it shows that the sender is alive.
     Data = b'd' as isize,
@@ -23,36 +27,49 @@ pub(crate) enum Kind {
     Abort = b'a' as isize,
 }
 
-/// The frames so far.
-#[derive(Default)]
+/// The keys of a connection, and the number of frames so far in one direction.
+#[cfg_attr(test, derive(Clone))]
 pub(crate) struct Chain {
-    checksum: u64,
+    keys: Arc<StatelessTransportState>,
+    frames: u64,
 }
 
 impl Chain {
+    /// One for each direction, from a handshake that is complete.
+    pub fn pair(handshake: HandshakeState) -> io::Result<[Self; 2]> {
+        let keys = Arc::new(handshake.into_stateless_transport_mode().map_err(io::Error::other)?);
+        Ok([keys.clone(), keys].map(|keys| Self { keys, frames: 0 }))
+    }
+
+    /// Writes as many frames as the content needs, and at least one.
     pub fn write(&mut self, out: &mut impl Write, kind: Kind, content: &[u8]) -> io::Result<()> {
-        self.checksum = xxh3_64_with_seed(content, self.checksum ^ kind as u64);
-        let len = content.len() as u32;
-        let (len, inverse, checksum) = (len.to_le_bytes(), (!len).to_le_bytes(), self.checksum.to_le_bytes());
-        out.write_all(&[&[kind as u8][..], &len, &inverse, content, &checksum].concat())
+        let mut frames = Vec::new();
+        for part in content.chunks(LARGEST).chain(content.is_empty().then_some(content)) {
+            let (len, start) = ((part.len() + SEAL) as u16, frames.len() + HEAD);
+            frames.extend([len, !len].map(u16::to_le_bytes).as_flattened());
+            frames.resize(start + usize::from(len), 0);
+            let plain = [part, &[kind as u8]].concat();
+            self.keys.write_message(self.frames, &plain, &mut frames[start..]).map_err(io::Error::other)?;
+            self.frames += 1;
+        }
+        out.write_all(&frames)
     }
 
     /// Appends the next frame's content, unless it fails.
     pub fn read(&mut self, from: &mut impl Read, content: &mut Vec<u8>) -> io::Result<Kind> {
-        let [kind] = array(from)?;
-        let kinds = [Kind::Hello, Kind::Data, Kind::Abort];
-        let kind = (kinds.into_iter().find(|&known| known as u8 == kind)).ok_or_else(nonsense)?;
-        let len = u32::from_le_bytes(array(from)?);
-        if u32::from_le_bytes(array(from)?) != !len || len as usize > LARGEST {
+        let len = u16::from_le_bytes(array(from)?);
+        if u16::from_le_bytes(array(from)?) != !len {
             return Err(nonsense());
         }
-        let start = content.len();
-        let mut checked = || {
-            from.take(len.into()).read_to_end(content)?;
-            self.checksum = xxh3_64_with_seed(&content[start..], self.checksum ^ kind as u64);
-            (u64::from_le_bytes(array(from)?) == self.checksum).then_some(kind).ok_or_else(nonsense)
-        };
-        checked().inspect_err(|_| content.truncate(start))
+        let (mut message, mut plain) = (vec![0; len.into()], vec![0; len.into()]);
+        from.read_exact(&mut message)?;
+        let size = self.keys.read_message(self.frames, &message, &mut plain).map_err(|_| nonsense())?;
+        self.frames += 1;
+        let (&kind, part) = plain[..size].split_last().ok_or_else(nonsense)?;
+        let kinds = [Kind::Hello, Kind::Data, Kind::Abort];
+        let kind = (kinds.into_iter().find(|&known| known as u8 == kind)).ok_or_else(nonsense)?;
+        content.extend(part);
+        Ok(kind)
     }
 }
 
@@ -74,15 +91,14 @@ pub(crate) fn printable(text: &str) -> String {
 mod tests {
     use super::*;
 
-    fn read_all(mut bytes: &[u8]) -> (Vec<Kind>, Vec<u8>) {
-        let (mut chain, mut content) = (Chain::default(), Vec::new());
-        let kinds = std::iter::from_fn(|| chain.read(&mut bytes, &mut content).ok()).collect();
-        (kinds, content)
-    }
-
     #[test]
     fn nothing_is_read_from_the_first_damaged_frame_on() {
-        let (mut chain, mut good) = (Chain::default(), Vec::new());
+        let ([[_, mut chain], [incoming, _]], mut good) = (crate::handshake::connected_chains(), Vec::new());
+        let read_all = |mut bytes: &[u8]| {
+            let (mut chain, mut content) = (incoming.clone(), Vec::new());
+            let kinds: Vec<_> = std::iter::from_fn(|| chain.read(&mut bytes, &mut content).ok()).collect();
+            (kinds, content)
+        };
         chain.write(&mut good, Kind::Hello, b"ab").unwrap();
         let first = good.len();
         chain.write(&mut good, Kind::Data, b"cde").unwrap();
@@ -97,5 +113,6 @@ mod tests {
             }
         }
         assert_eq!(read_all(&good[first..]).1, b"");
+        assert_eq!(read_all(&good[..first].repeat(2)).1, b"ab");
     }
 }

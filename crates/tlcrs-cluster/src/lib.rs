@@ -5,14 +5,17 @@
 //! ```
 //!
 //! Timely dataflow moves the letters and knows when all have come. It expects sound peers, so it
-//! gets its sockets from `mesh`, which has deadlines and a handshake, and reads them through `link`,
-//! which checks every byte and turns a failure into an orderly end.
+//! gets its sockets from `mesh`, which has deadlines and lets in only those that pass the
+//! `handshake`, and reads them through `link`, which encrypts and checks every byte and turns a failure
+//! into an orderly end.
 
 mod flow;
 mod frame;
+mod handshake;
 mod hosts;
 mod link;
 mod mesh;
+mod secret;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +23,7 @@ use std::time::Duration;
 
 pub use flow::Cluster;
 pub use hosts::Hosts;
+pub use secret::Secret;
 
 /// How a host joins the others.
 pub struct Settings {
@@ -27,6 +31,8 @@ pub struct Settings {
     pub hosts: Hosts,
     /// Which of those it is.
     pub index: usize,
+    /// What each must prove that it knows. Without one, all must be on loopback addresses.
+    pub secret: Option<Secret>,
     /// All that must be the same on every host, as names for the user, each with a digest.
     pub identity: Vec<(String, u64)>,
     /// How long it waits for the others to start.
@@ -46,7 +52,10 @@ pub enum Error {
     /// The hosts are set up wrongly, and another try would end the same way.
     #[error("{0}")]
     Refused(String),
-    /// A host is missing, or something else has connected.
+    /// There is no secret, and this host may be on another machine.
+    #[error("{0} is not on a loopback address, so the hosts need a secret")]
+    NeedsSecret(String),
+    /// A host is missing.
     #[error("{0}")]
     Lost(String),
 }

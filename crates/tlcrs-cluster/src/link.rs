@@ -15,7 +15,7 @@ use timely::communication::allocator::zero_copy::stream::Stream;
 
 use crate::OnLoss;
 use crate::frame::{self, Chain, Kind, nonsense, printable};
-use crate::mesh::Connection;
+use crate::handshake::Connection;
 
 /// Timely begins a message with six big-endian words: the channel, the sender, the first receiver
 /// and the one after the last, the length, and a serial number. All zero, they end the stream.

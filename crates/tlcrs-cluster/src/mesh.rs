@@ -6,24 +6,20 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::frame::{Chain, Kind, nonsense, printable};
-use crate::{Error, Settings};
+use crate::frame::{Kind, nonsense, printable};
+use crate::handshake::{self, Acceptor, Connection};
+use crate::{Error, Secret, Settings};
 
 /// The time between two tries.
 const RETRY: Duration = Duration::from_millis(10);
-
-/// A socket after its handshake.
-pub(crate) struct Connection {
-    pub socket: TcpStream,
-    pub incoming: Chain,
-    pub outgoing: Chain,
-}
+const LARGEST_HELLO: usize = 1 << 20;
 
 /// A host's release, index and identity, in JSON. Every release must be able to read it.
 type Hello = (String, usize, Vec<(String, u64)>);
 
 struct Mesh<'a> {
     settings: &'a Settings,
+    secret: &'a Secret,
     hello: Hello,
     started: Instant,
     connections: Vec<Option<Connection>>,
@@ -39,25 +35,27 @@ pub(crate) fn connect(settings: &Settings) -> Result<Vec<Option<Connection>>, Er
     let identity = [("the list of hosts".into(), digest)].into_iter().chain(settings.identity.clone());
     let mut mesh = Mesh {
         settings,
+        secret: settings.secret.as_ref().unwrap_or(&Secret::NONE),
         hello: (env!("CARGO_PKG_VERSION").into(), index, identity.collect()),
         started: Instant::now(),
         connections: (0..hosts.count()).map(|_| None).collect(),
         mismatch: None,
     };
-    let listener = mesh.listen()?;
-    let joined = (0..index).try_for_each(|host| mesh.call(host)).and_then(|()| mesh.answer(&listener));
+    mesh.check_secret()?;
+    let mut acceptor = mesh.listen()?;
+    let joined = (0..index).try_for_each(|host| mesh.call(host)).and_then(|()| mesh.answer(&mut acceptor));
     match mesh.mismatch {
         Some(mismatch) => Err(Error::Refused(mismatch)),
         None => joined.map(|()| mesh.connections).map_err(Error::Lost),
     }
 }
 
-impl Mesh<'_> {
+impl<'a> Mesh<'a> {
     fn time_left(&self) -> Duration {
         (self.settings.connect_timeout).saturating_sub(self.started.elapsed())
     }
 
-    fn retry<T>(&self, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    fn retry<T>(&self, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
         loop {
             match attempt() {
                 // A long wait need not be a busy one.
@@ -69,17 +67,32 @@ impl Mesh<'_> {
         }
     }
 
-    fn resolve(&self, host: usize) -> io::Result<Vec<SocketAddr>> {
-        let addresses = self.settings.hosts.address(host).to_socket_addrs()?;
-        Ok(addresses.filter(|address| !address.ip().is_unspecified()).collect())
+    /// Refuses to do without a secret unless every host is known to be on this machine.
+    fn check_secret(&self) -> Result<(), Error> {
+        let hosts = &self.settings.hosts;
+        let is_loopback = |host| {
+            let addresses = hosts.address(host).to_socket_addrs();
+            addresses.is_ok_and(|mut addresses| addresses.all(|address| address.ip().to_canonical().is_loopback()))
+        };
+        match (0..hosts.count()).find(|&host| self.settings.secret.is_none() && !is_loopback(host)) {
+            Some(host) => Err(Error::NeedsSecret(hosts.name(host))),
+            None => Ok(()),
+        }
     }
 
-    fn listen(&self) -> Result<TcpListener, Error> {
+    fn resolve(&self, host: usize) -> io::Result<Vec<SocketAddr>> {
+        let addresses = self.settings.hosts.address(host).to_socket_addrs()?;
+        // A name may resolve differently each time.
+        let is_safe = |address: &SocketAddr| self.settings.secret.is_some() || address.ip().to_canonical().is_loopback();
+        Ok(addresses.filter(|address| !address.ip().is_unspecified() && is_safe(address)).collect())
+    }
+
+    fn listen(&self) -> Result<Acceptor<'a>, Error> {
         let (hosts, index) = (&self.settings.hosts, self.settings.index);
         let listen = || {
             // A new machine's name may take a while to appear.
             let listener = TcpListener::bind(&self.retry(|| self.resolve(index))?[..])?;
-            listener.set_nonblocking(true).map(|()| listener)
+            Acceptor::new(listener, self.secret, self.settings.host_timeout)
         };
         listen().map_err(|cause: io::Error| Error::Refused(format!("cannot listen as {}: {cause}", hosts.name(index))))
     }
@@ -100,64 +113,73 @@ impl Mesh<'_> {
 
     fn call(&mut self, host: usize) -> Result<(), String> {
         let (name, timeout) = (self.settings.hosts.name(host), self.settings.connect_timeout);
-        let socket = (self.retry(|| self.dial(host)))
-            .map_err(|cause| format!("{name} could not be reached within {timeout:?}: {cause}"))?;
-        match self.greet(socket, self.time_left()) {
-            Ok((index, connection)) if index == host => self.connections[host] = Some(connection),
-            Ok((index, _)) => return Err(format!("{name} answers as host {index}")),
-            Err(cause) if cause.kind() == ErrorKind::InvalidData => {
-                return Err(format!("what answers for {name} is not tlcrs"));
-            }
-            Err(_) => {
-                return Err(format!("{name} has not answered; it may be waiting for another host"));
+        let unanswered = format!("{name} has not answered; it may be waiting for another host");
+        // What a host that was reached has done says more than that it has gone since.
+        let mut complaint = None;
+        // A host that is crowded by strangers may drop a call, so every failure is tried again.
+        let called = self.retry(|| {
+            handshake::call(self.dial(host)?, self.secret, self.time_left()).inspect_err(|cause| match cause.kind() {
+                ErrorKind::WouldBlock | ErrorKind::TimedOut => _ = complaint.get_or_insert(unanswered.clone()),
+                ErrorKind::InvalidData => complaint = Some(format!("what answers for {name} does not know the secret")),
+                _ => complaint = Some(format!("{name} has hung up; it may have another secret, or have given up")),
+            })
+        });
+        let unreached = |cause| format!("{name} could not be reached within {timeout:?}: {cause}");
+        let mut connection = called.map_err(|cause| complaint.unwrap_or_else(|| unreached(cause)))?;
+        match self.greet(&mut connection).map_err(|_| unanswered)? {
+            index if index == host => self.connections[host] = Some(connection),
+            index => return Err(format!("{name} answers as host {index}")),
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, acceptor: &mut Acceptor<'_>) -> Result<(), String> {
+        let (hosts, own) = (&self.settings.hosts, self.settings.index);
+        let mut missing: Vec<_> = (own + 1..hosts.count()).collect();
+        while !missing.is_empty() {
+            let Some(mut connection) = acceptor.poll() else {
+                if self.time_left().is_zero() {
+                    return Err(self.absence(&missing, acceptor.dropped));
+                }
+                std::thread::sleep(RETRY);
+                continue;
+            };
+            match self.greet(&mut connection) {
+                Ok(index) if missing.contains(&index) => {
+                    missing.retain(|&host| host != index);
+                    self.connections[index] = Some(connection);
+                }
+                Ok(index) => return Err(format!("a caller with the secret is host {index}, which is not expected")),
+                // If it was a host, that one is still missing.
+                Err(_) => {}
             }
         }
         Ok(())
     }
 
-    fn answer(&mut self, listener: &TcpListener) -> Result<(), String> {
-        let (hosts, own) = (&self.settings.hosts, self.settings.index);
-        loop {
-            let missing: Vec<_> = (own + 1..hosts.count()).filter(|&host| self.connections[host].is_none()).collect();
-            let Some(&first) = missing.first() else {
-                return Ok(());
-            };
-            let (socket, caller) = self.retry(|| listener.accept()).map_err(|cause| {
-                let others = match missing.len() - 1 {
-                    0 => String::new(),
-                    more => format!(" and {more} more"),
-                };
-                match cause.kind() {
-                    ErrorKind::WouldBlock => {
-                        format!("{}{others} did not call within {:?}", hosts.name(first), self.settings.connect_timeout)
-                    }
-                    _ => format!("the call of {}{others} could not be taken: {cause}", hosts.name(first)),
-                }
-            })?;
-            match self.greet(socket, self.settings.host_timeout) {
-                Ok((index, connection)) if missing.contains(&index) => self.connections[index] = Some(connection),
-                Ok((index, _)) => {
-                    return Err(format!("{caller} calls as host {index}, which is not expected"));
-                }
-                Err(_) => return Err(format!("a stray connection came from {caller}")),
-            }
+    fn absence(&self, missing: &[usize], dropped: u64) -> String {
+        let mut text = self.settings.hosts.name(missing[0]);
+        if missing.len() > 1 {
+            text += &format!(" and {} more", missing.len() - 1);
         }
+        text += &format!(" did not call within {:?}", self.settings.connect_timeout);
+        if dropped > 0 {
+            text += &format!(" (calls that were dropped for not proving the secret: {dropped})");
+        }
+        text
     }
 
-    /// Trades hellos, and returns the other's index.
-    fn greet(&mut self, socket: TcpStream, patience: Duration) -> io::Result<(usize, Connection)> {
-        socket.set_nonblocking(false)?;
-        socket.set_nodelay(true)?;
-        socket.set_read_timeout(Some(patience.max(RETRY)))?;
-        let (mut incoming, mut outgoing, mut content) = (Chain::default(), Chain::default(), Vec::new());
-        outgoing.write(&mut &socket, Kind::Hello, &serde_json::to_vec(&self.hello)?)?;
-        if incoming.read(&mut &socket, &mut content)? != Kind::Hello {
-            return Err(nonsense());
-        }
+    /// Trades hellos, and returns the other's index. An empty frame ends each.
+    fn greet(&mut self, connection: &mut Connection) -> io::Result<usize> {
+        let Connection { socket, incoming, outgoing } = connection;
+        socket.set_read_timeout(Some(self.settings.host_timeout))?;
+        outgoing.write(socket, Kind::Hello, &serde_json::to_vec(&self.hello)?)?;
+        outgoing.write(socket, Kind::Data, &[])?;
+        let mut content = Vec::new();
+        while incoming.read(socket, &mut content)? == Kind::Hello && content.len() < LARGEST_HELLO {}
         let theirs: Hello = serde_json::from_slice(&content).map_err(|_| nonsense())?;
         self.mismatch = self.mismatch.take().or_else(|| difference(&self.hello, &theirs));
-        socket.set_read_timeout(Some(self.settings.host_timeout))?;
-        Ok((theirs.1, Connection { socket, incoming, outgoing }))
+        Ok(theirs.1)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Hosts as threads, on loopback addresses.
 
-use std::io::Write;
-use std::net::{Ipv4Addr, TcpListener};
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::thread;
 use std::time::Duration;
@@ -9,8 +9,8 @@ use std::time::Duration;
 use tlcrs_engine::{Lost, Network};
 
 use crate::frame::Kind;
-use crate::mesh::{self, Connection};
-use crate::{Cluster, Hosts, Settings};
+use crate::handshake::{self, Connection};
+use crate::{Cluster, Hosts, Secret, Settings, mesh};
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -26,10 +26,15 @@ fn hosts(count: usize) -> Hosts {
     lines.collect::<String>().parse().unwrap()
 }
 
+fn secret() -> Secret {
+    Secret::new(b"known to the hosts alone").unwrap()
+}
+
 fn settings(hosts: &Hosts, index: usize) -> Settings {
     Settings {
         hosts: hosts.clone(),
         index,
+        secret: Some(secret()),
         identity: Vec::new(),
         connect_timeout: Duration::from_secs(30),
         host_timeout: TIMEOUT,
@@ -110,4 +115,51 @@ fn bytes_that_make_no_sense_are_a_loss() {
     assert!(causes.iter().all(|cause| cause.contains("make no sense")), "{causes:?}");
     assert!(framed(message([0; 6], b"")).ends_with("has ended before the others"));
     assert!(loss_after(|_| {}).contains("has heard nothing from host 1"));
+}
+
+/// The first message of a host, as one who listens in would have it.
+fn recorded_call() -> Vec<u8> {
+    let listener = TcpListener::bind(hosts(1).address(0)).unwrap();
+    let socket = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    assert!(handshake::call(socket, &secret(), Duration::from_millis(1)).is_err());
+    let mut bytes = Vec::new();
+    listener.accept().unwrap().0.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+#[test]
+fn strangers_learn_nothing_and_hold_up_no_host() {
+    let hosts = hosts(2);
+    // Nobody is dropped for being slow, so the hosts must get past those that wait.
+    let patient = |index| Settings { host_timeout: Duration::from_secs(600), ..settings(&hosts, index) };
+    let stranger = |bytes: &[u8]| {
+        let mut tries = (0..3000).map(|_| TcpStream::connect(hosts.address(0)).inspect_err(|_| thread::sleep(TIMEOUT / 200)));
+        let mut socket = tries.find_map(Result::ok).unwrap();
+        socket.write_all(bytes).unwrap();
+        socket
+    };
+    thread::scope(|scope| {
+        let first = scope.spawn(|| Cluster::join(patient(0)).unwrap().part(7));
+        let mut strangers = Vec::from([&b"GET / HTTP/1.1\r\n\r\n"[..], b"h", &[0; 48], &[0xff; 500]].map(stranger));
+        for guess in [Secret::NONE, Secret::new(b"not what the hosts know").unwrap()] {
+            assert!(handshake::call(stranger(b""), &guess, TIMEOUT * 10).is_err());
+        }
+        let mut repeater = stranger(&recorded_call());
+        repeater.read_exact(&mut [0; 48]).unwrap();
+        strangers.push(repeater);
+        strangers.extend((0..100).map(|_| stranger(b"")));
+        assert_eq!(Cluster::join(patient(1)).unwrap().part(0), Ok(7));
+        assert_eq!(first.join().unwrap(), Ok(7));
+        for mut socket in strangers {
+            assert_eq!(socket.read(&mut [0]).unwrap_or(0), 0);
+        }
+    });
+}
+
+#[test]
+fn nothing_travels_in_the_clear() {
+    let [[_, mut outgoing], _] = handshake::connected_chains();
+    let mut wire = Vec::new();
+    outgoing.write(&mut wire, Kind::Hello, b"Ledger.tla").unwrap();
+    assert!(!wire.windows(6).any(|bytes| bytes == b"Ledger"));
 }

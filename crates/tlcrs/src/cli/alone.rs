@@ -1,5 +1,6 @@
 //! What stands in for `cluster` in a build without that feature: there are never other hosts.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tlcrs_engine::Network;
@@ -25,6 +26,10 @@ impl Args {
 
     pub fn place(&self) -> Option<(usize, usize)> {
         None
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::empty()
     }
 }
 

@@ -1,11 +1,13 @@
 //! `tlcrs check --hosts`: the flags, and a host's part in the run.
 
 use std::cell::OnceCell;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use tlcrs_cluster::{Cluster, Error, Hosts, Settings};
+use tlcrs_cluster::{Cluster, Error, Hosts, Secret, Settings};
 use tlcrs_engine::Network;
 use tlcrs_model::Model;
 
@@ -16,13 +18,21 @@ use crate::{Failure, Limit, Options, Outcome, Verdict, run};
 const INDEX_VARIABLES: [&str; 5] =
     ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID", "JOB_COMPLETION_INDEX"];
 
+/// Holds the secret itself, as a scheduler or a container's manifest can set it.
+const SECRET_VARIABLE: &str = "TLCRS_CLUSTER_SECRET";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Several machines")]
 #[group(id = "cluster")]
 pub struct Args {
-    /// Search together with these hosts, one host:port a line; the traffic is not protected
+    /// Search together with these hosts, one host:port a line
     #[arg(long, value_name = "FILE", value_parser = hosts, conflicts_with_all = ["simulate", "dump"])]
-    hosts: Option<Hosts>,
+    hosts: Option<(PathBuf, Hosts)>,
+    /// The secret that all hosts share, unless all are on loopback [default: the variable TLCRS_CLUSTER_SECRET]
+    #[arg(long, value_name = "FILE", requires = "hosts")]
+    secret_file: Option<PathBuf>,
+    #[arg(skip)]
+    secret: Option<Secret>,
     /// Which of them this is, from 0 [default: the index from Slurm, MPI or Kubernetes]
     #[arg(long, value_name = "N", requires = "hosts")]
     host_index: Option<usize>,
@@ -34,14 +44,27 @@ pub struct Args {
     host_timeout: Duration,
 }
 
-fn hosts(path: &str) -> Result<Hosts, String> {
+fn read_small(path: &Path) -> Result<Vec<u8>, String> {
     const LARGEST: u64 = 1 << 20;
-    let file = std::fs::File::open(path).map(|file| std::io::Read::take(file, LARGEST));
-    match file.and_then(std::io::read_to_string) {
-        Ok(text) if text.len() as u64 == LARGEST => Err("it is larger than 1 MiB".into()),
-        Ok(text) => text.parse(),
+    let mut bytes = Vec::new();
+    match std::fs::File::open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes)) {
+        Ok(size) if size as u64 == LARGEST => Err("it is larger than 1 MiB".into()),
+        Ok(_) => Ok(bytes),
         Err(error) => Err(error.to_string()),
     }
+}
+
+fn hosts(path: &str) -> Result<(PathBuf, Hosts), String> {
+    Ok((path.into(), String::from_utf8_lossy(&read_small(path.as_ref())?).parse()?))
+}
+
+fn secret(file: Option<&Path>) -> Result<Option<Secret>, String> {
+    let (source, bytes) = match (file, std::env::var_os(SECRET_VARIABLE)) {
+        (Some(path), _) => (format!("--secret-file {}", path.display()), read_small(path)),
+        (None, Some(text)) if !text.is_empty() => (SECRET_VARIABLE.into(), Ok(text.into_encoded_bytes())),
+        (None, _) => return Ok(None),
+    };
+    bytes.and_then(|bytes| Secret::new(&bytes)).map(Some).map_err(|problem| format!("{source}: {problem}"))
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
@@ -50,11 +73,12 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Args {
-    /// Settles the host's index, or says why it cannot be.
+    /// Settles the host's index and the secret, or says why that cannot be done.
     pub fn validate(&mut self) -> Result<(), String> {
-        let Some(hosts) = &self.hosts else {
+        let Some((_, hosts)) = &self.hosts else {
             return Ok(());
         };
+        self.secret = secret(self.secret_file.as_deref())?;
         let flag = self.host_index.map(|index| ("--host-index", index.to_string()));
         let variable = || INDEX_VARIABLES.iter().find_map(|&name| Some((name, std::env::var(name).ok()?)));
         let missing = || format!("--hosts needs --host-index, or one of the variables {}", INDEX_VARIABLES.join(", "));
@@ -68,7 +92,12 @@ impl Args {
 
     /// This host's index and the number of hosts, if there are any.
     pub fn place(&self) -> Option<(usize, usize)> {
-        Some((self.host_index?, self.hosts.as_ref()?.count()))
+        Some((self.host_index?, self.hosts.as_ref()?.1.count()))
+    }
+
+    /// The files that these flags have read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.hosts.iter().map(|(path, _)| path).chain(&self.secret_file)
     }
 }
 
@@ -85,13 +114,14 @@ impl Membership {
         options: &Options,
         report: &Arc<Report>,
     ) -> Result<Option<&dyn Network>, Box<Outcome>> {
-        let (Some(hosts), Some(index)) = (args.hosts.clone(), args.host_index) else {
+        let (Some((_, hosts)), Some(index)) = (args.hosts.clone(), args.host_index) else {
             return Ok(None);
         };
         let (told, interrupt) = (report.clone(), options.interrupt.clone().unwrap_or_default());
         let settings = Settings {
             hosts,
             index,
+            secret: args.secret.clone(),
             identity: run::cluster_identity(model, options),
             connect_timeout: args.connect_timeout,
             host_timeout: args.host_timeout,
@@ -106,8 +136,12 @@ impl Membership {
                 report.lose(&cause);
                 Err(Outcome::new(Verdict::Incomplete(Limit::Cluster)).into())
             }
-            Err(Error::Refused(reason)) => {
-                let failure = Failure::other(format!("The hosts cannot work together: {reason}."));
+            Err(reason) => {
+                let mut message = format!("The hosts cannot work together: {reason}.");
+                if matches!(reason, Error::NeedsSecret(_)) {
+                    message += &format!(" Give each the same one, with --secret-file or in {SECRET_VARIABLE}.");
+                }
+                let failure = Failure::other(message);
                 report.failure(&failure);
                 Err(Outcome::failed(failure).into())
             }

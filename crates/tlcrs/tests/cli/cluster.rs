@@ -1,6 +1,6 @@
 //! One check on several processes, which listen on loopback addresses.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -37,7 +37,7 @@ impl Hosts {
 
     fn command(&self, line: &str) -> Command {
         let mut command = self.folder.command(PROGRAM);
-        command.args(line.split_whitespace()).args(["--hosts", "hosts.txt"]);
+        command.args(line.split_whitespace()).args(["--hosts", "hosts.txt"]).env_remove("TLCRS_CLUSTER_SECRET");
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -303,14 +303,36 @@ fn a_host_that_never_starts_leaves_the_others_incomplete() {
 }
 
 #[test]
-fn a_stray_connection_is_an_error() {
-    for bytes in [&b"GET / HTTP/1.1\r\n\r\n"[..], b"h", b""] {
-        let hosts = Hosts::ferry("", 2);
-        let host = hosts.start(0, "Ferry --host-timeout 200ms");
-        let mut stray = hosts.connect(0);
-        stray.write_all(bytes).unwrap();
-        host.finish().ends(30, "a stray connection came from 127.");
+fn strangers_are_dropped_and_the_run_goes_on() {
+    let hosts = Hosts::ferry("", 2);
+    let first = hosts.start(0, "Ferry --host-timeout 5s");
+    for bytes in [&b""[..], &[b'x'; 100]] {
+        let mut stranger = hosts.connect(0);
+        stranger.write_all(bytes).unwrap();
+        assert_eq!(stranger.read(&mut [0]).unwrap_or(0), 0);
     }
+    finish(vec![first, hosts.start(1, "Ferry")])[0].ends(0, SUCCESS);
+}
+
+#[test]
+fn only_a_host_with_the_secret_is_let_in() {
+    const SECRET: &str = "known to the hosts alone";
+    let hosts = Hosts::ferry("", 2);
+    hosts.folder.write("right", format!("{SECRET}\r\n"));
+    hosts.folder.write("wrong", "not what the hosts know");
+    let first = hosts.start(0, "Ferry --secret-file right");
+    drop(hosts.connect(0));
+    for flags in ["--secret-file wrong", ""] {
+        hosts.start(1, &format!("Ferry --connect-timeout 2s {flags}")).finish().ends(30, "it may have another secret");
+    }
+    let second = Host(hosts.command("Ferry --host-index 1").env("TLCRS_CLUSTER_SECRET", SECRET).spawn().unwrap());
+    finish(vec![first, second])[0].ends(0, SUCCESS);
+
+    hosts.folder.write("short", "hunter2");
+    hosts.start(0, "Ferry --secret-file short").finish().ends(1, "a secret needs at least 16 bytes");
+    // Host 0 calls nobody, and this address is reserved for examples.
+    hosts.folder.write("hosts.txt", format!("{}\n192.0.2.1:7070", hosts.addresses[0]));
+    hosts.start(0, "Ferry").finish().ends(255, "host 1 (192.0.2.1:7070) is not on a loopback address");
 }
 
 #[test]
