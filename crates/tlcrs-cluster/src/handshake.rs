@@ -92,7 +92,12 @@ impl<'a> Acceptor<'a> {
         for _ in 0..MOST_UNPROVED / 2 {
             match self.listener.accept() {
                 Ok((socket, _)) if socket.set_nonblocking(true).and_then(|()| socket.set_nodelay(true)).is_ok() => {
-                    self.callers.push_back(Caller { socket, arrived: Instant::now(), received: Vec::new(), chains: None });
+                    self.callers.push_back(Caller {
+                        socket,
+                        arrived: Instant::now(),
+                        received: Vec::new(),
+                        chains: None,
+                    });
                 }
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => break,
                 // Perhaps the callers have taken all file descriptors.
@@ -110,7 +115,9 @@ impl<'a> Acceptor<'a> {
                     let [incoming, outgoing] = chains?;
                     return socket.set_nonblocking(false).ok().map(|()| Connection { socket, incoming, outgoing });
                 }
-                Err(cause) if cause.kind() == ErrorKind::WouldBlock && caller.arrived.elapsed() < self.patience => at += 1,
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock && caller.arrived.elapsed() < self.patience => {
+                    at += 1
+                }
                 Err(_) => self.drop_caller(at),
             }
         }

@@ -83,7 +83,8 @@ impl<'a> Mesh<'a> {
     fn resolve(&self, host: usize) -> io::Result<Vec<SocketAddr>> {
         let addresses = self.settings.hosts.address(host).to_socket_addrs()?;
         // A name may resolve differently each time.
-        let is_safe = |address: &SocketAddr| self.settings.secret.is_some() || address.ip().to_canonical().is_loopback();
+        let is_safe =
+            |address: &SocketAddr| self.settings.secret.is_some() || address.ip().to_canonical().is_loopback();
         Ok(addresses.filter(|address| !address.ip().is_unspecified() && is_safe(address)).collect())
     }
 

@@ -133,7 +133,8 @@ fn strangers_learn_nothing_and_hold_up_no_host() {
     // Nobody is dropped for being slow, so the hosts must get past those that wait.
     let patient = |index| Settings { host_timeout: Duration::from_secs(600), ..settings(&hosts, index) };
     let stranger = |bytes: &[u8]| {
-        let mut tries = (0..3000).map(|_| TcpStream::connect(hosts.address(0)).inspect_err(|_| thread::sleep(TIMEOUT / 200)));
+        let mut tries =
+            (0..3000).map(|_| TcpStream::connect(hosts.address(0)).inspect_err(|_| thread::sleep(TIMEOUT / 200)));
         let mut socket = tries.find_map(Result::ok).unwrap();
         socket.write_all(bytes).unwrap();
         socket

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use crate::{Options, run};
+use crate::Options;
+use crate::run::{self, address_space};
 
 /// The `index`th of `count` parts, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,13 +55,13 @@ impl Batch<'_> {
         work: impl Fn(T, &Options) -> R + Sync,
     ) -> Vec<R> {
         let total = jobs.len();
-        let threads = options.worker_count().min(total).max(1);
+        let threads = options.worker_count().min(total).min(address_space::most_workers()).max(1);
         let options = Options {
-            workers: NonZeroUsize::new(options.worker_count() / threads),
+            workers: NonZeroUsize::new(options.worker_count().min(address_space::most_workers()) / threads),
             memory: Some((run::Budget::of(options).total / threads) as u64),
             ..options.clone()
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(run::STACK_SIZE);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(address_space::worker_stack());
         let done = AtomicUsize::new(0);
         (self.progress)(0, total);
         let work = |(index, job)| {

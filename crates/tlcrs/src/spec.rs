@@ -1,6 +1,6 @@
 //! What to check.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tlcrs_model::{Extras, Sources};
 
@@ -28,6 +28,17 @@ impl Spec {
 
     fn new(sources: Sources, root: PathBuf) -> Self {
         Self { sources, root, config: None, extras: Extras::default() }
+    }
+
+    /// The files of the root module and of the config, with the extensions that may be left out.
+    pub(crate) fn files(&self) -> [PathBuf; 2] {
+        let named = |path: &Path, extension: &str| match path.extension() {
+            Some(given) if given == "tla" || given.eq_ignore_ascii_case(extension) => path.to_owned(),
+            _ => format!("{}.{extension}", path.display()).into(),
+        };
+        let root = named(&self.root, "tla");
+        let config = self.config.as_ref().map_or_else(|| root.with_extension("cfg"), |config| named(config, "cfg"));
+        [root, config]
     }
 
     /// Takes the config from this file.

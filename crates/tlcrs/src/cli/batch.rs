@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::console::Console;
+use super::outputs::{self, Kind};
+use super::reports::junit;
 use super::{BAD_USAGE, flags, render};
 use crate::Failure;
 use crate::batch::{Batch, Shard};
@@ -49,10 +51,12 @@ impl Abort {
         match self {
             Self::Usage(message) => {
                 console.stderr(&format!("error: {message}"));
+                outputs::abort(&message);
                 BAD_USAGE
             }
             Self::Failed(failure) => {
                 (failure.errors().iter()).for_each(|error| console.stderr(&render::error(error)));
+                outputs::abort(&failure.to_string());
                 failure.exit_code()
             }
         }
@@ -60,11 +64,18 @@ impl Abort {
 }
 
 impl Args {
-    /// Empties the reports, so that one that cannot be written stops the run at once, and so that a
-    /// run that fails early leaves no earlier pass behind.
-    pub fn prepare(&self, other: Option<&Path>) -> Result<(), Failure> {
-        let json = self.json.as_deref().filter(|path| *path != Path::new("-"));
-        [json, self.junit.as_deref(), other].into_iter().flatten().try_for_each(|path| write(path, ""))
+    /// Takes charge of the reports, before anything can fail. `inputs` are the files named so far.
+    pub fn claim_outputs(&self, html: Option<&PathBuf>, inputs: Vec<PathBuf>) -> Result<(), Failure> {
+        let json = self.json.as_ref().filter(|path| *path != Path::new("-"));
+        let flags = [
+            ("--json", Kind::Report, json),
+            ("--junit", Kind::Junit, self.junit.as_ref()),
+            ("--html", Kind::Report, html),
+        ];
+        outputs::claim(
+            flags.into_iter().filter_map(|(flag, kind, path)| Some((flag, kind, path?.clone()))).collect(),
+            inputs,
+        )
     }
 
     /// Runs a batch under a progress bar, which only a terminal shows.
@@ -95,7 +106,8 @@ impl Args {
         self.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default()
     }
 
-    /// Writes the fields of `body`, after those that every report has.
+    /// Writes the fields of `body`, after those that every report has. This comes last, when nothing
+    /// else can change the exit code.
     pub fn write_json(&self, kind: &str, exit_code: u8, body: impl FnOnce() -> Value) -> Result<(), Failure> {
         let Some(path) = &self.json else {
             return Ok(());
@@ -109,17 +121,23 @@ impl Args {
             Console::default().line(&format!("{report:#}"));
             return Ok(());
         }
-        write(path, &format!("{report:#}\n"))
+        outputs::save(path, &format!("{report:#}\n"))
     }
 
-    pub fn write_junit(&self, suite: &str, cases: impl FnOnce() -> Vec<TestCase>) -> Result<(), Failure> {
+    pub fn write_junit(
+        &self,
+        suite: &str,
+        exit_code: u8,
+        cases: impl FnOnce() -> Vec<TestCase>,
+    ) -> Result<(), Failure> {
         let Some(path) = &self.junit else {
             return Ok(());
         };
         let (mut report, mut suite) = (quick_junit::Report::new("tlcrs"), TestSuite::new(suite));
         suite.add_test_cases(cases());
+        junit::show_exit_code(&mut suite, exit_code, "The command fails although no case does, as when there is none.");
         report.add_test_suite(suite);
-        write(path, &report.to_string().map_err(|error| Failure::other(error.to_string()))?)
+        outputs::save(path, &report.to_string().map_err(|error| Failure::other(error.to_string()))?)
     }
 }
 
@@ -129,13 +147,6 @@ pub fn failure(kind: &str, details: &str) -> TestCaseStatus {
     let message = details.lines().next().unwrap_or_default();
     status.set_type(kind).set_message(message).set_description(details);
     status
-}
-
-/// Writes a file, and makes its folder.
-pub fn write(path: &Path, text: &str) -> Result<(), Failure> {
-    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let written = folder.and_then(|()| std::fs::write(path, text));
-    written.map_err(|error| Failure::other(format!("cannot write {}: {error}", path.display())))
 }
 
 /// The files that are named, and those with this extension under the folders that are, in order.

@@ -16,9 +16,10 @@ use super::html::Survey;
 use super::reports::{self, Reports};
 use super::text::activity::{self, Tables};
 use super::text::{Contents, Form, Report};
-use super::{flags, stop, storage};
+use super::{cache, flags, outputs, stop, storage};
+use crate::failure::Cause;
 use crate::run::{self, Event, Graph, Hooks};
-use crate::{Failure, Options, Outcome, Simulation, Spec};
+use crate::{Failure, Limit, Options, Outcome, Simulation, Spec, Verdict};
 
 /// Check a spec against a config (the default command)
 #[derive(clap::Args)]
@@ -142,6 +143,7 @@ impl Args {
     fn options(&self) -> Options {
         let mut options = Options {
             keep_going: self.keep_going,
+            file_guard: outputs::guard(),
             simulation: self.simulate.as_ref().map(|sample| Simulation {
                 behaviours: sample.count,
                 depth: self.depth,
@@ -163,6 +165,12 @@ impl Args {
         options
     }
 
+    fn claim_outputs(&self) -> Result<(), Failure> {
+        let checkpoints = self.storage.files(self.cluster.place().map(|(host, _)| host));
+        let inputs = self.spec().files().into_iter().chain(self.cluster.inputs().cloned()).chain(checkpoints);
+        outputs::claim(self.reports.claims().chain(self.dumps.claims()).collect(), inputs)
+    }
+
     fn report(&self, options: &Options) -> Report {
         let console = Console::new(&self.style).diverted(self.reports.takes_stdout());
         let explains = self.explain || (console.is_terminal() && !self.no_explain);
@@ -174,7 +182,7 @@ impl Args {
             },
             tables: Tables::new(&self.tables),
             demands: self.demands.clone(),
-            reports: Reports::new(&self.reports, &self.spec, self.spec().config.as_deref()),
+            reports: Reports::new(&self.reports, &self.spec()),
         };
         Report::new(console, options, contents)
     }
@@ -188,6 +196,7 @@ pub fn run(mut args: Args) -> u8 {
         (args.reports, args.dumps) = Default::default();
     }
     let (args, membership) = (&args, Membership::default());
+    let claimed = args.claim_outputs();
     let mut options = args.options();
     let report = Arc::new(args.report(&options));
     options.interrupt = Some(stop::watch(&report, &options));
@@ -195,28 +204,37 @@ pub fn run(mut args: Args) -> u8 {
     if let Some((index, hosts)) = place {
         report.place(index, hosts);
     }
-    if args.storage.lacks_folder() {
-        report.warning("-checkpoint does nothing without a -metadir to keep the checkpoint in.");
-    }
     let failed = |failure| {
         report.failure(&failure);
         Outcome::failed(failure)
     };
     if follows {
         let outcome = check(args, &options, &report, &membership, None).unwrap_or_else(failed);
+        // That is the outcome of a host that has seen host 0 come to a verdict.
+        let has_ended = matches!(outcome.verdict, Verdict::Incomplete(Limit::Cluster)) && report.loss().is_none();
+        clean_cache(&options, &report, has_ended && outcome.statistics.searched);
         return report.follow(outcome, || membership.part(0));
     }
     // No host sees the whole graph.
     let mut survey = args.reports.survey().filter(|_| place.is_none());
-    let reported = report.prepare_files().and_then(|()| {
-        let outcome = check(args, &options, &report, &membership, survey.as_mut()).unwrap_or_else(failed);
-        let outcome = report.judge(outcome);
-        report.write_files(&outcome, survey.as_ref()).map(|()| outcome)
+    let outcome = claimed.map_or_else(failed, |()| {
+        report.judge(check(args, &options, &report, &membership, survey.as_mut()).unwrap_or_else(failed))
     });
-    let outcome = reported.unwrap_or_else(failed);
+    let outcome = report.write_files(outcome, survey.as_ref());
+    clean_cache(&options, &report, has_ended(&outcome));
     report.summary(&outcome);
     membership.part(outcome.exit_code());
     outcome.exit_code()
+}
+
+/// Whether a search has come to an end that going on from a checkpoint would only repeat.
+fn has_ended(outcome: &Outcome) -> bool {
+    outcome.statistics.searched
+        && !matches!(outcome.verdict, Verdict::Incomplete(_) | Verdict::Error(Failure { cause: Cause::Other, .. }))
+}
+
+fn clean_cache(options: &Options, report: &Report, has_ended: bool) {
+    options.recover.iter().chain(&report.checkpoint_folder()).for_each(|folder| cache::clean(folder, has_ended));
 }
 
 /// What the run finds is reported as it comes. An error is one that kept it from starting, or from
@@ -229,9 +247,11 @@ fn check(
     survey: Option<&mut Survey>,
 ) -> Result<Outcome, Failure> {
     let spec = args.spec();
-    let modules = report.parsing(|| run::parse(&spec))?;
+    let loaded = report.parsing(|| run::parse(&spec)).and_then(|modules| run::configure(modules, &spec));
+    let cleared = outputs::clear(outputs::spare_sources(&spec, loaded.as_ref().ok()), loaded.is_ok());
     // The process is about to end, which frees memory faster than dropping does.
-    let model: ManuallyDrop<Model> = ManuallyDrop::new(run::configure(modules, &spec)?);
+    let model: ManuallyDrop<Model> = ManuallyDrop::new(loaded?);
+    cleared?;
     let store = ManuallyDrop::new(Store::default());
     let network = match membership.join(&args.cluster, &model, options, report) {
         Ok(network) => network,
@@ -244,6 +264,7 @@ fn check(
     let write_behaviour = |number, trace: &_| files.behaviour(number, trace);
     let dumped = graph.as_mut().map(|graph| graph as &mut dyn Graph);
     let mut watchers = Vec::from_iter(dumped.into_iter().chain(survey.map(|survey| survey as _)));
+    let cache = cache::folder(&model.root, network);
     let hooks = Hooks {
         print: &|line| files.print(line).unwrap_or_else(|| report.print(line)),
         event: &|event: Event<'_>| report.event(event),
@@ -254,13 +275,17 @@ fn check(
         graph: (!watchers.is_empty()).then_some(&mut watchers as _),
         behaviour: behaviours.map(|_| &write_behaviour as _),
         network,
-        cache: None,
+        cache: (!args.dumps.has_graph() && !args.depth_first).then_some(&cache),
     };
     let outcome = run::check(&model, options, &store, hooks);
 
+    // A spec can catch an error, but an output that is one of its files fails the run all the same.
+    if !matches!(outcome.verdict, Verdict::Error(_)) {
+        outputs::conflict()?;
+    }
     graph.map_or(Ok(()), dump::GraphFile::finish)?;
     files.finish()?;
-    if let Some(trace) = &outcome.trace {
+    if let Some(trace) = outcome.trace.as_ref().filter(|_| outputs::conflict().is_ok()) {
         for path in args.dumps.write_trace(trace)? {
             report.print(&format!("\"CounterExample written: {}\"", path.display()));
         }

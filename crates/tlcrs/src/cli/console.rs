@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::outputs;
 use super::progress::Progress;
 use crate::run::lock;
 
@@ -210,9 +211,13 @@ impl Console {
         let write = || io::stdout().lock().write_all(text.as_bytes());
         match self.progress.suspend(write) {
             Ok(()) => {}
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(CLOSED_PIPE),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                outputs::abort("The run ended when its stdout was closed.");
+                std::process::exit(CLOSED_PIPE);
+            }
             Err(error) => {
                 self.stderr(&format!("error: cannot write to stdout: {error}"));
+                outputs::abort(&format!("cannot write to stdout: {error}"));
                 std::process::exit(255);
             }
         }

@@ -4,6 +4,7 @@
 //! parses. Each subcommand has a file, whose `run` returns the exit code.
 
 mod batch;
+mod cache;
 mod changes;
 mod check;
 #[cfg_attr(not(feature = "cluster"), path = "alone.rs")]
@@ -12,10 +13,12 @@ mod console;
 mod demands;
 mod dump;
 mod eval;
+mod exhaustion;
 mod flags;
 mod html;
 mod java;
 mod mutate;
+mod outputs;
 mod parse;
 mod pcal_trans;
 mod progress;
@@ -37,6 +40,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use console::Console;
+pub use exhaustion::{has_limited_addresses, out_of_memory};
 
 const ABOUT: &str = "\
 A model checker for TLA+ that takes TLC's specs, configs and flags.
@@ -86,7 +90,8 @@ const BAD_USAGE: u8 = 1;
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    ExitCode::from(crate::run::on_large_stack(|| match command() {
+    exhaustion::prepare();
+    let code = crate::run::on_large_stack(|| match command() {
         Ok(Command::Check(args)) => check::run(*args),
         Ok(Command::Mutate(args)) => mutate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),
@@ -96,10 +101,15 @@ pub fn main() -> ExitCode {
         Ok(Command::Eval(args)) => eval::run(&args),
         Ok(Command::Completions { shell }) => completions(shell),
         Err(error) => {
+            if error.use_stderr() {
+                outputs::abort_unparsed(&Vec::from_iter(std::env::args_os().skip(1)), &error.to_string());
+            }
             let printed = error.print();
             if error.use_stderr() || printed.is_err() { BAD_USAGE } else { 0 }
         }
-    }))
+    });
+    outputs::finish();
+    ExitCode::from(code)
 }
 
 fn command() -> Result<Command, clap::Error> {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::text::{Phase, Report};
-use crate::run::{Budget, machine_memory};
+use crate::run::{Budget, address_space, machine_memory};
 use crate::{Limit, Options};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -40,8 +40,9 @@ pub fn watch(report: &Arc<Report>, options: &Options) -> Arc<AtomicBool> {
 
 /// Returns when the process must end.
 fn wait(report: &Report, options: &Options, started: Instant, signalled: &AtomicBool) -> Limit {
-    let budget = Budget::of(options).total;
-    let most_memory = (budget + budget / 4 + SLACK).min(machine_memory() / 16 * 15);
+    // Under a limit on addresses, the search's budget leaves room that an evaluation may use.
+    let budget = address_space::limit().filter(|_| options.memory.is_none()).unwrap_or(Budget::of(options).total);
+    let most_memory = budget.saturating_add(budget / 4 + SLACK).min(machine_memory() / 16 * 15);
     let (mut asked, mut first_signal) = (None, None);
     loop {
         thread::sleep(TICK);
@@ -68,7 +69,7 @@ fn wait(report: &Report, options: &Options, started: Instant, signalled: &Atomic
             // Only a search that stops by itself has had its postconditions checked, and can exit 0.
             Phase::Preparing | Phase::Searching if options.time_box && *limit == Limit::Time => LONG_GRACE,
             Phase::Preparing => Duration::ZERO,
-            Phase::Searching if options.checkpoint_folder().is_none() => GRACE,
+            Phase::Searching if !report.keeps_checkpoints() => GRACE,
             Phase::Searching | Phase::Found => LONG_GRACE,
             Phase::Saving => {
                 *since = now;

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use tlcrs_engine::CHECKPOINT_FILE;
+
 use crate::Options;
 
 /// Where a search keeps its states.
@@ -13,10 +15,10 @@ pub struct Args {
     /// Use the disk beyond this much, as in 512M or 8G; also -Xmx [default: 3/4 of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
-    /// Keep scratch files here, and a checkpoint when the run is long or cut short
+    /// Keep scratch files and checkpoints here [default for checkpoints: the cache folder, from 5 minutes on]
     #[arg(long, value_name = "DIR")]
     metadir: Option<PathBuf>,
-    /// The time between two checkpoints in the -metadir, or 0 for none but the last [default: 30]
+    /// The time between two checkpoints, or 0 for none but the last [default: 30]
     #[arg(long, value_name = "MINUTES", value_parser = minutes)]
     checkpoint: Option<Duration>,
     /// Go on from the checkpoint in this folder
@@ -42,10 +44,10 @@ impl Args {
         options.wide_fingerprints = self.fingerprint_bits == "128";
     }
 
-    /// Whether checkpoints are asked for with nowhere to put them.
-    pub fn lacks_folder(&self) -> bool {
-        let wanted = self.checkpoint.is_some_and(|interval| !interval.is_zero());
-        wanted && self.metadir.is_none() && self.recover.is_none()
+    /// The names that checkpoints have in the folders that the flags give, for this host if there are several.
+    pub fn files(&self, host: Option<usize>) -> Vec<PathBuf> {
+        let name = host.map_or(CHECKPOINT_FILE.into(), |host| format!("{CHECKPOINT_FILE}.{host}"));
+        self.metadir.iter().chain(&self.recover).map(|folder| folder.join(&name)).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tlcrs_model::Sources;
 
 use super::batch::{self, Abort, indented};
-use super::{flags, text};
+use super::{flags, outputs, text};
 use crate::expectation::{Expectation, Header, UNEXPECTED};
 use crate::run::{self, Hooks};
 use crate::{Failure, Options, Outcome, Verdict};
@@ -55,17 +55,19 @@ pub fn run(args: &Args) -> u8 {
 }
 
 fn test_all(args: &Args) -> Result<u8, Abort> {
-    args.batch.prepare(None)?;
-    let mut options = Options::default();
+    args.batch.claim_outputs(None, args.paths.clone())?;
+    let mut options = Options { file_guard: outputs::guard(), ..Options::default() };
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
     let configs = batch::find(&args.paths, "cfg")?;
+    outputs::spare(&configs)?;
     if configs.is_empty() {
         return Err(Abort::Usage("there is no .cfg file under the paths given".into()));
     }
     let tests = args.batch.run("configs", |batch| {
         batch.map(batch.share(configs), &options, |config, options| Test::run(args, config, options))
     });
+    outputs::conflict()?;
     let failed = tests.iter().filter(|test| !test.passed).count();
     let code = if failed == 0 { 0 } else { UNEXPECTED };
 
@@ -76,8 +78,8 @@ fn test_all(args: &Args) -> Result<u8, Abort> {
     let (table, passed) = (batch::table(&rows), tests.len() - failed);
     args.batch.say(&format!("{table}{notes}\n{passed} passed, {failed} failed{}.", args.batch.in_shard()));
     let each = || tests.iter().map(Test::json).collect::<Vec<_>>();
+    args.batch.write_junit("tlcrs test", code, || tests.iter().map(Test::case).collect())?;
     args.batch.write_json("test", code, || json!({"passed": passed, "failed": failed, "tests": each()}))?;
-    args.batch.write_junit("tlcrs test", || tests.iter().map(Test::case).collect())?;
     Ok(code)
 }
 
@@ -92,6 +94,7 @@ impl Test {
         let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let sources = args.library.spec(&absolute(&spec)).config_file(absolute(&config));
         let model = header.and_then(|_| run::load(&sources));
+        outputs::spare_sources(&sources, model.as_ref().ok());
         let outcome = model.map_or_else(Outcome::failed, |model| {
             let options = options.clone();
             run::within(options.max_time, move || run::check(&model, &options, &Default::default(), Hooks::silent()))

@@ -5,8 +5,9 @@
 //! ```
 //!
 //! To check a variant, overlay a module's text on the `Spec` before [`parse`], or edit
-//! `Model::config` before [`check`]. Every step needs a stack of [`STACK_SIZE`].
+//! `Model::config` before [`check`]. Every step needs [a large stack](on_large_stack).
 
+pub(crate) mod address_space;
 mod cluster;
 mod findings;
 mod hooks;
@@ -31,16 +32,13 @@ pub(crate) use hooks::{Event, Graph, Hooks};
 pub(crate) use load::{configure, evaluate, load, parse};
 #[cfg(feature = "cluster")]
 pub(crate) use storage::cluster_identity;
-pub(crate) use storage::{Budget, machine_memory};
+pub(crate) use storage::{Budget, FIRST_CACHED_CHECKPOINT, machine_memory};
 pub(crate) use watchdog::within;
 
-/// The stack of each thread that evaluates. Only what recursion touches takes memory.
-pub(crate) const STACK_SIZE: usize = 256 << 20;
-
-/// Runs `work` on a thread with a stack of [`STACK_SIZE`].
+/// Runs `work` on a thread whose stack has room for deep recursion.
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+        let thread = std::thread::Builder::new().stack_size(address_space::main_stack());
         let running = thread.spawn_scoped(scope, work).expect("a thread can be started");
         running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

@@ -7,7 +7,7 @@ use tlcrs_eval::{Checker, Fault, Question, Settings};
 use tlcrs_model::Model;
 
 use super::states::{GraphReader, Reader};
-use super::{Budget, Event, Findings, Hooks, STACK_SIZE, cluster};
+use super::{Budget, Event, Findings, Hooks, address_space, cluster};
 use crate::activity::Activity;
 use crate::failure::Stage;
 use crate::outcome::Statistics;
@@ -26,7 +26,7 @@ pub(super) fn engine_options(
     };
     engine::Options {
         workers: budget.workers,
-        stack_size: STACK_SIZE,
+        stack_size: address_space::worker_stack(),
         check_deadlock: settings.check_deadlock,
         keep_going: options.keep_going,
         limits: engine::Limits {

@@ -11,6 +11,7 @@ use tlcrs_eval::Settings;
 use tlcrs_model::{Model, SourceKind};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::address_space;
 use crate::{Failure, Options};
 
 /// What the program and an ordinary model take before the search begins.
@@ -46,9 +47,9 @@ impl Budget {
     }
 
     fn with(options: &Options, program: usize, worker: usize) -> Self {
-        let most = machine_memory() / 4 * 3;
+        let most = (machine_memory() / 4 * 3).min(address_space::most_memory());
         let total = options.memory.map_or(most, |bytes| bytes.min(most as u64) as usize);
-        let workers = options.worker_count().min((total / 3 / worker).max(2));
+        let workers = options.worker_count().min((total / 3 / worker).max(2)).min(address_space::most_workers());
         let search = total.saturating_sub(program + workers * worker).max(total / 2);
         let values = match options.wide_fingerprints {
             true => (search / 8).min(WIDE_VALUES),
@@ -114,7 +115,9 @@ pub(super) fn check_metadir(options: &Options) -> Result<(), Failure> {
     let Some(folder) = options.metadir.as_deref().filter(|_| options.simulation.is_none()) else {
         return Ok(());
     };
-    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)?.write_all(b"tlcrs"));
+    // A short run leaves nothing behind, so a folder that is yet to be made is tried by the one above it.
+    let existing = folder.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
+    let tried = tempfile::tempfile_in(existing).and_then(|mut file| file.write_all(b"tlcrs"));
     tried.map_err(|error| Failure::other(format!("cannot write in the -metadir {}: {error}", folder.display())))
 }
 

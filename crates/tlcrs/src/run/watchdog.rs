@@ -14,7 +14,7 @@ pub(crate) fn within<T: Send + 'static>(
         return Some(search());
     };
     let (sender, receiver) = mpsc::channel();
-    let thread = std::thread::Builder::new().stack_size(super::STACK_SIZE);
+    let thread = std::thread::Builder::new().stack_size(super::address_space::worker_stack());
     let running = thread.spawn(move || drop(sender.send(search())));
     let running = running.expect("a thread can be started");
     match receiver.recv_timeout(limit.saturating_add(limit.max(GRACE))) {

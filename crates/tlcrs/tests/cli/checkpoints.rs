@@ -128,7 +128,6 @@ fn a_metadir_that_cannot_be_written_is_an_error_at_the_start() {
 #[test]
 fn a_run_that_cannot_be_saved_says_so() {
     let folder = Folder::ferry("SPECIFICATION Spec");
-    folder.run("Ferry -checkpoint 5").ends(0, "does nothing without a -metadir");
     let run = folder.run("Ferry -inv TLCSet(1,trips) -metadir saved --max-depth 2");
     run.ends(30, "No checkpoint is made");
     assert!(!folder.path().join(FILE).exists());

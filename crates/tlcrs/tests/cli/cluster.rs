@@ -218,7 +218,7 @@ fn only_host_0_writes_the_reports() {
 #[test]
 fn what_cannot_work_across_hosts_is_refused_by_name() {
     let hosts = grid("NEXT Counted");
-    hosts.run("Grid").ends(255, "it uses TLCSet");
+    hosts.run("Grid").ends(255, "TLCSet");
     for flag in ["-simulate", "-dump all"] {
         hosts.start(0, &format!("Grid {flag}")).finish().ends(1, "cannot be used with");
     }
@@ -350,6 +350,18 @@ fn a_host_that_is_killed_ends_the_others_and_the_search_is_recovered() {
     let recovered = hosts.run(&format!("{model} -recover saved"));
     recovered.ends(0, "Recovery completed");
     assert_eq!(recovered.result(), hosts.folder.run(model).result());
+}
+
+#[cfg(unix)]
+#[test]
+fn hosts_without_a_metadir_go_on_from_one_folder_in_the_cache() {
+    let hosts = Hosts::ferry("", 2);
+    hosts.run("Ferry -checkpoint 0.000001 --max-depth 6").ends(30, "To go on from this checkpoint");
+    let kept = || std::fs::read_dir(hosts.folder.path().join(crate::CACHE).join("tlcrs/checkpoints")).unwrap();
+    let name = kept().next().unwrap().unwrap().file_name();
+    let line = format!("Ferry -recover {}/tlcrs/checkpoints/{}", crate::CACHE, name.display());
+    hosts.run(&line).ends(0, "Recovery completed");
+    assert_eq!(kept().count(), 0);
 }
 
 #[cfg(unix)]

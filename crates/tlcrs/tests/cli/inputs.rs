@@ -110,10 +110,10 @@ fn a_program_is_compared_if_it_runs_before_the_search() {
 #[test]
 fn a_file_that_the_search_writes_may_not_be_read_back() {
     let log = r#"CSVWrite("%s", <<x>>, "log.csv")"#;
-    let written_first = r#"ASSUME JsonSerialize("own.json", 50) Inv == x # JsonDeserialize("own.json")"#;
+    let written_first = r#"ASSUME JsonSerialize("own.json", <<50>>) Inv == x # JsonDeserialize("own.json")[1]"#;
     for definitions in [&format!("Inv == {log}"), written_first] {
         let folder = reader(definitions);
-        folder.write("own.json", "50");
+        folder.write("own.json", "[50]");
         folder.run(SAVE).ends(30, "Checkpointing completed");
         folder.run(RECOVER).ends(0, SUCCESS);
     }

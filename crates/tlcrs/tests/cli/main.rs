@@ -1,6 +1,7 @@
 //! The program, run as its users run it. `cargo insta review` accepts changed snapshots.
 
 mod browser;
+mod cache;
 mod checkpoints;
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -13,10 +14,12 @@ mod memory;
 mod mutation;
 mod output;
 mod outside;
+mod overwriting;
 mod pluscal;
 mod properties;
 mod reports;
 mod stopping;
+mod ulimit;
 
 use std::fs;
 use std::path::Path;
@@ -25,6 +28,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tlcrs");
+/// The cache folder of the runs in a [`Folder`].
+const CACHE: &str = "cache";
 const SUCCESS: &str = "Model checking completed. No error has been found.";
 
 /// A working folder that holds `Lamp.tla` and a config for it.
@@ -63,6 +68,7 @@ impl Folder {
     fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.path()).env_remove("TLA_LIBRARY").env_remove("GITHUB_ACTIONS").env("NO_COLOR", "1");
+        command.env("XDG_CACHE_HOME", self.path().join(CACHE));
         command
     }
 

@@ -1,6 +1,6 @@
 //! `-dump`: every state as text, or the state graph for Graphviz.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Output;
 use crate::cli::text;
@@ -46,13 +46,18 @@ pub struct GraphFile {
 }
 
 impl GraphFile {
-    pub fn create(path: &Path, dot: Option<Dot>) -> Result<Self, Failure> {
+    /// The file's name, with the extension that the flag may leave out.
+    pub fn name(path: &Path, dot: Option<Dot>) -> PathBuf {
         let extension = if dot.is_some() { "dot" } else { "dump" };
         let mut name = path.as_os_str().to_owned();
         if path.extension().is_none_or(|given| given != extension) {
             name.push(format!(".{extension}"));
         }
-        let mut out = Output::create(name.as_ref())?;
+        name.into()
+    }
+
+    pub fn create(path: &Path, dot: Option<Dot>) -> Result<Self, Failure> {
+        let mut out = Output::create(&Self::name(path, dot))?;
         if let Some(dot) = dot {
             out.write("strict digraph DiskGraph {\nnode [shape=box,style=rounded]\n");
             if dot.colours {

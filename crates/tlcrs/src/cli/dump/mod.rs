@@ -3,11 +3,12 @@
 mod counterexample;
 mod graph;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::outputs::{self, Claim, Kind, unwritable};
 use super::text;
 use crate::run::lock;
 use crate::{Failure, Trace};
@@ -43,6 +44,17 @@ impl Args {
         pairs.map(|pair| (pair[0].to_string_lossy().parse(), pair[1].as_path()))
     }
 
+    pub fn claims(&self) -> impl Iterator<Item = Claim> {
+        let dump = self.dump.iter().map(|path| ("-dump", Kind::Log, GraphFile::name(path, self.dump_format)));
+        let printed = self.user_file.iter().map(|path| ("-userFile", Kind::Log, path.clone()));
+        dump.chain(printed).chain(self.traces().map(|(_, path)| ("-dumpTrace", Kind::Trace, path.into())))
+    }
+
+    /// Whether the graph is written, which a search that goes on from a checkpoint cannot do.
+    pub fn has_graph(&self) -> bool {
+        self.dump.is_some()
+    }
+
     pub fn graph(&self) -> Result<Option<GraphFile>, Failure> {
         let create = |path| GraphFile::create(path, self.dump_format);
         self.dump.as_deref().map(create).transpose()
@@ -51,7 +63,7 @@ impl Args {
     /// Writes the counterexample wherever it is wanted, and returns those places.
     pub fn write_trace(&self, trace: &Trace) -> Result<Vec<&Path>, Failure> {
         let write = |(format, path): (Result<counterexample::Format, _>, _)| {
-            Output::save(path, &format.map_err(Failure::other)?.text(trace, path)).map(|()| path)
+            outputs::save(path, &format.map_err(Failure::other)?.text(trace, path)).map(|()| path)
         };
         self.traces().map(write).collect()
     }
@@ -92,7 +104,7 @@ impl<'a> Files<'a> {
             module += &format!("STATE_{} ==\n{}\n", index + 1, text::variables(state, None));
         }
         module += "=================================================\n";
-        if let Err(failure) = Output::save(path, &module) {
+        if let Err(failure) = outputs::check_free("-simulate", path).and_then(|()| outputs::save(path, &module)) {
             lock(&self.failure).get_or_insert(failure);
         }
     }
@@ -107,29 +119,15 @@ impl<'a> Files<'a> {
 
 /// A file that keeps its first error for [`Output::finish`], since the search that feeds it cannot
 /// take one.
-pub struct Output {
+struct Output {
     path: PathBuf,
     file: BufWriter<File>,
     result: io::Result<()>,
 }
 
 impl Output {
-    /// Makes the file's folder too.
-    pub fn create(path: &Path) -> Result<Self, Failure> {
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let file = folder.and_then(|()| File::create(path));
-        Ok(Self {
-            path: path.to_owned(),
-            file: BufWriter::new(file.map_err(|error| unwritable(path, &error))?),
-            result: Ok(()),
-        })
-    }
-
-    /// Writes a whole file.
-    pub fn save(path: &Path, text: &str) -> Result<(), Failure> {
-        let mut file = Self::create(path)?;
-        file.write(text);
-        file.finish()
+    fn create(path: &Path) -> Result<Self, Failure> {
+        Ok(Self { path: path.to_owned(), file: BufWriter::new(outputs::create(path)?), result: Ok(()) })
     }
 
     fn write(&mut self, text: &str) {
@@ -142,8 +140,4 @@ impl Output {
         let result = std::mem::replace(&mut self.result, Ok(()));
         result.and_then(|()| self.file.flush()).map_err(|error| unwritable(&self.path, &error))
     }
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::other(format!("cannot write {}: {error}", path.display()))
 }

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::batch::{self, Abort};
-use super::flags;
+use super::{flags, outputs};
 use crate::expectation::Expectation;
 use crate::mutate::{Goal, Mutant, Original};
 use crate::{Failure, Options};
@@ -72,14 +72,22 @@ pub fn run(args: &Args) -> u8 {
 }
 
 fn mutate(args: &Args) -> Result<u8, Abort> {
-    args.batch.prepare(args.html.as_deref())?;
-    let mut options = Options { vacuity: false, ..Options::default() };
+    let spec = args.model.spec(&args.spec);
+    args.batch.claim_outputs(args.html.as_ref(), [&spec.files(), &args.paths[..]].concat())?;
+    let mut options = Options { vacuity: false, file_guard: outputs::guard(), ..Options::default() };
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
-    let original = Original::load(args.model.spec(&args.spec))?;
+    // They are spared before the spec can fail to load, and a path that is wrong is reported after it.
+    let files = batch::find(&args.paths, "mutation");
+    outputs::spare(files.as_deref().unwrap_or_default())?;
+    let original = Original::load(spec.clone());
+    let model = original.as_ref().ok().map(|original| &original.model);
+    let cleared = outputs::clear(outputs::spare_sources(&spec, model), model.is_some());
+    let original = original?;
+    cleared?;
     match args.auto {
         true => auto::run(args, &original, &options),
-        false => pairs::run(args, &original, &options),
+        false => pairs::run(args, &original, &files?, &options),
     }
 }
 
@@ -100,14 +108,8 @@ impl<'a> Exporter<'a> {
         let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
         let free = names.find(|name| self.taken.insert(name.to_lowercase()));
         let folder = self.root.join(free.expect("the numbers do not end"));
-        let real = |path: &Path| std::fs::canonicalize(path).ok();
         let files = self.original.export(mutant, goals, expected).map_err(Failure::other)?;
-        let inputs: Vec<_> = (self.original.model.sources.iter()).filter_map(|(_, file)| real(&file.path)).collect();
-        let mut paths = files.iter().map(|(name, _)| folder.join(name));
-        if let Some(path) = paths.find(|path| real(path).is_some_and(|path| inputs.contains(&path))) {
-            let message = format!("--export would overwrite {}, which is part of the model", path.display());
-            return Err(Failure::other(message));
-        }
-        files.iter().try_for_each(|(name, text)| batch::write(&folder.join(name), text))
+        files.iter().try_for_each(|(name, _)| outputs::check_free("--export", &folder.join(name)))?;
+        files.iter().try_for_each(|(name, text)| outputs::save(&folder.join(name), text))
     }
 }

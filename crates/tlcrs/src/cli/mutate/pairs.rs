@@ -1,12 +1,14 @@
 //! The reports on mutation pairs.
 
+use std::path::PathBuf;
+
 use quick_junit::{TestCase, TestCaseStatus};
 use serde_json::{Value, json};
 
 use super::{Args, Exporter};
 use crate::cli::batch::{self, Abort, indented};
-use crate::cli::html;
 use crate::cli::text::{self, plural};
+use crate::cli::{html, outputs};
 use crate::expectation::UNEXPECTED;
 use crate::mutate::pairs::{self, Pair, Report, Status};
 use crate::mutate::{Edit, Original};
@@ -15,9 +17,9 @@ use crate::{Cycle, Options, Trace};
 const FAILURES: [Status; 5] =
     [Status::Survived, Status::ControlFailed, Status::Stale, Status::Broken, Status::Undecided];
 
-pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
-    let files = batch::find(&args.paths, "mutation")?;
-    let report = args.batch.run("mutants", |batch| pairs::run(original, &files, options, batch));
+pub fn run(args: &Args, original: &Original, files: &[PathBuf], options: &Options) -> Result<u8, Abort> {
+    let report = args.batch.run("mutants", |batch| pairs::run(original, files, options, batch));
+    outputs::conflict()?;
     let passed = !files.is_empty()
         && count(&report, Status::Killed) == report.pairs.len()
         && (args.allow_unpaired || report.unpaired.is_empty());
@@ -28,10 +30,8 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
         false => summary(args, &report),
     };
     args.batch.say(&format!("{}{}\n{summary}.", table(&report), details(args, &report)));
-    args.batch.write_json("pairs", code, || json(&report))?;
-    args.batch.write_junit(&original.model.root, || cases(args, &report))?;
     if let Some(path) = &args.html {
-        batch::write(path, &html::mutants::pairs(original, &report, &summary, passed))?;
+        outputs::save(path, &html::mutants::pairs(original, &report, &summary, passed))?;
     }
     if let Some(folder) = &args.export {
         let mut exporter = Exporter::new(original, folder);
@@ -41,6 +41,8 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
             }
         }
     }
+    args.batch.write_junit(&original.model.root, code, || cases(args, &report))?;
+    args.batch.write_json("pairs", code, || json(&report))?;
     Ok(code)
 }
 

@@ -50,9 +50,21 @@ pub fn text(run: &Run<'_>) -> String {
     let mut search = case(SEARCH, status);
     search.set_time(run.time);
     suite.add_test_case(search).set_time(run.time);
+    let warnings: String = outcome.warnings.iter().map(|warning| format!("\nwarning: {warning}")).collect();
+    let reason = format!("{}, but --expect or --deny-warnings asks for more.{warnings}", run.headline());
+    show_exit_code(&mut suite, outcome.exit_code(), &reason);
     let mut report = Report::new("tlcrs");
     report.add_test_suite(suite).set_time(run.time);
     report.to_string().expect("a string can be written")
+}
+
+/// Adds a failed case to a suite that has none, if the command fails all the same.
+pub fn show_exit_code(suite: &mut TestSuite, code: u8, reason: &str) {
+    if code != 0 && suite.failures + suite.errors == 0 {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_message(format!("The exit code is {code}")).set_description(reason);
+        suite.add_test_case(TestCase::new("(exit code)", status));
+    }
 }
 
 fn undecided(run: &Run<'_>) -> TestCaseStatus {

@@ -3,16 +3,16 @@
 mod github;
 mod itf;
 mod json;
-mod junit;
+pub mod junit;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console::Console;
-use super::dump::Output;
 use super::flags::destination;
 use super::html::{self, Survey};
-use crate::{Failure, Limit, Location, Outcome, Verdict, ViolationKind};
+use super::outputs::{self, Claim, Kind};
+use crate::{Failure, Limit, Location, Outcome, Spec, Verdict, ViolationKind};
 
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "reports")]
@@ -58,65 +58,65 @@ impl Args {
         self.html.as_ref().map(|_| Survey::default())
     }
 
-    /// The files that are written whatever the outcome.
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        let json = self.json.iter().filter(|_| !self.takes_stdout());
-        json.chain(&self.junit).chain(&self.html)
+    pub fn claims(&self) -> impl Iterator<Item = Claim> {
+        let flags = [
+            ("--json", Kind::Report, self.json.clone().filter(|_| !self.takes_stdout())),
+            ("--junit", Kind::Junit, self.junit.clone()),
+            ("--html", Kind::Report, self.html.clone()),
+            ("--itf", Kind::Trace, self.itf.clone()),
+        ];
+        flags.into_iter().filter_map(|(flag, kind, path)| Some((flag, kind, path?)))
     }
 }
 
 impl Reports {
-    pub fn new(args: &Args, spec: &Path, config: Option<&Path>) -> Self {
-        let named = |path: &Path, extension: &str| match path.extension() {
-            Some(given) if given == "tla" || given.eq_ignore_ascii_case(extension) => path.to_owned(),
-            _ => format!("{}.{extension}", path.display()).into(),
-        };
-        let spec = named(spec, "tla");
-        Self {
-            args: args.clone(),
-            config: config.map_or_else(|| spec.with_extension("cfg"), |config| named(config, "cfg")),
-            spec,
-        }
+    pub fn new(args: &Args, spec: &Spec) -> Self {
+        let [spec, config] = spec.files();
+        Self { args: args.clone(), spec, config }
     }
 
     pub fn want_explanation(&self) -> bool {
-        self.args.files().next().is_some() || self.args.takes_stdout() || github::is_listening()
+        [&self.args.json, &self.args.junit, &self.args.html].iter().any(|path| path.is_some()) || github::is_listening()
     }
 
-    /// Empties the files, so that one that cannot be written stops the run before its search, and
-    /// so that a run which is killed leaves no earlier run's pass behind.
-    pub fn prepare(&self) -> Result<(), Failure> {
-        self.args.files().try_for_each(|path| Output::create(path).map(drop))
-    }
-
-    /// Writes every report that it can, and returns the first failure.
+    /// Writes every report that it can. If one fails, so does the run: the others then tell of that,
+    /// and its outcome is returned.
     pub fn write(
         &self,
         console: &Console,
         outcome: &Outcome,
         survey: Option<&Survey>,
         time: Duration,
-    ) -> Result<(), Failure> {
-        let (args, spec, config) = (&self.args, &*self.spec, &*self.config);
-        let run = Run { spec, config, outcome, time };
+    ) -> Option<Outcome> {
+        let (spec, config) = (&*self.spec, &*self.config);
+        let failed = self.write_files(&Run { spec, config, outcome, time }, survey).err().map(Outcome::failed);
+        let run = Run { spec, config, outcome: failed.as_ref().unwrap_or(outcome), time };
+        if failed.is_some() {
+            let _ = self.write_files(&run, None);
+        }
         if github::is_listening() {
             github::annotations(&run).iter().for_each(|line| console.line(line));
         }
-        let save = |path: &Option<PathBuf>, text: &dyn Fn() -> String| {
-            path.as_deref().map_or(Ok(()), |path| Output::save(path, &text()))
-        };
-        let trace = outcome.trace.as_ref();
-        let results = [
-            save(&args.junit, &|| junit::text(&run)),
-            save(&args.html, &|| html::check(&run, survey)),
-            trace.map_or(Ok(()), |trace| save(&args.itf, &|| itf::text(&run, trace))),
-        ];
-        results.into_iter().collect::<Result<(), _>>()?;
-        if args.takes_stdout() {
+        if self.args.takes_stdout() {
             console.document(&json::text(&run));
-            return Ok(());
         }
-        save(&args.json, &|| json::text(&run))
+        failed
+    }
+
+    /// Tries each, and returns the first failure.
+    fn write_files(&self, run: &Run<'_>, survey: Option<&Survey>) -> Result<(), Failure> {
+        let save = |path: &Option<PathBuf>, text: &dyn Fn() -> String| {
+            let path = path.as_deref().filter(|path| !outputs::is_refused(path));
+            path.map_or(Ok(()), |path| outputs::save(path, &text()))
+        };
+        let (args, trace) = (&self.args, run.outcome.trace.as_ref());
+        let results = [
+            save(&args.html, &|| html::check(run, survey)),
+            trace.map_or(Ok(()), |trace| save(&args.itf, &|| itf::text(run, trace))),
+            if args.takes_stdout() { Ok(()) } else { save(&args.json, &|| json::text(run)) },
+            save(&args.junit, &|| junit::text(run)),
+        ];
+        results.into_iter().collect()
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::Failure;
-use crate::cli::batch;
 use crate::cli::mutate::Exporter;
+use crate::cli::outputs;
 use crate::cli::text::plural;
 use crate::expectation::Expectation;
 use crate::mutate::auto::{Fate, Report};
@@ -41,7 +41,8 @@ pub(super) fn write(report: &Report, folder: &Path) -> Result<String, Failure> {
         if std::fs::read(&path).is_ok_and(|old| !old.starts_with(WRITTEN.as_bytes())) {
             notes += &format!("Kept {}, which is yours.\n", path.display());
         } else {
-            batch::write(&path, &format!("{WRITTEN}\n{}", tested.mutation(power.goal)))?;
+            outputs::check_free("--write", &path)?;
+            outputs::save(&path, &format!("{WRITTEN}\n{}", tested.mutation(power.goal)))?;
             written += 1;
         }
     }

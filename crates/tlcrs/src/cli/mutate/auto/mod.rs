@@ -7,21 +7,20 @@ pub mod words;
 
 use super::Args;
 use crate::Options;
-use crate::cli::batch::{self, Abort};
-use crate::cli::html;
+use crate::cli::batch::Abort;
+use crate::cli::{html, outputs};
 use crate::expectation::UNEXPECTED;
 use crate::mutate::{Original, auto};
 
 pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
     let most = args.max_mutants.map(usize::from);
     let report = args.batch.run("mutants", |batch| auto::run(original, most, options, batch));
+    outputs::conflict()?;
     let code = if report.failed_controls.is_empty() && report.derived > 0 { 0 } else { UNEXPECTED };
 
     args.batch.say(&format!("{}{}", text::details(original, &report), text::summary(args, &report)));
-    args.batch.write_json("auto", code, || data::json(original, &report))?;
-    args.batch.write_junit(&original.model.root, || data::cases(&report))?;
     if let Some(path) = &args.html {
-        batch::write(path, &html::mutants::auto(original, &report))?;
+        outputs::save(path, &html::mutants::auto(original, &report))?;
     }
     if let Some(folder) = &args.export {
         files::export(original, &report, folder)?;
@@ -29,5 +28,7 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
     if let Some(folder) = &args.write {
         args.batch.say(&files::write(&report, folder)?);
     }
+    args.batch.write_junit(&original.model.root, code, || data::cases(&report))?;
+    args.batch.write_json("auto", code, || data::json(original, &report))?;
     Ok(code)
 }

@@ -5,6 +5,7 @@ use tlcrs_eval::{ErrorKind, Role};
 
 use super::{Course, Phase, Report};
 use crate::cli::console::Code;
+use crate::cli::outputs;
 use crate::cli::text::figures::{self, now};
 use crate::cli::text::storage;
 use crate::failure::Cause;
@@ -141,9 +142,8 @@ impl Report {
                 counts: course.counts.unwrap_or_default(),
                 ..Outcome::new(Verdict::Incomplete(limit))
             });
-            if let Err(failure) = self.contents.reports.write(&self.console, &outcome, None, self.started.elapsed()) {
-                self.failure(&failure);
-            }
+            let outcome = self.write_reports(outcome, None);
+            outputs::finish();
             if let (Phase::Saving, Some(folder)) = (course.phase, &course.checkpoint_folder) {
                 // If it stays, the next checkpoint writes over it.
                 let _ = std::fs::remove_file(folder.join(PARTIAL_CHECKPOINT_FILE));

@@ -6,6 +6,7 @@ use tlcrs_engine::Behaviours;
 
 use super::{Course, Phase, Report};
 use crate::Counts;
+use crate::cli::cache;
 use crate::cli::console::Code;
 use crate::cli::progress::Progress;
 use crate::cli::text::figures::{self, now, plural};
@@ -64,6 +65,9 @@ impl Report {
             Event::CheckpointStart(counts, folder) => {
                 (course.phase, course.counts) = (Phase::Saving, Some(counts));
                 course.checkpoint_folder = Some(folder.into());
+                if cache::holds(folder) {
+                    cache::prepare();
+                }
                 let text = format!("Checkpointing of run {}", folder.display());
                 self.console.info(Code::CheckpointStart, &text);
             }
@@ -71,6 +75,10 @@ impl Report {
                 course.phase = Phase::Searching;
                 let text = format!("Checkpointing completed at ({})", now());
                 self.console.info(Code::CheckpointEnd, &text);
+                if let Some(folder) = course.checkpoint_folder.as_deref().filter(|folder| cache::holds(folder)) {
+                    let text = format!("To go on from this checkpoint: {}", cache::command_to_go_on(folder));
+                    self.console.info(Code::General, &text);
+                }
             }
             Event::CheckpointSkipped(reason) => {
                 course.phase = Phase::Searching;

@@ -16,8 +16,8 @@ use crate::cli::console::{Code, Console};
 use crate::cli::demands::Demands;
 use crate::cli::html::Survey;
 use crate::cli::reports::Reports;
-use crate::run::{Event, lock};
-use crate::{Counts, Failure, Options, Outcome};
+use crate::run::{Event, FIRST_CACHED_CHECKPOINT, lock};
+use crate::{Counts, Failure, Options, Outcome, Verdict};
 
 /// What a report holds beside the lines that TLC always prints.
 pub struct Contents {
@@ -92,8 +92,15 @@ impl Report {
         self.contents.form == Form::Explained || self.contents.reports.want_explanation()
     }
 
-    pub fn prepare_files(&self) -> Result<(), Failure> {
-        self.contents.reports.prepare()
+    /// Whether a search that is cut short now would leave a checkpoint.
+    pub fn keeps_checkpoints(&self) -> bool {
+        let is_long = !self.simulating() && self.started.elapsed() >= FIRST_CACHED_CHECKPOINT;
+        is_long || self.options.checkpoint_folder().is_some() || self.checkpoint_folder().is_some()
+    }
+
+    /// Where the latest checkpoint was begun.
+    pub fn checkpoint_folder(&self) -> Option<PathBuf> {
+        lock(&self.course).checkpoint_folder.clone()
     }
 
     /// Applies `--expect` and `--deny-warnings`.
@@ -104,10 +111,24 @@ impl Report {
         outcome
     }
 
-    pub fn write_files(&self, outcome: &Outcome, survey: Option<&Survey>) -> Result<(), Failure> {
+    /// Writes the reports. The outcome is then a failure if one could not be written.
+    pub fn write_files(&self, outcome: Outcome, survey: Option<&Survey>) -> Outcome {
         // From here on, nothing abandons the run.
         lock(&self.course).ended = true;
-        self.contents.reports.write(&self.console, outcome, survey, self.started.elapsed())
+        self.write_reports(outcome, survey)
+    }
+
+    fn write_reports(&self, outcome: Outcome, survey: Option<&Survey>) -> Outcome {
+        let Some(failed) = self.contents.reports.write(&self.console, &outcome, survey, self.started.elapsed()) else {
+            return outcome;
+        };
+        match (&failed.verdict, &outcome.verdict) {
+            // The file was found to be unwritable at the start, which has been said.
+            (Verdict::Error(now), Verdict::Error(before)) if now.to_string() == before.to_string() => {}
+            (Verdict::Error(failure), _) => self.failure(failure),
+            _ => {}
+        }
+        failed
     }
 
     /// Notes why the hosts cannot go on together. A build without them has no use for it.
