@@ -46,6 +46,8 @@ pub struct Options {
     pub line_width: usize,
     /// `-version`: the version of PlusCal, in thousandths. Before 1.5, `pc` is never left out.
     pub version: Option<u32>,
+    /// No flag: the stuttering is written out in `Next`, as older translators had it.
+    pub inline_terminating: bool,
     /// `-nocfg`: the .cfg file is left alone.
     pub no_config: bool,
     /// `-noold`: the old text is not kept in a .old file.
@@ -62,6 +64,7 @@ impl Default for Options {
             no_done_disjunct: false,
             line_width: 78,
             version: None,
+            inline_terminating: false,
             no_config: false,
             no_backup: false,
         }

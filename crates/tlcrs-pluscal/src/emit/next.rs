@@ -29,7 +29,7 @@ impl Context<'_> {
     pub fn next(&self, out: &mut Writer, main: &[&str]) {
         let algorithm = self.algorithm;
         let stutters = self.shape.can_end && !self.options.no_done_disjunct;
-        if stutters {
+        if stutters && !self.options.inline_terminating {
             self.terminating(out);
         }
         let procedures = algorithm.procedures.iter().map(|procedure| procedure.name.text.as_str());
@@ -67,7 +67,11 @@ impl Context<'_> {
         }
         if stutters {
             disjunct(out);
-            out.put("Terminating");
+            match (self.options.inline_terminating, algorithm.has_processes()) {
+                (false, _) => out.put("Terminating"),
+                (true, false) => out.put("(").put(self.all_done()).put(" /\\ UNCHANGED vars)"),
+                (true, true) => out.put("((").put(self.all_done()).put(") /\\ UNCHANGED vars)"),
+            };
         }
         out.end_paragraph();
     }

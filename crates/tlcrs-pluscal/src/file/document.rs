@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tlcrs_syntax::{FileId, LineIndex, Span};
 
-use super::markers::{Slots, checksum_of_lines, find_marker, line_at, line_end, with_checksums};
+use super::markers::{Slots, checksum_of_lines, find_markers, line_at, line_end, with_checksums};
 use crate::options::is_word_char;
 use crate::translation::translate;
 use crate::{Diagnostic, Options, Translation};
@@ -59,11 +59,7 @@ impl<'t> Document<'t> {
             })
         };
         headers().next()?;
-        let begin = find_marker(text, 0, "BEGIN");
-        let block = begin.as_ref().and_then(|line| {
-            let start = line.end + line_end(text, line.end).len();
-            Some(start..find_marker(text, start, "END")?.start)
-        });
+        let (begin, block) = find_markers(text);
         let outside = || headers().filter(|header| block.as_ref().is_none_or(|block| !block.contains(&header.start)));
         let plausible = outside().find(|header| starts_algorithm(text, header.start));
         let is_plausible = plausible.is_some();
@@ -91,11 +87,6 @@ impl<'t> Document<'t> {
     /// algorithm's comment if there are none. The new lines end as the file's do.
     pub fn rewrite(&self, translation: &Translation, checksums: Checksums) -> Result<String, Diagnostic> {
         Ok(self.edit(translation, checksums, None)?.apply(self.text))
-    }
-
-    /// Whether the translation differs from the one that its checksum was made for.
-    pub fn fails_checksum(&self) -> bool {
-        self.checksum_holds() == Some(false)
     }
 
     /// The lines between the markers.

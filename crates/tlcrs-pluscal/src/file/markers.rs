@@ -13,11 +13,30 @@ pub(super) fn line_end(text: &str, offset: usize) -> &'static str {
     ["\r\n", "\n", "\r"].into_iter().find(|end| text[offset..].starts_with(end)).unwrap_or("")
 }
 
-/// The first line from `from` on that has `word`, then perhaps spaces, then `TRANSLATION`.
-pub(super) fn find_marker(text: &str, from: usize, word: &str) -> Option<Range<usize>> {
-    let rest = &text[from..];
-    let is_marker = |at: &usize| rest[at + word.len()..].trim_start_matches([' ', '\t']).starts_with("TRANSLATION");
-    rest.match_indices(word).map(|(at, _)| at).find(is_marker).map(|at| line_at(text, from + at))
+/// The BEGIN line, and the lines between it and the END line.
+pub(super) fn find_markers(text: &str) -> (Option<Range<usize>>, Option<Range<usize>>) {
+    let found = |at: usize| {
+        let line = line_at(text, at);
+        let start = line.end + line_end(text, line.end).len();
+        let end = phrases(&text[start..], "END").next().map(|end| line_at(text, start + end).start);
+        (Some(line), end.map(|end| start..end))
+    };
+    let is_first_word = |at: &usize| {
+        let mut before = text[..*at].chars().rev().take_while(|c| !matches!(c, '\n' | '\r'));
+        !before.any(char::is_alphanumeric)
+    };
+    // After other words the phrase may be part of a sentence, so definitions must follow it.
+    let has_definitions =
+        |(_, block): &(_, Option<Range<usize>>)| block.clone().is_some_and(|it| text[it].contains(" == "));
+    let plain = phrases(text, "BEGIN").find(is_first_word).map(found);
+    plain.or_else(|| phrases(text, "BEGIN").next().map(found).filter(has_definitions)).unwrap_or_default()
+}
+
+/// Where `word` is followed by `TRANSLATION`, with perhaps spaces between them.
+fn phrases(text: &str, word: &str) -> impl Iterator<Item = usize> {
+    let is_phrase =
+        move |at: &usize| text[at + word.len()..].trim_start_matches([' ', '\t']).starts_with("TRANSLATION");
+    text.match_indices(word).map(|(at, _)| at).filter(is_phrase)
 }
 
 /// `chksum(tla)`: the CRC-32 of the lines, with nothing between them.

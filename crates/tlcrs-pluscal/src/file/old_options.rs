@@ -30,6 +30,13 @@ impl<'a> OldTranslation<'a> {
         options.add_labels |= self.definitions.contains_key(first.as_str()) && !algorithm.contains(&first);
         let stutters = self.words.windows(2).any(|pair| pair == ["UNCHANGED", "vars"]);
         options.no_done_disjunct |= self.definitions.contains_key("Termination") && !stutters;
+        options.inline_terminating |= stutters && !self.definitions.contains_key("Terminating");
+    }
+
+    /// Whether something is defined after `Spec` that no translator puts there.
+    pub fn has_additions(&self) -> bool {
+        let Some(&spec) = self.definitions.get("Spec") else { return false };
+        self.definitions.iter().any(|(&name, &body)| body > spec && !matches!(name, "Termination" | "self"))
     }
 
     /// What `-labelRoot` may have been: an action's name ends in 1, and is not in the algorithm.

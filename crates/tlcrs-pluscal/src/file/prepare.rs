@@ -131,7 +131,7 @@ fn ambiguous(document: &Document, difference: &Difference, reason: &str) -> Diag
     };
     let message =
         format!("this translation {reason} and differs from the algorithm, which is therefore not checked: {first}");
-    let force = if document.fails_checksum() { " --force" } else { "" };
+    let force = if document.is_edited() { " --force" } else { "" };
     let hint = format!("to check the algorithm instead, run `tlcrs translate{force}`");
     Diagnostic::new(document.span(&difference.found), message).hint(hint)
 }

@@ -55,7 +55,16 @@ impl Document<'_> {
     }
 
     pub(super) fn has_translation(&self) -> bool {
-        tokens(self.old_translation()).is_none_or(|tokens| !tokens.is_empty())
+        let old = self.old_translation();
+        old.starts_with(char::is_alphabetic) || tokens(old).is_none_or(|tokens| !tokens.is_empty())
+    }
+
+    /// Whether the translation fails its checksum or, lacking one, has a definition added at its end.
+    pub fn is_edited(&self) -> bool {
+        match self.checksum_holds() {
+            Some(holds) => !holds,
+            None => OldTranslation::new(&tokens(self.old_translation()).unwrap_or_default(), None).has_additions(),
+        }
     }
 
     /// Also gives the places of the tokens, if the translation is current but not the same text.
@@ -69,17 +78,20 @@ impl Document<'_> {
             plain if !self.has_translation() => return Ok((review(Status::Missing, plain?, None), None)),
             plain => plain,
         };
-        let (translation, fairness) = self.translate_like_old(options, plain)?;
+        let (mut translation, fairness) = self.translate_like_old(options, plain)?;
         let mut difference = match compare(old, &translation.text) {
             Ok(matching) => return Ok((review(Status::Current, translation, fairness), Some(matching))),
             Err(difference) => difference,
         };
+        if translation.options.inline_terminating {
+            translation = self.translate(&Options { inline_terminating: false, ..translation.options })?;
+        }
         let start = self.block.as_ref().map_or(0, |block| block.start);
         difference.found = start + difference.found.start..start + difference.found.end;
         let status = match self.checksum_holds() {
             Some(true) => Status::Stale(difference),
-            Some(false) => Status::Edited(difference),
-            None => Status::Unverified(difference),
+            _ if self.is_edited() => Status::Edited(difference),
+            _ => Status::Unverified(difference),
         };
         Ok((review(status, translation, fairness), None))
     }

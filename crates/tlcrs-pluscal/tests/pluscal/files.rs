@@ -172,3 +172,33 @@ fn an_algorithm_that_is_only_a_comment_is_left_alone() {
         (by_hand.into(), vec!["this algorithm is not checked, since the module defines `Next` itself".into()])
     );
 }
+
+#[test]
+fn stuttering_that_an_older_translator_wrote_out_is_no_difference() {
+    let text = translated(TWO, &Options::default());
+    let (start, end) = (text.find("(* Allow").unwrap(), text.find("Next ==").unwrap());
+    let written_out = "\\/ (* at the end *) ((\\A self \\in ProcSet: pc[self] = \"Done\") /\\ UNCHANGED vars)";
+    let old = edit(&edit(&text, &text[start..end], ""), "\\/ Terminating", written_out);
+    assert_eq!(status(&old), Status::Current);
+    let review = document(&edit(&old, "x := 1", "x := 2")).review(&Options::default()).unwrap();
+    assert!(review.status != Status::Current && review.translation.text.contains("Terminating =="));
+}
+
+#[test]
+fn an_added_definition_shows_an_edit_without_a_checksum() {
+    let unverified = edit(&translated(TWO, &Options::default()), "(chksum", "(no");
+    assert!(!document(&unverified).is_edited());
+    assert!(document(&edit(&unverified, "\\* END", "Small == x < 2\n\\* END")).is_edited());
+}
+
+#[test]
+fn a_sentence_about_markers_is_no_marker() {
+    let text = edit(
+        &module(TWO),
+        "(* --",
+        "\\* All from BEGIN TRANSLATION on,\n\\* up to END TRANSLATION, is generated.\n(* --",
+    );
+    assert_eq!(status(&text), Status::Missing);
+    let stale = edit(&rewritten(&text, &Options::default()).unwrap(), "x := 1", "x := 2");
+    assert!(matches!(status(&stale), Status::Stale(_)) && stale.starts_with(&text[..text.find("(* --").unwrap()]));
+}

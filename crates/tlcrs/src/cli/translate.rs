@@ -111,7 +111,7 @@ fn update(module: &Module, options: &Options, force: bool) -> Result<u8, Errors>
     let old = document.old_translation();
     // An editor that strips the spaces at the ends of lines changes the checksum too.
     let loses_edits = !old.trim().is_empty() && !old.split_whitespace().eq(translation.text.split_whitespace());
-    if document.fails_checksum() && loses_edits && !force {
+    if document.is_edited() && loses_edits && !force {
         return Err(module.located(vec![tlcrs_pluscal::Diagnostic {
             span: document.marker_span(),
             message: "this translation was edited by hand, so it is not replaced".to_owned(),
