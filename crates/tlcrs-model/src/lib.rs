@@ -13,9 +13,11 @@
 //! This crate evaluates nothing, and knows nothing of values or of the search.
 
 mod bind;
+mod class_path;
 mod diagnostic;
 mod expr;
 mod instantiate;
+mod java;
 mod level_check;
 mod levels;
 mod library;
@@ -24,6 +26,7 @@ mod model;
 mod order;
 mod pluscal;
 mod program;
+mod published;
 mod resolve;
 mod source_map;
 mod sources;

@@ -13,7 +13,7 @@ pub(crate) struct BuiltIn {
     pub name: &'static str,
     pub text: &'static str,
     pub role: Role,
-    /// The native operators that stay native in a user's own copy of the module.
+    /// The native operators that stay native in a user's copy of the module, unless the user rewrote them.
     pub overrides: Overrides,
     /// The identifiers of TLC's text of the module, in order. They rank strings, so CHOOSE depends
     /// on them. Where this is empty, those of our own text count.
@@ -33,7 +33,7 @@ pub(crate) enum Role {
     StandIn,
 }
 
-/// TLC replaces some operators by module and name, whatever text it finds for them.
+/// The operators that TLC replaces by Java. It goes by module and name, whatever text it finds for them.
 #[derive(Debug)]
 pub(crate) enum Overrides {
     AllNatives,
@@ -148,6 +148,22 @@ pub(crate) const MODULES: &[BuiltIn] = &[
     module!("QuorumTheorems", StandIn),
 ];
 
+/// The modules that come with TLC itself, which finds them before any others of the class path.
+pub(crate) const STANDARD: [&str; 12] = [
+    "Naturals",
+    "Integers",
+    "Reals",
+    "Sequences",
+    "FiniteSets",
+    "Bags",
+    "RealTime",
+    "Randomization",
+    "TLC",
+    "TLCExt",
+    "Json",
+    "Toolbox",
+];
+
 type Parsed = Result<Arc<ast::Module>, SyntaxError>;
 
 /// The built-in modules, each parsed at most once.
@@ -180,15 +196,20 @@ impl Library {
 
     /// The first module that defines `name` for others to use.
     pub fn home_of(&self, name: &str) -> Option<&'static str> {
-        let defines = |row: usize| {
-            let exported = |def: &ast::Definition| !def.local && def.name.text == name;
-            self.parse(row).is_ok_and(|module| definitions(&module).any(exported))
-        };
-        let row = (0..MODULES.len()).find(|&row| defines(row))?;
+        let row = (0..MODULES.len()).find(|&row| self.has(row, |def| !def.local && def.name.text == name))?;
         Some(MODULES[row].name)
     }
 
-    /// Whether `def`, in a user's copy of the module in `row`, is replaced by a native operator.
+    /// Whether the module in `row` has a definition of `name`.
+    pub fn defines(&self, row: usize, name: &str) -> bool {
+        self.has(row, |def| def.name.text == name)
+    }
+
+    fn has(&self, row: usize, test: impl Fn(&ast::Definition) -> bool) -> bool {
+        self.parse(row).is_ok_and(|module| definitions(&module).any(test))
+    }
+
+    /// Whether a native operator could replace `def`, in a user's copy of the module in `row`.
     pub fn overrides(&self, row: usize, def: &ast::Definition) -> bool {
         let listed = match MODULES[row].overrides {
             Overrides::AllNatives => true,
@@ -198,7 +219,7 @@ impl Library {
         let same = |ours: &ast::Definition| {
             ours.name.text == def.name.text && is_native(ours) && arities(ours) == arities(def)
         };
-        listed && self.parse(row).is_ok_and(|module| definitions(&module).any(same))
+        listed && self.has(row, same)
     }
 }
 

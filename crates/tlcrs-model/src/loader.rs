@@ -1,7 +1,8 @@
 //! Finds and parses the files of one spec.
 
 use crate::diagnostic::did_you_mean;
-use crate::library::{Library, MODULES};
+use crate::library::{Library, MODULES, Role, STANDARD};
+use crate::published;
 use crate::{Class, ConfigFile, Diagnostic, FileId, SourceKind, SourceMap, SourceText, Sources, Span};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -52,9 +53,24 @@ impl Loader {
         }
     }
 
+    /// Every copy of a file, in the directories and then on the class path.
+    pub fn copies(&self, file: &Path) -> impl Iterator<Item = PathBuf> {
+        let roots = self.directories.iter().map(PathBuf::as_path).chain(self.sources.class_path.roots());
+        roots.map(move |root| root.join(file)).filter(|path| self.sources.holds(path))
+    }
+
     fn search(&self, file: &Path) -> Option<PathBuf> {
-        let mut paths = self.directories.iter().map(|directory| directory.join(file));
-        paths.find(|path| self.sources.holds(path))
+        self.copies(file).next()
+    }
+
+    /// Whether a module's file is on the class path, and the built-in module means the same.
+    fn yields_to_built_in(&self, name: &str, path: &Path) -> bool {
+        let is_users = self.directories.iter().any(|directory| directory.join(format!("{name}.tla")) == path);
+        Library::find(name).filter(|_| !is_users).is_some_and(|row| {
+            STANDARD.contains(&name)
+                || MODULES[row].role == Role::StandIn
+                || self.sources.read(path).is_ok_and(|text| published::is_current_module(name, &text))
+        })
     }
 
     /// Where the module with this name is. The user's modules shadow the built-in ones.
@@ -64,7 +80,7 @@ impl Loader {
             return Ok(Address::File(self.root.clone()));
         }
         let trailing = || self.trailing.iter().position(|module| module.name.text == name.text);
-        let found = (self.search(&file).map(Address::File))
+        let found = (self.search(&file).filter(|path| !self.yields_to_built_in(&name.text, path)).map(Address::File))
             .or_else(|| trailing().map(Address::Trailing))
             .or_else(|| Library::find(&name.text).map(Address::BuiltIn));
         found.ok_or_else(|| {
@@ -176,11 +192,13 @@ impl Loader {
         parse_expression(text, file).map_err(|error| Diagnostic::from_syntax(Class::Syntax, error).into())
     }
 
-    /// The Java file that TLC would take overrides of this module from, if there is one.
-    pub fn java_beside(&self, module: &Path) -> Option<PathBuf> {
-        let packaged = module.with_file_name("tlc2/overrides").join(module.file_name()?);
-        let files = [module, &packaged].map(|base| ["class", "java"].map(|extension| base.with_extension(extension)));
-        files.into_iter().flatten().find(|file| self.sources.holds(file))
+    /// The Java source of overrides for this module, if there is one and its class is not to be found.
+    pub fn uncompiled_java_beside(&self, module: &Path) -> Option<PathBuf> {
+        let name = module.file_name()?;
+        [PathBuf::from(name), Path::new("tlc2/overrides").join(name)].into_iter().find_map(|file| {
+            let source = module.with_file_name(file.with_extension("java"));
+            (self.sources.holds(&source) && self.search(&file.with_extension("class")).is_none()).then_some(source)
+        })
     }
 }
 

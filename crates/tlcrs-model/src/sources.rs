@@ -1,5 +1,6 @@
-//! Where texts come from: memory first, then files.
+//! Where texts come from: memory first, then files and jars.
 
+use crate::class_path::ClassPath;
 use crate::library::Library;
 use std::collections::HashMap;
 use std::io;
@@ -11,6 +12,9 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     pub(crate) library: Vec<PathBuf>,
+    pub(crate) class_path: ClassPath,
+    /// The classes that register Java overrides, besides the usual one.
+    pub(crate) override_registries: Vec<String>,
     pub(crate) built_in: Library,
     overlay: HashMap<PathBuf, Arc<str>>,
     memory_only: bool,
@@ -33,6 +37,18 @@ impl Sources {
         self
     }
 
+    /// Adds a folder, a jar or `folder/*` to the Java class path, which is searched after the library.
+    pub fn with_class_path(mut self, entry: impl Into<PathBuf>) -> Self {
+        self.class_path.push(entry.into());
+        self
+    }
+
+    /// Names a Java class that registers overrides, as `tlc2.overrides.TLCOverrides` does.
+    pub fn with_override_registry(mut self, class: impl Into<String>) -> Self {
+        self.override_registries.push(class.into());
+        self
+    }
+
     /// Makes `path` hold `text`, whether or not there is such a file.
     pub fn with_text(mut self, path: impl AsRef<Path>, text: impl Into<Arc<str>>) -> Self {
         self.overlay.insert(tidy(path.as_ref()), text.into());
@@ -43,8 +59,7 @@ impl Sources {
     pub fn read(&self, path: &Path) -> io::Result<Arc<str>> {
         match self.overlay.get(&tidy(path)) {
             Some(text) => Ok(text.clone()),
-            None if self.memory_only => Err(io::ErrorKind::NotFound.into()),
-            None => match std::fs::read(path)? {
+            None => match self.read_bytes(path)? {
                 // In UTF-16 every other byte is zero.
                 bytes if bytes.iter().take(4).any(|&byte| byte == 0) => Err(io::ErrorKind::InvalidData.into()),
                 bytes => Ok(String::from_utf8_lossy(&bytes).into()),
@@ -52,9 +67,17 @@ impl Sources {
         }
     }
 
+    pub(crate) fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.overlay.get(&tidy(path)) {
+            Some(text) => Ok(text.as_bytes().to_vec()),
+            None if self.memory_only => Err(io::ErrorKind::NotFound.into()),
+            None => self.class_path.read(path).unwrap_or_else(|| std::fs::read(path)),
+        }
+    }
+
     /// Whether there is a text at `path`. One that cannot be read counts.
     pub(crate) fn holds(&self, path: &Path) -> bool {
-        self.overlay.contains_key(&tidy(path)) || (!self.memory_only && path.is_file())
+        self.overlay.contains_key(&tidy(path)) || (!self.memory_only && (path.is_file() || self.class_path.holds(path)))
     }
 }
 

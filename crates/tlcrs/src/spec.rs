@@ -67,6 +67,19 @@ impl Spec {
         self
     }
 
+    /// Adds a folder, a jar or `folder/*` to the Java class path. Modules are sought there after the
+    /// library folders, and a model that uses one of its Java overrides is refused.
+    pub fn class_path(mut self, entry: impl Into<PathBuf>) -> Self {
+        self.sources = self.sources.with_class_path(entry);
+        self
+    }
+
+    /// Names a Java class that registers overrides, as `tlc2.overrides.TLCOverrides` does.
+    pub fn override_registry(mut self, class: &str) -> Self {
+        self.sources = self.sources.with_override_registry(class);
+        self
+    }
+
     /// Gives a constant the value of a TLA+ expression, whatever the config says.
     pub fn constant(mut self, name: &str, expression: &str) -> Self {
         self.extras.constants.push((name.into(), expression.into()));

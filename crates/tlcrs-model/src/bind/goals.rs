@@ -5,7 +5,7 @@ use crate::instantiate::Instantiator;
 use crate::level_check::check_levels;
 use crate::program::{Kind, ModuleId, OpId};
 use crate::resolve::Unknown;
-use crate::{Config, ConfigFile, Extras, Named, Span};
+use crate::{Config, ConfigFile, DefId, Extras, Named, Span};
 use tlcrs_syntax::ast::Ident;
 
 /// A definition that the config names, and how it enters the model's [`Config`].
@@ -19,10 +19,11 @@ pub(super) struct Goal {
 type Place = fn(&mut Config, Named);
 
 impl Goal {
-    pub fn add_to(self, instantiator: &mut Instantiator<'_>) {
+    pub fn add_to(self, instantiator: &mut Instantiator<'_>) -> DefId {
         let def = instantiator.root_def(&self.target.via, self.target.op);
         let Self { name, span, place, .. } = self;
         place(&mut instantiator.model.config, Named { name, def, span });
+        def
     }
 }
 

@@ -1,6 +1,7 @@
 //! Binds a checked spec to a config.
 
 mod goals;
+mod java_overrides;
 mod overrides;
 mod redirect;
 
@@ -70,7 +71,7 @@ impl Binder {
         for goal in &mut goals {
             self.redirects.follow(&mut goal.target);
         }
-        let (mut model, ()) = self.build(|program, root, instantiator| {
+        let (mut model, _) = self.build(|program, root, instantiator| {
             for module in program.extension(root) {
                 let module = &program[module];
                 for &id in &module.ops {
@@ -84,7 +85,7 @@ impl Binder {
                     instantiator.model.assumptions.push(assumption);
                 }
             }
-            goals.into_iter().for_each(|goal| goal.add_to(instantiator));
+            goals.into_iter().map(|goal| goal.add_to(instantiator)).collect()
         })?;
         model.config.check_deadlock = config.check_deadlock;
         Ok(model)
@@ -94,15 +95,16 @@ impl Binder {
     pub fn lone_model(mut self, config: &ConfigFile, extras: &Extras, text: &str) -> Result<(Model, DefId), Failure> {
         let op = self.expression("expression", text, Unknown::Error);
         self.apply_constants(config, extras);
-        let (model, def) = self.build(|_, _, instantiator| op.map(|op| instantiator.root_def(&[], op)))?;
-        Ok((model, def.expect("an expression that does not parse is an error")))
+        let (model, goals) =
+            self.build(|_, _, instantiator| Vec::from_iter(op.map(|op| instantiator.root_def(&[], op))))?;
+        Ok((model, *goals.first().expect("an expression that does not parse is an error")))
     }
 
-    /// Makes a model of what `reach` asks for.
-    fn build<T>(
+    /// Makes a model of what `reach` asks for. That returns the definitions which are to be checked.
+    fn build(
         mut self,
-        reach: impl FnOnce(&Program, ModuleId, &mut Instantiator<'_>) -> T,
-    ) -> Result<(Model, T), Failure> {
+        reach: impl FnOnce(&Program, ModuleId, &mut Instantiator<'_>) -> Vec<DefId>,
+    ) -> Result<(Model, Vec<DefId>), Failure> {
         self.resolver.finish()?;
         let (program, sources) = (&self.resolver.program, &self.resolver.loader.map);
         let variables = order::variables(program, self.root);
@@ -112,7 +114,8 @@ impl Binder {
         let replaced = self.must_be_constant.iter().map(|&(op, span)| Some((instantiator.copy_of(op)?, span)));
         let replaced: Vec<_> = replaced.flatten().collect();
         let Instantiator { mut model, errors, .. } = instantiator;
-        self.resolver.diagnostics.extend(errors.into_iter().chain(constant_errors(&model, &replaced)));
+        let java = java_overrides::refusals(&self.resolver, &model, &reached);
+        self.resolver.diagnostics.extend(errors.into_iter().chain(constant_errors(&model, &replaced)).chain(java));
         self.resolver.finish()?;
         model.names = order::names(program, self.root, self.names, &self.vocabularies, &model);
         model.model_values = self.model_values.into_iter().collect();

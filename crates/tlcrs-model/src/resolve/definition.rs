@@ -3,7 +3,6 @@
 use super::scope::{Block, Clash};
 use super::{Resolver, semantic};
 use crate::diagnostic::arguments;
-use crate::library::{Library, is_native};
 use crate::program::{BinderId, Kind, Meaning, OpId, Symbol};
 use crate::term::{Callee, Form, Quantifier, Term};
 use crate::{Binding, Span};
@@ -11,8 +10,9 @@ use tlcrs_syntax::ast::{self, Definition, DefinitionBody};
 
 impl Resolver {
     pub(super) fn definition(&mut self, definition: &Definition) {
+        let is_native = self.decide_native(definition);
         match &definition.body {
-            DefinitionBody::Operator(body) => self.operator(definition, body),
+            DefinitionBody::Operator(body) => self.operator(definition, body, is_native),
             DefinitionBody::Function(bounds, body) => self.function(definition, bounds, body),
             DefinitionBody::Instance(instance) => self.named_instance(definition, instance),
         }
@@ -22,11 +22,11 @@ impl Resolver {
         params.iter().map(|param| self.bind(&param.name, param.arity, true)).collect()
     }
 
-    fn operator(&mut self, definition: &Definition, body: &ast::Expr) {
+    fn operator(&mut self, definition: &Definition, body: &ast::Expr, is_native: bool) {
         let declared = self.claim_declared(definition);
         let (params, meaning) = self.with_own_labels(|this| {
             let params = this.params(&definition.params);
-            match this.is_native(definition) {
+            match is_native {
                 true => (params, Meaning::Native),
                 false => (params, Meaning::Term(this.expr(body))),
             }
@@ -34,15 +34,6 @@ impl Resolver {
         let op = declared.unwrap_or_else(|| self.add_definition(definition));
         self.program[op].params = params;
         self.program[op].meaning = meaning;
-    }
-
-    fn is_native(&self, definition: &Definition) -> bool {
-        let module = &self.program[self.scope.module];
-        if module.built_in.is_some() {
-            return is_native(definition);
-        }
-        let overridden = |row| self.loader.sources.built_in.overrides(row, definition);
-        !self.scope.in_let() && !module.is_inner && Library::find(&module.name).is_some_and(overridden)
     }
 
     /// A function is in scope in its own body, but not in its domain.

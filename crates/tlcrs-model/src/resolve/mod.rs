@@ -9,6 +9,7 @@ mod expr;
 mod instance;
 mod language;
 mod module;
+mod native;
 mod scope;
 mod select;
 
@@ -27,6 +28,10 @@ pub(crate) struct Resolver {
     pub diagnostics: Vec<Diagnostic>,
     /// What parses and passes every check, but cannot be model-checked.
     pub obstacles: Vec<Diagnostic>,
+    /// In users' copies of library modules, the names of the definitions that only stand in for Java.
+    pub placeholders: AHashSet<Span>,
+    /// And of those that mean what the library's do.
+    published: AHashSet<Span>,
     loaded: AHashMap<Address, Progress>,
     scope: Scope,
 }
@@ -56,6 +61,8 @@ impl Resolver {
             loader,
             diagnostics: Vec::new(),
             obstacles: Vec::new(),
+            placeholders: AHashSet::new(),
+            published: AHashSet::new(),
             loaded: AHashMap::new(),
             scope: Scope::new(ModuleId(0)),
         }

@@ -48,7 +48,7 @@ impl Resolver {
     fn note_java(&mut self, address: &Address, name: &Ident) {
         if let Address::File(path) = address
             && Library::find(&name.text).is_none()
-            && let Some(java) = self.loader.java_beside(path)
+            && let Some(java) = self.loader.uncompiled_java_beside(path)
         {
             let message = format!("the module `{}` has Java overrides, which are not supported", name.text);
             let hint = format!("move {} away to check the module's own definitions", java.display());

@@ -24,6 +24,12 @@ pub struct Library {
     /// Look for modules here too; also -DTLA-Library=DIRS and the variable TLA_LIBRARY
     #[arg(long, value_name = "DIR")]
     library: Vec<PathBuf>,
+    /// A folder or jar of the Java class path, to search for modules and Java overrides; also -cp and -jar
+    #[arg(long, value_name = "PATH")]
+    class_path_entry: Vec<PathBuf>,
+    /// A Java class that registers overrides; also -Dtlc2.overrides.TLCOverrides=CLASSES
+    #[arg(long, value_name = "CLASS")]
+    override_registry: Vec<String>,
 }
 
 impl Library {
@@ -31,7 +37,9 @@ impl Library {
         let variable = std::env::var_os("TLA_LIBRARY").unwrap_or_default();
         let folders = self.library.iter().cloned().chain(std::env::split_paths(&variable));
         let named = folders.filter(|folder| !folder.as_os_str().is_empty());
-        named.fold(Spec::from_file(root), Spec::library)
+        let spec = named.fold(Spec::from_file(root), Spec::library);
+        let spec = self.class_path_entry.iter().fold(spec, Spec::class_path);
+        self.override_registry.iter().fold(spec, |spec, class| spec.override_registry(class))
     }
 }
 

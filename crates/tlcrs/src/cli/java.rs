@@ -31,8 +31,8 @@ const TUNING: [&str; 12] = [
 pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, String> {
     let mut rest = VecDeque::from(words);
     let mut is_java = program.file_stem().is_some_and(|name| name == "java");
-    // The options that bear on the run, and the folders of the class path, which come last.
-    let (mut kept, mut class_path) = (Vec::new(), Vec::new());
+    // The options that bear on the run, and the class path, which comes last.
+    let (mut kept, mut class_path) = (Vec::new(), None);
     let command = loop {
         let Some(word) = rest.pop_front() else {
             break None;
@@ -41,10 +41,19 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
             "-version" => return Ok(vec!["--version".into()]),
             "-cp" | "-classpath" | "--class-path" => {
                 is_java = true;
-                class_path = folders(&rest.pop_front().ok_or("the class path is missing")?);
+                class_path = Some(rest.pop_front().ok_or("the class path is missing")?);
+            }
+            option if option.starts_with("--class-path=") => {
+                is_java = true;
+                class_path = option.split_once('=').map(|(_, entries)| entries.into());
             }
             "-jar" => {
-                break Some(of_jar(rest.pop_front().ok_or("the jar is missing")?.as_ref())?);
+                let jar = rest.pop_front().ok_or("the jar is missing")?;
+                let command = of_jar(jar.as_ref())?;
+                // Java would now ignore a -cp. Its author meant it, and its overrides must not go unnoticed.
+                let entries = class_path.iter().flat_map(std::env::split_paths);
+                class_path = std::env::join_paths([jar.into()].into_iter().chain(entries)).ok().or(class_path);
+                break Some(command);
             }
             option if TUNING_WITH_VALUE.contains(&option) => drop(rest.pop_front()),
             option if option.starts_with("-D") || option.starts_with("-Xmx") => kept.push(word.clone()),
@@ -57,6 +66,8 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
         }
     };
     let kept = if command.is_some() { super::properties::with_environment(kept) } else { kept };
+    let class_path = class_path.or_else(|| command.map(|_| std::env::var_os("CLASSPATH").unwrap_or_default()));
+    let class_path = class_path.as_ref().map(class_path_flags).unwrap_or_default();
     // Our own options must follow the subcommand, which may be the first word left.
     let first = command.map(OsString::from).or_else(|| {
         let is_flag = rest.front()?.to_string_lossy().starts_with('-');
@@ -86,7 +97,7 @@ fn of_class(class: &str) -> Result<&'static str, String> {
     }
 }
 
-/// The jar is never opened, so it need not exist, and only its name says what it is.
+/// The jar need not exist, so only its name says what it is.
 fn of_jar(jar: &Path) -> Result<&'static str, String> {
     let name = jar.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     if name.contains("tla") || name.contains("tlc") {
@@ -95,8 +106,9 @@ fn of_jar(jar: &Path) -> Result<&'static str, String> {
     Err(format!("tlcrs cannot run {}: it stands in for tla2tools.jar only", jar.display()))
 }
 
-/// TLC looks for modules in the folders of the class path too.
-fn folders(class_path: &OsString) -> Vec<OsString> {
-    let folders = std::env::split_paths(class_path).filter(|entry| entry.is_dir());
-    folders.flat_map(|folder| ["--library".into(), folder.into()]).collect()
+/// As in Java, an empty entry is the working directory.
+fn class_path_flags(class_path: &OsString) -> Vec<OsString> {
+    let entries =
+        std::env::split_paths(class_path).map(|entry| if entry.as_os_str().is_empty() { ".".into() } else { entry });
+    entries.flat_map(|entry| ["--class-path-entry".into(), entry.into()]).collect()
 }

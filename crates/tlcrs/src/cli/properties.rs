@@ -30,9 +30,6 @@ const REFUSED_SETTINGS: [(&str, &str); 2] = [
     ("user.dir", "start tlcrs in that folder"),
 ];
 
-/// The property that lists the classes which register Java overrides. It is its own default.
-const OVERRIDES: &str = "tlc2.overrides.TLCOverrides";
-
 /// The properties of a command line. As in Java, the last value of each counts.
 #[derive(Default)]
 pub struct Properties {
@@ -44,9 +41,13 @@ impl Properties {
     pub fn add(&mut self, property: &str) -> Vec<OsString> {
         let (name, value) = property.split_once('=').unwrap_or((property, ""));
         self.values.insert(name.to_owned(), value.to_owned());
-        let folders = std::env::split_paths(if name == "TLA-Library" { value } else { "" });
-        let named = folders.filter(|folder| !folder.as_os_str().is_empty());
-        named.flat_map(|folder| ["--library".into(), folder.into()]).collect()
+        let flag = match name {
+            "TLA-Library" => "--library",
+            "tlc2.overrides.TLCOverrides" => "--override-registry",
+            _ => return Vec::new(),
+        };
+        let items = std::env::split_paths(value).filter(|item| !item.as_os_str().is_empty());
+        items.flat_map(|item| [flag.into(), item.into()]).collect()
     }
 
     /// The flags that stand for the properties in this command.
@@ -85,9 +86,6 @@ fn meaning(name: &str, value: &str) -> Result<Option<(&'static str, String)>, &'
     let seconds = || value.parse::<i64>().map_err(|_| "its value must be a whole number of seconds");
     Ok(match name {
         _ if value.is_empty() => None,
-        OVERRIDES if std::env::split_paths(value).any(|class| class.as_os_str() != OVERRIDES) => {
-            return Err("tlcrs cannot run Java overrides");
-        }
         "tlc2.TLC.stopAfter" => (seconds()? > 0).then(|| ("stop-after", format!("={value}s"))),
         "tlc2.TLC.progressInterval" => Some(("periodic-interval", format!("={}s", seconds()?.unsigned_abs().max(1)))),
         "tlc2.tool.queue.IStateQueue" => (value == "StateDeque").then(|| ("depth-first", String::new())),

@@ -1,8 +1,10 @@
 //! The program, run as its users run it. `cargo insta review` accepts changed snapshots.
 
+mod binary_values;
 mod browser;
 mod cache;
 mod checkpoints;
+mod class_path;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod drop_in;

@@ -81,12 +81,8 @@ fn state_deque_searches_depth_first() {
 fn other_properties_that_change_the_result_are_refused_by_name() {
     let folder = seats("NEXT Sit");
     folder.run("-Dtlc2.tool.Simulator.rl=false -Dtlc2.tool.fp.FPSet.impl=x Seats").ends(0, SUCCESS);
-    for (name, value) in [
-        ("tlc2.tool.Simulator.rl", "true"),
-        ("user.dir", "elsewhere"),
-        ("tlc2.overrides.TLCOverrides", "my.Overrides"),
-        ("tlc2.TLC.stopAfter", "soon"),
-    ] {
+    for (name, value) in [("tlc2.tool.Simulator.rl", "true"), ("user.dir", "elsewhere"), ("tlc2.TLC.stopAfter", "soon")]
+    {
         folder.run(&format!("-D{name}={value} Seats")).ends(1, name);
     }
 }
