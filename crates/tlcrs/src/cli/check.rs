@@ -168,6 +168,7 @@ impl Args {
     fn claim_outputs(&self) -> Result<(), Failure> {
         let checkpoints = self.storage.files(self.cluster.place().map(|(host, _)| host));
         let inputs = self.spec().files().into_iter().chain(self.cluster.inputs().cloned()).chain(checkpoints);
+        let inputs = inputs.chain(self.model.library.class_path().iter().cloned());
         outputs::claim(self.reports.claims().chain(self.dumps.claims()).collect(), inputs)
     }
 

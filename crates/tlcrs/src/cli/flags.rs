@@ -33,6 +33,11 @@ pub struct Library {
 }
 
 impl Library {
+    /// The jars and folders of the class path.
+    pub fn class_path(&self) -> &[PathBuf] {
+        &self.class_path_entry
+    }
+
     pub fn spec(&self, root: &Path) -> Spec {
         let variable = std::env::var_os("TLA_LIBRARY").unwrap_or_default();
         let folders = self.library.iter().cloned().chain(std::env::split_paths(&variable));
@@ -54,7 +59,7 @@ pub struct Model {
     #[arg(short, long, value_name = "NAME=EXPR", value_parser = assignment)]
     constant: Vec<(String, String)>,
     #[command(flatten)]
-    library: Library,
+    pub library: Library,
 }
 
 impl Model {

@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> u8 {
 }
 
 fn test_all(args: &Args) -> Result<u8, Abort> {
-    args.batch.claim_outputs(None, args.paths.clone())?;
+    args.batch.claim_outputs(None, [&args.paths, args.library.class_path()].concat())?;
     let mut options = Options { file_guard: outputs::guard(), ..Options::default() };
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);

@@ -97,6 +97,8 @@ fn no_flag_writes_over_a_mutation_a_checkpoint_or_another_output() {
     let folder = Folder::ferry("SPECIFICATION Spec INVARIANT NeverFullAtTheEnd");
     folder.write("defect", "property: NeverFullAtTheEnd\n");
     spares(&folder, "defect", "mutate Ferry defect --html defect", 255, REFUSAL);
+    folder.write("lib.jar", "an archive");
+    spares(&folder, "lib.jar", "-cp lib.jar tlc2.TLC Ferry --json lib.jar", 255, REFUSAL);
     folder.run("Ferry --json out --junit ./out").ends(255, "--json and --junit both name");
     assert!(is_red(&folder.read("out")));
     folder.run("Ferry -dump all -userFile all.dump").ends(255, "-dump and -userFile both name");

@@ -73,7 +73,10 @@ pub fn run(args: &Args) -> u8 {
 
 fn mutate(args: &Args) -> Result<u8, Abort> {
     let spec = args.model.spec(&args.spec);
-    args.batch.claim_outputs(args.html.as_ref(), [&spec.files(), &args.paths[..]].concat())?;
+    args.batch.claim_outputs(
+        args.html.as_ref(),
+        [&spec.files(), &args.paths[..], args.model.library.class_path()].concat(),
+    )?;
     let mut options = Options { vacuity: false, file_guard: outputs::guard(), ..Options::default() };
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
