@@ -19,13 +19,13 @@ pub(crate) fn of_algorithm(algorithm: &Algorithm, options: &Options) -> u32 {
     if algorithm.is_fair {
         return of_fair_algorithm();
     }
-    let mut printer = Printer { text: String::new(), indent: 0, is_translated: true };
+    let mut printer = Printer { text: Vec::new(), indent: 0, is_translated: true };
     printer.algorithm(algorithm, options);
-    crc32fast::hash(printer.text.as_bytes())
+    crc32fast::hash(&printer.text)
 }
 
 struct Printer {
-    text: String,
+    text: Vec<u8>,
     indent: usize,
     /// False for what follows `while TRUE`, whose assignments are never put in order.
     is_translated: bool,
@@ -34,12 +34,12 @@ struct Printer {
 impl Printer {
     /// Adds text, in which a line break is followed by the indentation.
     fn put(&mut self, text: &str) -> &mut Self {
-        for (index, line) in text.split('\n').enumerate() {
+        for (index, line) in text.as_bytes().split(|&byte| byte == b'\n').enumerate() {
             if index > 0 {
-                self.text.push('\n');
-                self.text.extend(std::iter::repeat_n(' ', self.indent));
+                self.text.push(b'\n');
+                self.text.resize(self.text.len() + self.indent, b' ');
             }
-            self.text.push_str(line);
+            self.text.extend_from_slice(line);
         }
         self
     }
@@ -74,16 +74,17 @@ impl Printer {
     }
 
     fn expr(&mut self, heading: &str, expr: &Expr) -> &mut Self {
-        let text = &mut self.put(heading).put("<< ").text;
+        self.put(heading).put("<< ");
         for (index, (token, breaks, _)) in expr.layout().enumerate() {
-            text.extend(std::iter::repeat_n('\n', breaks as usize));
-            text.push_str(if index > 0 { ", " } else { "" });
+            // These lines are not indented.
+            self.text.extend(std::iter::repeat_n(b'\n', breaks as usize));
+            self.put(if index > 0 { ", " } else { "" });
             match token.text.as_str() {
-                string if token.kind == TokenKind::String => text.extend([r#""\"", "#, string, r#", "\"""#]),
-                "\\/" => text.push_str(&format!(r#""(col{}) \\/""#, token.column)),
-                "/\\" => text.push_str(&format!(r#""(col{}) /\\""#, token.column)),
-                other => text.extend(["\"", if other.starts_with('\\') { "\\" } else { "" }, other, "\""]),
-            }
+                string if token.kind == TokenKind::String => self.put(r#""\"", "#).put(string).put(r#", "\"""#),
+                "\\/" => self.put(&format!(r#""(col{}) \\/""#, token.column)),
+                "/\\" => self.put(&format!(r#""(col{}) /\\""#, token.column)),
+                other => self.put(if other.starts_with('\\') { "\"\\" } else { "\"" }).put(other).put("\""),
+            };
         }
         self.put(" >>")
     }

@@ -28,7 +28,7 @@ impl Writer {
     }
 
     pub fn spaces(&mut self, count: usize) -> &mut Self {
-        self.text.extend(std::iter::repeat_n(' ', count));
+        self.text.push_str(&" ".repeat(count));
         self.column += count;
         self
     }

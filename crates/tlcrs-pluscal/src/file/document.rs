@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tlcrs_syntax::{FileId, LineIndex, Span};
 
-use super::markers::{Slots, checksum_of_lines, find_markers, line_at, line_end, with_checksums};
+use super::markers::{Slots, checksum_of_lines, find_markers, line_at, line_end, with_checksums, with_trailing_spaces};
 use crate::options::is_word_char;
 use crate::translation::translate;
 use crate::{Diagnostic, Options, Translation};
@@ -106,7 +106,8 @@ impl<'t> Document<'t> {
     /// `None` if there is no `chksum(tla)`.
     pub(super) fn checksum_holds(&self) -> Option<bool> {
         let digits = self.recorded(|slots| slots.translation)?;
-        Some(u32::from_str_radix(digits, 16) == Ok(checksum_of_lines(self.old_translation())))
+        let matches = |block: &str| u32::from_str_radix(digits, 16) == Ok(checksum_of_lines(block));
+        Some(matches(self.old_translation()) || matches(&with_trailing_spaces(self.old_translation())))
     }
 
     pub(super) fn old_algorithm_checksum(&self) -> Option<u32> {

@@ -42,8 +42,23 @@ fn phrases(text: &str, word: &str) -> impl Iterator<Item = usize> {
 /// `chksum(tla)`: the CRC-32 of the lines, with nothing between them.
 pub(super) fn checksum_of_lines(block: &str) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    block.split(['\n', '\r']).for_each(|line| hasher.update(line.as_bytes()));
+    block.split('\n').flat_map(|line| line.split('\r')).for_each(|line| hasher.update(line.as_bytes()));
     hasher.finalize()
+}
+
+/// The lines, with the spaces that the translator leaves where it wraps a list of variables or an
+/// `Assert`. Many editors strip those whenever the file is saved.
+pub(super) fn with_trailing_spaces(block: &str) -> String {
+    let mut lines = block.split(['\n', '\r']).filter(|line| !line.is_empty()).map(str::trim_end).peekable();
+    let (mut restored, mut in_list) = (String::new(), false);
+    while let Some(line) = lines.next() {
+        let starts_list =
+            line.starts_with("VARIABLES ") || line.starts_with("vars == <<") || line.contains("UNCHANGED << ");
+        in_list = (in_list || starts_list) && line.ends_with(',');
+        let wraps_assert = lines.peek().is_some_and(|next| next.trim_start().starts_with("\"Failure of assertion"));
+        restored.extend([line, if in_list || wraps_assert { " \n" } else { "\n" }]);
+    }
+    restored
 }
 
 /// Where the digits of the checksums are in the BEGIN line. `\in STRING` turns one off.

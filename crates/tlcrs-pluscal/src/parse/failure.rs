@@ -18,7 +18,7 @@ pub(super) fn explain(text: &str, file: FileId, start: usize, error: Error<Rule>
     };
     let shown = match found {
         "(*" => return Diagnostic::new(span, "this comment is never closed"),
-        "\"" if positives.contains(&Rule::string) || positives.contains(&Rule::expression) => {
+        "\"" if positives.contains(&Rule::quantifier) => {
             return Diagnostic::new(span, "this string is never closed");
         }
         "" => "the end of the file".to_owned(),
@@ -48,7 +48,7 @@ fn token_at(rest: &str) -> &str {
 
 fn expected(rules: &[Rule]) -> String {
     // An expression can nearly always go on, so it says more to name what would end it.
-    let in_expression = rules.contains(&Rule::symbol);
+    let in_expression = rules.contains(&Rule::quantifier);
     let starts_statement = rules.contains(&Rule::kw_skip);
     let mut words = Vec::from_iter(starts_statement.then(|| "a statement".to_owned()));
     for &rule in rules {
@@ -75,7 +75,7 @@ fn expected(rules: &[Rule]) -> String {
         }
     }
     match words.split_last() {
-        None => "something else".to_owned(),
+        None => "an expression".to_owned(),
         Some((only, [])) => only.clone(),
         Some((last, others)) => format!("{} or {last}", others.join(", ")),
     }
@@ -88,7 +88,6 @@ fn keyword(rule: Rule) -> String {
 fn description(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::p_statement | Rule::c_statement => "a statement",
-        Rule::expression => "an expression",
         Rule::name | Rule::variable | Rule::frame_variable | Rule::binding | Rule::assignment => "a name",
         Rule::fairness => "`fair`",
         Rule::p_process | Rule::c_process => "`process`",

@@ -202,3 +202,17 @@ fn a_sentence_about_markers_is_no_marker() {
     let stale = edit(&rewritten(&text, &Options::default()).unwrap(), "x := 1", "x := 2");
     assert!(matches!(status(&stale), Status::Stale(_)) && stale.starts_with(&text[..text.find("(* --").unwrap()]));
 }
+
+#[test]
+fn stripping_the_spaces_at_the_ends_of_lines_is_no_edit() {
+    let many: String = (0..30).map(|number| format!("unused{number} = 0, ")).collect();
+    let algorithm = edit(
+        &edit(TWO, "variables ", &format!("variables {many}")),
+        "y := 1",
+        "assert unused1 + unused2 + unused3 = 0",
+    );
+    let text = translated(&algorithm, &Options::default());
+    let stripped: String = text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    assert!(text.matches(", \n").count() > 10);
+    assert!(matches!(status(&edit(&stripped, "x := 1", "x := 2")), Status::Stale(_)));
+}
