@@ -1,9 +1,10 @@
 //! Puts a failed parse into words.
 
+use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 use tlcrs_syntax::{FileId, Span};
 
-use super::grammar::Rule;
+use super::grammar::{Grammar, Rule};
 use crate::Diagnostic;
 use crate::options::is_word_char;
 
@@ -18,7 +19,7 @@ pub(super) fn explain(text: &str, file: FileId, start: usize, error: Error<Rule>
     };
     let shown = match found {
         "(*" => return Diagnostic::new(span, "this comment is never closed"),
-        "\"" if positives.contains(&Rule::quantifier) => {
+        "\"" if Grammar::parse(Rule::string, &text[at..]).is_err() => {
             return Diagnostic::new(span, "this string is never closed");
         }
         "" => "the end of the file".to_owned(),
