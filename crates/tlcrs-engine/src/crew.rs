@@ -22,6 +22,8 @@ pub(crate) struct Crew {
     stack_size: usize,
     shared: Arc<Shared>,
     members: Vec<Member>,
+    /// Whether the leader does the tasks that their members have not begun when it has done its own.
+    takes_over: bool,
     _stays: std::marker::PhantomData<*const ()>,
 }
 
@@ -55,8 +57,15 @@ impl Crew {
                 panic: Mutex::new(None),
             }),
             members: Vec::new(),
+            takes_over: true,
             _stays: std::marker::PhantomData,
         }
+    }
+
+    /// Sets whether every task runs on its own thread, however long that thread takes to wake.
+    pub fn always_parallel(mut self, always: bool) -> Self {
+        self.takes_over = !always;
+        self
     }
 
     /// Calls `work` on all the items at once: the first on this thread, and each other one on its
@@ -82,7 +91,7 @@ impl Crew {
         }
         shared.perform(|| work(first));
         // A member that has no core to run on must not hold up the rest.
-        for member in members {
+        for member in members.iter().filter(|member| self.takes_over || member.thread.is_none()) {
             member.mailbox.serve(shared);
         }
         wait(|| shared.unfinished.load(Ordering::Acquire) == 0);
@@ -209,6 +218,15 @@ mod tests {
             crew.each(&mut totals[..active], |total| *total += 1);
         }
         assert_eq!(totals, std::array::from_fn(|index| 10 * (20 - index)));
+    }
+
+    #[test]
+    fn each_task_has_its_own_thread_when_that_is_asked_for() {
+        let threads = Mutex::new(std::collections::HashSet::new());
+        Crew::new(1 << 20).always_parallel(true).each(0..4, |_| {
+            lock(&threads).insert(thread::current().id());
+        });
+        assert_eq!(lock(&threads).len(), 4);
     }
 
     #[test]

@@ -31,6 +31,8 @@ pub struct Outcome<F> {
     pub fair_behaviour_exists: Option<bool>,
     /// The behaviours that a simulation finished.
     pub behaviours: Behaviours,
+    /// The most workers that shared one round of a search.
+    pub workers_used: usize,
 }
 
 impl<F> Outcome<F> {
@@ -45,6 +47,7 @@ impl<F> Outcome<F> {
             edge_digest: None,
             fair_behaviour_exists: None,
             behaviours: Behaviours::default(),
+            workers_used: 1,
         }
     }
 }

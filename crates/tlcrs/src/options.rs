@@ -68,6 +68,9 @@ pub struct Options {
     pub(crate) time_box: bool,
     /// Whether a warning about the model or its evaluation makes the verdict an error.
     pub(crate) warnings_are_errors: bool,
+    /// For tests: whether the workers share even the levels that are too small for that to pay.
+    #[doc(hidden)]
+    pub always_parallel: bool,
     /// Whether a search that passes warns of what it left unexercised.
     pub(crate) vacuity: bool,
     /// What keeps the spec from the files that the run itself writes.
@@ -103,6 +106,7 @@ impl Default for Options {
             periodic_interval: Duration::from_secs(60),
             time_box: false,
             warnings_are_errors: false,
+            always_parallel: false,
             vacuity: true,
             file_guard: None,
         }

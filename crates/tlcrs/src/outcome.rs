@@ -40,6 +40,7 @@ pub(crate) struct Statistics {
     pub shortage: Option<tlcrs_engine::Shortage>,
     /// The bytes that passed between hosts, if there were several.
     pub traffic: Option<u64>,
+    pub workers_used: usize,
 }
 
 impl Outcome {
@@ -59,6 +60,12 @@ impl Outcome {
             Verdict::Incomplete(_) => Limit::EXIT_CODE,
             Verdict::Error(failure) => failure.exit_code(),
         }
+    }
+
+    /// For tests: the most workers that shared one round of the search.
+    #[doc(hidden)]
+    pub fn workers_used(&self) -> usize {
+        self.statistics.workers_used
     }
 
     /// The outcome of a run that has no model to check.

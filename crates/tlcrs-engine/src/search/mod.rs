@@ -91,8 +91,9 @@ fn search_in<'s, S: System>(
 ) -> Outcome<S::Fault> {
     let pace = Pace::new(options.workers_for(system), options.always_parallel, team.is_some());
     let storage = Storage::new(system, liveness, options, team.as_ref().map(|team| team.peers.seat));
+    let crew = Crew::new(options.stack_size).always_parallel(options.always_parallel);
     let mut search = Search {
-        rounds: Rounds::new(Crew::new(options.stack_size), pace, Lane::new(system, &storage), team),
+        rounds: Rounds::new(crew, pace, Lane::new(system, &storage), team),
         ledger: Ledger {
             system,
             options,
@@ -299,6 +300,7 @@ impl<S: System> Search<'_, '_, S> {
         let mut outcome = Outcome::new(stop, self.ledger.stage.counts);
         outcome.violations = self.ledger.violations;
         outcome.constrained = constrained;
+        outcome.workers_used = self.rounds.lanes.len();
         outcome.out_degree = self.ledger.stage.out_degree;
         if matches!(outcome.stop, Stop::Exhausted) {
             let options = self.ledger.options;

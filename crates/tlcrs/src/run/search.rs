@@ -27,6 +27,7 @@ pub(super) fn engine_options(
     engine::Options {
         workers: budget.workers,
         stack_size: address_space::worker_stack(),
+        always_parallel: options.always_parallel,
         check_deadlock: settings.check_deadlock,
         keep_going: options.keep_going,
         limits: engine::Limits {
@@ -246,6 +247,7 @@ impl Search<'_, '_, '_> {
             out_degree: outcome.out_degree,
             behaviours: outcome.behaviours,
             traffic: self.traffic,
+            workers_used: outcome.workers_used,
         };
         self.findings.totals(Counts::new(outcome.counts), statistics);
         self.findings.warn(self.reader.checker.notices());
