@@ -1,12 +1,14 @@
 //! Reads a case file.
 
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use tlcrs::{Options, Spec};
+use reference::Source;
+use tlcrs::Options;
 
 /// One `--- expect` section, with all that it depends on.
 pub struct Check {
-    pub spec: Spec,
+    pub source: Source,
     pub options: Options,
     pub expected: Vec<(String, String)>,
     pub line: usize,
@@ -18,26 +20,43 @@ struct Section<'a> {
     body: String,
 }
 
-pub fn parse(name: &str, text: &str) -> Result<Vec<Check>, String> {
+/// The files of all cases under a folder.
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        let is_module = path.extension().is_some_and(|extension| extension == "tla");
+        return is_module.then(|| path.to_owned()).into_iter().collect();
+    }
+    let entries = path.read_dir().expect("the folder is readable");
+    let mut found: Vec<_> = entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect();
+    found.sort();
+    found
+}
+
+pub fn read(path: &Path) -> Result<Vec<Check>, String> {
+    let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+    parse(&path.file_stem().unwrap_or_default().to_string_lossy(), &text)
+}
+
+fn parse(name: &str, text: &str) -> Result<Vec<Check>, String> {
     let sections = sections(text);
-    let mut modules = Spec::from_text(name, &sections[0].body).config_text("");
+    let mut modules = Source { modules: vec![(name.into(), sections[0].body.clone())], ..Source::default() };
     for section in &sections {
         if let Some(name) = section.title.strip_prefix("module ") {
-            modules = modules.module_text(name, &section.body);
+            modules.modules.push((name.into(), section.body.clone()));
         }
     }
     let mut checks = Vec::new();
-    let (mut spec, mut options) = (modules.clone(), Options::default());
+    let (mut source, mut options) = (modules.clone(), Options::default());
     for Section { title, line, body } in &sections[1..] {
         match *title {
-            "config" => spec = spec.config_text(body),
+            "config" => source.config = body.clone(),
             "options" => {
                 for (key, value) in pairs(body) {
-                    spec = set_option(&key, &value, spec, &mut options)?;
+                    set_option(&key, &value, &mut source, &mut options)?;
                 }
             }
             "expect" => checks.push(Check {
-                spec: std::mem::replace(&mut spec, modules.clone()),
+                source: std::mem::replace(&mut source, modules.clone()),
                 options: std::mem::take(&mut options),
                 expected: pairs(body),
                 line: *line,
@@ -71,11 +90,11 @@ fn pairs(body: &str) -> Vec<(String, String)> {
     pairs.map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned())).collect()
 }
 
-fn set_option(key: &str, value: &str, spec: Spec, options: &mut Options) -> Result<Spec, String> {
+fn set_option(key: &str, value: &str, source: &mut Source, options: &mut Options) -> Result<(), String> {
     match key {
         "constant" => {
             let (name, expression) = value.split_once('=').ok_or("expected `constant: N = 3`")?;
-            return Ok(spec.constant(name.trim(), expression));
+            source.constants.push((name.trim().into(), expression.into()));
         }
         "continue" => options.keep_going = true,
         "max-states" => options.max_states = Some(number(value)?),
@@ -86,7 +105,7 @@ fn set_option(key: &str, value: &str, spec: Spec, options: &mut Options) -> Resu
         "depth-first" => options.depth_first = true,
         _ => return Err(format!("unknown option `{key}`")),
     }
-    Ok(spec)
+    Ok(())
 }
 
 fn number<T: FromStr>(text: &str) -> Result<T, String> {

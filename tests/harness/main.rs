@@ -38,10 +38,12 @@
 //! | `printed: text` | A whole line that the spec prints. |
 //!
 //! Each check runs with and without optimisation, on one worker and on three. All four must meet
-//! the expectations, and agree on the verdict, the counts and the trace.
+//! the expectations, and agree on the verdict, the counts and the trace. The three workers share
+//! every level, however small. The test `reference` puts the same checks to the reference checker.
 
 mod case;
 mod expect;
+mod second_opinion;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -58,31 +60,25 @@ fn main() -> std::process::ExitCode {
         let name = path.strip_prefix(&root).expect("it was found there").with_extension("");
         Trial::test(name.display().to_string().replace('\\', "/"), move || run(&path))
     };
-    let trials = modules_under(&root).into_iter().map(trial).collect();
+    let files = case::files_under(&root);
+    let mut trials: Vec<_> = files.iter().cloned().map(trial).collect();
+    trials.push(Trial::test("reference", move || second_opinion::on_all(&files)));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-fn modules_under(path: &Path) -> Vec<PathBuf> {
-    if !path.is_dir() {
-        let is_module = path.extension().is_some_and(|extension| extension == "tla");
-        return is_module.then(|| path.to_owned()).into_iter().collect();
-    }
-    let entries = path.read_dir().expect("the folder is readable");
-    let mut found: Vec<_> = entries.flat_map(|entry| modules_under(&entry.unwrap().path())).collect();
-    found.sort();
-    found
-}
-
 fn run(path: &Path) -> Result<(), Failed> {
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    for check in case::parse(&name, &std::fs::read_to_string(path)?)? {
+    for check in case::read(path)? {
         let mut plain = None;
         for (optimise, workers) in [(false, 1), (false, 3), (true, 1), (true, 3)] {
             let mut options = check.options.clone();
             options.optimise = optimise;
             options.workers = NonZeroUsize::new(workers);
+            options.always_parallel = workers > 1;
             options.max_time = Some(PATIENCE);
-            let outcome = tlcrs::check(&check.spec, &options);
+            let outcome = tlcrs::check(&check.source.spec(), &options);
+            if workers > 1 && can_be_shared(&check, &outcome) && outcome.workers_used() == 1 {
+                return Err(format!("{}:{}: one worker did all the work", path.display(), check.line).into());
+            }
             let result = (expect::verdict(&outcome), outcome.counts, outcome.trace.clone());
             let plain = plain.get_or_insert_with(|| result.clone());
             let agrees = || match *plain == result {
@@ -96,4 +92,11 @@ fn run(path: &Path) -> Result<(), Failed> {
         }
     }
     Ok(())
+}
+
+/// Whether a search expanded a level of several states, and the spec does not ask for one worker.
+fn can_be_shared(check: &case::Check, outcome: &tlcrs::Outcome) -> bool {
+    let observes_search = |(_, text): &(String, String)| text.contains("TLCGet") || text.contains("TLCSet");
+    let has_wide_level = outcome.verdict.is_ok() && outcome.counts.distinct > outcome.counts.depth.into();
+    has_wide_level && !check.options.depth_first && !check.source.modules.iter().any(observes_search)
 }

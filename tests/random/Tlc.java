@@ -1,23 +1,36 @@
 import java.io.*;
+import java.lang.reflect.Method;
 import java.net.*;
 import java.nio.file.*;
+import java.util.*;
 
 /**
- * Runs TLC on the module Random in each of some folders, and leaves its output there in tlc.log.
- * TLC keeps its state in static fields, so each run has a class loader of its own.
+ * Runs TLC on the module Random in one folder after another, and leaves its output there in tlc.log.
  *
- * <p>Arguments: the jar, then the folders.
+ * <p>Arguments: the jar, then the strings of the specs in the order of their ranks. Each line of the
+ * input is "reuse FOLDER" or "fresh FOLDER", and is answered with a line when TLC has finished.
+ *
+ * <p>TLC keeps state in static fields, so only a fresh class loader is sure to give its true result.
+ * That takes about a second. To reuse the loader, with the names reset, is many times as quick.
  */
 public class Tlc {
     public static void main(String[] args) throws Exception {
         URL[] jar = {Path.of(args[0]).toUri().toURL()};
-        for (int at = 1; at < args.length; at++) {
-            Path folder = Path.of(args[at]);
+        PrintStream answers = System.out;
+        ClassLoader reused = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
+        for (String text : Arrays.copyOfRange(args, 1, args.length)) {
+            reused.loadClass("util.UniqueString").getMethod("of", String.class).invoke(null, text);
+        }
+        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
+        for (String request; (request = requests.readLine()) != null; answers.println("done")) {
+            String[] words = request.split(" ", 2);
+            boolean fresh = words[0].equals("fresh");
+            Path folder = Path.of(words[1]);
             try (PrintStream log = new PrintStream(folder.resolve("tlc.log").toFile())) {
                 System.setOut(log);
                 System.setErr(log);
                 try {
-                    check(new URLClassLoader(jar, ClassLoader.getPlatformClassLoader()), folder);
+                    check(fresh ? new URLClassLoader(jar, ClassLoader.getPlatformClassLoader()) : reused, folder);
                 } catch (ReflectiveOperationException failure) {
                     failure.printStackTrace();
                 }
@@ -26,20 +39,30 @@ public class Tlc {
         Runtime.getRuntime().halt(0);
     }
 
-    static void check(ClassLoader loader, Path folder) throws IOException, ReflectiveOperationException {
+    static void check(ClassLoader loader, Path folder) throws ReflectiveOperationException {
         Thread.currentThread().setContextClassLoader(loader);
-        loader.loadClass("util.ToolIO").getMethod("setUserDir", String.class).invoke(null, folder.toString());
+        forgetNames(loader);
+        Class<?> io = loader.loadClass("util.ToolIO");
+        io.getField("out").set(null, System.out);
+        io.getField("err").set(null, System.out);
+        io.getMethod("setUserDir", String.class).invoke(null, folder.toString());
         Class<?> type = loader.loadClass("tlc2.TLC");
         Object tlc = type.getConstructor().newInstance();
-        // Older versions have the flag, and not the keyword.
-        String config = Files.readString(folder.resolve("Random.cfg"));
-        String keyword = "CHECK_DEADLOCK FALSE";
-        Files.writeString(folder.resolve("Tlc.cfg"), config.replace(keyword, ""));
         String[] flags = {
-            "-fp", "0", "-fpmem", "0.01", "-metadir", folder.resolve("states").toString(),
-            config.contains(keyword) ? "-deadlock" : "-modelcheck", "-config", "Tlc.cfg", "Random"
+            "-fp", "0", "-noGenerateSpecTE", "-metadir", folder.resolve("states").toString(),
+            folder.resolve("Random.tla").toString()
         };
         type.getMethod("handleParameters", String[].class).invoke(tlc, (Object) flags);
         type.getMethod("process").invoke(tlc);
+    }
+
+    /** Each interned name holds the number of the variable or the definition that it last stood for. */
+    static void forgetNames(ClassLoader loader) throws ReflectiveOperationException {
+        Class<?> name = loader.loadClass("util.UniqueString");
+        Object table = name.getField("internTbl").get(null);
+        Method setNumber = name.getMethod("setLoc", int.class);
+        for (Object interned : ((Map<?, ?>) table.getClass().getMethod("toMap").invoke(table)).values()) {
+            setNumber.invoke(interned, -1);
+        }
     }
 }

@@ -6,7 +6,7 @@
 use tlcrs::{Cycle, Outcome, Value, Verdict};
 
 use crate::dice::Dice;
-use crate::model::{Model, summary};
+use crate::model::{MOST_STATES, Model, summary};
 
 const NODES: usize = 4;
 const ACTIONS: usize = 3;
@@ -314,7 +314,7 @@ impl Question {
             false => (body, None),
         };
         Self {
-            model: Model { body, inner, config },
+            model: Model { body, inner, config, claims: Vec::new() },
             initial,
             steps,
             fairness: fairness.into_iter().map(|it| it.meaning).collect(),
@@ -368,7 +368,7 @@ impl Question {
 
 pub fn agrees_with_the_oracle(dice: &Dice) -> Result<(), String> {
     let question = Question::draw(dice, false);
-    let outcome = question.model.check_in_all_modes()?;
+    let outcome = question.model.check_in_all_modes(MOST_STATES)?;
     let blame = |fault| question.model.blame(&format!("{fault}: {}", summary(&outcome)));
     question.judge(&outcome).map_err(blame)
 }

@@ -31,6 +31,10 @@ impl Dice {
         Self { random: None, open: vec![(script, Script::default())].into() }
     }
 
+    pub fn is_replaying(&self) -> bool {
+        self.random.is_none()
+    }
+
     pub fn into_script(self) -> Script {
         self.open.into_inner().remove(0).1
     }

@@ -1,34 +1,27 @@
 //! Random well-typed expressions, as text that needs no parentheses around it.
 
-use crate::scope::{Level, Scope};
+use crate::scope::{LEAF, Level, Scope};
 use crate::types::Type::{self, *};
 use crate::types::{FIELDS, KEYS};
 
-/// What every generated module starts with.
-pub const PRELUDE: &str = r#"EXTENDS Integers, Sequences, FiniteSets, TLC
-CONSTANTS p1, p2, p3, Nil
-Procs == {p1, p2, p3}
-Kinds == {"a", "b", "c"}
-Msgs == [kind : Kinds, from : Procs, n : 0..2]
-Cap(list) == SubSeq(list, 1, IF Len(list) > 2 THEN 2 ELSE Len(list))
-Without(map, gone) == [kept \in DOMAIN map \ {gone} |-> map[kept]]
-Twice(F(_), start) == F(F(start))
-Fold(F(_, _), start, all) ==
-  LET Over[rest \in SUBSET all] ==
-        IF rest = {} THEN start ELSE LET one == CHOOSE one \in rest : TRUE IN F(Over[rest \ {one}], one)
-  IN Over[all]
-"#;
-pub const CONSTANTS: &str = "CONSTANTS p1 = p1 p2 = p2 p3 = p3 Nil = Nil\n";
 pub const LEAVES: [Type; 7] = [Int, Proc, Str, Int, Bool, Msg, Inbox];
 
 impl Scope<'_> {
     pub fn of(&self, wanted: &Type) -> String {
         let (dice, inner) = (self.dice, self.below());
-        dice.part(|| match dice.below(if self.depth == 0 { 4 } else { 14 }) {
+        let choices = match self.depth {
+            LEAF => 4,
+            0 => 5,
+            _ => 16,
+        };
+        dice.part(|| match dice.below(choices) {
+            _ if matches!(wanted, Operator(..)) => self.literal(wanted),
             0 => self.literal(wanted),
-            1..=3 if *wanted == Bool && dice.below(4) > 0 => inner.comparison(),
-            1..=3 => self.path(wanted).unwrap_or_else(|| self.literal(wanted)),
-            4..=10 => inner.operation(wanted),
+            _ if self.depth == LEAF => self.path(wanted).unwrap_or_else(|| self.literal(wanted)),
+            1 | 2 if *wanted == Bool && dice.below(4) > 0 => inner.comparison(),
+            1..=3 => self.path(wanted).unwrap_or_else(|| self.derived(wanted)),
+            4 | 5 => self.derived(wanted),
+            6..=11 => inner.operation(wanted),
             _ => inner.general(wanted),
         })
     }
@@ -40,10 +33,10 @@ impl Scope<'_> {
     /// Most often the type of something that is in scope, or of a part of it.
     pub fn some_type(&self) -> Type {
         self.dice.part(|| {
-            let known = self.name(|_| true).filter(|_| self.dice.below(6) > 0);
+            let known = self.name(|name| name.of.is_finite()).filter(|_| self.dice.below(6) > 0);
             let drawn = || Type::draw(self.dice, 1, &LEAVES);
             match known.map_or_else(drawn, |name| name.of.clone()) {
-                Set(part) | Seq(part) | Map(_, part) if self.dice.below(4) > 0 => *part,
+                Set(part) | Seq(part) | Bag(part) | Map(_, part) if self.dice.below(4) > 0 => *part,
                 Msg if self.dice.below(4) > 0 => self.dice.pick(&FIELDS).1,
                 whole => whole,
             }
@@ -53,9 +46,9 @@ impl Scope<'_> {
     /// The type of the elements of some set in scope, or else a key type.
     pub fn element_type(&self) -> Type {
         self.dice.part(|| {
-            let set = self.name(|name| matches!(name.of, Set(_)));
+            let set = self.name(|name| matches!(name.of, Set(_) | Bag(_)));
             match set.map(|name| &name.of) {
-                Some(Set(element)) if self.dice.below(3) > 0 => (**element).clone(),
+                Some(Set(element) | Bag(element)) if self.dice.below(3) > 0 => (**element).clone(),
                 _ => self.dice.pick(&KEYS),
             }
         })
@@ -64,7 +57,11 @@ impl Scope<'_> {
     /// A set for a bound variable to go through.
     pub fn domain(&self, element: &Type) -> String {
         self.dice.part(|| match self.dice.below(4) {
+            _ if KEYS.contains(element) && self.leans(self.style.quantified) => {
+                format!("{{{}}}", self.at_depth(LEAF).derived_from_each::<2>(element).join(", "))
+            }
             0 | 1 if KEYS.contains(element) => element.universe(),
+            0 => self.path(&element.bag()).map_or_else(|| self.named(&element.set()), |bag| format!("(DOMAIN {bag})")),
             0..=2 => self.named(&element.set()),
             _ => self.of(&element.set()),
         })
@@ -79,7 +76,7 @@ impl Scope<'_> {
     /// Mostly a literal or a bound variable, which the optimiser takes for a constant.
     pub fn key(&self, key: &Type) -> String {
         self.dice.part(|| match self.dice.below(5) {
-            0..=2 => self.up_to(Level::Constant).at_depth(0).of(key),
+            0..=2 => self.up_to(Level::Constant).at_depth(LEAF).of(key),
             _ => self.below().of(key),
         })
     }
@@ -108,15 +105,27 @@ impl Scope<'_> {
                     format!("[{}]", fields.join(", "))
                 }
                 _ => {
-                    let (name, body) = inner.bind(key);
+                    let (name, body) = inner.safe().bind(key);
                     format!("[{name} \\in {} |-> {}]", key.universe(), body.of(result))
                 }
             },
             Partial(key, result) => {
-                let (name, body) = inner.bind(key);
+                let (name, body) = inner.safe().bind(key);
                 let keys = inner.of(&key.set());
                 format!("[{name} \\in {keys} |-> {}]", body.of(result))
             }
+            Bag(_) if dice.below(2) == 0 => "EmptyBag".into(),
+            Bag(element) => format!("SetToBag({})", inner.of(&element.set())),
+            Stream(result) => {
+                let (name, body) = inner.safe().bind(&Int);
+                format!("[{name} \\in Nat |-> {}]", body.mixture(result))
+            }
+            Ints if dice.one_in(4) => format!("(Nat \\ {})", inner.of(&Int.set())),
+            Ints => {
+                let (name, body) = inner.safe().bind(&Int);
+                format!("{{{name} \\in {} : {}}}", dice.pick(&["Nat", "Int"]), body.mixture(&Bool))
+            }
+            Operator(param, result) => self.operator(param, result),
             scalar => dice.pick(scalar.literals()).into(),
         }
     }
@@ -124,15 +133,15 @@ impl Scope<'_> {
     fn path(&self, wanted: &Type) -> Option<String> {
         let affordable = |params: &[Type]| params.is_empty() || self.depth > 0;
         let name = self.name(|name| name.of.leads_to(wanted) && affordable(&name.params))?;
-        let (mut text, mut reached) = (name.text.clone(), name.of.clone());
-        if !name.params.is_empty() {
-            let args: Vec<_> = name.params.iter().map(|of| self.below().of(of)).collect();
-            text += &format!("({})", args.join(", "));
-        }
+        let (mut text, mut reached) = (self.mention(name), name.of.clone());
         while reached != *wanted {
             reached = match reached {
                 Map(key, result) => {
                     text += &self.selector(&key);
+                    *result
+                }
+                Stream(result) => {
+                    text += &self.selector(&Int);
                     *result
                 }
                 _ => {
@@ -145,7 +154,7 @@ impl Scope<'_> {
         Some(text)
     }
 
-    fn selector(&self, key: &Type) -> String {
+    pub fn selector(&self, key: &Type) -> String {
         match key {
             Str if self.dice.below(2) == 0 => self.dice.pick(&[".a", ".b", ".c"]).into(),
             Int | Index if self.dares() => format!("[{} + 1]", self.key(key)),
@@ -154,23 +163,27 @@ impl Scope<'_> {
     }
 
     /// The forms that give a value of any type.
-    fn general(&self, wanted: &Type) -> String {
+    pub fn general(&self, wanted: &Type) -> String {
         let (dice, value) = (self.dice, || self.of(wanted));
         let unless = |condition: String, partial: String| match self.dares() {
             true => partial,
             false => format!("(IF {condition} THEN {partial} ELSE {})", value()),
         };
-        match dice.below(17) {
+        match dice.below(20) {
             0..=2 => format!("(IF {} THEN {} ELSE {})", self.test(), value(), value()),
             3 => {
                 let arms = dice.several(1, 3, || format!("{} -> {}", self.test(), value()));
                 let other = (!self.dares()).then(|| format!(" [] OTHER -> {}", value()));
                 format!("(CASE {}{})", arms.join(" [] "), other.unwrap_or_default())
             }
-            4 | 5 => {
-                let (definition, body) = self.definition();
-                format!("(LET {definition} IN {})", body.of(wanted))
+            4 | 5 | 16 | 17 => {
+                let (definitions, body) = self.definitions();
+                format!("(LET {definitions} IN {})", body.mixture(wanted))
             }
+            6..=9 if !wanted.is_finite() => match dice.below(2) {
+                0 => format!("[a |-> {}, b |-> {}].a", value(), self.of(&Int)),
+                _ => format!("<<{}, {}>>[{}]", value(), value(), self.key(&Index)),
+            },
             6 => {
                 let ((name, body), set) = (self.bind(wanted), self.of(&wanted.set()));
                 let choice = format!("{name} \\in {set} : {}", body.test());
@@ -192,17 +205,17 @@ impl Scope<'_> {
                 self.of(&key.to(wanted)) + &self.selector(&key)
             }
             10 => {
-                let (name, body) = self.define(&[], wanted);
+                let (name, body) = self.parameter(wanted);
                 format!("Twice(LAMBDA {name} : {}, {})", body.of(wanted), value())
             }
             11 => {
                 let element = dice.pick(&KEYS);
-                let (so_far, body) = self.define(&[], wanted);
-                let (next, body) = body.define(&[], &element);
+                let (so_far, body) = self.parameter(wanted);
+                let (next, body) = body.parameter(&element);
                 let (step, set) = (body.of(wanted), self.domain(&element));
                 format!("Fold(LAMBDA {so_far}, {next} : {step}, {}, {set})", value())
             }
-            12 => self.recursion(wanted),
+            12 | 18 | 19 => self.call_of_new_operator(wanted),
             13 | 14 if self.may_prime => format!("(({})')", self.up_to(Level::State).of(wanted)),
             15 if self.dares() => {
                 let failures = ["(1 \\div 0)", "Assert(FALSE, \"no\")", "<<>>[1]", "(1 = {})"];
@@ -211,40 +224,6 @@ impl Scope<'_> {
             }
             _ => self.named(wanted),
         }
-    }
-
-    /// The text of a definition, and the scope that has it.
-    pub fn definition(&self) -> (String, Self) {
-        let of = self.some_type();
-        let param = self.dice.maybe(3, || self.some_type());
-        let (name, after) = self.define(param.as_slice(), &of);
-        let (_, inside) = self.reserve();
-        let text = match param {
-            Some(param) => {
-                let (param, inside) = inside.define(&[], &param);
-                format!("{name}({param}) == {}", inside.of(&of))
-            }
-            None => format!("{name} == {}", inside.of(&of)),
-        };
-        (text, after)
-    }
-
-    fn recursion(&self, wanted: &Type) -> String {
-        let (name, outer) = self.reserve();
-        let (n, base) = outer.define(&[], &Int);
-        let as_function = self.dice.one_in(2);
-        let call = |argument: &str| match as_function {
-            true => format!("{name}[{argument}]"),
-            false => format!("{name}({argument})"),
-        };
-        let step = base.with(&call(&format!("{n} - 1")), &[], wanted, Level::Action);
-        let head = match as_function {
-            true => call(&format!("{n} \\in {}", self.dice.pick(&["0..2", "Nat"]))),
-            false => format!("RECURSIVE {} {}", call("_"), call(&n)),
-        };
-        let (base, step, start) = (base.of(wanted), step.of(wanted), outer.of(&Int));
-        let start = call(&start);
-        format!("(LET {head} == IF {n} = 0 THEN {base} ELSE {step} IN {start})")
     }
 
     /// The operators that are particular to a type.
@@ -269,7 +248,7 @@ impl Scope<'_> {
             (Seq(item), 0..=3) => format!("Cap(Append({}, {}))", same(), self.of(item)),
             (Seq(_), 4) => format!("Cap({} \\o {})", same(), same()),
             (Seq(item), 5) => {
-                let (name, body) = self.define(&[], item);
+                let (name, body) = self.parameter(item);
                 format!("SelectSeq({}, LAMBDA {name} : {})", same(), body.test())
             }
             (Partial(key, result), 0..=2) => {
@@ -277,7 +256,9 @@ impl Scope<'_> {
                 sides.rotate_left(dice.below(2));
                 format!("({})", sides.join(" @@ "))
             }
-            (Map(..) | Partial(..) | Seq(_) | Msg, _) => self.edit(same(), wanted),
+            (Ints, 0 | 1) => format!("({} \\cup {})", same(), self.of(&Int.set())),
+            (Ints, 2) => format!("({} \\ {})", same(), self.of(&Int.set())),
+            (Map(..) | Partial(..) | Seq(_) | Bag(_) | Msg, _) => self.edit(same(), wanted),
             _ => self.general(wanted),
         }
     }
@@ -303,6 +284,8 @@ impl Scope<'_> {
                 let updates = dice.several(1, 2, || self.update(of));
                 format!("[{base} EXCEPT !{}]", updates.join(", !"))
             }
+            (Bag(element), 0..=4) => format!("Put({base}, {})", self.key(element)),
+            (Bag(element), _) => format!("({base} (-) SetToBag({{{}}}))", self.key(element)),
             (Int, 0..=5) => format!("(({base} + 1) % 3)"),
             (Bool, 0..=5) => format!("(~ {base})"),
             _ => self.of(of),
@@ -360,113 +343,9 @@ impl Scope<'_> {
             (10, _) if KEYS.contains(element) => {
                 format!("(DOMAIN {})", self.of(&element.partly_to(&Int)))
             }
+            (11, Int) => format!("({} \\cap {})", same(), self.of(&Ints)),
             (_, _) if element.is_small() => element.universe(),
             _ => self.named(&wanted),
         }
-    }
-
-    /// What stands between a quantifier and its colon, and the scope after the colon.
-    pub fn bounds(&self) -> (String, Self) {
-        let (first, second) = (self.element_type(), self.element_type());
-        let (x, one) = self.bind(&first);
-        let (y, both) = one.bind(&second);
-        let outer = self.reserve().1.reserve().1;
-        let (xs, ys) = (outer.domain(&first), outer.domain(&second));
-        match self.dice.below(8) {
-            0..=5 => (format!("{x} \\in {xs}"), one),
-            6 => (format!("{x} \\in {xs}, {y} \\in {ys}"), both),
-            _ => (format!("<<{x}, {y}>> \\in {xs} \\X {ys}"), both),
-        }
-    }
-
-    /// A test that often starts by looking at a bound variable alone.
-    pub fn filter(&self, name: &str, of: &Type) -> String {
-        let mut alone = self.up_to(Level::Constant);
-        alone.names.retain(|known| known.text == name);
-        let own = self.dice.part(|| match (of, self.dice.below(3)) {
-            (Msg, 0 | 1) => format!("{name}.kind = {}", self.literal(&Str)),
-            (Inbox, 0 | 1) => format!("{name} # Nil /\\ {name}.n > 0"),
-            (_, 0) => format!("{name} # {}", alone.literal(of)),
-            _ => alone.test(),
-        });
-        match self.dice.below(4) {
-            0 => format!("({own})"),
-            1 | 2 => format!("({own} /\\ {})", self.test()),
-            _ => self.test(),
-        }
-    }
-
-    /// A test of one part of the state, as guards are.
-    pub fn comparison(&self) -> String {
-        let (dice, of) = (self.dice, self.some_type());
-        let subject = self.named(&of);
-        let other = || dice.part(|| self.up_to(Level::Constant).at_depth(0).literal(&of));
-        match (&of, dice.below(7)) {
-            (Bool, 0..=3) => subject,
-            (Int, 0) => {
-                let operator = dice.pick(&["<", "<=", ">", ">="]);
-                format!("({subject} {operator} {})", self.of(&Int))
-            }
-            (Set(element), 0..=3) => {
-                let operator = dice.pick(&["\\in", "\\notin"]);
-                format!("({} {operator} {subject})", self.key(element))
-            }
-            (_, 0 | 1) => format!("({subject} = {})", other()),
-            (_, 2 | 3) => format!("({subject} # {})", other()),
-            (_, 4) => format!("({subject} {} {})", dice.pick(&["=", "#"]), self.of(&of)),
-            _ => {
-                let operator = dice.pick(&["\\notin", "\\in"]);
-                format!("({} {operator} {})", self.key(&of), self.named(&of.set()))
-            }
-        }
-    }
-
-    fn predicate(&self) -> String {
-        let (dice, of) = (self.dice, self.some_type());
-        match dice.below(13) {
-            0 => self.comparison(),
-            1..=3 => {
-                let junction = dice.pick(&[" \\/ ", " /\\ "]);
-                format!("({})", dice.several(2, 3, || self.test()).join(junction))
-            }
-            4 => {
-                let operator = dice.pick(&["=>", "<=>", "=>"]);
-                format!("({} {operator} {})", self.test(), self.test())
-            }
-            5 => format!("(~ {})", self.test()),
-            6 => {
-                let (bounds, body) = self.bounds();
-                format!("({} {bounds} : {})", dice.pick(&["\\A", "\\E"]), body.test())
-            }
-            7 | 8 => {
-                let element = self.element_type();
-                let ((name, body), domain) = (self.bind(&element), self.domain(&element));
-                let (quantifier, link) = dice.pick(&[("\\E", "/\\"), ("\\A", "=>")]);
-                let (filter, test) = (body.filter(&name, &element), body.test());
-                format!("({quantifier} {name} \\in {domain} : {filter} {link} {test})")
-            }
-            9 => format!("({} \\subseteq {})", self.of(&of.set()), self.of(&of.set())),
-            10 => format!("({} \\in {})", self.of(&of), self.described(&of)),
-            11 => format!("({} < {})", self.of(&Number), self.of(&Number)),
-            _ => format!("({} = {})", self.of(&of), self.of(&of)),
-        }
-    }
-
-    /// A set that is only asked about its members, as in a type invariant.
-    pub fn described(&self, of: &Type) -> String {
-        self.dice.part(|| match (of, self.dice.below(4)) {
-            (_, 0) if of.has_universe() => of.universe(),
-            (Set(element), 1 | 2) => format!("(SUBSET {})", self.described(element)),
-            (Seq(item), 1 | 2) => format!("Seq({})", self.described(item)),
-            (Map(key, result), 1 | 2) => {
-                format!("[{} -> {}]", key.universe(), self.described(result))
-            }
-            (Int | Number, 1) => format!("(Nat \\ {})", self.of(&of.set())),
-            (Int | Number, 2) => {
-                let (name, body) = self.bind(&Number);
-                format!("{{{name} \\in Int : {}}}", body.test())
-            }
-            _ => self.of(&of.set()),
-        })
     }
 }

@@ -4,48 +4,66 @@ use std::fmt::{self, Display, Formatter};
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use tlcrs::{Options, Outcome, Spec, Verdict};
+use reference::Source;
+use serde::{Deserialize, Serialize};
+use tlcrs::{Options, Outcome, Verdict};
 
 /// The search of a larger model is cut off here, at the same state in every mode.
-const MOST_STATES: u64 = 3_000;
+pub const MOST_STATES: u64 = 3_000;
 /// A few models have hardly any states and millions of steps. They are passed over.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Model {
     /// The text of the module `Random`, without its first and last lines.
     pub body: String,
     /// The same for a module `Inner`.
     pub inner: Option<String>,
     pub config: String,
+    /// More lines of the config, which a check may leave out.
+    pub claims: Vec<Claim>,
+}
+
+/// An invariant or a property.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Claim {
+    pub keyword: String,
+    pub name: String,
 }
 
 impl Model {
-    /// The name and the whole text of each module, the root first.
-    pub fn modules(&self) -> Vec<(&'static str, String)> {
+    pub fn source(&self) -> Source {
         let inner = self.inner.as_ref().map(|body| ("Inner", body));
-        let framed = |(name, body)| (name, format!("---- MODULE {name} ----\n{body}====\n"));
-        let root = [("Random", &self.body)].into_iter();
-        root.chain(inner).map(framed).collect()
+        let framed = |(name, body): (&str, _)| (name.to_owned(), format!("---- MODULE {name} ----\n{body}====\n"));
+        let modules = [(Source::USUAL_ROOT, &self.body)].into_iter().chain(inner).map(framed).collect();
+        let claims: String = self.claims.iter().map(|claim| format!("{} {}\n", claim.keyword, claim.name)).collect();
+        Source { modules, config: format!("{}{claims}", self.config), constants: Vec::new() }
     }
 
-    pub fn check(&self, optimise: bool, workers: usize) -> Outcome {
-        let mut spec = Spec::from_text("Random", "").config_text(&self.config);
-        for (name, text) in self.modules() {
-            spec = spec.module_text(name, &text);
-        }
+    pub fn without(&self, claims: &[&str]) -> Model {
+        let mut model = self.clone();
+        model.claims.retain(|claim| !claims.contains(&&*claim.name));
+        model
+    }
+
+    /// Several workers share every level, however small.
+    pub fn check(&self, optimise: bool, workers: usize, most_states: u64) -> Outcome {
         let mut options = Options::default();
         options.optimise = optimise;
         options.workers = NonZeroUsize::new(workers);
-        options.max_states = Some(MOST_STATES);
+        options.always_parallel = workers > 1;
+        options.max_states = Some(most_states);
         options.max_time = Some(if optimise { 30 * PATIENCE } else { PATIENCE });
-        tlcrs::check(&spec, &options)
+        let outcome = tlcrs::check(&self.source().spec(), &options);
+        let has_wide_level = outcome.verdict.is_ok() && outcome.counts.distinct > outcome.counts.depth.into();
+        assert!(workers == 1 || !has_wide_level || outcome.workers_used() > 1, "one worker did all the work");
+        outcome
     }
 
     /// The outcome of the plain run, if the optimised ones have the same.
-    pub fn check_in_all_modes(&self) -> Result<Outcome, String> {
+    pub fn check_in_all_modes(&self, most_states: u64) -> Result<Outcome, String> {
         let start = Instant::now();
-        let plain = self.check(false, 1);
+        let plain = self.check(false, 1, most_states);
         if plain.exit_code() == 150 {
             return Err(self.blame(&format!("is ill formed: {}", summary(&plain))));
         }
@@ -54,7 +72,7 @@ impl Model {
             return Ok(plain);
         }
         for workers in [1, 3] {
-            let quick = self.check(true, workers);
+            let quick = self.check(true, workers, most_states);
             let (expected, found) = (summary(&plain), summary(&quick));
             // The plain run also tests each step against the fair actions, so it may meet their error sooner.
             let fails = |outcome: &Outcome| matches!(outcome.verdict, Verdict::Error(_));
@@ -75,13 +93,14 @@ impl Model {
 /// In the form of a file under `tests/cases/`.
 impl Display for Model {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (at, (name, text)) in self.modules().into_iter().enumerate() {
+        let Source { modules, config, .. } = self.source();
+        for (at, (name, text)) in modules.into_iter().enumerate() {
             if at > 0 {
                 writeln!(f, "--- module {name}")?;
             }
             f.write_str(&text)?;
         }
-        write!(f, "--- config\n{}", self.config)
+        write!(f, "--- config\n{config}")
     }
 }
 

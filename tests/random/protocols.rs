@@ -4,8 +4,8 @@
 use std::fmt::Write;
 
 use crate::dice::Dice;
-use crate::expressions::{CONSTANTS, PRELUDE};
 use crate::model::Model;
+use crate::prelude::{CONSTANTS, with_prelude};
 use crate::specs::bullets;
 
 /// A variable, with text in which [`Terms::fill`] replaces each `$` word.
@@ -324,7 +324,7 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
     let padding = if dice.one_in(6) { 62 + dice.below(3) } else { 1 };
     let spares: Vec<_> = (0..padding).map(|at| format!("z{at}")).collect();
     let (spare, names) = (spares.join(", "), parts.iter().map(|part| part.name).collect::<Vec<_>>().join(", "));
-    let mut text = format!("{PRELUDE}VARIABLES {spare}, {names}\nBecomes(target, source) == target' = source\n");
+    let mut text = format!("VARIABLES {spare}, {names}\n");
     let mut define = |name: &str, body: &str| writeln!(text, "{name} == {body}").unwrap();
     define("spare", &format!("<<{spare}>>"));
     define("vars", &format!("<<{names}, spare>>"));
@@ -406,6 +406,7 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
         define("Live", &format!("{} ~> ({} \\/ {})", terms.test(), terms.test(), terms.test()));
         configs.extend(is_reduced.is_none().then(|| "SPECIFICATION Spec PROPERTY Live".into()));
     });
-    let model = |own: &String| Model { body: text.clone(), inner: None, config: format!("{common}{own}\n") };
+    let body = with_prelude(&text);
+    let model = |own| Model { body: body.clone(), inner: None, config: format!("{common}{own}\n"), claims: Vec::new() };
     configs.iter().map(model).collect()
 }

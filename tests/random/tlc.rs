@@ -2,18 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use tlcrs::{Outcome, Verdict, ViolationKind};
 
 use crate::behaviours::Question;
+use crate::compare::EARLY;
 use crate::dice::Dice;
+use crate::jvm::{Classes, Jvm, STRINGS};
 use crate::model::{Model, summary};
 use crate::{protocols, specs, values};
 
 /// A run leaves threads and classes behind, so a JVM serves only so many.
-const RUNS_PER_JVM: usize = 40;
+const RUNS_PER_JVM: usize = 500;
+/// Only a finished search has counts to compare, so a model with more states is passed over.
+const MOST_STATES: u64 = 300;
 const EXPRESSIONS_PER_MODULE: usize = 25;
 
 #[derive(Debug, PartialEq)]
@@ -68,6 +71,15 @@ impl Finding {
         }
     }
 
+    fn agreement(&self) -> &'static str {
+        match self {
+            Self::Holds { .. } => "both pass",
+            Self::Deadlock { .. } => "both find a deadlock",
+            Self::Unsafe { .. } | Self::NotLive => "both find a violation",
+            Self::Error => "both find an error",
+        }
+    }
+
     /// Why the two may differ, as `docs/differences-from-tlc.md` tells.
     fn excuse(&self, tlcs: &Self, log: &str) -> Option<&'static str> {
         let refusals = ["TLC cannot handle the temporal formula", "must be of forms"];
@@ -90,7 +102,7 @@ impl Finding {
 
 fn model(seed: u64) -> Model {
     let dice = &Dice::seeded(seed);
-    match seed % 10 {
+    match seed % 40 {
         0 => {
             let assumption = |_| {
                 let expression = values::expression(dice, dice.one_in(4));
@@ -101,57 +113,72 @@ fn model(seed: u64) -> Model {
             values::module(&format!("{all}Init == x = 0\nNext == x' = x"), "")
         }
         1..=3 => Question::draw(dice, true).model,
-        4..=6 => dice.pick(&protocols::protocol(dice)),
-        _ => dice.pick(&specs::spec(dice)),
+        4..=7 => dice.pick(&protocols::protocol(dice)),
+        _ => specs::spec(dice),
     }
 }
 
-fn run_tlc(jar: &str, home: &Path, folders: impl Iterator<Item = PathBuf>) {
-    let status = Command::new("java")
-        .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"])
-        .args(["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"])
-        .arg(format!("-Duser.home={}", home.display()))
-        .arg(format!("-Djava.io.tmpdir={}", home.display()))
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/random/Tlc.java"))
-        .arg(jar)
-        .args(folders)
-        .status();
-    assert!(status.expect("java starts").success());
+/// The model of a seed without the claims that fail at once, and the outcome of tlcrs for it.
+fn checked_model(seed: u64) -> (Model, Outcome) {
+    let mut model = model(seed);
+    let fields: Vec<_> = STRINGS.iter().map(|name| format!("{name} |-> 0")).collect();
+    model.body = model.body.replacen("\nCONSTANTS", &format!("\nRanks == [{}]\nCONSTANTS", fields.join(", ")), 1);
+    // TLC uses the whole group, even where the spec tells its elements apart.
+    model.config = model.config.replace("SYMMETRY Alike\n", "");
+    loop {
+        let outcome = model.check(true, 1, MOST_STATES);
+        let fewer = model.without(&outcome.verdict.violated().iter().map(String::as_str).collect::<Vec<_>>());
+        if outcome.counts.distinct > EARLY || fewer.claims.len() == model.claims.len() {
+            return (model, outcome);
+        }
+        model = fewer;
+    }
 }
 
-/// Keeps each model on which the two disagree, with both results, in a folder of its own.
-pub fn compare(jar: &str, seeds: Vec<u64>) {
+fn save(model: &Model, outcome: &Outcome, folder: &Path) -> std::io::Result<()> {
+    let source = model.source();
+    fs::create_dir_all(folder)?;
+    for (name, text) in source.modules {
+        fs::write(folder.join(name).with_extension("tla"), text)?;
+    }
+    fs::write(folder.join("Random.cfg"), source.config)?;
+    fs::write(folder.join("tlcrs.log"), summary(outcome))
+}
+
+/// Compares so many models, from a seed on. Each on which the two disagree is kept, with both
+/// results, in a folder of its own.
+pub fn compare(jar: &str, first_seed: u64, count: usize) {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tlc");
-    fs::create_dir_all(home.join(".tlaplus")).unwrap();
-    fs::write(home.join(".tlaplus/esc.txt"), "NO_STATISTICS\n").unwrap();
-    let prepare = |&seed: &u64| {
-        let (model, folder) = (model(seed), home.join(seed.to_string()));
-        let outcome = model.check(true, 1);
-        let finding = Finding::ours(&outcome)?;
-        fs::create_dir_all(&folder).unwrap();
-        for (name, text) in model.modules() {
-            fs::write(folder.join(name).with_extension("tla"), text).unwrap();
+    let finished = |seed: u64| {
+        let (model, outcome) = checked_model(seed);
+        // TLC cannot assign through a tuple.
+        if model.to_string().contains(">>' =") {
+            return None;
         }
-        fs::write(folder.join("Random.cfg"), &model.config).unwrap();
-        fs::write(folder.join("tlcrs.log"), summary(&outcome)).unwrap();
+        let (finding, folder) = (Finding::ours(&outcome)?, home.join(seed.to_string()));
+        save(&model, &outcome, &folder).expect("cargo's folder is writable");
         Some((folder, finding))
     };
+    let mut jvm = Jvm::start(jar, &home);
     let mut tally = BTreeMap::<_, usize>::new();
-    for seeds in seeds.chunks(RUNS_PER_JVM) {
-        let runs: Vec<_> = seeds.iter().filter_map(prepare).collect();
-        run_tlc(jar, &home, runs.iter().map(|(folder, _)| folder.clone()));
-        for (folder, ours) in runs {
-            let log = fs::read_to_string(folder.join("tlc.log")).unwrap();
+    for ((folder, ours), done) in (first_seed..).filter_map(finished).zip(1..=count) {
+        let mut ask = |classes| {
+            let log = jvm.check(&folder, classes);
             let tlcs = Finding::tlcs(&log);
-            let reason = (ours == tlcs).then_some("the same");
-            let reason = reason.or(ours.excuse(&tlcs, &log));
-            match reason {
-                Some(_) => fs::remove_dir_all(folder).unwrap(),
-                None => println!("{}: {ours:?} here, {tlcs:?} in TLC", folder.display()),
-            }
-            *tally.entry(reason.unwrap_or("unexplained")).or_default() += 1;
+            (ours == tlcs).then(|| ours.agreement()).or(ours.excuse(&tlcs, &log)).ok_or(tlcs)
+        };
+        let reason = ask(Classes::Reused).or_else(|_| ask(Classes::Fresh));
+        match &reason {
+            Ok(_) => fs::remove_dir_all(&folder).unwrap(),
+            Err(tlcs) => println!("{}: {ours:?} here, {tlcs:?} in TLC", folder.display()),
         }
-        println!("up to seed {}: {tally:?}", seeds[seeds.len() - 1]);
+        *tally.entry(reason.unwrap_or("unexplained")).or_default() += 1;
+        if done % 100 == 0 || done == count {
+            println!("{done} models, up to seed {}: {tally:?}", folder.file_name().unwrap_or_default().display());
+        }
+        if done % RUNS_PER_JVM == 0 {
+            jvm = Jvm::start(jar, &home);
+        }
     }
     assert!(!tally.contains_key("unexplained"));
 }

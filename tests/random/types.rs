@@ -27,6 +27,14 @@ pub enum Type {
     Map(Box<Type>, Box<Type>),
     /// A function on some of them.
     Partial(Box<Type>, Box<Type>),
+    /// With at most two copies of an element.
+    Bag(Box<Type>),
+    /// A function on `Nat`. It can be applied, but not compared or stored.
+    Stream(Box<Type>),
+    /// An infinite set of integers, which can only be asked about its members.
+    Ints,
+    /// An operator of one argument, as the parameter of another.
+    Operator(Box<Type>, Box<Type>),
 }
 
 use Type::*;
@@ -49,6 +57,15 @@ impl Type {
 
     pub fn partly_to(&self, result: &Type) -> Type {
         Partial(self.clone().into(), result.clone().into())
+    }
+
+    pub fn bag(&self) -> Type {
+        Bag(self.clone().into())
+    }
+
+    /// Whether its values are finite, so that they can be compared and put in a set.
+    pub fn is_finite(&self) -> bool {
+        !matches!(self, Stream(_) | Ints | Operator(..))
     }
 
     /// A type with at most so many levels of collections, made of these types.
@@ -98,6 +115,7 @@ impl Type {
             Proc => "Procs".into(),
             Msg => "Msgs".into(),
             Inbox => "(Msgs \\cup {Nil})".into(),
+            Bag(element) => format!("(UNION {{[keys -> 1..2] : keys \\in SUBSET {}}})", element.universe()),
             Number => "Int".into(),
             Text => "STRING".into(),
             Set(element) => format!("(SUBSET {})", element.universe()),
@@ -107,6 +125,7 @@ impl Type {
                 let (keys, results) = (key.universe(), result.universe());
                 format!("(UNION {{[keys -> {results}] : keys \\in SUBSET {keys}}})")
             }
+            Stream(_) | Ints | Operator(..) => unreachable!("no set holds these"),
         }
     }
 
@@ -123,7 +142,7 @@ impl Type {
     pub fn has_universe(&self) -> bool {
         match self {
             Set(inner) | Seq(inner) | Map(_, inner) => inner.has_universe(),
-            Partial(_, result) => KEYS.contains(result),
+            Partial(_, result) | Bag(result) => KEYS.contains(result),
             _ => true,
         }
     }
@@ -133,7 +152,7 @@ impl Type {
         self == wanted
             || match self {
                 Msg => FIELDS.iter().any(|(_, field)| field == wanted),
-                Map(_, result) => result.leads_to(wanted),
+                Map(_, result) | Stream(result) => result.leads_to(wanted),
                 _ => false,
             }
     }

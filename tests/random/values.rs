@@ -3,8 +3,9 @@
 use tlcrs::Value;
 
 use crate::dice::Dice;
-use crate::expressions::{CONSTANTS, LEAVES, PRELUDE};
-use crate::model::{Model, summary};
+use crate::expressions::LEAVES;
+use crate::model::{MOST_STATES, Model, summary};
+use crate::prelude::{CONSTANTS, with_prelude};
 use crate::scope::Scope;
 use crate::types::Type;
 
@@ -24,22 +25,23 @@ pub fn expression(dice: &Dice, risky: bool) -> String {
 
 pub fn module(definitions: &str, config: &str) -> Model {
     Model {
-        body: format!("{PRELUDE}VARIABLE x\n{definitions}\n"),
+        body: with_prelude(&format!("VARIABLE x\n{definitions}\n")),
         inner: None,
         config: format!("{CONSTANTS}INIT Init NEXT Next {config}\n"),
+        claims: Vec::new(),
     }
 }
 
 /// The value of an expression, unless it is an error, if it is the same in all modes.
 pub fn evaluate(expression: &str) -> Result<Option<Value>, String> {
     let definitions = format!("Init == x = {expression}\nNext == x # x /\\ x' = x");
-    let outcome = module(&definitions, "").check_in_all_modes()?;
+    let outcome = module(&definitions, "").check_in_all_modes(MOST_STATES)?;
     let trace = outcome.trace.as_ref().filter(|_| outcome.exit_code() == 11);
     Ok(trace.and_then(|trace| trace.states[0].get("x").cloned()))
 }
 
 fn expect_one_state(model: &Model) -> Result<(), String> {
-    let outcome = model.check_in_all_modes()?;
+    let outcome = model.check_in_all_modes(MOST_STATES)?;
     match outcome.verdict.is_ok() && outcome.counts.distinct == 1 {
         true => Ok(()),
         false => Err(model.blame(&format!("expected one state: {}", summary(&outcome)))),
