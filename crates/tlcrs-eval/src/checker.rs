@@ -102,6 +102,14 @@ impl<'p> Checker<'p> {
         Some(self.program.actions[action].label.owned())
     }
 
+    /// The action that makes each of a state's successors, in their order.
+    pub fn successor_actions(&self, parent: &[u64], level: u32) -> Vec<ActionLabel> {
+        let mut worker = self.worker();
+        worker.set_replaying(true);
+        let actions = worker.actions_of(parent, &Position { level, ..Position::default() });
+        actions.into_iter().map(|action| self.program.actions[action].label.owned()).collect()
+    }
+
     /// The action of a simulated step, unless its seed leads elsewhere this time.
     pub fn simulated_action(
         &self,

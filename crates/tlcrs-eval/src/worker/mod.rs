@@ -126,6 +126,20 @@ impl<'s, 'p> Worker<'s, 'p> {
         (self.machine.state_record() == child).then_some(action)
     }
 
+    /// The action that makes each successor, in their order.
+    pub(crate) fn actions_of(&mut self, state: &[u64], at: &Position) -> Vec<usize> {
+        let (mut out, mut actions) = (Expansion::default(), Vec::new());
+        self.generator.begin(&mut self.machine, state, at, None);
+        for action in 0..self.generator.checker.program.actions.len() {
+            let goes_on = self.generator.run_action(&mut self.machine, action, &mut out);
+            actions.resize(out.successors.len(), action);
+            if !goes_on {
+                break;
+            }
+        }
+        actions
+    }
+
     /// The action that makes the successor with this ordinal.
     pub(crate) fn action_of(&mut self, state: &[u64], at: &Position, ordinal: usize) -> Option<usize> {
         let mut out = Expansion::default();

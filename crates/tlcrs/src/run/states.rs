@@ -95,10 +95,6 @@ impl<'a, 'c> Reader<'a, 'c> {
         })
     }
 
-    fn action(&self, parent: &[u64], level: u32, ordinal: usize) -> Option<Action> {
-        Some(self.named(self.checker.action(parent, level, ordinal)?, None))
-    }
-
     fn named(&self, label: ActionLabel, inner: Option<(ActionLabel, Vec<(String, Value)>)>) -> Action {
         let (told, mut choices) = inner.unwrap_or_else(|| (label.clone(), Vec::new()));
         let mut words = Vec::new();
@@ -128,15 +124,24 @@ impl<'a, 'c> Reader<'a, 'c> {
 pub(super) struct GraphReader<'a, 'c, 'g> {
     reader: Reader<'a, 'c>,
     graph: &'g mut dyn Graph,
+    /// The state whose edges came last, and the action of each. One expansion names them all.
+    expanded: Option<Fingerprint>,
+    actions: Vec<ActionLabel>,
 }
 
 impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
     pub fn new(reader: Reader<'a, 'c>, graph: &'g mut dyn Graph) -> Self {
-        Self { reader, graph }
+        Self { reader, graph, expanded: None, actions: Vec::new() }
     }
 
     fn action(&mut self, edge: &engine::Edge<'_>) -> Option<Action> {
-        self.graph.wants_actions().then(|| self.reader.action(edge.from_state, edge.level, edge.ordinal as usize))?
+        if !self.graph.wants_actions() {
+            return None;
+        }
+        if self.expanded.replace(edge.from) != Some(edge.from) {
+            self.actions = self.reader.checker.successor_actions(edge.from_state, edge.level);
+        }
+        Some(self.reader.named(self.actions.get(edge.ordinal as usize)?.clone(), None))
     }
 }
 

@@ -63,3 +63,24 @@ fn a_file_that_cannot_be_written_is_an_error() {
     let run = Folder::new("SPECIFICATION Spec").run("-dump Lamp.tla/states Lamp");
     assert!(!run.ends(255, "cannot write").stdout.contains(SUCCESS));
 }
+
+#[test]
+fn each_edge_of_a_graph_has_its_own_action() {
+    let folder = Folder::new("");
+    let spec = "---- MODULE Fan ----
+EXTENDS Naturals
+VARIABLE x
+Init == x = 0
+Two == x = 0 /\\ x' \\in {1, 2}
+Back == x > 1 /\\ x' = 0
+Stay == x' = x
+Next == Two \\/ Back \\/ Stay
+====";
+    folder.write("Fan.tla", spec);
+    folder.write("Fan.cfg", "INIT Init NEXT Next");
+    folder.run("-dump dot,actionlabels graph.dot Fan").ends(0, SUCCESS);
+    let graph = folder.read("graph.dot");
+    let edges = graph.lines().filter(|line| line.contains(" -> "));
+    let labels: Vec<_> = edges.map(|line| line.split('"').nth(1).unwrap()).collect();
+    assert_eq!(labels, ["Two", "Two", "Stay", "Stay", "Back", "Stay"]);
+}
