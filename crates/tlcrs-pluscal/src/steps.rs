@@ -110,7 +110,7 @@ impl<'a> Lowering<'a> {
         let label = &step.label.name.text;
         let test = Expr::token(TokenKind::Control, "pc").symbol(1, "=").then(1, &Expr::string(label));
         let mut commands =
-            Vec::from_iter(self.shape.has_pc.then(|| Command { kind: CommandKind::Await(test), source: None }));
+            Vec::from_iter(self.shape.has_pc.then_some(Command { kind: CommandKind::Await(test), source: None }));
         match step.statements {
             [Stmt { kind: StmtKind::While(test, body), site, .. }, rest @ ..] => {
                 let pass = self.entering(body, label);
