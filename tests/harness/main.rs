@@ -76,7 +76,7 @@ fn run(path: &Path) -> Result<(), Failed> {
             options.always_parallel = workers > 1;
             options.max_time = Some(PATIENCE);
             let outcome = tlcrs::check(&check.source.spec(), &options);
-            if workers > 1 && can_be_shared(&check, &outcome) && outcome.workers_used() == 1 {
+            if workers > 1 && !needs_one_worker(&check) && reference::ran_serially(&outcome) {
                 return Err(format!("{}:{}: one worker did all the work", path.display(), check.line).into());
             }
             let result = (expect::verdict(&outcome), outcome.counts, outcome.trace.clone());
@@ -94,9 +94,7 @@ fn run(path: &Path) -> Result<(), Failed> {
     Ok(())
 }
 
-/// Whether a search expanded a level of several states, and the spec does not ask for one worker.
-fn can_be_shared(check: &case::Check, outcome: &tlcrs::Outcome) -> bool {
+fn needs_one_worker(check: &case::Check) -> bool {
     let observes_search = |(_, text): &(String, String)| text.contains("TLCGet") || text.contains("TLCSet");
-    let has_wide_level = outcome.verdict.is_ok() && outcome.counts.distinct > outcome.counts.depth.into();
-    has_wide_level && !check.options.depth_first && !check.source.modules.iter().any(observes_search)
+    check.options.depth_first || check.source.modules.iter().any(observes_search)
 }

@@ -198,11 +198,11 @@ impl Scope<'_> {
                 let key = dice.pick(&KEYS);
                 let (function, at) = (self.of(&key.partly_to(wanted)), self.key(&key));
                 let defined = format!("{at} \\in DOMAIN {function}");
-                unless(defined, format!("{function}[{at}]"))
+                unless(defined, application(format!("{function}[{at}]"), wanted))
             }
             9 => {
                 let key = dice.pick(&KEYS);
-                self.of(&key.to(wanted)) + &self.selector(&key)
+                application(self.of(&key.to(wanted)) + &self.selector(&key), wanted)
             }
             10 => {
                 let (name, body) = self.parameter(wanted);
@@ -348,4 +348,9 @@ impl Scope<'_> {
             _ => self.named(&wanted),
         }
     }
+}
+
+/// Keeps the application of an EXCEPT from being a whole guard, where TLC would ignore the EXCEPT.
+fn application(text: String, of: &Type) -> String {
+    if *of == Bool && text.contains("EXCEPT") { format!("({text} = TRUE)") } else { text }
 }

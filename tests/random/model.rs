@@ -55,8 +55,7 @@ impl Model {
         options.max_states = Some(most_states);
         options.max_time = Some(if optimise { 30 * PATIENCE } else { PATIENCE });
         let outcome = tlcrs::check(&self.source().spec(), &options);
-        let has_wide_level = outcome.verdict.is_ok() && outcome.counts.distinct > outcome.counts.depth.into();
-        assert!(workers == 1 || !has_wide_level || outcome.workers_used() > 1, "one worker did all the work");
+        assert!(workers == 1 || !reference::ran_serially(&outcome), "one worker did all the work");
         outcome
     }
 

@@ -136,12 +136,7 @@ fn checked_model(seed: u64) -> (Model, Outcome) {
 }
 
 fn save(model: &Model, outcome: &Outcome, folder: &Path) -> std::io::Result<()> {
-    let source = model.source();
-    fs::create_dir_all(folder)?;
-    for (name, text) in source.modules {
-        fs::write(folder.join(name).with_extension("tla"), text)?;
-    }
-    fs::write(folder.join("Random.cfg"), source.config)?;
+    model.source().save(folder)?;
     fs::write(folder.join("tlcrs.log"), summary(outcome))
 }
 

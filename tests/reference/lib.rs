@@ -43,3 +43,9 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
+
+/// Whether one worker did all of a finished search that had a level of several states.
+pub fn ran_serially(outcome: &tlcrs::Outcome) -> bool {
+    let has_wide_level = outcome.verdict.is_ok() && outcome.counts.distinct > outcome.counts.depth.into();
+    has_wide_level && outcome.workers_used() == 1
+}

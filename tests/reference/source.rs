@@ -24,6 +24,13 @@ impl Source {
     /// The name of the root of generated models, which are many and load sooner for it.
     pub const USUAL_ROOT: &str = "Random";
 
+    /// Writes the modules and the config to a folder, which it makes.
+    pub fn save(&self, folder: &Path) -> std::io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        std::fs::write(folder.join(&self.modules[0].0).with_extension("cfg"), &self.config)?;
+        self.modules.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name).with_extension("tla"), text))
+    }
+
     /// The model as tlcrs takes it.
     pub fn spec(&self) -> tlcrs::Spec {
         let root = &self.modules[0].0;

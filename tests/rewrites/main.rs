@@ -75,7 +75,7 @@ fn compare(subject: &Subject, seeds: std::ops::Range<u64>) -> Vec<&'static str> 
             return "the same";
         }
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("rewrites/{}-{seed}", source.modules[0].0));
-        save(&rewritten, &folder).expect("cargo's folder is writable");
+        rewritten.save(&folder).expect("cargo's folder is writable");
         println!("{}: {expected}\n{}: {found}", subject.name, folder.display());
         if let Verdict::Error(failure) = &outcome.verdict {
             println!("{failure}");
@@ -134,8 +134,7 @@ fn check(source: &Source, workers: usize, patience: Duration) -> Outcome {
     options.max_states = Some(MOST_STATES);
     options.max_time = Some(patience);
     let outcome = tlcrs::check(&source.spec(), &options);
-    let has_wide_level = outcome.verdict.is_ok() && outcome.counts.distinct > outcome.counts.depth.into();
-    assert!(workers == 1 || !has_wide_level || outcome.workers_used() > 1, "one worker did all the work");
+    assert!(workers == 1 || !reference::ran_serially(&outcome), "one worker did all the work");
     outcome
 }
 
@@ -150,10 +149,4 @@ fn summary(outcome: &Outcome) -> String {
             format!("exit {exit} {:?} {:?} trace {length:?}", verdict.violated(), outcome.counts)
         }
     }
-}
-
-fn save(source: &Source, folder: &Path) -> std::io::Result<()> {
-    std::fs::create_dir_all(folder)?;
-    std::fs::write(folder.join(&source.modules[0].0).with_extension("cfg"), &source.config)?;
-    source.modules.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name).with_extension("tla"), text))
 }
