@@ -62,7 +62,7 @@ impl Scope<'_> {
             }
             0 | 1 if KEYS.contains(element) => element.universe(),
             0 => self.path(&element.bag()).map_or_else(|| self.named(&element.set()), |bag| format!("(DOMAIN {bag})")),
-            0..=2 => self.named(&element.set()),
+            1 | 2 => self.named(&element.set()),
             _ => self.of(&element.set()),
         })
     }

@@ -32,6 +32,8 @@ pub fn spec(dice: &Dice) -> Model {
         claims.push(writer.claim("INVARIANT", "Inherited", "I!Safe"));
     }
     dice.part(|| writer.reductions());
+    // A wrong successor that is reachable anyway changes no count, but it violates this.
+    claims.extend(dice.maybe(3, || writer.claim("PROPERTY", "OwnSteps", "[][Next]_vars")));
     let inner = instance.map(|instance| instance.module);
     Model { body: with_prelude(&writer.text), inner, config: writer.config, claims }
 }
