@@ -168,7 +168,7 @@ fn next_value(scope: &Scope, name: &str, of: &Type, levels: usize) -> String {
     let dice = scope.dice;
     let inner = |scope: &Scope| next_value(scope, name, of, levels - 1);
     dice.part(|| match dice.below(if levels == 0 { 9 } else { 14 }) {
-        2 | 3 if scope.style.recursive => scope.call_of_new_operator(of),
+        1..=4 if scope.style.recursive => scope.call_of_new_operator(of),
         0..=3 => scope.edit(name.into(), of),
         4 => scope.edit(scope.named(of), of),
         5 => scope.of(of),

@@ -130,7 +130,12 @@ impl Scope<'_> {
         let arguments: Vec<_> = [rest].into_iter().chain(heads.iter().zip(&params).skip(1).map(carried)).collect();
         let call = format!("{name}({})", arguments.join(", "));
         let step = dice.maybe(2, || going.step(&call, of)).unwrap_or(call);
-        let base = dice.part(|| if of.is_finite() { inside.mixture(of) } else { inside.literal(of) });
+        // Half of the results depend on the parameters alone.
+        let mut ending = inside.clone();
+        if dice.one_in(2) {
+            ending.names.drain(..ending.names.len() - (params.len() - 1));
+        }
+        let base = dice.part(|| if of.is_finite() { ending.mixture(of) } else { ending.literal(of) });
         let blanks = vec!["_"; params.len()].join(", ");
         let head = format!("RECURSIVE {name}({blanks}) {name}({})", heads.join(", "));
         let after = outside.with(&format!("{name}("), &params, of, self.level());

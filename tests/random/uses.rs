@@ -19,7 +19,9 @@ impl Scope<'_> {
     fn argument(&self, of: &Type) -> String {
         let dice = self.dice;
         dice.part(|| {
-            let primed = self.name(|name| name.level == Level::Action && name.params.is_empty() && name.of.is_finite());
+            let is_primed = |name: &Name| name.level == Level::Action && name.params.is_empty() && name.of.is_finite();
+            // A comparison of large values is nearly always false.
+            let primed = self.name(|name| is_primed(name) && name.of.is_small()).or_else(|| self.name(is_primed));
             match (primed.filter(|_| self.leans(self.style.primed)), dice.below(4)) {
                 (Some(name), 0..=2) if *of == Bool => format!("{} = {}", name.text, self.key(&name.of)),
                 (Some(name), 3) if of.is_finite() => self.convert(name.text.clone(), &name.of, of),
@@ -71,7 +73,9 @@ impl Scope<'_> {
             Bool if of.is_finite() && self.dice.one_in(2) => format!("({given} = {})", leaves.literal(of)),
             Bool => format!("({} {} {})", leaves.measure(given, of), self.dice.pick(&["=", "#"]), leaves.literal(&Int)),
             _ => {
-                let [a, b] = [(); 2].map(|()| self.dice.part(|| leaves.literal(wanted)));
+                let draw = || self.dice.part(|| leaves.literal(wanted));
+                let a = draw();
+                let b = (0..3).map(|_| draw()).find(|b| *b != a).unwrap_or_else(|| a.clone());
                 format!("(IF {} THEN {a} ELSE {b})", self.convert(given, of, &Bool))
             }
         }
