@@ -9,7 +9,7 @@ pub struct Allocator;
 
 #[inline(always)]
 fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() { tlcrs::cli::out_of_memory() } else { memory }
+    if memory.is_null() { crate::cli::out_of_memory() } else { memory }
 }
 
 // SAFETY: every call goes on to mimalloc unchanged, and nothing here unwinds or allocates.
@@ -61,7 +61,7 @@ mod sparing {
     static AT_START: extern "C" fn() = set_options;
 
     extern "C" fn set_options() {
-        if tlcrs::cli::has_limited_addresses() {
+        if crate::cli::has_limited_addresses() {
             // SAFETY: both only store a number, and no other thread has started.
             unsafe {
                 mi_option_set(ARENA_RESERVE, 32 << 10);

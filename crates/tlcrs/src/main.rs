@@ -1,10 +1,11 @@
 //! The `tlcrs` program.
 
 mod allocator;
+mod cli;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> std::process::ExitCode {
-    tlcrs::cli::main()
+    cli::main()
 }

@@ -7,7 +7,7 @@ use tlcrs_engine::Network;
 use tlcrs_model::Model;
 
 use super::text::Report;
-use crate::{Options, Outcome};
+use tlcrs_check::{Options, Outcome};
 
 #[derive(clap::Args)]
 #[group(id = "cluster")]

@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{TestCase, TestSuite};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::console::Console;
 use super::outputs::{self, Kind};
-use super::reports::junit;
-use super::{BAD_USAGE, flags, render};
-use crate::Failure;
-use crate::batch::{Batch, Shard};
+use super::{BAD_USAGE, flags};
+use tlcrs_check::Failure;
+use tlcrs_check::batch::{Batch, Shard};
+use tlcrs_report::junit;
+use tlcrs_report::render;
+use tlcrs_report::text::Output;
 
 /// The version of the JSON reports. Fields may be added without a new one.
 const JSON_VERSION: u32 = 1;
@@ -141,14 +143,6 @@ impl Args {
     }
 }
 
-/// A failed JUnit case, whose message is the first line of `details`.
-pub fn failure(kind: &str, details: &str) -> TestCaseStatus {
-    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    let message = details.lines().next().unwrap_or_default();
-    status.set_type(kind).set_message(message).set_description(details);
-    status
-}
-
 /// The files that are named, and those with this extension under the folders that are, in order.
 /// Hidden files and folders are passed over.
 pub fn find(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>, Abort> {
@@ -166,23 +160,4 @@ pub fn find(paths: &[PathBuf], extension: &str) -> Result<Vec<PathBuf>, Abort> {
         }
     }
     Ok(files.into_iter().collect())
-}
-
-/// Rows with their columns lined up.
-pub fn table(rows: &[Vec<String>]) -> String {
-    let columns = 0..rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max();
-    let widths: Vec<usize> = columns.filter_map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        format!("{}\n", cells.join("  ").trim_end())
-    };
-    rows.iter().map(line).collect()
-}
-
-pub fn indented(text: &str) -> String {
-    let line = |line: &str| {
-        if line.is_empty() { "\n".into() } else { format!("    {line}\n") }
-    };
-    text.trim_end().lines().map(line).collect()
 }

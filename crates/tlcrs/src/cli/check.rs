@@ -12,14 +12,15 @@ use super::cluster::{self, Membership};
 use super::console::{self, Console};
 use super::demands::Demands;
 use super::dump::{self, Files};
-use super::html::Survey;
 use super::reports::{self, Reports};
 use super::text::activity::{self, Tables};
-use super::text::{Contents, Form, Report};
+use super::text::{Contents, Report};
 use super::{cache, flags, outputs, stop, storage};
-use crate::failure::Cause;
-use crate::run::{self, Event, Graph, Hooks};
-use crate::{Failure, Limit, Options, Outcome, Simulation, Spec, Verdict};
+use tlcrs_check::failure::Cause;
+use tlcrs_check::run::{self, Event, Graph, Hooks};
+use tlcrs_check::{Failure, Limit, Options, Outcome, Simulation, Spec, Verdict};
+use tlcrs_report::html::Survey;
+use tlcrs_report::text::Form;
 
 /// Check a spec against a config (the default command)
 #[derive(clap::Args)]
@@ -141,18 +142,16 @@ impl Args {
     }
 
     fn options(&self) -> Options {
-        let mut options = Options {
-            keep_going: self.keep_going,
-            file_guard: outputs::guard(),
-            simulation: self.simulate.as_ref().map(|sample| Simulation {
-                behaviours: sample.count,
-                depth: self.depth,
-                generate: self.generate,
-            }),
-            depth_first: self.depth_first,
-            warnings_are_errors: self.warnings_are_errors,
-            ..Options::default()
-        };
+        let mut options = Options::default();
+        options.keep_going = self.keep_going;
+        options.file_guard = outputs::guard();
+        options.simulation = self.simulate.as_ref().map(|sample| {
+            let mut simulation = Simulation::default();
+            (simulation.behaviours, simulation.depth, simulation.generate) = (sample.count, self.depth, self.generate);
+            simulation
+        });
+        options.depth_first = self.depth_first;
+        options.warnings_are_errors = self.warnings_are_errors;
         self.search.apply(&mut options);
         if let Some(time) = self.stop_after.filter(|&time| options.max_time.is_none_or(|most| time < most)) {
             (options.max_time, options.time_box) = (Some(time), true);

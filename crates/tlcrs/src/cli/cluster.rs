@@ -12,7 +12,7 @@ use tlcrs_engine::Network;
 use tlcrs_model::Model;
 
 use super::text::Report;
-use crate::{Failure, Limit, Options, Outcome, Verdict, run};
+use tlcrs_check::{Failure, Limit, Options, Outcome, Verdict, run};
 
 /// Where launchers put a host's index. An MPI launcher may run inside a Slurm job, so it comes first.
 const INDEX_VARIABLES: [&str; 5] =

@@ -1,7 +1,7 @@
 //! `--expect` and `--deny-warnings`, which decide the exit code of a check in place of its verdict.
 
-use crate::Outcome;
-use crate::expectation::{Expectation, UNEXPECTED};
+use tlcrs_check::Outcome;
+use tlcrs_check::expectation::{Expectation, UNEXPECTED};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Passing")]

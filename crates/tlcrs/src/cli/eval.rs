@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::{flags, render, text};
-use crate::{Options, run};
+use super::flags;
+use tlcrs_check::{Options, run};
+use tlcrs_report::render;
+use tlcrs_report::text;
+use tlcrs_report::text::Output;
 
 /// Print the value of a constant expression
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use crate::run::address_space;
+use tlcrs_check::run::address_space;
 
 /// The exit code of an incomplete check.
 const INCOMPLETE: i32 = 30;

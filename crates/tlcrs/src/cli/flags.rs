@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::{Options, Spec};
+use tlcrs_check::{Options, Spec};
 
 /// A report's file. A forgotten name must not make the source that follows it the report.
 pub fn destination(text: &str) -> Result<PathBuf, &'static str> {

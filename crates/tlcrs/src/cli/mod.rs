@@ -5,7 +5,6 @@
 
 mod batch;
 mod cache;
-mod changes;
 mod check;
 #[cfg_attr(not(feature = "cluster"), path = "alone.rs")]
 mod cluster;
@@ -15,7 +14,6 @@ mod dump;
 mod eval;
 mod exhaustion;
 mod flags;
-mod html;
 mod java;
 mod mutate;
 mod outputs;
@@ -23,12 +21,10 @@ mod parse;
 mod pcal_trans;
 mod progress;
 mod properties;
-mod render;
 mod reports;
 mod rewrite;
 mod stop;
 mod storage;
-mod story;
 mod test;
 mod text;
 mod translate;
@@ -41,6 +37,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use console::Console;
 pub use exhaustion::{has_limited_addresses, out_of_memory};
+use tlcrs_report::text::Output;
 
 const ABOUT: &str = "\
 A model checker for TLA+ that takes TLC's specs, configs and flags.
@@ -91,7 +88,7 @@ const BAD_USAGE: u8 = 1;
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     exhaustion::prepare();
-    let code = crate::run::on_large_stack(|| match command() {
+    let code = tlcrs_check::run::on_large_stack(|| match command() {
         Ok(Command::Check(args)) => check::run(*args),
         Ok(Command::Mutate(args)) => mutate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),

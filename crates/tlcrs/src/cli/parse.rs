@@ -6,9 +6,11 @@ use std::sync::Arc;
 use tlcrs_model::{Class, FileId};
 
 use super::console::Console;
-use super::{flags, text};
-use crate::failure::Cause;
-use crate::{Diagnostic, Failure, run};
+use super::flags;
+use tlcrs_check::failure::Cause;
+use tlcrs_check::{Diagnostic, Failure, run};
+use tlcrs_report::text;
+use tlcrs_report::text::Output;
 
 /// Check the syntax, names, arities and levels of modules, as SANY does
 #[derive(clap::Args)]

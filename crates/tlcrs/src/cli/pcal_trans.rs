@@ -9,6 +9,7 @@ use super::console::Console;
 use super::flags;
 use super::rewrite::{Errors, copy, read, replace};
 use super::translate::{Flags, Module, fail};
+use tlcrs_report::text::Output;
 
 /// In a .cfg, what stands above this line is the translator's.
 const DIVIDER: &str = "\\* Add statements after this line.";

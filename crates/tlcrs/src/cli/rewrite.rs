@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Diagnostic;
+use tlcrs_check::Diagnostic;
 
 pub type Errors = Vec<Diagnostic>;
 

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::text::{Phase, Report};
-use crate::run::{Budget, address_space, machine_memory};
-use crate::{Limit, Options};
+use tlcrs_check::run::{Budget, address_space, machine_memory};
+use tlcrs_check::{Limit, Options};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long a search gets to stop by itself, and how long if that has something to save or show.

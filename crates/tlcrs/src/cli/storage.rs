@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tlcrs_engine::CHECKPOINT_FILE;
 
-use crate::Options;
+use tlcrs_check::Options;
 
 /// Where a search keeps its states.
 #[derive(clap::Args)]

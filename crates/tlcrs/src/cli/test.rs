@@ -7,11 +7,13 @@ use quick_junit::{TestCase, TestCaseStatus};
 use serde_json::{Value, json};
 use tlcrs_model::Sources;
 
-use super::batch::{self, Abort, indented};
-use super::{flags, outputs, text};
-use crate::expectation::{Expectation, Header, UNEXPECTED};
-use crate::run::{self, Hooks};
-use crate::{Failure, Options, Outcome, Verdict};
+use super::batch::{self, Abort};
+use super::{flags, outputs};
+use tlcrs_check::expectation::{Expectation, Header, UNEXPECTED};
+use tlcrs_check::run::{self, Hooks};
+use tlcrs_check::{Failure, Options, Outcome, Verdict};
+use tlcrs_report::text;
+use tlcrs_report::text::indented;
 
 /// Check every config under some paths, and compare each result with the expected one
 #[derive(clap::Args)]
@@ -56,7 +58,9 @@ pub fn run(args: &Args) -> u8 {
 
 fn test_all(args: &Args) -> Result<u8, Abort> {
     args.batch.claim_outputs(None, [&args.paths, args.library.class_path()].concat())?;
-    let mut options = Options { file_guard: outputs::guard(), ..Options::default() };
+    let mut options = Options::default();
+    options.file_guard = outputs::guard();
+
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
     let configs = batch::find(&args.paths, "cfg")?;
@@ -75,7 +79,7 @@ fn test_all(args: &Args) -> Result<u8, Abort> {
     let noted = tests.iter().filter(|test| !test.passed || !test.outcome.warnings.is_empty());
     let notes: String =
         noted.map(|test| format!("\n{}:\n{}", test.config.display(), indented(&test.details()))).collect();
-    let (table, passed) = (batch::table(&rows), tests.len() - failed);
+    let (table, passed) = (text::table(&rows), tests.len() - failed);
     args.batch.say(&format!("{table}{notes}\n{passed} passed, {failed} failed{}.", args.batch.in_shard()));
     let each = || tests.iter().map(Test::json).collect::<Vec<_>>();
     args.batch.write_junit("tlcrs test", code, || tests.iter().map(Test::case).collect())?;
@@ -158,7 +162,7 @@ impl Test {
     fn case(&self) -> TestCase {
         let status = match self.passed {
             true => TestCaseStatus::success(),
-            false => batch::failure(&self.result(), &self.details()),
+            false => tlcrs_report::junit::failure(&self.result(), &self.details()),
         };
         let mut case = TestCase::new(self.config.display().to_string(), status);
         case.set_classname(self.spec.display().to_string()).set_time(self.time);

@@ -8,9 +8,10 @@ use tlcrs_pluscal::{Checksums, Document, FairnessOption, Options, Status, Transl
 use tlcrs_syntax::FileId;
 
 use super::console::Console;
-use super::render;
 use super::rewrite::{Errors, read, replace};
-use crate::Diagnostic;
+use tlcrs_check::Diagnostic;
+use tlcrs_report::render;
+use tlcrs_report::text::Output;
 
 /// The exit code of `--check` for a translation that is not the algorithm's.
 const STALE: u8 = 20;
@@ -169,8 +170,9 @@ impl<'c> Module<'c> {
 
     pub fn document(&self) -> Result<Document<'_>, Errors> {
         Document::find(&self.text, FileId::default()).ok_or_else(|| {
-            let error = Diagnostic::new(format!("{} has no PlusCal algorithm", self.path.display()), None);
-            vec![Diagnostic { hint: Some("one starts with `--algorithm Name`, in a comment".to_owned()), ..error }]
+            let mut error = Diagnostic::new(format!("{} has no PlusCal algorithm", self.path.display()), None);
+            error.hint = Some("one starts with `--algorithm Name`, in a comment".to_owned());
+            vec![error]
         })
     }
 

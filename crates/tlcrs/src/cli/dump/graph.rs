@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Output;
-use crate::cli::text;
-use crate::run::Graph;
-use crate::{Action, Failure, State};
+use tlcrs_check::run::Graph;
+use tlcrs_check::{Action, Failure, State};
+use tlcrs_report::text;
 
 /// The colours in the scheme `paired12`.
 const COLOURS: usize = 12;

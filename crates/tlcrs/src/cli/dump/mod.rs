@@ -1,6 +1,5 @@
 //! The files that a check writes when asked to.
 
-mod counterexample;
 mod graph;
 
 use std::fs::File;
@@ -9,11 +8,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::outputs::{self, Claim, Kind, unwritable};
-use super::text;
-use crate::run::lock;
-use crate::{Failure, Trace};
-pub use counterexample::to_json;
 pub use graph::GraphFile;
+use tlcrs_check::run::lock;
+use tlcrs_check::{Failure, Trace};
+use tlcrs_report::counterexample;
+use tlcrs_report::text;
 
 #[derive(clap::Args, Default)]
 #[group(id = "files")]

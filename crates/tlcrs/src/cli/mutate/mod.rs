@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use super::batch::{self, Abort};
 use super::{flags, outputs};
-use crate::expectation::Expectation;
-use crate::mutate::{Goal, Mutant, Original};
-use crate::{Failure, Options};
+use tlcrs_check::expectation::Expectation;
+use tlcrs_check::mutate::{Goal, Mutant, Original};
+use tlcrs_check::{Failure, Options};
 
 /// Show that each property can fail, on deliberately broken copies of a spec
 #[derive(clap::Args)]
@@ -77,7 +77,10 @@ fn mutate(args: &Args) -> Result<u8, Abort> {
         args.html.as_ref(),
         [&spec.files(), &args.paths[..], args.model.library.class_path()].concat(),
     )?;
-    let mut options = Options { vacuity: false, file_guard: outputs::guard(), ..Options::default() };
+    let mut options = Options::default();
+    options.vacuity = false;
+    options.file_guard = outputs::guard();
+
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
     // They are spared before the spec can fail to load, and a path that is wrong is reported after it.

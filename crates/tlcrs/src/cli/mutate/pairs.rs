@@ -6,13 +6,16 @@ use quick_junit::{TestCase, TestCaseStatus};
 use serde_json::{Value, json};
 
 use super::{Args, Exporter};
-use crate::cli::batch::{self, Abort, indented};
-use crate::cli::text::{self, plural};
-use crate::cli::{html, outputs};
-use crate::expectation::UNEXPECTED;
-use crate::mutate::pairs::{self, Pair, Report, Status};
-use crate::mutate::{Edit, Original};
-use crate::{Cycle, Options, Trace};
+use crate::cli::batch::Abort;
+use crate::cli::outputs;
+use tlcrs_check::expectation::UNEXPECTED;
+use tlcrs_check::mutate::Original;
+use tlcrs_check::mutate::pairs::{self, Pair, Report, Status};
+use tlcrs_check::{Cycle, Options, Trace};
+use tlcrs_report::html;
+use tlcrs_report::mutation::words::diff;
+use tlcrs_report::text::indented;
+use tlcrs_report::text::{self, plural};
 
 const FAILURES: [Status; 5] =
     [Status::Survived, Status::ControlFailed, Status::Stale, Status::Broken, Status::Undecided];
@@ -62,10 +65,10 @@ fn summary(args: &Args, report: &Report) -> String {
 
 /// `3 states`, or `3 states, then stuttering`
 fn length(trace: &Trace) -> String {
-    let end = match trace.cycle {
+    let end = match trace.cycle.as_ref().map(Cycle::back) {
         None => "",
-        Some(Cycle::Stuttering) => ", then stuttering",
-        Some(Cycle::Back { .. }) => ", with a cycle",
+        Some(None) => ", then stuttering",
+        Some(Some(_)) => ", with a cycle",
     };
     format!("{}{end}", plural(trace.states.len() as u64, "state"))
 }
@@ -77,7 +80,7 @@ fn table(report: &Report) -> String {
         rows.push(vec![pair.status.name().into(), pair.mutation.property.clone(), pair.name(), trace]);
     }
     rows.extend(report.unpaired.iter().map(|name| vec!["unpaired".into(), name.clone()]));
-    batch::table(&rows)
+    text::table(&rows)
 }
 
 fn details(args: &Args, report: &Report) -> String {
@@ -87,11 +90,6 @@ fn details(args: &Args, report: &Report) -> String {
         format!("\n{}: {}\n{body}", pair.status.name(), pair.file.display())
     };
     shown.map(each).collect()
-}
-
-pub fn diff(pair: &Pair) -> String {
-    let edit = |edit: &Edit| format!("@@ {}\n{}", edit.definition, edit.diff());
-    pair.mutation.edits.iter().map(edit).collect()
 }
 
 fn explanation(pair: &Pair, with_trace: bool) -> String {
@@ -128,7 +126,7 @@ fn cases(args: &Args, report: &Report) -> Vec<TestCase> {
     let paired = report.pairs.iter().map(|pair| {
         let status = match pair.status {
             Status::Killed => TestCaseStatus::success(),
-            other => batch::failure(other.name(), &explanation(pair, true)),
+            other => tlcrs_report::junit::failure(other.name(), &explanation(pair, true)),
         };
         let mut case = TestCase::new(pair.name(), status);
         case.set_classname(&pair.mutation.property).set_time(pair.time);
@@ -137,7 +135,7 @@ fn cases(args: &Args, report: &Report) -> Vec<TestCase> {
     let unpaired = report.unpaired.iter().map(|name| {
         let status = match args.allow_unpaired {
             true => TestCaseStatus::skipped(),
-            false => batch::failure("unpaired", "no mutation names this property"),
+            false => tlcrs_report::junit::failure("unpaired", "no mutation names this property"),
         };
         let mut case = TestCase::new("unpaired", status);
         case.set_classname(name);

@@ -21,10 +21,10 @@ use std::sync::{Arc, Mutex};
 use tlcrs_eval::FileGuard;
 use tlcrs_model::Model;
 
-use crate::run::lock;
-use crate::{Failure, Spec};
 use identity::{is_same, is_stream, resolve};
 use sources::Reads;
+use tlcrs_check::run::lock;
+use tlcrs_check::{Failure, Spec};
 
 /// What the JUnit file says while the run is under way, and so after `kill -9`.
 const UNFINISHED: &str = "The run has not finished.";

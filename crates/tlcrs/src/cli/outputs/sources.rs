@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tlcrs_model::{Model, SourceKind};
 
-use crate::Spec;
+use tlcrs_check::Spec;
 
 /// Parts of the names of the operators through which a spec can read a file.
 const READERS: [&str; 5] = ["Deserialize", "CSVRead", "CSVRecords", "IOExec", "IOEnvExec"];

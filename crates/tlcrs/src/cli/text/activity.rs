@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount};
 
-use super::figures::now;
-use crate::activity::{Activity, Row};
-use crate::cli::console::{Code, Console};
-use crate::run::lock;
-use crate::{Counts, Outcome};
+use crate::cli::console::Console;
+use tlcrs_check::activity::{Activity, Row};
+use tlcrs_check::run::lock;
+use tlcrs_check::{Counts, Outcome};
+use tlcrs_report::text::Code;
+use tlcrs_report::text::figures::now;
 
 /// The tables that a run was asked for.
 #[derive(clap::Args)]

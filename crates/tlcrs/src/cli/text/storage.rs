@@ -3,8 +3,8 @@
 use indicatif::HumanBytes;
 use tlcrs_engine::Shortage;
 
-use crate::run::Budget;
-use crate::{Counts, Options};
+use tlcrs_check::run::Budget;
+use tlcrs_check::{Counts, Options};
 
 /// From this chance of a collision on, the user is warned.
 const NOTABLE_CHANCE: f64 = 0.01;
@@ -41,10 +41,10 @@ pub fn collision_chance(counts: Counts, options: &Options) -> f64 {
     counts.distinct as f64 * duplicates as f64 / 2f64.powi(bits)
 }
 
-pub fn collision_warning(counts: Counts, options: &Options) -> Option<String> {
+pub fn collision_warning(mut counts: Counts, options: &Options) -> Option<String> {
     // TLC's estimate overlooks a search with few duplicates, where any pair can still collide.
-    let generated = counts.generated.max(counts.distinct + counts.distinct / 2);
-    let chance = collision_chance(Counts { generated, ..counts }, options);
+    counts.generated = counts.generated.max(counts.distinct + counts.distinct / 2);
+    let chance = collision_chance(counts, options);
     (chance >= NOTABLE_CHANCE).then(|| {
         format!(
             "With this many states, two may have shared a fingerprint, so that one went unchecked \
@@ -62,8 +62,9 @@ mod tests {
     #[test]
     fn only_a_large_search_with_short_fingerprints_is_warned_of() {
         let warns = |distinct, generated, wide_fingerprints| {
-            let counts = Counts { distinct, generated, ..Counts::default() };
-            collision_warning(counts, &Options { wide_fingerprints, ..Options::default() }).is_some()
+            let (mut counts, mut options) = (Counts::default(), Options::default());
+            (counts.distinct, counts.generated, options.wide_fingerprints) = (distinct, generated, wide_fingerprints);
+            collision_warning(counts, &options).is_some()
         };
         assert!(!warns(50_000_000, 500_000_000, false));
         assert!(warns(400_000_000, 4_000_000_000, false));

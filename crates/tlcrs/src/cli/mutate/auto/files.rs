@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::Failure;
 use crate::cli::mutate::Exporter;
 use crate::cli::outputs;
-use crate::cli::text::plural;
-use crate::expectation::Expectation;
-use crate::mutate::auto::{Fate, Report};
-use crate::mutate::{Goal, Original};
+use tlcrs_check::Failure;
+use tlcrs_check::expectation::Expectation;
+use tlcrs_check::mutate::auto::{Fate, Report};
+use tlcrs_check::mutate::{Goal, Original};
+use tlcrs_report::text::plural;
 
 /// Starts each file of `--write`, which replaces no file that lacks it.
 const WRITTEN: &str = "# Written by `tlcrs mutate --auto`. Remove this line to keep the file as it is.";

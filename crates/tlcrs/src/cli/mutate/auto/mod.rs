@@ -1,16 +1,15 @@
 //! `tlcrs mutate --auto`
 
-mod data;
 mod files;
-mod text;
-pub mod words;
 
 use super::Args;
-use crate::Options;
 use crate::cli::batch::Abort;
-use crate::cli::{html, outputs};
-use crate::expectation::UNEXPECTED;
-use crate::mutate::{Original, auto};
+use crate::cli::outputs;
+use tlcrs_check::Options;
+use tlcrs_check::expectation::UNEXPECTED;
+use tlcrs_check::mutate::{Original, auto};
+use tlcrs_report::html;
+use tlcrs_report::mutation::{data, text};
 
 pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
     let most = args.max_mutants.map(usize::from);
@@ -18,7 +17,7 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
     outputs::conflict()?;
     let code = if report.failed_controls.is_empty() && report.derived > 0 { 0 } else { UNEXPECTED };
 
-    args.batch.say(&format!("{}{}", text::details(original, &report), text::summary(args, &report)));
+    args.batch.say(&format!("{}{}", text::details(original, &report), text::summary(&args.batch.in_shard(), &report)));
     if let Some(path) = &args.html {
         outputs::save(path, &html::mutants::auto(original, &report))?;
     }

@@ -4,13 +4,13 @@ use tlcrs_engine::{PARTIAL_CHECKPOINT_FILE, Shortage};
 use tlcrs_eval::{ErrorKind, Role};
 
 use super::{Course, Phase, Report};
-use crate::cli::console::Code;
 use crate::cli::outputs;
-use crate::cli::text::figures::{self, now};
 use crate::cli::text::storage;
-use crate::failure::Cause;
-use crate::run::lock;
-use crate::{Counts, Failure, Limit, Outcome, Verdict, ViolationKind};
+use tlcrs_check::failure::Cause;
+use tlcrs_check::run::lock;
+use tlcrs_check::{Counts, Failure, Limit, Outcome, Verdict, ViolationKind};
+use tlcrs_report::text::figures::{self, now};
+use tlcrs_report::text::{Code, Output};
 
 const SAMPLED: &str = "The simulation met no violation. It checked a sample of the behaviours, not all.";
 
@@ -115,8 +115,8 @@ impl Report {
         let reason = match limit {
             Limit::Memory => &storage::out_of_memory(&self.options, shortage),
             Limit::Time if self.options.time_box => "the time that stopAfter allows is up",
-            Limit::Cluster => self.loss().map_or(limit.reason(), |(cause, _)| cause),
-            _ => limit.reason(),
+            Limit::Cluster => self.loss().map_or(tlcrs_report::reason(limit), |(cause, _)| cause),
+            _ => tlcrs_report::reason(limit),
         };
         let text = format!("The check is incomplete: {reason}. The remaining states are unchecked.");
         match limit {
@@ -138,11 +138,9 @@ impl Report {
         let mut course = lock(&self.course);
         if !course.ended {
             self.console.progress.finish();
-            let outcome = self.judge(Outcome {
-                counts: course.counts.unwrap_or_default(),
-                ..Outcome::new(Verdict::Incomplete(limit))
-            });
-            let outcome = self.write_reports(outcome, None);
+            let mut outcome = Outcome::new(Verdict::Incomplete(limit));
+            outcome.counts = course.counts.unwrap_or_default();
+            let outcome = self.write_reports(self.judge(outcome), None);
             outputs::finish();
             if let (Phase::Saving, Some(folder)) = (course.phase, &course.checkpoint_folder) {
                 // If it stays, the next checkpoint writes over it.

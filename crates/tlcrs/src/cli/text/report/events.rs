@@ -5,13 +5,14 @@ use std::time::Duration;
 use tlcrs_engine::Behaviours;
 
 use super::{Course, Phase, Report};
-use crate::Counts;
 use crate::cli::cache;
-use crate::cli::console::Code;
 use crate::cli::progress::Progress;
-use crate::cli::text::figures::{self, now, plural};
-use crate::cli::text::{findings, storage};
-use crate::run::{Event, lock};
+use crate::cli::text::storage;
+use tlcrs_check::Counts;
+use tlcrs_check::run::{Event, lock};
+use tlcrs_report::text::figures::{self, now, plural};
+use tlcrs_report::text::findings;
+use tlcrs_report::text::{Code, Output};
 
 /// The time between two Progress lines in a log. The first comes sooner.
 const LOG_INTERVAL: Duration = Duration::from_secs(60);

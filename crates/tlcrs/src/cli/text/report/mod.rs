@@ -10,14 +10,15 @@ use std::time::{Duration, Instant};
 use tlcrs_model::Spec as Modules;
 
 use super::activity::Tables;
-use super::figures::plural;
-use super::findings::{self, Form};
-use crate::cli::console::{Code, Console};
+use crate::cli::console::Console;
 use crate::cli::demands::Demands;
-use crate::cli::html::Survey;
 use crate::cli::reports::Reports;
-use crate::run::{Event, FIRST_CACHED_CHECKPOINT, lock};
-use crate::{Counts, Failure, Options, Outcome, Verdict};
+use tlcrs_check::run::{Event, FIRST_CACHED_CHECKPOINT, lock};
+use tlcrs_check::{Counts, Failure, Options, Outcome, Verdict};
+use tlcrs_report::html::Survey;
+use tlcrs_report::text::figures::plural;
+use tlcrs_report::text::findings::{self, Form};
+use tlcrs_report::text::{Code, Output};
 
 /// What a report holds beside the lines that TLC always prints.
 pub struct Contents {
@@ -169,7 +170,7 @@ impl Report {
         self.for_tools(Code::ParsingStart, "Starting SANY...");
         let parsed = parse();
         match &parsed {
-            Ok(modules) => super::modules(&self.console, modules.sources()),
+            Ok(modules) => findings::modules(&self.console, modules.sources()),
             Err(failure) => findings::parser_errors(&self.console, failure),
         }
         self.for_tools(Code::ParsingEnd, "SANY finished.");

@@ -1,0 +1,92 @@
+//! What each action and invariant did in a run, for coverage and statistics.
+
+use indexmap::IndexMap;
+use tlcrs_eval::{Checker, Subject, Usage};
+use tlcrs_model::{Body, Def, Model, Span};
+
+use crate::{Counts, Location};
+
+#[derive(Clone, Debug, Default)]
+pub struct Activity {
+    pub init: Option<Row>,
+    /// Actions that differ only in their arguments share a row.
+    pub actions: Vec<Row>,
+    pub invariants: Vec<Row>,
+    /// The size of the constants, and of the values that states share.
+    pub shared_bytes: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub name: String,
+    /// Where its name is defined.
+    pub definition: Location,
+    /// Its text, if that is only a part of the definition.
+    pub part: Option<Location>,
+    pub usage: Usage,
+}
+
+impl Activity {
+    /// The work so far, given the counts of the initial states.
+    pub fn new(checker: &Checker<'_>, model: &Model, initial: Counts) -> Self {
+        let mut actions: IndexMap<(String, Span), Usage> = IndexMap::new();
+        for (label, usage) in checker.action_usage() {
+            *actions.entry((label.name, label.span)).or_default() += usage;
+        }
+        let mut invariants: IndexMap<(String, Span), Usage> = IndexMap::new();
+        for (subject, usage) in checker.invariant_usage() {
+            *invariants.entry(key(&subject)).or_default() += usage;
+        }
+        let usage = Usage { generated: initial.generated, distinct: initial.distinct, ..Usage::default() };
+        let mut by_name: IndexMap<String, Vec<&Def>> = IndexMap::new();
+        for def in &model.defs {
+            let name = format!("{}{}", def.prefix, def.name);
+            by_name.entry(name).or_default().push(def);
+        }
+        let row = |((name, span), usage): ((String, Span), Usage)| {
+            let namesakes = by_name.get(&name).map_or(&[][..], Vec::as_slice);
+            Row::new(model, namesakes, name, span, usage)
+        };
+        Self {
+            init: checker.init_subject().map(|init| row((key(init), usage))),
+            actions: actions.into_iter().map(row).collect(),
+            invariants: invariants.into_iter().map(row).collect(),
+            shared_bytes: checker.shared_bytes() as u64,
+        }
+    }
+}
+
+fn key(subject: &Subject) -> (String, Span) {
+    let name = subject.name.as_ref().or(subject.listed_as.as_ref());
+    (name.cloned().unwrap_or_default(), subject.span)
+}
+
+impl Row {
+    fn new(model: &Model, namesakes: &[&Def], name: String, span: Span, usage: Usage) -> Self {
+        let body = |def: &Def| match &def.body {
+            Body::Expr(body) => Some(body.span),
+            _ => None,
+        };
+        let holds_it = |def: &&Def| {
+            body(def).is_some_and(|body| body.file == span.file && body.start <= span.start && span.end <= body.end)
+        };
+        let mut namesakes = namesakes.iter().copied();
+        let holder = namesakes.clone().find(holds_it);
+        let definition = holder.or_else(|| namesakes.find(|def| !def.nested));
+        let locate = |span| Location::new(&model.sources, span);
+        Self {
+            definition: locate(definition.map_or(span, |def| def.span)),
+            part: holder.filter(|def| body(def) != Some(span)).map(|_| locate(span)),
+            name,
+            usage,
+        }
+    }
+
+    /// Its name, with its line if it is one of several parts.
+    pub fn label(&self) -> String {
+        match &self.part {
+            Some(part) => format!("{} (line {})", self.name, part.start().0),
+            None => self.name.clone(),
+        }
+    }
+}

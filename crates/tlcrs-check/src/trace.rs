@@ -1,0 +1,85 @@
+//! Counterexamples.
+
+use crate::{Location, Value};
+
+/// A behaviour of the spec. For an invariant, an action property or a deadlock, a search gives a
+/// shortest one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trace {
+    /// Its states, from an initial one on.
+    pub states: Vec<State>,
+    /// How it goes on for ever, if it violates a liveness property.
+    pub cycle: Option<Cycle>,
+}
+
+/// One state of a trace.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct State {
+    /// The action that led here. An initial state has none.
+    pub action: Option<Action>,
+    /// The variables in TLC's order, or the fields of the config's ALIAS. A variable that the
+    /// action failed to assign has no value.
+    pub variables: Vec<(String, Option<Value>)>,
+}
+
+impl State {
+    /// The value of a variable.
+    pub fn get(&self, variable: &str) -> Option<&Value> {
+        let (_, value) = self.variables.iter().find(|(name, _)| name == variable)?;
+        value.as_ref()
+    }
+}
+
+/// The part of the next-state relation that took a step.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// The name of its definition.
+    pub name: String,
+    /// That definition's parameters with their values, if all are constant.
+    pub arguments: Vec<(String, Value)>,
+    /// Where it is written.
+    pub location: Location,
+    #[doc(hidden)]
+    pub told: Told,
+}
+
+/// An action as a person is told of it. It may lie inside the one that TLC names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Told {
+    /// `Send(p1, "ack")`. A long argument is given by its name.
+    pub call: String,
+    /// The long arguments, and the other values that the step chose.
+    pub choices: Vec<(String, Value)>,
+    /// Its text, with the head of its definition.
+    pub source: Location,
+}
+
+/// The endless part of a behaviour.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cycle {
+    /// The last state repeats.
+    Stuttering,
+    /// A step leads from the last state back to an earlier one.
+    #[non_exhaustive]
+    Back {
+        /// That state's index in [`Trace::states`].
+        to: usize,
+        /// The step.
+        action: Option<Action>,
+    },
+}
+
+impl Cycle {
+    /// The index of the state that a step leads back to, with that step; nothing for stuttering.
+    #[doc(hidden)]
+    pub fn back(&self) -> Option<(usize, Option<&Action>)> {
+        match self {
+            Self::Stuttering => None,
+            Self::Back { to, action } => Some((*to, action.as_ref())),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! `-dumpTrace`: a trace as TLC's `CounterExample` record.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::str::FromStr;
+
+use serde_json::{Value as Json, json};
+
+use crate::text;
+use tlcrs_check::{Action, State, Trace, Value};
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Json,
+    Tla,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.to_lowercase().as_str() {
+            "json" => Ok(Self::Json),
+            "tla" => Ok(Self::Tla),
+            _ => Err(format!("-dumpTrace {name} is not supported: the formats are json and tla")),
+        }
+    }
+}
+
+impl Format {
+    /// What the file at `path` is to hold.
+    pub fn text(self, trace: &Trace, path: &Path) -> String {
+        let counterexample = counterexample(trace);
+        match self {
+            Self::Tla => module(&counterexample, path),
+            Self::Json => {
+                let variables = trace.states.iter().take(1).flat_map(|state| &state.variables);
+                let names: Vec<_> = variables.map(|(name, _)| name).collect();
+                format!("{}\n", json!({"counterexample": to_json(&counterexample), "vars": names}))
+            }
+        }
+    }
+}
+
+/// A module of the file's name that defines `CounterExample`. Its model values are its constants.
+fn module(counterexample: &Value, path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    let (mut pending, mut constants) = (vec![counterexample], BTreeSet::new());
+    let mut modules = BTreeSet::from(["Integers", "TLC"]);
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::ModelValue(name) => _ = constants.insert(name.as_str()),
+            // Only for `Seq(S)`, since a model value may well be called `Head`.
+            Value::Symbolic(_) => _ = modules.insert("Sequences"),
+            Value::Set(items) | Value::Tuple(items) => pending.extend(items),
+            Value::Function(entries) => pending.extend(entries.iter().flat_map(|(key, value)| [key, value])),
+            _ => {}
+        }
+    }
+    let constants: String = constants.into_iter().map(|name| format!("CONSTANT {name}\n")).collect();
+    let imports: String = modules.into_iter().map(|name| format!("LOCAL INSTANCE {name}\n")).collect();
+    let body = text::wrapped(&without_keywords(counterexample));
+    format!("---- MODULE {name} ----\n{imports}{constants}\nCounterExample ==\n{body}\n\n====\n")
+}
+
+/// Keeps a key that might be a keyword, such as `"IF"`, from being written as a field's name.
+fn without_keywords(value: &Value) -> Value {
+    let key = |key: &Value| match key {
+        Value::Str(text) if text.len() > 1 && !text.contains(char::is_lowercase) => Value::Symbolic(key.to_string()),
+        other => without_keywords(other),
+    };
+    stacker::maybe_grow(64 << 10, 1 << 20, || match value {
+        Value::Set(items) => Value::Set(items.iter().map(without_keywords).collect()),
+        Value::Tuple(items) => Value::Tuple(items.iter().map(without_keywords).collect()),
+        Value::Function(entries) => {
+            Value::Function(entries.iter().map(|(k, v)| (key(k), without_keywords(v))).collect())
+        }
+        atom => atom.clone(),
+    })
+}
+
+/// A graph: its nodes are `<<number, state>>`, and its edges `<<node, action, node>>`.
+fn counterexample(trace: &Trace) -> Value {
+    let nodes: Vec<Value> = trace.states.iter().zip(1..).map(node).collect();
+    let edge = |from: usize, action: Option<&Action>, to: usize| {
+        Value::Tuple(vec![nodes[from].clone(), action_record(action), nodes[to].clone()])
+    };
+    let steps = (1..nodes.len()).map(|to| edge(to - 1, trace.states[to].action.as_ref(), to));
+    let last = nodes.len() - 1;
+    let closing = trace.cycle.as_ref().map(|cycle| match cycle.back() {
+        None => edge(last, None, last),
+        Some((to, action)) => edge(last, action, to),
+    });
+    let edges = steps.chain(closing).collect();
+    record([("action", Value::Set(edges)), ("state", Value::Set(nodes))])
+}
+
+fn node((state, number): (&State, i64)) -> Value {
+    let assigned = state.variables.iter().filter_map(|(name, value)| Some((name.as_str(), value.clone()?)));
+    Value::Tuple(vec![Value::Int(number), record(assigned)])
+}
+
+fn action_record(action: Option<&Action>) -> Value {
+    let Some(action) = action else {
+        return record([("name", string("Unknown"))]);
+    };
+    let (start, end) = (action.location.start(), action.location.end());
+    let location = record([
+        ("beginLine", Value::Int(start.0.into())),
+        ("beginColumn", Value::Int(start.1.into())),
+        ("endLine", Value::Int(end.0.into())),
+        ("endColumn", Value::Int(end.1.into())),
+        ("module", string(action.location.module().unwrap_or_default())),
+    ]);
+    let mut fields = vec![("name", string(&action.name)), ("location", location)];
+    if !action.arguments.is_empty() {
+        let arguments = action.arguments.iter();
+        let context = arguments.clone().map(|(name, value)| (name.as_str(), value.clone()));
+        fields.push(("context", record(context)));
+        fields.push(("parameters", Value::Tuple(arguments.map(|(name, _)| string(name)).collect())));
+    }
+    record(fields)
+}
+
+fn string(text: &str) -> Value {
+    Value::Str(text.to_owned())
+}
+
+fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    Value::Function(fields.into_iter().map(|(name, value)| (string(name), value)).collect())
+}
+
+/// Sets and tuples become arrays, and other functions objects.
+pub fn to_json(value: &Value) -> Json {
+    let key = |key: &Value| match key {
+        Value::Str(text) => text.clone(),
+        other => other.to_string(),
+    };
+    match value {
+        Value::Bool(truth) => json!(truth),
+        Value::Int(number) => json!(number),
+        Value::Set(items) | Value::Tuple(items) => items.iter().map(to_json).collect(),
+        Value::Function(entries) => entries.iter().map(|(k, v)| (key(k), to_json(v))).collect(),
+        atom => json!(key(atom)),
+    }
+}

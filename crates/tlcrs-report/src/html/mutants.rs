@@ -1,0 +1,263 @@
+//! The page of `mutate`: the kill matrix, and the source with the survivors marked.
+
+use maud::{Markup, html};
+use tlcrs_model::Span;
+
+use super::page::{Mark, Page, Tone, badge, listing, section};
+use crate::mutation::words;
+use crate::text;
+use tlcrs_check::mutate::Original;
+use tlcrs_check::mutate::auto::{self, Cell, Effect, Fate, Tested};
+use tlcrs_check::mutate::pairs::{self, Pair, Status};
+
+const STYLE: &str = include_str!("mutants.css");
+const SCRIPT: &str = include_str!("mutants.js");
+
+/// A mutant that is shown in the source.
+struct Note {
+    span: Span,
+    tone: Tone,
+    body: Markup,
+}
+
+pub fn auto(original: &Original, report: &auto::Report) -> String {
+    let powers = report.powers();
+    let tone = match report.failed_controls.is_empty() && report.derived > 0 {
+        false => Tone::Bad,
+        true if powers.iter().any(auto::Power::never_fires) => Tone::Unsure,
+        true => Tone::Good,
+    };
+    let mut figures = vec![(report.mutants.len().to_string(), "mutants")];
+    figures.extend(words::totals(report).map(|(count, name)| (count.to_string(), name)));
+    let survivors = report.mutants.iter().filter(|tested| matches!(tested.fate, Fate::Survived(_)));
+    let note = |tested: &Tested| {
+        let (tone, label) = outcome(tested.fate);
+        let body = html! {
+            summary { (badge(tone, label)) " #" (tested.number) " " (prose(&tested.defect.description)) }
+            (diff(&tested.defect.edit.diff()))
+        };
+        let body = html! { details id={ "survivor-" (tested.number) } open[matches!(tone, Tone::Bad)] { (body) } };
+        Note { span: tested.defect.span, tone, body }
+    };
+    let findings = words::findings(report);
+    let body = html! {
+        div.columns {
+            (section("properties", "Properties", properties(&powers)))
+            @if findings.iter().any(|(_, lines)| !lines.is_empty()) {
+                (section("findings", "Findings", html! {
+                    @for (title, lines) in findings.iter().rev().filter(|(_, lines)| !lines.is_empty()) {
+                        h3 { (title) }
+                        ul { @for line in lines { li { (line) } } }
+                    }
+                }))
+            }
+        }
+        (section("matrix", "Kill matrix", matrix(original, report)))
+        (sources(original, survivors.map(note).collect()))
+    };
+    page(original, &words::firing(report), tone, &figures, body)
+}
+
+pub fn pairs(original: &Original, report: &pairs::Report, headline: &str, passed: bool) -> String {
+    let mut columns: Vec<String> = original.properties().iter().map(|goal| goal.name().to_owned()).collect();
+    for pair in &report.pairs {
+        if !columns.contains(&pair.mutation.property) && !pair.mutation.property.is_empty() {
+            columns.push(pair.mutation.property.clone());
+        }
+    }
+    let table = html! {
+        p.faint { "Each mutant is checked against its own property. A number is the length of the trace." }
+        table.matrix {
+            (head(columns.iter().map(|name| (&**name, report.unpaired.contains(name)))))
+            tbody { @for pair in &report.pairs { (pair_row(pair, &columns)) } }
+        }
+        @if !report.unpaired.is_empty() {
+            p { (badge(if passed { Tone::Unsure } else { Tone::Bad }, "unpaired")) " " (report.unpaired.join(", ")) }
+        }
+    };
+    let notes = report.pairs.iter().flat_map(|pair| {
+        let spans = pair.mutant.iter().flat_map(|(_, mutant)| &mutant.replaced);
+        spans.map(move |&span| {
+            let tone = pair_tone(pair);
+            let body = html! {
+                details open[pair.status != Status::Killed] {
+                    summary { (badge(tone, pair.status.name())) " " (pair.name()) ": " (pair.mutation.why) }
+                    (diff(&words::diff(pair)))
+                }
+            };
+            Note { span, tone, body }
+        })
+    });
+    let body = html! { (section("matrix", "Kill matrix", table)) (sources(original, notes.collect())) };
+    page(original, headline, if passed { Tone::Good } else { Tone::Bad }, &[], body)
+}
+
+fn page(original: &Original, headline: &str, tone: Tone, figures: &[(String, &str)], body: Markup) -> String {
+    let subject = &format!("Mutants of {}", original.model.root);
+    Page { subject, headline, tone, figures, style: STYLE, script: SCRIPT }.around(body)
+}
+
+fn outcome(fate: Fate) -> (Tone, &'static str) {
+    match fate {
+        Fate::Killed => (Tone::Good, "killed"),
+        Fate::Survived(Effect::Adds) => (Tone::Bad, "survived: new behaviour"),
+        Fate::Survived(Effect::Fairness) => (Tone::Bad, "survived: other fairness"),
+        Fate::Survived(Effect::Removes) => (Tone::Unsure, "survived: less behaviour"),
+        Fate::Survived(Effect::Nothing) => (Tone::Unsure, "survived: same graph"),
+        Fate::Broken | Fate::Undecided => (Tone::Unsure, fate.name()),
+    }
+}
+
+fn pair_tone(pair: &Pair) -> Tone {
+    if pair.status == Status::Killed { Tone::Good } else { Tone::Bad }
+}
+
+fn properties(powers: &[auto::Power]) -> Markup {
+    html! {
+        table {
+            thead { tr { th { "property" } th.number { "kills" } th.number { "alone" } th { "most specific" } } }
+            tbody {
+                @for power in powers {
+                    tr.bad[power.never_fires()] {
+                        td { (power.goal.name()) }
+                        td.number { (power.kills) }
+                        td.number { (power.alone) }
+                        td {
+                            @if let Some(best) = power.most_specific {
+                                a href={ "#mutant-" (best.number) } { "#" (best.number) } " " (best.defect.edit.definition)
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The heading of a matrix: each property, and whether it is in trouble.
+fn head<'a>(columns: impl Iterator<Item = (&'a str, bool)>) -> Markup {
+    html! {
+        thead { tr {
+            th { "mutant" }
+            th { "outcome" }
+            @for (name, idle) in columns { th.turned { span.bad[idle] { (name) } } }
+        } }
+    }
+}
+
+fn matrix(original: &Original, report: &auto::Report) -> Markup {
+    let mut labels: Vec<&str> = report.mutants.iter().map(|tested| outcome(tested.fate).1).collect();
+    labels.sort_unstable();
+    labels.dedup();
+    html! {
+        p.faint { "A number is the length of the trace that kills the mutant, ! an evaluation error, and ? a search that gave up." }
+        p.filters {
+            @for label in labels { label { input type="checkbox" value=(label) checked; " " (label) } }
+        }
+        table.matrix {
+            (head(report.powers().iter().map(|power| (power.goal.name(), power.never_fires()))))
+            tbody { @for tested in &report.mutants { (row(original, report, tested)) } }
+        }
+    }
+}
+
+fn row(original: &Original, report: &auto::Report, tested: &Tested) -> Markup {
+    let ((tone, label), defect) = (outcome(tested.fate), &tested.defect);
+    html! {
+        tr id={ "mutant-" (tested.number) } data-outcome=(label) {
+            td { details {
+                summary { span.faint { "#" (tested.number) } " " b { (defect.edit.definition) } " " (prose(&defect.description)) }
+                p.faint { (words::place(original, tested)) }
+                (diff(&defect.edit.diff()))
+                pre { (tested.detail) }
+            } }
+            td {
+                @if let Fate::Survived(_) = tested.fate {
+                    a href={ "#survivor-" (tested.number) } { (badge(tone, label)) }
+                } @else {
+                    (badge(tone, label))
+                }
+            }
+            @for (goal, cell) in report.goals.iter().zip(&tested.cells) {
+                @match cell {
+                    Cell::Holds => td.cell {},
+                    Cell::Killed(length) => td.cell.good title=(goal.name()) { (length) },
+                    Cell::Error => td.cell.faint { "!" },
+                    Cell::Undecided => td.cell.faint { "?" },
+                }
+            }
+        }
+    }
+}
+
+fn pair_row(pair: &Pair, columns: &[String]) -> Markup {
+    let tone = pair_tone(pair);
+    html! {
+        tr {
+            td { details open[pair.status != Status::Killed] {
+                summary { b { (pair.name()) } " " (pair.mutation.why) }
+                pre { (pair.detail) }
+                (diff(&words::diff(pair)))
+                @if let Some(trace) = &pair.trace { pre { (text::changes(trace)) } }
+            } }
+            td { (badge(tone, pair.status.name())) }
+            @for name in columns {
+                @match (*name == pair.mutation.property, pair.status, &pair.trace) {
+                    (false, ..) => td.cell {},
+                    (true, Status::Killed, Some(trace)) => td.cell.good title=(name) { (trace.states.len()) },
+                    (true, ..) => td.cell.(tone.class()) title=(name) { "×" },
+                }
+            }
+        }
+    }
+}
+
+/// Each file that has notes, and the root module in any case. A note follows the line that its text ends on.
+fn sources(original: &Original, mut notes: Vec<Note>) -> Markup {
+    // Where marks overlap the first wins, so the pressing ones come first.
+    notes.sort_by_key(|note| !matches!(note.tone, Tone::Bad));
+    html! {
+        @for (index, (id, file)) in original.files().enumerate() {
+            @let notes: Vec<&Note> = notes.iter().filter(|note| note.span.file == id).collect();
+            @if index == 0 || !notes.is_empty() {
+                (section(&format!("source-{index}"), &file.path.display().to_string(), annotated(&file.text, &notes)))
+            }
+        }
+    }
+}
+
+fn annotated(source: &str, notes: &[&Note]) -> Markup {
+    let marks: Vec<Mark> = notes.iter().map(|note| Mark { bytes: note.span.range(), tone: note.tone }).collect();
+    let line_end = |note: &&Note| {
+        let end = note.span.end as usize;
+        source[end..].find('\n').map_or(source.len(), |rest| end + rest + 1)
+    };
+    let mut cuts: Vec<usize> = notes.iter().map(line_end).chain([0, source.len()]).collect();
+    cuts.sort_unstable();
+    cuts.dedup();
+    html! {
+        div.annotated {
+            @for cut in cuts.windows(2) {
+                (listing(source, cut[0]..cut[1], &marks))
+                @for note in notes.iter().filter(|note| line_end(note) == cut[1]) { (note.body) }
+            }
+        }
+    }
+}
+
+fn diff(text: &str) -> Markup {
+    html! {
+        div.diff {
+            @for line in text.lines() { pre.bad[line.starts_with('-')].good[line.starts_with('+')] { (line) } }
+        }
+    }
+}
+
+/// A description, with what it quotes set as code.
+fn prose(text: &str) -> Markup {
+    html! {
+        @for (index, part) in text.split('`').enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The outcome of a check as text, JSON, JUnit, ITF and HTML. Nothing here searches, writes a file or
+//! prints: a report is a string, or a series of messages to an [`Output`](text::Output).
+
+#![forbid(unsafe_code)]
+
+mod changes;
+pub mod counterexample;
+mod explain;
+pub mod github;
+pub mod html;
+pub mod itf;
+pub mod json;
+pub mod junit;
+pub mod mutation;
+pub mod render;
+mod result;
+pub mod text;
+
+pub use result::{CheckResult, reason};

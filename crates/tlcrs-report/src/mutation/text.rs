@@ -1,0 +1,78 @@
+//! The report for people.
+
+use super::words::{EFFECTS, findings, firing, place, totals};
+use crate::text::indented;
+use crate::text::plural;
+use tlcrs_check::mutate::Original;
+use tlcrs_check::mutate::auto::{Fate, Report, Tested};
+
+/// From the least pressing to the most, which a terminal leaves in view.
+pub fn details(original: &Original, report: &Report) -> String {
+    let mutants = |title: &str, fate: Fate, detail: &dyn Fn(&Tested) -> String| {
+        let entry = |tested| format!("{}\n{}", headline(original, tested), indented(&detail(tested)));
+        section(title, report.with_fate(fate).map(entry).collect())
+    };
+    let killers = |tested: &Tested| {
+        let names: Vec<&str> = tested.killers(&report.goals).iter().map(|(goal, _)| goal.name()).collect();
+        format!("by {}", names.join(", "))
+    };
+    let first_line = |tested: &Tested| tested.detail.lines().next().unwrap_or_default().to_owned();
+    let mut text = mutants("Killed", Fate::Killed, &killers);
+    text += &mutants("Broken, with an error that is no kill", Fate::Broken, &first_line);
+    text += &mutants("Undecided", Fate::Undecided, &first_line);
+    for (effect, _, title) in EFFECTS.into_iter().rev() {
+        text += &mutants(title, Fate::Survived(effect), &|tested| tested.defect.edit.diff());
+    }
+    if !report.mutants.is_empty() {
+        text += &format!("{}\n", table(report));
+    }
+    if report.mutants.len() < report.derived {
+        text += "These figures are for a part of the mutants. The rest may fire more.\n\n";
+    }
+    for (title, lines) in findings(report) {
+        text += &section(title, lines.iter().map(|line| indented(line)).collect());
+    }
+    text
+}
+
+fn headline(original: &Original, tested: &Tested) -> String {
+    let defect = &tested.defect;
+    let place = place(original, tested);
+    format!("#{} {place} {}: {}", tested.number, defect.edit.definition, defect.description)
+}
+
+fn section(title: &str, entries: Vec<String>) -> String {
+    match entries.len() {
+        0 => String::new(),
+        count => format!("{title} ({count}):\n{}\n", entries.concat()),
+    }
+}
+
+fn table(report: &Report) -> String {
+    let mut rows = vec![["property", "kills", "alone", "most specific"].map(String::from).to_vec()];
+    for power in report.powers() {
+        let best = (power.most_specific)
+            .map(|best| format!("#{} {}: {}", best.number, best.defect.edit.definition, best.defect.description));
+        let counts = [power.kills, power.alone].map(|count| format!("{count:5}"));
+        rows.push([power.goal.name().to_owned()].into_iter().chain(counts).chain(best).collect());
+    }
+    crate::text::table(&rows)
+}
+
+pub fn summary(in_shard: &str, report: &Report) -> String {
+    if report.derived == 0 {
+        let reason = match (report.goals.is_empty(), report.failed_controls.is_empty()) {
+            (true, true) => "the config checks nothing",
+            (true, false) => "the unchanged spec must pass first",
+            (false, _) => "the behaviour has no text to mutate that the properties do not use too",
+        };
+        return format!("No mutant was run: {reason}.");
+    }
+    let all = plural(report.derived as u64, "mutant");
+    let run = match report.mutants.len() {
+        count if count == report.derived => all,
+        count => format!("{count} of {all}"),
+    };
+    let totals = totals(report).map(|(count, name)| format!("{count} {name}")).join(", ");
+    format!("{run}{}: {totals}. {}.", in_shard, firing(report))
+}

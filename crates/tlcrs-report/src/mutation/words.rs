@@ -1,0 +1,62 @@
+//! What the text, the JSON and the page all say in the same words.
+
+use tlcrs_check::mutate::auto::{Effect, Fate, Power, Report, Tested};
+use tlcrs_check::mutate::pairs::Pair;
+use tlcrs_check::mutate::{Edit, Goal, Original};
+
+/// Each kind of survivor, with its name in JSON and its heading. The first two need attention.
+pub const EFFECTS: [(Effect, &str, &str); 4] = [
+    (Effect::Adds, "adds-behaviour", "Survivors with new behaviour, which no property pins down"),
+    (Effect::Fairness, "changes-fairness", "Survivors with other fairness, which no property needs"),
+    (Effect::Removes, "removes-behaviour", "Survivors that only remove behaviour"),
+    (Effect::Nothing, "same-graph", "Survivors that leave the state graph unchanged"),
+];
+
+/// `Spec.tla:12:5`
+pub fn place(original: &Original, tested: &Tested) -> String {
+    let span = tested.defect.span;
+    let start = original.model.locate(span).start;
+    format!("{}:{}:{}", original.path(span.file).display(), start.line, start.column)
+}
+
+/// What the author should know of the properties, under headings.
+pub fn findings(report: &Report) -> [(&'static str, Vec<String>); 4] {
+    let powers = if report.mutants.is_empty() { Vec::new() } else { report.powers() };
+    let implied = |power: &Power| match &power.covered_by[..] {
+        [] => power.goal.name().to_owned(),
+        others => format!("{}, which always fires with {}", power.goal.name(), others.join(", ")),
+    };
+    let failed = |(goal, problem): &(Goal, String)| format!("{}: {problem}", goal.name());
+    [
+        ("Not mutated, since a property or a constraint uses them too", report.shared.clone()),
+        (
+            "Properties that never fire alone, and may be implied by others",
+            powers.iter().filter(|power| power.never_fires_alone()).map(implied).collect(),
+        ),
+        (
+            "Properties that no mutant fires, and may be vacuous",
+            powers.iter().filter(|power| power.never_fires()).map(implied).collect(),
+        ),
+        ("Control failed, so these kill nothing", report.failed_controls.iter().map(failed).collect()),
+    ]
+}
+
+/// `10 of 12 properties fire`
+pub fn firing(report: &Report) -> String {
+    let is_property = |goal: &Goal| *goal != Goal::Deadlock;
+    let fired = report.powers().iter().filter(|power| is_property(power.goal) && power.kills > 0).count();
+    let goals = report.goals.iter().chain(report.failed_controls.iter().map(|(goal, _)| goal));
+    format!("{fired} of {} properties fire", goals.filter(|goal| is_property(goal)).count())
+}
+
+/// How many mutants met each fate.
+pub fn totals(report: &Report) -> [(usize, &'static str); 4] {
+    [Fate::Killed, Fate::Survived(Effect::Adds), Fate::Broken, Fate::Undecided]
+        .map(Fate::name)
+        .map(|name| (report.mutants.iter().filter(|tested| tested.fate.name() == name).count(), name))
+}
+
+pub fn diff(pair: &Pair) -> String {
+    let edit = |edit: &Edit| format!("@@ {}\n{}", edit.definition, edit.diff());
+    pair.mutation.edits.iter().map(edit).collect()
+}

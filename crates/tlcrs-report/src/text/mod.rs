@@ -1,0 +1,15 @@
+//! What a run says on stdout, in TLC's words, since scripts and editors read them.
+
+pub mod figures;
+pub mod findings;
+mod output;
+mod states;
+mod table;
+mod values;
+
+pub use figures::plural;
+pub use findings::{Form, failure, modules, parser_errors, warning};
+pub use output::{Code, Output};
+pub use states::{action_name, changes, variables};
+pub use table::{indented, table};
+pub use values::wrapped;
