@@ -9,6 +9,8 @@
 //! `handshake`, and reads them through `link`, which encrypts and checks every byte and turns a failure
 //! into an orderly end.
 
+#![forbid(unsafe_code)]
+
 mod flow;
 mod frame;
 mod handshake;

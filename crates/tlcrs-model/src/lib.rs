@@ -12,6 +12,8 @@
 //!
 //! This crate evaluates nothing, and knows nothing of values or of the search.
 
+#![forbid(unsafe_code)]
+
 mod bind;
 mod class_path;
 mod diagnostic;

@@ -10,6 +10,8 @@
 //!
 //! This crate knows nothing of files, of what names mean, or of values.
 
+#![forbid(unsafe_code)]
+
 pub mod ast;
 mod blocks;
 mod build;

@@ -6,7 +6,7 @@
 mod batch;
 mod cache;
 mod check;
-#[cfg_attr(not(feature = "cluster"), path = "alone.rs")]
+#[cfg(feature = "cluster")]
 mod cluster;
 mod console;
 mod demands;
@@ -16,6 +16,8 @@ mod exhaustion;
 mod flags;
 mod java;
 mod mutate;
+#[cfg(not(feature = "cluster"))]
+mod no_cluster;
 mod outputs;
 mod parse;
 mod pcal_trans;
@@ -37,6 +39,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use console::Console;
 pub use exhaustion::{has_limited_addresses, out_of_memory};
+#[cfg(not(feature = "cluster"))]
+use no_cluster as cluster;
 use tlcrs_report::text::Output;
 
 const ABOUT: &str = "\
