@@ -12,7 +12,7 @@ use tlcrs_model::{
 };
 
 use crate::fault::{Fault, Result, TOO_MUCH_WORK, error, if_listable, unsupported};
-use crate::sets::{functions, product};
+use crate::products::{functions, product};
 use crate::term::{Meaning, Scope, Term};
 use crate::value::{Name, Value};
 

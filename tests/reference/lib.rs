@@ -24,6 +24,7 @@ mod fault;
 mod judge;
 mod library;
 mod problem;
+mod products;
 mod search;
 mod sets;
 mod source;

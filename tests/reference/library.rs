@@ -4,7 +4,7 @@ use tlcrs_model::DefId;
 
 use crate::evaluate::{Evaluator, Step};
 use crate::fault::{Fault, Result, error, unsupported};
-use crate::sets::MOST_ELEMENTS;
+use crate::products::MOST_ELEMENTS;
 use crate::term::{Meaning, Term};
 use crate::value::{Function, Value};
 

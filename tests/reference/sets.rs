@@ -4,11 +4,9 @@ use tlcrs_model::{Binding, Builtin, Expr, ExprKind};
 
 use crate::evaluate::{Evaluator, Reduced, Step, all};
 use crate::fault::{Fault, Result, error, if_listable, unsupported};
+use crate::products::{MOST_ELEMENTS, functions, product};
 use crate::term::Term;
 use crate::value::{Function, Value, is_sequence};
-
-/// A set with more elements counts as one that cannot be listed.
-pub const MOST_ELEMENTS: usize = 5_000;
 
 /// The elements of one set, by whether they are in another.
 #[derive(Default)]
@@ -155,24 +153,4 @@ pub fn subsets(set: &Value) -> Result<Value> {
         Value::set(chosen.map(|(_, element)| element.clone()))
     };
     Value::set((0..1 << set.len()).map(subset).collect::<Result<Vec<_>>>()?)
-}
-
-/// Each way to take one element of every set. The last varies fastest.
-pub fn product(sets: &[Value]) -> Result<Vec<Vec<Value>>> {
-    let sets: Vec<_> = sets.iter().map(Value::as_set).collect::<Result<_>>()?;
-    if sets.iter().map(|set| set.len()).fold(1, usize::saturating_mul) > MOST_ELEMENTS {
-        return Err(Fault::Unlistable);
-    }
-    let mut rows = vec![Vec::new()];
-    for set in sets {
-        let longer = |row: &Vec<Value>| set.iter().map(|last| [row, std::slice::from_ref(last)].concat()).collect();
-        rows = rows.iter().flat_map::<Vec<_>, _>(longer).collect();
-    }
-    Ok(rows)
-}
-
-/// The functions that take each of these keys to an element of its set.
-pub fn functions(ranges: Vec<(Value, Value)>) -> Result<Value> {
-    let (keys, sets): (Vec<_>, Vec<_>) = ranges.into_iter().unzip();
-    Value::set(product(&sets)?.into_iter().map(|results| Value::function(keys.iter().cloned().zip(results))))
 }

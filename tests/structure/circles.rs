@@ -57,7 +57,8 @@ fn a_parent_imports_what_it_uses_and_not_what_it_passes_on() {
 
 #[test]
 fn an_item_that_a_macro_defines_is_imported_from_there() {
-    assert_eq!(circles("", "pub struct A(crate::b::B);", "use crate::a::A; define!(B);").len(), 2);
+    assert_eq!(circles("pub use b::*;", "pub struct A(crate::B);", "use crate::a::A; define!(B);").len(), 2);
+    assert_eq!(circles("", "pub struct A(crate::b::Rule);", "#[derive(Parser)] struct B(crate::a::A);").len(), 2);
 }
 
 #[test]

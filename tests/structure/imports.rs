@@ -93,7 +93,7 @@ impl Resolver<'_> {
                 "super" => self.modules.all[module].parent?,
                 _ => match self.name(module, name, is_prefix) {
                     Some(Target::Module(inner)) => inner,
-                    // A name that is spelt out in a module of ours, and is not found there, was defined by a macro.
+                    // A name that is spelt out in a module of ours, and is not found there, was derived.
                     None if at > 0 && !self.is_imported(module, name) => {
                         return Some(Target::Item(module, name.clone()));
                     }
@@ -133,6 +133,7 @@ impl Resolver<'_> {
             });
         }
         self.open.pop();
-        found
+        let by_macro = module.macro_words.contains(name) && !self.is_imported(index, name);
+        found.or_else(|| by_macro.then(|| Target::Item(index, name.into())))
     }
 }

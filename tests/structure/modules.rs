@@ -23,6 +23,8 @@ pub struct Module {
     pub children: BTreeMap<String, usize>,
     /// The names of its own items.
     pub defined: BTreeSet<String>,
+    /// The capitalised words of its macro calls at the top level, which may be names that those define.
+    pub macro_words: BTreeSet<String>,
     pub uses: Vec<Use>,
     /// The paths in its code, outside `use`.
     pub mentions: BTreeSet<Segments>,
@@ -68,7 +70,15 @@ impl Reader<'_> {
 
     fn items(&mut self, items: &[Item]) {
         self.module().defined.extend(items.iter().filter_map(name_of));
-        items.iter().for_each(|item| self.visit_item(item));
+        for item in items {
+            if let Item::Macro(call) = item
+                && call.ident.is_none()
+            {
+                let words = call.mac.tokens.clone().into_iter().map(|token| token.to_string());
+                self.module().macro_words.extend(words.filter(|word| word.starts_with(char::is_uppercase)));
+            }
+            self.visit_item(item);
+        }
     }
 
     fn use_tree(&mut self, tree: &UseTree, mut path: Segments, is_reexport: bool) {

@@ -7,6 +7,7 @@
 
 pub mod activity;
 pub mod batch;
+mod counts;
 mod diagnostic;
 pub mod expectation;
 pub mod explanation;
@@ -19,10 +20,11 @@ pub mod run;
 mod spec;
 pub mod trace;
 
+pub use counts::Counts;
 pub use diagnostic::{Call, Diagnostic, Location};
 pub use failure::Failure;
 pub use options::{Options, Simulation};
-pub use outcome::{Counts, Limit, Outcome, Property, Status, Verdict, Violation, ViolationKind};
+pub use outcome::{Limit, Outcome, Property, Status, Verdict, Violation, ViolationKind};
 pub use spec::Spec;
 pub use tlcrs_value::Datum as Value;
 pub use trace::{Action, Cycle, State, Trace};

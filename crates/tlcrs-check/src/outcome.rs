@@ -4,7 +4,7 @@ pub use tlcrs_engine::{Behaviours, OutDegree};
 
 use crate::activity::Activity;
 use crate::explanation::Explanation;
-use crate::{Diagnostic, Failure, Location, Trace};
+use crate::{Counts, Diagnostic, Failure, Location, Trace};
 
 /// All that a check found. Unless the clock or an interrupt ended it, it is the same for any
 /// number of workers, the order of [`printed`](Self::printed) aside.
@@ -191,27 +191,6 @@ pub enum Limit {
 impl Limit {
     #[doc(hidden)]
     pub const EXIT_CODE: u8 = 30;
-}
-
-/// The totals of a search, counted as TLC counts them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counts {
-    /// States generated, duplicates and those that a constraint rejects included.
-    pub generated: u64,
-    /// Distinct states found. A simulation does not count them.
-    pub distinct: u64,
-    /// States found and not yet expanded.
-    pub queued: u64,
-    /// The number of states on the longest breadth-first path, or in the longest simulated behaviour.
-    pub depth: u32,
-}
-
-impl Counts {
-    #[doc(hidden)]
-    pub fn new(counts: tlcrs_engine::Counts) -> Self {
-        Self { generated: counts.generated, distinct: counts.distinct, queued: counts.queued, depth: counts.depth }
-    }
 }
 
 /// One of the config's invariants or properties.

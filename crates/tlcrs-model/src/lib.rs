@@ -18,6 +18,8 @@ mod bind;
 mod class_path;
 mod diagnostic;
 mod expr;
+mod extras;
+mod ids;
 mod instantiate;
 mod java;
 mod level_check;
@@ -37,15 +39,17 @@ mod term;
 
 pub use diagnostic::{Class, Diagnostic, Failure};
 pub use expr::*;
+pub use extras::Extras;
+pub use ids::{DefId, InstanceId, LocalId, MappedId, VarId};
 pub use levels::Levels;
 pub use model::*;
 pub use source_map::{Location, SourceKind, SourceMap, SourceText};
 pub use sources::Sources;
-pub use spec::{Extras, Spec};
+pub use spec::Spec;
 pub use tlcrs_syntax::config::Config as ConfigFile;
 pub use tlcrs_syntax::{FileId, Position, Span};
 
-/// Runs one step of a recursion whose depth the input decides.
+/// Runs one step of a recursion whose depth the input decides, on more stack if little is left.
 fn deep<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, step)
 }

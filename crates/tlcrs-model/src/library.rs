@@ -15,22 +15,22 @@ pub(crate) struct BuiltIn {
     pub role: Role,
     /// The native operators that stay native in a user's copy of the module, unless the user rewrote them.
     pub overrides: Overrides,
-    /// The identifiers of TLC's text of the module, in order. They rank strings, so CHOOSE depends
-    /// on them. Where this is empty, those of our own text count.
+    /// The identifiers of TLC's text of the module, in order. They decide the order of strings, and so
+    /// what CHOOSE picks. Where this is empty, those of our own text count.
     pub identifiers: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// A lone expression can use it.
+    /// An expression of `tlcrs eval` can use it without a module.
     Prelude,
-    /// It must be asked for.
+    /// Only a module that names it can use it.
     Optional,
-    /// A lone expression can use it too. Its releases export different names, so each of them gives
-    /// way to a user's own, which may have been written for a release without it.
+    /// Like `Prelude`. Its releases export different names, so a user's definition
+    /// overrides one of its names: the spec may have been written for a release without that name.
     Versioned,
-    /// It has only part of a proof library's names.
-    StandIn,
+    /// It stands for a proof library, and has only some of its names.
+    Stub,
 }
 
 /// The operators that TLC replaces by Java. It goes by module and name, whatever text it finds for them.
@@ -134,18 +134,18 @@ pub(crate) const MODULES: &[BuiltIn] = &[
     module!("Apalache", Versioned, Overrides::Only(&[]), "Apalache Gen Guess Integers Sequences Skolem Expand Repeat"),
     module!("Variants", Versioned, Overrides::Only(&[]), "Variants UNIT Variant t"),
     module!("Option", Optional, Overrides::Only(&[]), "Option Apalache Variants Some None IsSome IsNone"),
-    module!("TLAPS", StandIn),
-    module!("NaturalsInduction", StandIn),
-    module!("WellFoundedInduction", StandIn),
-    module!("FiniteSetTheorems", StandIn),
-    module!("FunctionTheorems", StandIn),
-    module!("SequenceTheorems", StandIn),
-    module!("BagsTheorems", StandIn),
-    module!("SequencesExtTheorems", StandIn),
-    module!("FiniteSetsExtTheorems", StandIn),
-    module!("FoldsTheorems", StandIn),
-    module!("GraphTheorems", StandIn),
-    module!("QuorumTheorems", StandIn),
+    module!("TLAPS", Stub),
+    module!("NaturalsInduction", Stub),
+    module!("WellFoundedInduction", Stub),
+    module!("FiniteSetTheorems", Stub),
+    module!("FunctionTheorems", Stub),
+    module!("SequenceTheorems", Stub),
+    module!("BagsTheorems", Stub),
+    module!("SequencesExtTheorems", Stub),
+    module!("FiniteSetsExtTheorems", Stub),
+    module!("FoldsTheorems", Stub),
+    module!("GraphTheorems", Stub),
+    module!("QuorumTheorems", Stub),
 ];
 
 /// The modules that come with TLC itself, which finds them before any others of the class path.

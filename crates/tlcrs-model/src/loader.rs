@@ -68,7 +68,7 @@ impl Loader {
         let is_users = self.directories.iter().any(|directory| directory.join(format!("{name}.tla")) == path);
         Library::find(name).filter(|_| !is_users).is_some_and(|row| {
             STANDARD.contains(&name)
-                || MODULES[row].role == Role::StandIn
+                || MODULES[row].role == Role::Stub
                 || self.sources.read(path).is_ok_and(|text| published::is_current_module(name, &text))
         })
     }

@@ -1,35 +1,6 @@
 //! The resolved model: flat tables of definitions and variables, and what the config asks for.
 
-use crate::{Diagnostic, Expr, Location, SourceMap, Span};
-
-macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(pub u32);
-
-        impl $name {
-            /// The position in its table.
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    )*};
-}
-pub(crate) use ids;
-
-ids! {
-    /// An entry of [`Model::defs`].
-    DefId,
-    /// An entry of [`Model::locals`].
-    LocalId,
-    /// An entry of [`Model::variables`].
-    VarId,
-    /// An entry of [`Model::mapped`].
-    MappedId,
-    /// One instantiation of a module. Each copy of a nested INSTANCE has its own.
-    InstanceId,
-}
+use crate::{DefId, Diagnostic, Expr, InstanceId, LocalId, Location, SourceMap, Span};
 
 /// A root module with all that it uses, bound to a config.
 #[derive(Clone, Debug, Default)]

@@ -40,7 +40,7 @@ pub(crate) fn processing(program: &Program, root: ModuleId) -> Vec<ModuleId> {
     modules
 }
 
-/// Ranks every name: the config's values, the language's own spellings, identifiers as parsed, and
+/// Puts every name in the order in which TLC compares strings: the config's values, the language's own spellings, identifiers as parsed, and
 /// then strings as processed.
 pub(crate) fn names(
     program: &Program,

@@ -1,7 +1,7 @@
 //! Every module of a spec, each resolved once and in terms of its own constants and variables.
 
+pub(crate) use crate::ids::{BinderId, ImportId, ModuleId, OpId};
 use crate::library::BuiltIn;
-use crate::model::ids;
 use crate::term::{Callee, Form, Term};
 use crate::{Origin, Span};
 use ahash::AHashSet;
@@ -9,17 +9,6 @@ use indexmap::IndexMap;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use tlcrs_syntax::ast::Vocabulary;
-
-ids! {
-    /// An entry of [`Program::ops`].
-    OpId,
-    /// An entry of [`Program::binders`].
-    BinderId,
-    /// An entry of [`Program::imports`].
-    ImportId,
-    /// An entry of [`Program::modules`].
-    ModuleId,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
@@ -103,15 +92,15 @@ pub(crate) struct Module {
     /// Its own ASSUMEs. AXIOMs are not checked.
     pub assumptions: Vec<OpId>,
     pub vocabulary: Vocabulary,
-    pub gaps: Gaps,
+    pub missing_names: MissingNames,
 }
 
 /// Why a module may lack names that its author could expect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Gaps {
+pub(crate) enum MissingNames {
     #[default]
     None,
-    /// It takes names from a stand-in for a proof library.
+    /// It takes names from a stub of a proof library.
     Theorems,
     /// It takes names from a module that did not load.
     Anywhere,
@@ -125,8 +114,9 @@ pub(crate) struct Entry {
     /// Where it is defined.
     pub span: Span,
     pub exported: bool,
-    /// Whether it came through a module whose releases differ in their names, and so yields to a clash.
-    pub yields: bool,
+    /// Whether it came through a module whose releases differ in their names, so that another
+    /// definition of the name overrides it.
+    pub is_overridable: bool,
 }
 
 /// What a name means.

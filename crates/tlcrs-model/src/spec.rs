@@ -1,25 +1,13 @@
 //! The entry points: load a spec, read its config, and bind the two.
 
-use crate::bind::Binder;
+use crate::bind::ConfigBinder;
 use crate::level_check::check_levels;
 use crate::library::{MODULES, Role};
 use crate::loader::Loader;
 use crate::program::ModuleId;
 use crate::resolve::Resolver;
-use crate::{ConfigFile, DefId, Diagnostic, Failure, Model, SourceMap, Sources, order};
+use crate::{ConfigFile, DefId, Diagnostic, Extras, Failure, Model, SourceMap, Sources, order};
 use std::path::Path;
-
-/// What a caller adds to a config.
-#[derive(Clone, Debug, Default)]
-pub struct Extras {
-    /// Names with the constant expressions that replace them, over what the config says. An
-    /// undefined identifier in such an expression is a model value.
-    pub constants: Vec<(String, String)>,
-    /// Expressions to check as invariants. Each is named by its text.
-    pub invariants: Vec<String>,
-    /// Postconditions: expressions, or `Module!Name` for a definition of any module.
-    pub postconditions: Vec<String>,
-}
 
 /// A root module and all that it uses, with every semantic check passed.
 #[derive(Clone, Debug)]
@@ -82,7 +70,7 @@ impl Spec {
 
     /// Binds the spec to a config that [`Spec::read_config`] gave, edited or not, or an empty one.
     pub fn bind(self, config: &ConfigFile, extras: &Extras) -> Result<Model, Failure> {
-        Binder::new(self.resolver, self.root).model(config, extras)
+        ConfigBinder::new(self.resolver, self.root).model(config, extras)
     }
 
     /// Resolves an expression in the root module's scope, as a definition without parameters. Only
@@ -93,6 +81,6 @@ impl Spec {
         extras: &Extras,
         expression: &str,
     ) -> Result<(Model, DefId), Failure> {
-        Binder::new(self.resolver, self.root).lone_model(config, extras, expression)
+        ConfigBinder::new(self.resolver, self.root).lone_model(config, extras, expression)
     }
 }

@@ -3,7 +3,7 @@
 //! Unlike an [`crate::Expr`], a term keeps labels and the operands as written, since subexpression
 //! names select by them. Every form holds its operands in one list, so most passes need no cases.
 
-use crate::program::{BinderId, ImportId, OpId};
+use crate::ids::{BinderId, ImportId, OpId};
 use crate::{Binding, Builtin, Closing, Span, deep};
 
 /// What [`crate::ExprKind::Unsupported`] calls `\EE` and `\AA`.

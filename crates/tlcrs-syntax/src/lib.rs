@@ -5,8 +5,8 @@
 //! - An operator has one name whatever its spelling: see [`ast::Ident`].
 //! - No tree is deeper than [`MAX_NESTING`]: chains of one operator are flat.
 //!
-//! Text goes through `grammar`, where pest reads each expression as a flat run, and then through
-//! `build`, which applies bullet columns and precedence ranges.
+//! Text goes through `grammar`, where pest reads each expression as a flat list of operands and
+//! operators, and then through `build`, which applies bullet columns and precedence ranges.
 //!
 //! This crate knows nothing of files, of what names mean, or of values.
 
@@ -18,27 +18,20 @@ mod build;
 pub mod config;
 mod error;
 mod grammar;
+mod limits;
 mod lines;
 mod operators;
 mod span;
 
 pub use error::SyntaxError;
+pub use limits::{MAX_MODULES_PER_FILE, MAX_NESTING, MAX_SOURCE_BYTES};
 pub use lines::{LineIndex, Position};
 pub use span::{FileId, Span};
 
 use ast::{Ident, Module, ParsedExpr, SourceFile, TrailingModule};
 use build::{Builder, vocabulary};
 use config::Config;
-use grammar::{Rule, Source, next};
-
-/// The longest text that is parsed, in bytes.
-pub const MAX_SOURCE_BYTES: usize = 64 << 20;
-
-/// How deep brackets, expressions, modules and proofs may nest.
-pub const MAX_NESTING: usize = 2000;
-
-/// How many modules may follow one another in a file.
-pub const MAX_MODULES_PER_FILE: usize = 256;
+use grammar::{Rule, Source, next, parse};
 
 /// One token of TLA+.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +69,7 @@ pub fn parse_file(text: &str, file: FileId) -> Result<SourceFile, SyntaxError> {
 
 fn parse_module(source: Source, start: usize) -> Result<Module, SyntaxError> {
     let source = source.part(start, source.text.len());
-    source.parse(Rule::module_file, |whole| {
+    parse(source, Rule::module_file, |whole| {
         let module = Builder::new(source).module(next(&mut whole.clone().into_inner()))?;
         Ok(Module { vocabulary: vocabulary(source, whole)?, ..module })
     })
@@ -85,7 +78,7 @@ fn parse_module(source: Source, start: usize) -> Result<Module, SyntaxError> {
 /// Parses a text that is one expression.
 pub fn parse_expression(text: &str, file: FileId) -> Result<ParsedExpr, SyntaxError> {
     let source = Source::new(text, file)?;
-    source.parse(Rule::lone_expression, |whole| {
+    parse(source, Rule::lone_expression, |whole| {
         let expr = Builder::new(source).expression(next(&mut whole.clone().into_inner()))?;
         Ok(ParsedExpr { expr, vocabulary: vocabulary(source, whole)? })
     })
@@ -104,14 +97,14 @@ pub fn parse_embedded_config(text: &str, file: FileId, name: &str) -> Result<Opt
 }
 
 fn config_in(source: Source) -> Result<Config, SyntaxError> {
-    source.parse(Rule::config_file, |whole| config::build(source, whole))
+    parse(source, Rule::config_file, |whole| config::build(source, whole))
 }
 
 /// Splits any fragment of TLA+ into tokens, skipping comments. A string keeps its quotes, and
 /// minus is `-` whether unary or binary. Only an unclosed comment or string is an error.
 pub fn tokens(text: &str, file: FileId) -> Result<Vec<Token>, SyntaxError> {
     let source = Source::new(text, file)?;
-    source.parse(Rule::token_stream, |whole| {
+    parse(source, Rule::token_stream, |whole| {
         let tokens = whole.into_inner().map(|token| source.ident(&token));
         Ok(tokens.map(|Ident { text, span }| Token { text, span }).collect())
     })

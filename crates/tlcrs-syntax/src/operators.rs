@@ -104,7 +104,7 @@ pub(crate) struct Operator<'t> {
 
 /// Which of two operators takes the operand between them.
 #[derive(PartialEq)]
-pub(crate) enum Winner {
+pub(crate) enum Grouping {
     Left,
     Right,
     Neither,
@@ -148,13 +148,13 @@ impl<'t> Operator<'t> {
         Self { name, span, low, high, chains }
     }
 
-    pub fn against(&self, right: &Self) -> Winner {
+    pub fn against(&self, right: &Self) -> Grouping {
         if self.low > right.high || (self.chains && self.name == right.name) {
-            Winner::Left
+            Grouping::Left
         } else if self.high < right.low {
-            Winner::Right
+            Grouping::Right
         } else {
-            Winner::Neither
+            Grouping::Neither
         }
     }
 }

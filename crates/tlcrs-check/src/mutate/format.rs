@@ -177,3 +177,12 @@ fn without_tabs(line: &str) -> String {
     };
     line.char_indices().map(widen).collect()
 }
+
+/// Why an edit cannot be made.
+#[derive(Debug)]
+pub enum Misfit {
+    /// The spec does not have the text, or has it twice.
+    Stale(String),
+    /// The edit would fit no spec.
+    Malformed(String),
+}

@@ -5,19 +5,11 @@ use std::collections::BTreeMap;
 use tlcrs_syntax::ast::{Definition, ExprKind, Junction};
 use tlcrs_syntax::{FileId, Span, Token};
 
+use super::format::Misfit;
 use super::original::Defined;
 use super::side::Side;
 use super::splice::{Piece, splice};
 use super::{Edit, Mutant, Original, tree};
-
-/// Why an edit cannot be made.
-#[derive(Debug)]
-pub enum Misfit {
-    /// The spec does not have the text, or has it twice.
-    Stale(String),
-    /// The edit would fit no spec.
-    Malformed(String),
-}
 
 impl Original {
     /// Makes all the edits. Each is sought in the unchanged text.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tlcrs_model::Sources;
 
-use super::locate::Misfit;
+use super::format::Misfit;
 use super::trial::{Answer, Trial};
 use super::{Goal, Mutant, Mutation, Original};
 use crate::batch::Batch;

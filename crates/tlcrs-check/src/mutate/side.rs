@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffOp};
 use tlcrs_syntax::{FileId, LineIndex, Token};
 
-use super::locate::Misfit;
+use super::format::Misfit;
 use super::splice::Word;
 
 /// The most tokens on one side of an edit.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use tlcrs_syntax::{FileId, Span, Token};
 
-use super::format::dedented;
-use super::locate::{Misfit, span_of};
+use super::format::{Misfit, dedented};
+use super::locate::span_of;
 use super::side::common;
 use super::{Edit, Original};
 

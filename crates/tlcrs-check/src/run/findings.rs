@@ -3,7 +3,7 @@
 use tlcrs_eval::{Checker, Fault, Notice, Question, Role, Subject};
 use tlcrs_model::{Model, Named};
 
-use super::Event;
+use super::{Event, Finding};
 use crate::activity::Activity;
 use crate::explanation::Explanation;
 use crate::failure::{Cause, Stage};
@@ -14,14 +14,6 @@ use crate::{
 
 /// So many of the violations that a search passes over are explained.
 const MOST_EXPLANATIONS: usize = 20;
-
-/// A violation, a deadlock or an error.
-pub struct Finding {
-    pub verdict: Verdict,
-    pub trace: Option<Trace>,
-    pub stage: Stage,
-    pub explanation: Explanation,
-}
 
 pub(super) struct Findings<'a> {
     pub model: &'a Model,

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use tlcrs_engine::{Behaviours, Network, Shortage};
 
-use super::Finding;
 use crate::activity::Activity;
-use crate::{Action, Counts, Diagnostic, Limit, State, Trace};
+use crate::explanation::Explanation;
+use crate::failure::Stage;
+use crate::{Action, Counts, Diagnostic, Limit, State, Trace, Verdict};
 
 /// The caller's side of a run. All but `print` is called on the caller's thread.
 pub struct Hooks<'a> {
@@ -87,6 +88,14 @@ pub enum Event<'a> {
     Outdated,
     /// A violation, a deadlock or an error, whether or not the run goes on.
     Finding(&'a Finding),
+}
+
+/// A violation, a deadlock or an error.
+pub struct Finding {
+    pub verdict: Verdict,
+    pub trace: Option<Trace>,
+    pub stage: Stage,
+    pub explanation: Explanation,
 }
 
 /// Sees the state graph, in the order in which one worker would find it.

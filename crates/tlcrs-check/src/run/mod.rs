@@ -26,11 +26,9 @@ use tlcrs_model::Model;
 
 use crate::failure::Stage;
 use crate::{Limit, Options, Outcome, Verdict};
-pub use findings::Finding;
 use findings::Findings;
-pub use hooks::{Event, Graph, Hooks};
+pub use hooks::{Event, Finding, Graph, Hooks};
 pub use load::{configure, evaluate, load, parse};
-pub use storage::cluster_identity;
 pub use storage::{Budget, FIRST_CACHED_CHECKPOINT, machine_memory};
 pub use watchdog::within;
 
@@ -85,6 +83,11 @@ pub fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) 
         outcome.judged = Some(0);
     }
     outcome
+}
+
+/// All that must be the same on every host of a cluster, as names and digests.
+pub fn cluster_identity(model: &Model, options: &Options) -> Vec<(String, u64)> {
+    storage::cluster_identity(model, options, &settings(model, options))
 }
 
 fn settings(model: &Model, options: &Options) -> Settings {

@@ -122,7 +122,7 @@ pub(super) fn check_metadir(options: &Options) -> Result<(), Failure> {
 }
 
 /// All that must be the same on every host.
-pub fn cluster_identity(model: &Model, options: &Options) -> Vec<(String, u64)> {
+pub(super) fn cluster_identity(model: &Model, options: &Options, settings: &Settings) -> Vec<(String, u64)> {
     let flags = [
         ("-continue", options.keep_going.into()),
         ("-lncheck", options.liveness_at_end_only.into()),
@@ -134,7 +134,7 @@ pub fn cluster_identity(model: &Model, options: &Options) -> Vec<(String, u64)> 
         ("-recover", options.recover.is_some().into()),
         ("-metadir", options.checkpoint_folder().is_some().into()),
     ];
-    let mut identity = identity(model, options, &super::settings(model, options));
+    let mut identity = identity(model, options, settings);
     identity.extend(flags.map(|(flag, value)| (format!("the flag {flag}"), value)));
     identity
 }

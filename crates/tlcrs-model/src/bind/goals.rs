@@ -1,6 +1,6 @@
 //! The sections of a config that name what to check.
 
-use super::{Binder, Reference, misfit};
+use super::{ConfigBinder, Reference, config_error};
 use crate::instantiate::Instantiator;
 use crate::level_check::check_levels;
 use crate::program::{Kind, ModuleId, OpId};
@@ -13,28 +13,28 @@ pub(super) struct Goal {
     name: String,
     span: Span,
     pub target: Reference,
-    place: Place,
+    add: AddToConfig,
 }
 
-type Place = fn(&mut Config, Named);
+type AddToConfig = fn(&mut Config, Named);
 
 impl Goal {
     pub fn add_to(self, instantiator: &mut Instantiator<'_>) -> DefId {
         let def = instantiator.root_def(&self.target.via, self.target.op);
-        let Self { name, span, place, .. } = self;
-        place(&mut instantiator.model.config, Named { name, def, span });
+        let Self { name, span, add, .. } = self;
+        add(&mut instantiator.model.config, Named { name, def, span });
         def
     }
 }
 
-const INVARIANT: Place = |config, named| config.invariants.push(named);
-const POSTCONDITION: Place = |config, named| config.postconditions.push(named);
+const INVARIANT: AddToConfig = |config, named| config.invariants.push(named);
+const POSTCONDITION: AddToConfig = |config, named| config.postconditions.push(named);
 
-impl Binder {
+impl ConfigBinder {
     pub(super) fn goals(&mut self, config: &ConfigFile, extras: &Extras) -> Vec<Goal> {
         self.check_sections(config);
         self.require_behaviour(config, extras);
-        let sections: [(&[Ident], Place); 13] = [
+        let sections: [(&[Ident], AddToConfig); 13] = [
             (config.specification.as_slice(), |c, named| c.specification = Some(named)),
             (config.init.as_slice(), |c, named| c.init = Some(named)),
             (config.next.as_slice(), |c, named| c.next = Some(named)),
@@ -50,11 +50,11 @@ impl Binder {
             (&config.possible, |c, named| c.possible.push(named)),
         ];
         let mut goals = Vec::new();
-        for (names, place) in sections {
-            goals.extend(names.iter().filter_map(|name| self.named_goal(name, place)));
+        for (names, add) in sections {
+            goals.extend(names.iter().filter_map(|name| self.named_goal(name, add)));
         }
         for text in &extras.invariants {
-            goals.extend(self.written_goal("invariant", text, INVARIANT));
+            goals.extend(self.expression_goal("invariant", text, INVARIANT));
         }
         for text in &extras.postconditions {
             goals.extend(self.postcondition(text));
@@ -64,7 +64,7 @@ impl Binder {
 
     fn check_sections(&mut self, config: &ConfigFile) {
         if let (Some(_), Some(other)) = (&config.specification, config.init.as_ref().or(config.next.as_ref())) {
-            self.report(misfit(other.span, "a config has either SPECIFICATION, or INIT and NEXT, but not both"));
+            self.report(config_error(other.span, "a config has either SPECIFICATION, or INIT and NEXT, but not both"));
         }
     }
 
@@ -80,27 +80,27 @@ impl Binder {
         let span = check.map(|name| name.span).or(variable.map(|op| program[op].span));
         if span.is_some() || !extras.invariants.is_empty() {
             let hint = "add `SPECIFICATION Spec`, or `INIT Init` and `NEXT Next`".to_owned();
-            self.report(misfit(span, "the config names no behaviour to check").hint(hint));
+            self.report(config_error(span, "the config names no behaviour to check").hint(hint));
         }
     }
 
-    fn named_goal(&mut self, name: &Ident, place: Place) -> Option<Goal> {
-        let target = self.keep(self.lookup(self.root, &name.text, Some(name.span)))?;
+    fn named_goal(&mut self, name: &Ident, add: AddToConfig) -> Option<Goal> {
+        let target = self.or_report(self.lookup(self.root, &name.text, Some(name.span)))?;
         if !self.program()[target.op].params.is_empty() {
-            self.report(misfit(
+            self.report(config_error(
                 name.span,
                 format!("`{}` takes arguments, so the config cannot name it here", name.text),
             ));
             return None;
         }
         let Ident { text: name, span } = name.clone();
-        Some(Goal { name, span, target, place })
+        Some(Goal { name, span, target, add })
     }
 
-    fn written_goal(&mut self, label: &str, text: &str, place: Place) -> Option<Goal> {
+    fn expression_goal(&mut self, label: &str, text: &str, add: AddToConfig) -> Option<Goal> {
         let op = self.expression(label, text, Unknown::Error)?;
         self.resolver.program[op].name = text.to_owned();
-        Some(self.unplaced_goal(text, Reference::direct(op), place))
+        Some(self.goal_outside_config(text, Reference::direct(op), add))
     }
 
     /// An expression, or `Module!Name`. A module that the spec does not use is loaded for it.
@@ -108,31 +108,31 @@ impl Binder {
         let (module, name) = text.split_once('!').unwrap_or_default();
         let is_name = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_name(module) || !is_name(name) || self.program()[self.root].symbols.contains_key(module) {
-            return self.written_goal("postcondition", text, POSTCONDITION);
+            return self.expression_goal("postcondition", text, POSTCONDITION);
         }
         let module = self.module_named(module).or_else(|| self.load_module(module))?;
-        let target = self.keep(self.lookup(module, name, None))?;
+        let target = self.or_report(self.lookup(module, name, None))?;
         if !self.program()[target.op].params.is_empty() {
-            self.report(misfit(
+            self.report(config_error(
                 self.program()[target.op].span,
                 format!("`{name}` takes arguments, so it cannot be a postcondition"),
             ));
             return None;
         }
-        Some(self.unplaced_goal(name, target, POSTCONDITION))
+        Some(self.goal_outside_config(name, target, POSTCONDITION))
     }
 
     /// Loads a module beside the spec's. It may not add constants or variables, which nothing gives a value.
     fn load_module(&mut self, name: &str) -> Option<ModuleId> {
         let parsed = self.resolver.loader.expression("<postcondition>", name);
-        let name = Ident { text: name.to_owned(), span: self.keep(parsed)?.expr.span };
+        let name = Ident { text: name.to_owned(), span: self.or_report(parsed)?.expr.span };
         let (ops, imports) = (self.program().ops.len(), self.program().imports.len());
         let module = self.resolver.load_named(self.root, &name)?;
         let program = &self.resolver.program;
         let mut errors = check_levels(program, ops, imports);
         let own: Vec<_> = program.declarations(self.root).collect();
         errors.extend(program.declarations(module).filter(|op| !own.contains(op)).map(|op| {
-            misfit(
+            config_error(
                 program[op].span,
                 format!("the spec does not declare `{}`, so a postcondition's module cannot", program[op].name),
             )
@@ -142,7 +142,7 @@ impl Binder {
     }
 
     /// A goal that no config names, located at its definition.
-    fn unplaced_goal(&self, name: &str, target: Reference, place: Place) -> Goal {
-        Goal { name: name.to_owned(), span: self.program()[target.op].span, target, place }
+    fn goal_outside_config(&self, name: &str, target: Reference, add: AddToConfig) -> Goal {
+        Goal { name: name.to_owned(), span: self.program()[target.op].span, target, add }
     }
 }

@@ -4,54 +4,43 @@ mod goals;
 mod java_overrides;
 mod overrides;
 mod redirect;
+mod reference;
 
 use crate::diagnostic::did_you_mean;
 use crate::instantiate::Instantiator;
 use crate::level_check::check_levels;
 use crate::loader::Loaded;
 use crate::order::{self, Names};
-use crate::program::{ImportId, Kind, ModuleId, OpId, Program, Symbol};
+use crate::program::{Kind, ModuleId, OpId, Program, Symbol};
 use crate::resolve::{Resolver, Unknown};
 use crate::term::Callee;
 use crate::{Body, Class, ConfigFile, DefId, Diagnostic, Extras, Failure, Level, Levels, Model, Span};
 use redirect::Redirects;
+use reference::Reference;
 use tlcrs_syntax::ast::Vocabulary;
 use tlcrs_syntax::config::keyword_resembling;
 
-pub(crate) struct Binder {
+pub(crate) struct ConfigBinder {
     resolver: Resolver,
     root: ModuleId,
     redirects: Redirects,
-    /// The strings and model values of the config, which rank first.
+    /// The strings and model values of the config, which come first in the order of strings.
     names: Names,
     /// The model values among them.
     model_values: Names,
     /// The words of the caller's expressions.
     vocabularies: Vec<Vocabulary>,
-    /// The constants that a definition replaces, with where it does.
+    /// The constants that the config replaces with `<-`, each with the span of its replacement.
     must_be_constant: Vec<(OpId, Span)>,
 }
 
-/// A top-level operator, and the instances that it is reached through.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Reference {
-    via: Vec<ImportId>,
-    op: OpId,
-}
-
-impl Reference {
-    fn direct(op: OpId) -> Self {
-        Self { via: Vec::new(), op }
-    }
-}
-
-fn misfit(span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {
+fn config_error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Class::Config, span, message)
 }
 
-impl Binder {
+impl ConfigBinder {
     pub fn new(mut resolver: Resolver, root: ModuleId) -> Self {
-        resolver.diagnostics.append(&mut resolver.obstacles);
+        resolver.diagnostics.append(&mut resolver.unsupported);
         Self {
             resolver,
             root,
@@ -100,7 +89,7 @@ impl Binder {
         Ok((model, *goals.first().expect("an expression that does not parse is an error")))
     }
 
-    /// Makes a model of what `reach` asks for. That returns the definitions which are to be checked.
+    /// Makes a model of the definitions that `reach` instantiates. `reach` returns those to be checked.
     fn build(
         mut self,
         reach: impl FnOnce(&Program, ModuleId, &mut Instantiator<'_>) -> Vec<DefId>,
@@ -126,12 +115,13 @@ impl Binder {
     }
 
     fn apply_constants(&mut self, config: &ConfigFile, extras: &Extras) {
-        // The caller's values rank before the config's, as they would in an edited config.
+        // The caller's strings come before the config's in the order of strings.
         let extra = extras.constants.iter().filter_map(|(name, text)| self.extra_change(name, text));
         let extra: Vec<_> = extra.collect();
         let mut changes = self.config_changes(config);
         changes.extend(extra);
-        // An instance keeps what an entry for its module gives, whatever the root's name comes to mean.
+        // Entries with `[Module]` go first, so that an instance keeps their effect even if another entry
+        // replaces the root module's definition.
         changes.sort_by_cached_key(|target, _| !target.scoped);
         for (target, (change, span)) in changes {
             self.apply(target, change, span);
@@ -147,14 +137,14 @@ impl Binder {
         self.resolver.diagnostics.push(diagnostic);
     }
 
-    fn keep<T>(&mut self, result: Loaded<T>) -> Option<T> {
+    fn or_report<T>(&mut self, result: Loaded<T>) -> Option<T> {
         result.map_err(|error| self.report(*error)).ok()
     }
 
     /// Parses, resolves and level-checks an expression from the caller.
     fn expression(&mut self, name: &str, text: &str, unknown: Unknown) -> Option<OpId> {
         let parsed = self.resolver.loader.expression(&format!("<{name}>"), text);
-        let parsed = self.keep(parsed)?;
+        let parsed = self.or_report(parsed)?;
         let (ops, imports) = (self.program().ops.len(), self.program().imports.len());
         let op = self.resolver.lone_expression(self.root, name, &parsed.expr, unknown);
         let errors = check_levels(self.program(), ops, imports);
@@ -183,9 +173,9 @@ impl Binder {
             Some(Symbol::Callee(Callee::Op(via, op))) if program[op].kind != Kind::Variable => {
                 return Ok(Reference { via, op });
             }
-            Some(Symbol::Callee(_)) => misfit(span, format!("`{name}` is a variable")),
-            Some(_) => misfit(span, format!("`{name}` is an instance")),
-            None => misfit(span, format!("the module `{}` does not define `{name}`", program[module].name))
+            Some(Symbol::Callee(_)) => config_error(span, format!("`{name}` is a variable")),
+            Some(_) => config_error(span, format!("`{name}` is an instance")),
+            None => config_error(span, format!("the module `{}` does not define `{name}`", program[module].name))
                 .hint(self.resolver.wants_hint().then(|| self.hint_for(module, name)).flatten()),
         };
         Err(error.into())
@@ -203,7 +193,7 @@ fn constant_errors(model: &Model, replaced: &[(DefId, Span)]) -> Vec<Diagnostic>
     let unassigned = model.defs.iter().filter(|def| matches!(def.body, Body::Unassigned));
     let mut errors = Vec::from_iter(unassigned.map(|def| {
         let (name, entry) = (&def.name, if def.params.is_empty() { "= value" } else { "<- Definition" });
-        misfit(def.span, format!("the constant `{name}` has no value"))
+        config_error(def.span, format!("the constant `{name}` has no value"))
             .hint(format!("add `CONSTANT {name} {entry}` to the config"))
     }));
     if !replaced.is_empty() {
@@ -211,7 +201,7 @@ fn constant_errors(model: &Model, replaced: &[(DefId, Span)]) -> Vec<Diagnostic>
         let varying = replaced.iter().filter(|(def, _)| levels.of_def(*def) > Level::Constant);
         errors.extend(varying.map(|&(def, span)| {
             let name = &model.defs[def.index()].name;
-            misfit(span, format!("this depends on variables, so it cannot replace the constant `{name}`"))
+            config_error(span, format!("this depends on variables, so it cannot replace the constant `{name}`"))
         }));
     }
     errors

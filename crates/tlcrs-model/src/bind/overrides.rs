@@ -1,7 +1,7 @@
 //! The entries under CONSTANTS, which give constants and definitions new meanings.
 
 use super::redirect::Uses;
-use super::{Binder, Reference, misfit};
+use super::{ConfigBinder, Reference, config_error};
 use crate::diagnostic::arguments;
 use crate::order::Names;
 use crate::program::{BinderId, Kind, Meaning, ModuleId, Op, OpId};
@@ -34,7 +34,7 @@ pub(super) struct Target {
 
 pub(super) type Changes<'c> = IndexMap<Target, (Change<'c>, Span)>;
 
-impl Binder {
+impl ConfigBinder {
     /// As in TLC, `<-` wins over `=`, and otherwise the last entry does.
     pub(super) fn config_changes<'c>(&mut self, config: &'c ConfigFile) -> Changes<'c> {
         let mut changes = Changes::new();
@@ -49,7 +49,10 @@ impl Binder {
         let replaced: AHashSet<_> = unscoped.map(|(entry, _)| &entry.name.text).collect();
         for (entry, name) in calls {
             if replaced.contains(&name.text) {
-                self.report(misfit(name.span, format!("`{}` replaces something, but is itself replaced", name.text)));
+                self.report(config_error(
+                    name.span,
+                    format!("`{}` replaces something, but is itself replaced", name.text),
+                ));
             } else {
                 changes.extend(self.redirect(entry, name));
             }
@@ -70,7 +73,7 @@ impl Binder {
         if found.is_err() && matches!(&value.kind, ValueKind::ModelValue(name) if *name == entry.name.text) {
             return None;
         }
-        let reference = self.keep(found)?;
+        let reference = self.or_report(found)?;
         let arity = self.program()[reference.op].params.len();
         let target = Target { reference, scoped: entry.module.is_some() };
         let row = (&entry.args[..], value);
@@ -78,7 +81,7 @@ impl Binder {
             (0, _) => _ = changes.insert(target, (Change::Value(value), entry.span)),
             (given, _) if given != arity => {
                 let message = format!("`{}` takes {}, but is given {given}", entry.name.text, arguments(arity));
-                self.report(misfit(entry.span, message));
+                self.report(config_error(entry.span, message));
             }
             (_, Some((Change::Table(rows), _))) => rows.push(row),
             _ => _ = changes.insert(target, (Change::Table(vec![row]), entry.span)),
@@ -88,12 +91,12 @@ impl Binder {
 
     fn redirect<'c>(&mut self, entry: &Entry, name: &Ident) -> Option<(Target, (Change<'c>, Span))> {
         let module = self.scope_of(entry)?;
-        let old = self.keep(self.lookup(module, &entry.name.text, Some(entry.name.span)));
+        let old = self.or_report(self.lookup(module, &entry.name.text, Some(entry.name.span)));
         let is_literal = matches!(name.text.as_str(), "TRUE" | "FALSE" | "BOOLEAN" | "STRING");
         let new = if is_literal {
             self.expression(&entry.name.text, &name.text, Unknown::Error).map(Reference::direct)
         } else {
-            self.keep(self.lookup(self.root, &name.text, Some(name.span)))
+            self.or_report(self.lookup(self.root, &name.text, Some(name.span)))
         };
         let (old, new, program) = (old?, new?, self.program());
         let [wanted, found] = [&old, &new].map(|side| program.arities(&program[side.op].params));
@@ -108,7 +111,7 @@ impl Binder {
             let target = Target { reference: old, scoped: entry.module.is_some() };
             return Some((target, (Change::Call(new), name.span)));
         };
-        self.report(misfit(entry.span, message));
+        self.report(config_error(entry.span, message));
         None
     }
 
@@ -118,18 +121,18 @@ impl Binder {
         };
         let module = self.module_named(&name.text);
         if module.is_none() {
-            self.report(misfit(name.span, format!("the spec uses no module `{}`", name.text)));
+            self.report(config_error(name.span, format!("the spec uses no module `{}`", name.text)));
         }
         module
     }
 
     /// A constant from the caller. Unlike in a config, an unknown name is an error.
     pub(super) fn extra_change<'c>(&mut self, name: &str, text: &str) -> Option<(Target, (Change<'c>, Span))> {
-        let target = self.keep(self.lookup(self.root, name, None))?;
+        let target = self.or_report(self.lookup(self.root, name, None))?;
         let value = self.expression(name, text, Unknown::ModelValue(name.to_owned()))?;
         let span = self.program()[value].span;
         if !self.program()[target.op].params.is_empty() {
-            self.report(misfit(span, format!("`{name}` takes arguments, so an expression cannot replace it")));
+            self.report(config_error(span, format!("`{name}` takes arguments, so an expression cannot replace it")));
             return None;
         }
         let mut pending = Vec::from_iter(self.resolver.program[value].body());
@@ -148,7 +151,7 @@ impl Binder {
         let (program, op) = (self.program(), target.op);
         if program[op].is_declared() && !program.declarations(self.root).any(|own| own == op) {
             let message = format!("an INSTANCE gives `{}` its meaning, so the config cannot", program[op].name);
-            return self.report(misfit(span, message));
+            return self.report(config_error(span, message));
         }
         let params = program[op].params.clone();
         let body = match change {
@@ -212,7 +215,7 @@ impl Binder {
             return Term::new(Form::Call(Callee::Op(Vec::new(), op)), vec![integer(low), integer(high)], span);
         }
         if high.saturating_sub(low) >= MAX_LISTED_RANGE {
-            self.report(misfit(span, "a range this large needs a spec that extends Naturals"));
+            self.report(config_error(span, "a range this large needs a spec that extends Naturals"));
             return integer(0);
         }
         Term::builtin(Builtin::Set, (low..=high).map(integer).collect(), span)

@@ -10,7 +10,7 @@ pub(super) struct Affected<'p> {
     /// For each top-level operator, those that mention it.
     users: Vec<Vec<OpId>>,
     /// Operators that may put an argument under ENABLED, and so must know their instance.
-    closers: Vec<OpId>,
+    enabling_ops: Vec<OpId>,
     by_import: AHashMap<ImportId, AHashSet<OpId>>,
 }
 
@@ -19,7 +19,7 @@ impl<'p> Affected<'p> {
         let mut affected = Self {
             program,
             users: vec![Vec::new(); program.ops.len()],
-            closers: Vec::new(),
+            enabling_ops: Vec::new(),
             by_import: AHashMap::new(),
         };
         if program.imports.iter().all(|import| import.is_trivial()) {
@@ -48,7 +48,7 @@ impl<'p> Affected<'p> {
                 }
                 Form::Lambda(op) => self.scan_body(user, *op),
                 Form::Let(ops, _) => ops.iter().for_each(|&op| self.scan_body(user, op)),
-                Form::Closed(_) if !self.program[user].params.is_empty() => self.closers.push(user),
+                Form::Closed(_) if !self.program[user].params.is_empty() => self.enabling_ops.push(user),
                 _ => {}
             }
             term.args.iter().for_each(|arg| self.scan(user, arg));
@@ -65,7 +65,7 @@ impl<'p> Affected<'p> {
     fn search(&self, import: ImportId) -> AHashSet<OpId> {
         let mut pending: Vec<_> = self.program[import].substitutes.keys().copied().collect();
         if pending.iter().any(|&op| self.program[op].kind == Kind::Variable) {
-            pending.extend(&self.closers);
+            pending.extend(&self.enabling_ops);
         }
         let mut found = AHashSet::new();
         while let Some(op) = pending.pop() {

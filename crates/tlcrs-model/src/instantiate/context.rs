@@ -30,7 +30,7 @@ pub(super) struct Context {
     pub closes: Option<InstanceId>,
     /// The innermost instance that a LET holds.
     pub host: Option<ContextId>,
-    /// The copies that this instance's LET must list.
+    /// The definitions copied for this instance, if it is in a LET, which must list them as its own.
     pub hosted: Vec<DefId>,
 }
 

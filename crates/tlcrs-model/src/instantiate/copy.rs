@@ -18,7 +18,7 @@ const INTEGERS: Range<i64> = -(1 << 59)..1 << 59;
 impl Instantiator<'_> {
     pub(super) fn expr(&mut self, term: &Term, site: &Site) -> Expr {
         let term = term.unlabelled();
-        let kind = match self.spend(term.span) {
+        let kind = match self.count_expression(term.span) {
             true => deep(|| self.kind(term, site)),
             false => ExprKind::Unsupported(String::new()),
         };

@@ -222,7 +222,7 @@ impl<'p> Instantiator<'p> {
     }
 
     /// Counts one more expression, and says whether it is within the limit.
-    fn spend(&mut self, span: Span) -> bool {
+    fn count_expression(&mut self, span: Span) -> bool {
         if self.budget == 1 {
             let message = format!(
                 "the spec grows by more than {MAX_GROWTH} expressions when its instances and bounds are expanded"

@@ -11,7 +11,7 @@ use crate::{Class, Diagnostic, Level, Span, deep};
 use ahash::{AHashMap, AHashSet};
 use rules::describe;
 use std::rc::Rc;
-use summary::{Accepts, Atom, Bindings, Demands, Excess, Flow, Limit, Operand, Summary};
+use summary::{Accepts, Atom, Bindings, Constraints, LevelError, Limit, Operand, Summary, SymbolicLevel};
 
 /// The level errors of the operators from `first_op` on, and of the instances from `first_import` on.
 pub(crate) fn check_levels(program: &Program, first_op: usize, first_import: usize) -> Vec<Diagnostic> {
@@ -44,10 +44,10 @@ impl<'p> Checker<'p> {
         self.errors.push(Diagnostic::new(Class::Semantic, span, message));
     }
 
-    fn report(&mut self, excesses: impl IntoIterator<Item = Excess>) {
-        for Excess { span, level, max, fed } in excesses {
+    fn report(&mut self, errors: impl IntoIterator<Item = LevelError>) {
+        for LevelError { span, level, max, in_argument } in errors {
             let (level, max) = (describe(level), describe(max));
-            match fed {
+            match in_argument {
                 true => self.error(span, format!("this operator would be given {level}, but takes at most {max}")),
                 false => self.error(span, format!("this is {level}, but at most {max} is allowed here")),
             }
@@ -59,12 +59,12 @@ impl<'p> Checker<'p> {
             return known.clone();
         }
         let op = &self.program[id];
-        // A recursive call sees this much.
+        // A recursive call in the body must find a summary, so one that ignores the body comes first.
         self.summaries[id.index()] = Some(Rc::new(self.opaque_summary(id, op)));
         if let Some(body) = op.body().filter(|_| !op.is_declared()) {
-            let mut demands = Demands::default();
-            let flow = self.term(body, &mut demands);
-            let summary = Summary { flow, demands };
+            let mut constraints = Constraints::default();
+            let symbolic = self.term(body, &mut constraints);
+            let summary = Summary { symbolic, constraints };
             self.check_op(op, body, &summary);
             self.summaries[id.index()] = Some(Rc::new(summary));
         }
@@ -74,27 +74,27 @@ impl<'p> Checker<'p> {
     /// The summary of an operator without regard to its body.
     fn opaque_summary(&self, id: OpId, op: &Op) -> Summary {
         let params = op.params.iter().map(|&param| Atom::Param(param));
-        let mut summary = Summary { flow: Flow::of(params.clone()), demands: Demands::default() };
+        let mut summary = Summary { symbolic: SymbolicLevel::of(params.clone()), constraints: Constraints::default() };
         match (op.kind, &op.meaning) {
-            (Kind::Variable, _) => summary.flow.level = Level::State,
+            (Kind::Variable, _) => summary.symbolic.level = Level::State,
             (Kind::Constant, _) if self.replaceable.contains(&id) => {
-                summary.flow.atoms.insert(Atom::Constant(id));
+                summary.symbolic.atoms.insert(Atom::Constant(id));
                 for (position, param) in params.enumerate() {
-                    summary.demands.feed(Atom::Constant(id), position, &Flow::of([param]));
+                    summary.constraints.add_argument(Atom::Constant(id), position, &SymbolicLevel::of([param]));
                 }
             }
             (_, Meaning::Native) if rules::is_mathematical(self.program, op) => {
-                summary.demands.require(&summary.flow, Limit::value(Level::Action), op.span);
+                summary.constraints.require(&summary.symbolic, Limit::value(Level::Action), op.span);
             }
-            (_, Meaning::Native) => summary.flow = Flow::default(),
+            (_, Meaning::Native) => summary.symbolic = SymbolicLevel::default(),
             _ => {}
         }
         summary
     }
 
     fn check_op(&mut self, op: &Op, body: &Term, summary: &Summary) {
-        let level = summary.flow.level;
-        let is_primed = |&param: &BinderId| summary.demands.limit_of(Atom::Param(param)).max < Level::Action;
+        let level = summary.symbolic.level;
+        let is_primed = |&param: &BinderId| summary.constraints.limit_of(Atom::Param(param)).max < Level::Action;
         if op.kind == Kind::Assumption && level > Level::Constant {
             self.error(body.span, format!("an assumption must be a constant, but this is {}", describe(level)));
         }
@@ -112,20 +112,20 @@ impl<'p> Checker<'p> {
             return known.clone();
         }
         let inside = deep(|| self.summary_through(inner, op));
-        let mut demands = Demands::default();
-        let bindings = self.substitutes(&self.program[outermost], &mut demands);
-        // What is broken here is reported once, at the INSTANCE.
-        let (flow, _) = demands.absorb(&inside, &bindings);
-        let summary = Rc::new(Summary { flow, demands });
+        let mut constraints = Constraints::default();
+        let bindings = self.substitutes(&self.program[outermost], &mut constraints);
+        // Errors in the substitution are reported once, at the INSTANCE.
+        let (symbolic, _) = constraints.substitute_into(&inside, &bindings);
+        let summary = Rc::new(Summary { symbolic, constraints });
         self.instanced.insert((via, op), summary.clone());
         summary
     }
 
-    fn substitutes(&mut self, import: &Import, demands: &mut Demands) -> Bindings {
+    fn substitutes(&mut self, import: &Import, constraints: &mut Constraints) -> Bindings {
         let binding = |(&declared, &substitute): (&OpId, &OpId)| {
             let op = &self.program[substitute];
             let own_params = &op.params[import.params.len()..];
-            (Atom::Constant(declared), demands.pass(&self.summary(substitute), own_params, op.span))
+            (Atom::Constant(declared), constraints.pass(&self.summary(substitute), own_params, op.span))
         };
         import.substitutes.iter().map(binding).collect()
     }
@@ -135,21 +135,21 @@ impl<'p> Checker<'p> {
             return;
         }
         let module = self.module_summary(import.module);
-        let mut demands = Demands::default();
-        let bindings = self.substitutes(import, &mut demands);
+        let mut constraints = Constraints::default();
+        let bindings = self.substitutes(import, &mut constraints);
         let before = self.errors.len();
         for &declared in import.substitutes.keys() {
             let operand = &bindings[&Atom::Constant(declared)];
-            self.check_substitute(&self.program[declared], operand, module.flow.level);
+            self.check_substitute(&self.program[declared], operand, module.symbolic.level);
         }
         if self.errors.len() == before {
-            self.report(demands.absorb(&module, &bindings).1);
+            self.report(constraints.substitute_into(&module, &bindings).1);
         }
     }
 
     /// Only in a module that is constant throughout can anything replace a constant.
     fn check_substitute(&mut self, declared: &Op, operand: &Operand, module: Level) {
-        let (name, level) = (&declared.name, operand.flow.level);
+        let (name, level) = (&declared.name, operand.symbolic.level);
         let (what, max) = match declared.kind {
             Kind::Variable => ("variable", Level::State),
             _ if module == Level::Constant => ("constant", Level::Temporal),
@@ -164,7 +164,7 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// The highest level in a module, and the demands of all its definitions on its constants.
+    /// The highest level in a module, and the constraints of all its definitions on its constants.
     fn module_summary(&mut self, module: ModuleId) -> Rc<Summary> {
         if let Some(known) = self.modules.get(&module) {
             return known.clone();
@@ -173,74 +173,80 @@ impl<'p> Checker<'p> {
         for part in self.program.extension(module) {
             for &id in &self.program[part].ops {
                 let op = &self.program[id];
-                let operand = whole.demands.pass(&self.summary(id), &op.params, op.span);
-                whole.flow.level = whole.flow.level.max(operand.flow.level);
+                let operand = whole.constraints.pass(&self.summary(id), &op.params, op.span);
+                whole.symbolic.level = whole.symbolic.level.max(operand.symbolic.level);
             }
         }
         self.modules.entry(module).or_insert(Rc::new(whole)).clone()
     }
 
-    fn term(&mut self, term: &'p Term, demands: &mut Demands) -> Flow {
+    fn term(&mut self, term: &'p Term, constraints: &mut Constraints) -> SymbolicLevel {
         deep(|| match &term.form {
-            Form::Call(Callee::Op(via, op)) => self.call(via, *op, &term.args, demands),
-            Form::Call(Callee::Local(binder)) => self.local(*binder, &term.args, demands),
-            _ => self.language_form(term, demands),
+            Form::Call(Callee::Op(via, op)) => self.call(via, *op, &term.args, constraints),
+            Form::Call(Callee::Local(binder)) => self.local(*binder, &term.args, constraints),
+            _ => self.language_form(term, constraints),
         })
     }
 
-    fn call(&mut self, via: &'p [ImportId], op: OpId, args: &'p [Term], demands: &mut Demands) -> Flow {
+    fn call(
+        &mut self,
+        via: &'p [ImportId],
+        op: OpId,
+        args: &'p [Term],
+        constraints: &mut Constraints,
+    ) -> SymbolicLevel {
         let program = self.program;
         let params = via.iter().flat_map(|&import| &program[import].params).chain(&program[op].params);
-        let binding = |(&param, arg)| (Atom::Param(param), self.operand(arg, demands));
+        let binding = |(&param, arg)| (Atom::Param(param), self.operand(arg, constraints));
         let bindings = params.zip(args).map(binding).collect();
-        let (flow, excesses) = demands.absorb(&self.summary_through(via, op), &bindings);
-        self.report(excesses);
-        flow
+        let (symbolic, errors) = constraints.substitute_into(&self.summary_through(via, op), &bindings);
+        self.report(errors);
+        symbolic
     }
 
-    fn local(&mut self, binder: BinderId, args: &'p [Term], demands: &mut Demands) -> Flow {
+    fn local(&mut self, binder: BinderId, args: &'p [Term], constraints: &mut Constraints) -> SymbolicLevel {
         let atom = self.program[binder].is_param.then_some(Atom::Param(binder));
-        let mut flow = Flow::of(atom);
+        let mut symbolic = SymbolicLevel::of(atom);
         for (position, arg) in args.iter().enumerate() {
-            let arg = self.term(arg, demands);
-            atom.into_iter().for_each(|atom| demands.feed(atom, position, &arg));
-            flow.join(&arg);
+            let arg = self.term(arg, constraints);
+            atom.into_iter().for_each(|atom| constraints.add_argument(atom, position, &arg));
+            symbolic.join(&arg);
         }
-        flow
+        symbolic
     }
 
-    fn operand(&mut self, arg: &'p Term, demands: &mut Demands) -> Operand {
+    fn operand(&mut self, arg: &'p Term, constraints: &mut Constraints) -> Operand {
         let (via, op) = match &arg.form {
             Form::Pass(Callee::Op(via, op)) => (&via[..], *op),
             Form::Lambda(op) => (&[][..], *op),
             &Form::Pass(Callee::Local(binder)) => {
                 return Operand {
-                    flow: self.local(binder, &[], demands),
+                    symbolic: self.local(binder, &[], constraints),
                     accepts: Accepts::Like(Atom::Param(binder)),
                     span: arg.span,
                 };
             }
-            _ => return Operand::value(self.term(arg, demands), arg.span),
+            _ => return Operand::value(self.term(arg, constraints), arg.span),
         };
-        demands.pass(&self.summary_through(via, op), &self.program[op].params, arg.span)
+        constraints.pass(&self.summary_through(via, op), &self.program[op].params, arg.span)
     }
 
-    fn language_form(&mut self, term: &'p Term, demands: &mut Demands) -> Flow {
-        let mut flow = Flow::default();
+    fn language_form(&mut self, term: &'p Term, constraints: &mut Constraints) -> SymbolicLevel {
+        let mut symbolic = SymbolicLevel::default();
         let mut levels = Vec::with_capacity(term.args.len());
         for (position, arg) in term.args.iter().enumerate() {
-            let mut operand = self.term(arg, demands);
-            if let Some(excess) = demands.require(&operand, rules::limit(term, position), arg.span) {
-                self.report([excess]);
-                // One fault gives one error.
+            let mut operand = self.term(arg, constraints);
+            if let Some(error) = constraints.require(&operand, rules::limit(term, position), arg.span) {
+                self.report([error]);
+                // Otherwise each enclosing expression would report the same error.
                 operand.level = Level::Constant;
             }
             levels.push(operand.level);
-            flow.join(&operand);
+            symbolic.join(&operand);
         }
         if let Some(fault) = rules::stuttering_fault(term, &levels) {
             self.error(term.span, fault);
         }
-        rules::fixed_level(&term.form).map_or(flow, Flow::from)
+        rules::fixed_level(&term.form).map_or(symbolic, SymbolicLevel::from)
     }
 }

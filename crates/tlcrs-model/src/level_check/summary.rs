@@ -4,21 +4,22 @@ use crate::program::{BinderId, OpId};
 use crate::{Level, Span};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Something whose level is not known until it is replaced.
+/// A parameter, or a constant that an instance replaces: its level is not known until then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Atom {
     Param(BinderId),
     Constant(OpId),
 }
 
-/// The level of an expression: this one, or that of an atom if one is higher.
+/// The level of an expression, as the maximum of a known level and the levels of some atoms. In
+/// `F(p) == x + p`, with `x` a variable, the body has the level `State` and the atom `p`.
 #[derive(Clone, Debug)]
-pub(super) struct Flow {
+pub(super) struct SymbolicLevel {
     pub level: Level,
     pub atoms: BTreeSet<Atom>,
 }
 
-/// What an operand's place allows.
+/// The highest level that an operand may have in its position.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limit {
     pub max: Level,
@@ -26,24 +27,25 @@ pub(super) struct Limit {
     pub by_value: bool,
 }
 
-/// What an expression needs of its atoms in order to be well formed.
+/// What an expression needs of its atoms in order to be well formed. In `F(p) == p'`, the limit of
+/// `p` is `State`.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Demands {
+pub(super) struct Constraints {
     pub limits: BTreeMap<Atom, Limit>,
-    /// What an atom that is an operator is given, at each position.
-    pub feeds: BTreeMap<(Atom, usize), Flow>,
+    /// For an atom that is an operator, the highest level of its argument at each position.
+    pub argument_levels: BTreeMap<(Atom, usize), SymbolicLevel>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Summary {
-    pub flow: Flow,
-    pub demands: Demands,
+    pub symbolic: SymbolicLevel,
+    pub constraints: Constraints,
 }
 
 /// What replaces an atom.
 #[derive(Clone, Debug)]
 pub(super) struct Operand {
-    pub flow: Flow,
+    pub symbolic: SymbolicLevel,
     pub accepts: Accepts,
     pub span: Span,
 }
@@ -58,46 +60,46 @@ pub(super) enum Accepts {
 pub(super) type Bindings = BTreeMap<Atom, Operand>;
 
 /// An operand that is above its limit.
-pub(super) struct Excess {
+pub(super) struct LevelError {
     pub span: Span,
     pub level: Level,
     pub max: Level,
     /// Whether the operand is an operator, and its argument is what is too high.
-    pub fed: bool,
+    pub in_argument: bool,
 }
 
-impl Default for Flow {
+impl Default for SymbolicLevel {
     fn default() -> Self {
         Level::Constant.into()
     }
 }
 
-impl From<Level> for Flow {
+impl From<Level> for SymbolicLevel {
     fn from(level: Level) -> Self {
         let atoms = BTreeSet::new();
         Self { level, atoms }
     }
 }
 
-impl Flow {
+impl SymbolicLevel {
     pub fn of(atoms: impl IntoIterator<Item = Atom>) -> Self {
         Self { level: Level::Constant, atoms: atoms.into_iter().collect() }
     }
 
-    pub fn join(&mut self, other: &Flow) {
+    pub fn join(&mut self, other: &SymbolicLevel) {
         self.level = self.level.max(other.level);
         self.atoms.extend(&other.atoms);
     }
 
-    fn substituted(&self, bindings: &Bindings) -> Flow {
-        let mut flow = Flow::from(self.level);
+    fn substituted(&self, bindings: &Bindings) -> SymbolicLevel {
+        let mut symbolic = SymbolicLevel::from(self.level);
         for atom in &self.atoms {
             match bindings.get(atom) {
-                Some(operand) => flow.join(&operand.flow),
-                None => _ = flow.atoms.insert(*atom),
+                Some(operand) => symbolic.join(&operand.symbolic),
+                None => _ = symbolic.atoms.insert(*atom),
             }
         }
-        flow
+        symbolic
     }
 }
 
@@ -113,7 +115,7 @@ impl Limit {
     }
 }
 
-impl Demands {
+impl Constraints {
     pub fn limit_of(&self, atom: Atom) -> Limit {
         self.limits.get(&atom).copied().unwrap_or(Limit::NONE)
     }
@@ -124,52 +126,57 @@ impl Demands {
         known.by_value &= limit.by_value;
     }
 
-    /// Puts an operand in a place with this limit.
-    pub fn require(&mut self, flow: &Flow, limit: Limit, span: Span) -> Option<Excess> {
-        flow.atoms.iter().for_each(|&atom| self.restrict(atom, limit));
-        (flow.level > limit.max).then_some(Excess { span, level: flow.level, max: limit.max, fed: false })
+    /// Requires an operand to be within a limit.
+    pub fn require(&mut self, symbolic: &SymbolicLevel, limit: Limit, span: Span) -> Option<LevelError> {
+        symbolic.atoms.iter().for_each(|&atom| self.restrict(atom, limit));
+        (symbolic.level > limit.max).then_some(LevelError {
+            span,
+            level: symbolic.level,
+            max: limit.max,
+            in_argument: false,
+        })
     }
 
-    pub fn feed(&mut self, operator: Atom, position: usize, flow: &Flow) {
-        self.feeds.entry((operator, position)).or_default().join(flow);
+    pub fn add_argument(&mut self, operator: Atom, position: usize, symbolic: &SymbolicLevel) {
+        self.argument_levels.entry((operator, position)).or_default().join(symbolic);
     }
 
-    /// Takes on the demands of `used` with its atoms replaced. Gives its level, and what is broken.
-    pub fn absorb(&mut self, used: &Summary, bindings: &Bindings) -> (Flow, Vec<Excess>) {
-        let mut excesses = Vec::new();
-        for (atom, &limit) in &used.demands.limits {
+    /// Adds the constraints of `used`, with its atoms replaced. Returns its level, and the errors.
+    pub fn substitute_into(&mut self, used: &Summary, bindings: &Bindings) -> (SymbolicLevel, Vec<LevelError>) {
+        let mut errors = Vec::new();
+        for (atom, &limit) in &used.constraints.limits {
             match bindings.get(atom) {
-                Some(operand) => excesses.extend(self.require(&operand.flow, limit, operand.span)),
+                Some(operand) => errors.extend(self.require(&operand.symbolic, limit, operand.span)),
                 None => self.restrict(*atom, limit),
             }
         }
-        for (&(atom, position), fed) in &used.demands.feeds {
-            let fed = fed.substituted(bindings);
+        for (&(atom, position), argument) in &used.constraints.argument_levels {
+            let argument = argument.substituted(bindings);
             match bindings.get(&atom).map(|operand| (&operand.accepts, operand.span)) {
                 Some((Accepts::Limits(limits), span)) => {
                     let limit = limits.get(position).copied().unwrap_or(Limit::NONE);
-                    let excess = self.require(&fed, limit, span);
-                    excesses.extend(excess.map(|excess| Excess { fed: true, ..excess }));
+                    let error = self.require(&argument, limit, span);
+                    errors.extend(error.map(|error| LevelError { in_argument: true, ..error }));
                 }
-                Some((Accepts::Like(other), _)) => self.feed(*other, position, &fed),
-                None => self.feed(atom, position, &fed),
+                Some((Accepts::Like(other), _)) => self.add_argument(*other, position, &argument),
+                None => self.add_argument(atom, position, &argument),
             }
         }
-        (used.flow.substituted(bindings), excesses)
+        (used.symbolic.substituted(bindings), errors)
     }
 
-    /// Takes on the demands of an operator that is passed with these parameters still open.
+    /// Adds the constraints of an operator that is passed as an argument, so that `params` are unbound.
     pub fn pass(&mut self, operator: &Summary, params: &[BinderId], span: Span) -> Operand {
         let atoms = params.iter().map(|&param| Atom::Param(param));
-        let unknown = |atom| (atom, Operand::value(Flow::default(), span));
-        let (flow, _) = self.absorb(operator, &atoms.clone().map(unknown).collect());
-        let limits = atoms.map(|atom| operator.demands.limit_of(atom)).collect();
-        Operand { flow, accepts: Accepts::Limits(limits), span }
+        let unknown = |atom| (atom, Operand::value(SymbolicLevel::default(), span));
+        let (symbolic, _) = self.substitute_into(operator, &atoms.clone().map(unknown).collect());
+        let limits = atoms.map(|atom| operator.constraints.limit_of(atom)).collect();
+        Operand { symbolic, accepts: Accepts::Limits(limits), span }
     }
 }
 
 impl Operand {
-    pub fn value(flow: Flow, span: Span) -> Self {
-        Self { flow, accepts: Accepts::Limits(Vec::new()), span }
+    pub fn value(symbolic: SymbolicLevel, span: Span) -> Self {
+        Self { symbolic, accepts: Accepts::Limits(Vec::new()), span }
     }
 }

@@ -150,7 +150,7 @@ impl Resolver {
     fn member(&mut self, via: &[ImportId], import: ImportId, name: &Ident) -> Option<Symbol> {
         let found = self.program.member(via, import, &name.text);
         let module = self.program[import].module;
-        if found.is_none() && !self.is_excused(module) {
+        if found.is_none() && !self.may_lack_names(module) {
             let module = &self.program[module];
             let hint = match module.symbols.get(name.text.as_str()) {
                 Some(entry) if entry.exported => Some("an instance replaces its constants and variables".to_owned()),

@@ -13,7 +13,7 @@ const MAX_HEIGHT: usize = 10_000;
 
 impl Resolver {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Term {
-        self.diagnostics.extend(bullets::strays(expr, &self.loader.map));
+        self.diagnostics.extend(bullets::misaligned(expr, &self.loader.map));
         deep(|| self.dispatch(expr))
     }
 

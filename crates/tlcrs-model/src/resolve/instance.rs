@@ -3,7 +3,7 @@
 use super::scope::Clash;
 use super::{Resolver, invalid, semantic};
 use crate::diagnostic::{arguments, did_you_mean};
-use crate::program::{BinderId, Entry, Gaps, Import, ImportId, Kind, Meaning, ModuleId, OpId, Symbol};
+use crate::program::{BinderId, Entry, Import, ImportId, Kind, Meaning, MissingNames, ModuleId, OpId, Symbol};
 use crate::{Origin, Span};
 use ahash::AHashMap;
 use tlcrs_syntax::ast::{self, Definition, ExprKind, Ident};
@@ -20,7 +20,7 @@ impl Resolver {
 
     pub(super) fn unnamed_instance(&mut self, instance: &ast::Instance, exported: bool) {
         let import = self.with_own_labels(|this| this.import(None, Vec::new(), instance));
-        self.inherit_gaps(import.map(|import| self.program[import].module));
+        self.inherit_missing_names(import.map(|import| self.program[import].module));
         let Some(import) = import else { return };
         let offered = self.program[self.program[import].module].symbols.iter();
         let members = offered.filter_map(|(name, entry)| {
@@ -32,7 +32,7 @@ impl Resolver {
                     symbol,
                     span,
                     exported,
-                    yields: entry.yields || self.is_versioned(self.program[import].module),
+                    is_overridable: entry.is_overridable || self.is_versioned(self.program[import].module),
                 },
             ))
         });
@@ -75,7 +75,9 @@ impl Resolver {
                 Some(declared) if written.insert(declared, expr).is_some() => {
                     self.error(name.span, format!("`{}` is replaced twice", name.text));
                 }
-                None if self.program[module].gaps != Gaps::Anywhere => self.report_undeclared(module, name),
+                None if self.program[module].missing_names != MissingNames::Anywhere => {
+                    self.report_undeclared(module, name)
+                }
                 _ => {}
             }
         }
@@ -122,7 +124,7 @@ impl Resolver {
         if self.lookup(&name).is_some() {
             return Some(name_expr(name, module.span));
         }
-        if !self.scope.modules().any(|module| self.is_excused(module)) {
+        if !self.scope.modules().any(|module| self.may_lack_names(module)) {
             let message = format!("nothing replaces `{name}` of the module `{}`", module.text);
             let hint = match arity {
                 0 => format!("add `WITH {name} <- ...`, or define `{name}` before this"),

@@ -1,6 +1,6 @@
 //! From syntax trees to a [`Program`]: loads modules as they are named, and checks names and arities.
 //!
-//! An error does not stop it. What is in error becomes [`Form::Invalid`], which causes no others.
+//! An error does not stop it. What is in error becomes [`Form::Invalid`], which causes no further errors.
 
 mod bullets;
 mod call;
@@ -9,6 +9,7 @@ mod expr;
 mod instance;
 mod language;
 mod module;
+mod names;
 mod native;
 mod scope;
 mod select;
@@ -19,6 +20,7 @@ use crate::term::{Form, Term};
 use crate::{Class, Diagnostic, Failure, Origin, Span};
 use ahash::{AHashMap, AHashSet};
 use scope::Scope;
+pub(crate) use scope::Unknown;
 use tlcrs_syntax::ast;
 
 #[derive(Clone, Debug)]
@@ -26,32 +28,21 @@ pub(crate) struct Resolver {
     pub program: Program,
     pub loader: Loader,
     pub diagnostics: Vec<Diagnostic>,
-    /// What parses and passes every check, but cannot be model-checked.
-    pub obstacles: Vec<Diagnostic>,
+    /// Errors that count only once a config is bound: the spec is valid, but tlcrs cannot check it.
+    pub unsupported: Vec<Diagnostic>,
     /// In users' copies of library modules, the names of the definitions that only stand in for Java.
     pub placeholders: AHashSet<Span>,
-    /// And of those that mean what the library's do.
+    /// In such copies, the names of the definitions that mean the same as the library's.
     published: AHashSet<Span>,
-    loaded: AHashMap<Address, Progress>,
+    loaded: AHashMap<Address, LoadState>,
     scope: Scope,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Progress {
+enum LoadState {
     Started,
     Failed,
     Done(ModuleId),
-}
-
-/// What an identifier that has no definition means.
-#[derive(Clone, Debug, Default)]
-pub(crate) enum Unknown {
-    #[default]
-    Error,
-    /// It may be from a proof library.
-    InTheorem,
-    /// A model value, as is this name, which the expression is the value of.
-    ModelValue(String),
 }
 
 impl Resolver {
@@ -60,7 +51,7 @@ impl Resolver {
             program: Program::default(),
             loader,
             diagnostics: Vec::new(),
-            obstacles: Vec::new(),
+            unsupported: Vec::new(),
             placeholders: AHashSet::new(),
             published: AHashSet::new(),
             loaded: AHashMap::new(),

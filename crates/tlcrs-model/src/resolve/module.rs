@@ -1,10 +1,10 @@
 //! Modules and their units.
 
 use super::scope::{Clash, Scope};
-use super::{Progress, Resolver, Unknown, semantic};
+use super::{LoadState, Resolver, Unknown, semantic};
 use crate::library::{BuiltIn, Library, MODULES, Role};
 use crate::loader::Address;
-use crate::program::{Entry, Gaps, Kind, Meaning, Module, ModuleId, OpId, Symbol};
+use crate::program::{Entry, Kind, Meaning, MissingNames, Module, ModuleId, OpId, Symbol};
 use crate::term::{Form, Term};
 use crate::{Class, Diagnostic, Span, deep};
 use tlcrs_syntax::ast::{self, Hypothesis, Ident, Statement, UnitKind};
@@ -22,13 +22,13 @@ impl Resolver {
 
     fn load(&mut self, address: Address, wanted: Option<&Ident>) -> Option<ModuleId> {
         match (self.loaded.get(&address), wanted) {
-            (Some(&Progress::Done(module)), _) => return Some(module),
-            (Some(Progress::Started), Some(name)) => {
+            (Some(&LoadState::Done(module)), _) => return Some(module),
+            (Some(LoadState::Started), Some(name)) => {
                 self.error(name.span, format!("the module `{}` depends on itself", name.text));
                 return None;
             }
             (Some(_), _) => return None,
-            (None, _) => self.loaded.insert(address.clone(), Progress::Started),
+            (None, _) => self.loaded.insert(address.clone(), LoadState::Started),
         };
         let built_in = match address {
             Address::BuiltIn(row) => Some(&MODULES[row]),
@@ -41,7 +41,7 @@ impl Resolver {
             self.note_java(&address, &tree.name);
             deep(|| self.module(&tree, built_in, Vec::new()))
         });
-        self.loaded.insert(address, module.map_or(Progress::Failed, Progress::Done));
+        self.loaded.insert(address, module.map_or(LoadState::Failed, LoadState::Done));
         module
     }
 
@@ -52,7 +52,7 @@ impl Resolver {
         {
             let message = format!("the module `{}` has Java overrides, which are not supported", name.text);
             let hint = format!("move {} away to check the module's own definitions", java.display());
-            self.obstacles.push(Diagnostic::new(Class::Unsupported, name.span, message).hint(hint));
+            self.unsupported.push(Diagnostic::new(Class::Unsupported, name.span, message).hint(hint));
         }
     }
 
@@ -76,14 +76,14 @@ impl Resolver {
     }
 
     fn module(&mut self, tree: &ast::Module, built_in: Option<&'static BuiltIn>, outer: Vec<ModuleId>) -> ModuleId {
-        let stand_in = built_in.is_some_and(|module| module.role == Role::StandIn);
+        let is_stub = built_in.is_some_and(|module| module.role == Role::Stub);
         let module = self.program.add_module(Module {
             name: tree.name.text.clone(),
             span: tree.name.span,
             built_in,
             is_inner: !outer.is_empty(),
             vocabulary: tree.vocabulary.clone(),
-            gaps: if stand_in { Gaps::Theorems } else { Gaps::None },
+            missing_names: if is_stub { MissingNames::Theorems } else { MissingNames::None },
             ..Module::default()
         });
         let suspended = std::mem::replace(&mut self.scope, Scope::new(module));
@@ -99,14 +99,14 @@ impl Resolver {
 
     fn extend(&mut self, name: &Ident) {
         let extended = self.find_module(name, true);
-        self.inherit_gaps(extended);
+        self.inherit_missing_names(extended);
         let Some(extended) = extended else { return };
         for position in 0..self.program[extended].symbols.len() {
             if let Some((key, entry)) = self.program[extended].symbols.get_index(position)
                 && entry.exported
             {
-                let yields = entry.yields || self.is_versioned(extended);
-                let entry = Entry { yields, ..entry.clone() };
+                let is_overridable = entry.is_overridable || self.is_versioned(extended);
+                let entry = Entry { is_overridable, ..entry.clone() };
                 self.introduce(key.clone(), entry, name.span, Clash::Warning);
             }
         }
@@ -119,10 +119,10 @@ impl Resolver {
     }
 
     /// Notes that the current module takes names from `source`, which may not have loaded.
-    pub(super) fn inherit_gaps(&mut self, source: Option<ModuleId>) {
-        let gaps = source.map_or(Gaps::Anywhere, |source| self.program[source].gaps);
+    pub(super) fn inherit_missing_names(&mut self, source: Option<ModuleId>) {
+        let missing_names = source.map_or(MissingNames::Anywhere, |source| self.program[source].missing_names);
         let module = &mut self.program[self.scope.module];
-        module.gaps = module.gaps.max(gaps);
+        module.missing_names = module.missing_names.max(missing_names);
     }
 
     /// Reads the body of a module or a LET into the current block.

@@ -1,36 +1,11 @@
 //! The tree of a TLA+ module. It keeps what was written (parentheses, bullets, `@`), apart from
 //! comments and proofs.
 
-mod expr;
-mod module;
+mod names;
+mod tree;
 
-pub use expr::*;
-pub use module::*;
-
-use crate::Span;
-
-/// An identifier, or the canonical name of an operator.
-///
-/// Operators with several spellings are named `/\`, `\/`, `~`, `=>`, `<=>`, `/=` (for `#`), `<=`,
-/// `>=`, `\cup`, `\cap`, `\o`, `\X`, `\oplus`, `\ominus`, `\odot`, `\oslash` and `\otimes`. Unary
-/// minus is `-.`. A Unicode symbol has the name of its ASCII form, and `ℕ`, `ℤ` and `ℝ` are `Nat`,
-/// `Int` and `Real`. Every other operator is named as it is written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ident {
-    /// The name.
-    pub text: String,
-    /// Where it stands.
-    pub span: Span,
-}
-
-/// The words of a text in order of first appearance, which decides how TLC orders strings.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Vocabulary {
-    /// The distinct identifier tokens, those in proofs included.
-    pub identifiers: Vec<String>,
-    /// The distinct string literals, with escapes decoded.
-    pub strings: Vec<String>,
-}
+pub use names::{Ident, Vocabulary};
+pub use tree::*;
 
 /// A .tla file.
 #[derive(Clone, Debug, PartialEq)]

@@ -173,7 +173,7 @@ impl<'t> Builder<'t> {
     }
 
     fn subscript(&mut self, pair: Pair<'t>) -> Result<Box<Expr>> {
-        self.whole_run(pair.into_inner().peekable()).map(Box::new)
+        self.whole_expression(pair.into_inner().peekable()).map(Box::new)
     }
 
     fn fairness(&mut self, pair: Pair<'t>) -> Result<Expr> {

@@ -1,5 +1,5 @@
 //! Bounds. The grammar reads `x, y \in S` as the expressions `x` and `y \in S`, because it cannot
-//! tell them from expressions without reading `S` twice.
+//! tell them from expressions without backtracking over `S`.
 
 use super::Builder;
 use crate::SyntaxError;
@@ -45,10 +45,10 @@ impl<'t> Builder<'t> {
     }
 
     fn bound(&mut self, expr: Pair<'t>) -> Result<Bound> {
-        let mut run = expr.into_inner().peekable();
-        let first = next(&mut run);
+        let mut flat = expr.into_inner().peekable();
+        let first = next(&mut flat);
         let start = self.span(&first).start;
-        let names = bound_names(&first).filter(|_| run.peek().is_none_or(is_membership));
+        let names = bound_names(&first).filter(|_| flat.peek().is_none_or(is_membership));
         let Some(names) = names else {
             let message = "expected a bound such as `x \\in S` or `<<x, y>> \\in S`";
             return Err(SyntaxError::new(self.source.token_at(start), message));
@@ -57,7 +57,7 @@ impl<'t> Builder<'t> {
         let names: Vec<_> = names.iter().map(|name| self.ident(name)).collect();
         let tuple = first.as_rule() == Rule::tuple;
         let head = if tuple { self.span(&first) } else { names[0].span };
-        let set = run.next().map(|_| self.whole_run(run)).transpose()?;
+        let set = flat.next().map(|_| self.whole_expression(flat)).transpose()?;
         let span = set.as_ref().map_or(head, |set| head.to(set.span));
         Ok(Bound { names, tuple, set, span })
     }
@@ -74,8 +74,8 @@ pub(super) fn require_set(bound: &Bound) -> Result<()> {
 
 /// Whether `expr` starts like `x \in` or `<<x, y>> \in`.
 pub(super) fn is_bound(expr: &Pair) -> bool {
-    let mut run = expr.clone().into_inner();
-    bound_names(&next(&mut run)).is_some() && run.next().is_some_and(|pair| is_membership(&pair))
+    let mut flat = expr.clone().into_inner();
+    bound_names(&next(&mut flat)).is_some() && flat.next().is_some_and(|pair| is_membership(&pair))
 }
 
 fn is_membership(pair: &Pair) -> bool {

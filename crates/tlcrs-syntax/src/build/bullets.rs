@@ -1,17 +1,10 @@
 //! Bulleted lists: an item runs up to the first token at or left of its bullet's column.
 
-use super::Builder;
-use super::precedence::Run;
+use super::{Builder, FlatExpr, OpenItem};
 use crate::ast::{Expr, ExprKind, Junction, JunctionKind};
 use crate::grammar::{Pair, Result, Rule};
 use crate::operators::canonical;
 use crate::{LineIndex, Span, SyntaxError};
-
-#[derive(Clone, Copy)]
-pub(super) struct Fence {
-    bullet: Span,
-    column: u32,
-}
 
 pub(super) fn junction_kind(name: &str) -> Option<JunctionKind> {
     match name {
@@ -23,26 +16,26 @@ pub(super) fn junction_kind(name: &str) -> Option<JunctionKind> {
 
 impl<'t> Builder<'t> {
     /// The list that starts with `bullet`.
-    pub(super) fn bulleted_list(&mut self, bullet: &Pair<'t>, run: &mut Run<'t>) -> Result<Expr> {
+    pub(super) fn bulleted_list(&mut self, bullet: &Pair<'t>, flat: &mut FlatExpr<'t>) -> Result<Expr> {
         let name = canonical(bullet.as_str());
         let kind = junction_kind(name).expect("a bullet is a junction");
         let first = self.span(bullet);
         let column = self.column(first.start);
-        let outer = self.fence;
+        let outer = self.open_item;
         let mut list = Junction { kind, bulleted: true, items: Vec::new(), symbols: Vec::new() };
         let mut span = first;
         let mut next_bullet = Some(first);
         while let Some(bullet) = next_bullet {
-            self.fence = Some(Fence { bullet, column });
-            let item = self.climb(run, None)?;
+            self.open_item = Some(OpenItem { bullet, column });
+            let item = self.climb(flat, None)?;
             span = span.to(item.span);
             list.symbols.push(bullet);
             list.items.push(item);
-            next_bullet = run
+            next_bullet = flat
                 .next_if(|pair| is_bullet(pair, name) && self.column(self.span(pair).start) == column)
                 .map(|pair| self.span(&pair));
         }
-        self.fence = outer;
+        self.open_item = outer;
         Ok(Expr { kind: ExprKind::Junction(list), span })
     }
 
@@ -51,32 +44,32 @@ impl<'t> Builder<'t> {
     }
 
     fn is_inside(&mut self, offset: u32) -> bool {
-        self.fence.is_none_or(|fence| self.column(offset) > fence.column)
+        self.open_item.is_none_or(|open_item| self.column(offset) > open_item.column)
     }
 
     /// Whether `pair` starts right of the current bullet.
     pub(super) fn continues_item(&mut self, pair: &Pair) -> bool {
-        self.fence.is_none() || self.is_inside(self.span(pair).start)
+        self.open_item.is_none() || self.is_inside(self.span(pair).start)
     }
 
     /// Refuses a token that the current item needs, but whose column ends the item.
     pub(super) fn require_inside(&mut self, offset: u32) -> Result<()> {
-        let Some(fence) = self.fence.filter(|_| !self.is_inside(offset)) else {
+        let Some(open_item) = self.open_item.filter(|_| !self.is_inside(offset)) else {
             return Ok(());
         };
         let text = self.source.text;
         let token = self.source.token_at(offset);
-        let line = LineIndex::new(text).position(text, fence.bullet.start).line;
+        let line = LineIndex::new(text).position(text, open_item.bullet.start).line;
         let message = format!(
             "`{}` is not to the right of the bullet on line {line}, whose item is unfinished",
             &text[token.range()]
         );
-        let tabs = if text[fence.bullet.start as usize..offset as usize].contains('\t') {
+        let tabs = if text[open_item.bullet.start as usize..offset as usize].contains('\t') {
             "; a tab counts up to the next multiple of 8"
         } else {
             ""
         };
-        let hint = format!("indent it beyond column {}{tabs}", fence.column);
+        let hint = format!("indent it beyond column {}{tabs}", open_item.column);
         Err(SyntaxError::new(token, message).with_hint(hint))
     }
 

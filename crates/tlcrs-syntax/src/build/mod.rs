@@ -1,4 +1,4 @@
-//! From the grammar's pairs to the tree of a module. The pairs hold no marked fault by now, so the
+//! From the grammar's pairs to the tree of a module. The grammar has found no error by now, so the
 //! errors here are those that a PEG cannot see: bullets, precedence, bounds and proof levels.
 
 mod atoms;
@@ -13,15 +13,25 @@ mod units;
 pub(crate) use literals::{unescape, vocabulary};
 
 use crate::ast::Ident;
-use crate::grammar::{Pair, Result, Source, too_deep};
+use crate::grammar::{Pair, Pairs, Result, Source, too_deep};
 use crate::lines::ColumnCursor;
 use crate::{MAX_NESTING, Span};
+
+/// The operands and operators of an expression that are yet to be read, as the grammar lists them.
+type FlatExpr<'t> = std::iter::Peekable<Pairs<'t>>;
+
+/// An item of a bulleted list that is being read. A token at or left of its bullet's column ends it.
+#[derive(Clone, Copy)]
+struct OpenItem {
+    bullet: Span,
+    column: u32,
+}
 
 pub(crate) struct Builder<'t> {
     source: Source<'t>,
     columns: ColumnCursor,
-    /// The bullet of the innermost list item that is being read.
-    fence: Option<bullets::Fence>,
+    /// The innermost list item that is being read.
+    open_item: Option<OpenItem>,
     /// How many nodes lie above the one being built.
     depth: usize,
     /// The depth of the lowest node so far under the one being built.
@@ -30,7 +40,7 @@ pub(crate) struct Builder<'t> {
 
 impl<'t> Builder<'t> {
     pub fn new(source: Source<'t>) -> Self {
-        Self { source, columns: ColumnCursor::default(), fence: None, depth: 0, deepest: 0 }
+        Self { source, columns: ColumnCursor::default(), open_item: None, depth: 0, deepest: 0 }
     }
 
     fn span(&self, pair: &Pair) -> Span {

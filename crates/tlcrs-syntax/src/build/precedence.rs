@@ -1,22 +1,17 @@
-//! Precedence climbing over the flat run of an expression.
+//! Precedence climbing over an expression's flat list of operands and operators.
 
-use std::iter::Peekable;
-
-use super::Builder;
 use super::bullets::junction_kind;
+use super::{Builder, FlatExpr};
 use crate::ast::{Call, Expr, ExprKind, Ident, Junction};
-use crate::grammar::{Pair, Pairs, Result, Rule, next};
-use crate::operators::{Operator, Winner, canonical};
+use crate::grammar::{Pair, Result, Rule, next};
+use crate::operators::{Grouping, Operator, canonical};
 use crate::{Span, SyntaxError};
-
-/// What is left of an expression's operands and operators.
-pub(super) type Run<'t> = Peekable<Pairs<'t>>;
 
 impl<'t> Builder<'t> {
     /// A whole expression, or an operator that is passed as an argument.
     pub fn expression(&mut self, pair: Pair<'t>) -> Result<Expr> {
         if pair.as_rule() == Rule::expr {
-            return self.whole_run(pair.into_inner().peekable());
+            return self.whole_expression(pair.into_inner().peekable());
         }
         let (name, span) = (self.ident(&pair), self.span(&pair));
         Ok(Expr { kind: ExprKind::Name(Call { name, args: Vec::new(), span }), span })
@@ -26,9 +21,9 @@ impl<'t> Builder<'t> {
         pairs.map(|pair| self.expression(pair)).collect()
     }
 
-    pub(super) fn whole_run(&mut self, mut run: Run<'t>) -> Result<Expr> {
-        let expr = self.climb(&mut run, None)?;
-        let Some(left_over) = run.next() else {
+    pub(super) fn whole_expression(&mut self, mut flat: FlatExpr<'t>) -> Result<Expr> {
+        let expr = self.climb(&mut flat, None)?;
+        let Some(left_over) = flat.next() else {
             return Ok(expr);
         };
         let start = self.span(&left_over).start;
@@ -38,23 +33,23 @@ impl<'t> Builder<'t> {
     }
 
     /// The longest expression that can be the right operand of `left`.
-    pub(super) fn climb(&mut self, run: &mut Run<'t>, left: Option<&Operator>) -> Result<Expr> {
-        let first = next(run);
+    pub(super) fn climb(&mut self, flat: &mut FlatExpr<'t>, left: Option<&Operator>) -> Result<Expr> {
+        let first = next(flat);
         let at = self.span(&first);
         self.nested(at, |this| {
             this.require_inside(at.start)?;
-            let mut expr = this.operand(first, run, left)?;
-            while let Some(pair) = this.next_continuation(run, left)? {
+            let mut expr = this.operand(first, flat, left)?;
+            while let Some(pair) = this.next_continuation(flat, left)? {
                 this.deepen(this.span(&pair))?;
-                expr = this.continued(expr, pair, run)?;
+                expr = this.continued(expr, pair, flat)?;
             }
             Ok(expr)
         })
     }
 
     /// Takes the next operator if it binds tighter than `left`.
-    fn next_continuation(&mut self, run: &mut Run<'t>, left: Option<&Operator>) -> Result<Option<Pair<'t>>> {
-        let Some(pair) = run.peek().filter(|pair| self.continues_item(pair)) else {
+    fn next_continuation(&mut self, flat: &mut FlatExpr<'t>, left: Option<&Operator>) -> Result<Option<Pair<'t>>> {
+        let Some(pair) = flat.peek().filter(|pair| self.continues_item(pair)) else {
             return Ok(None);
         };
         match (pair.as_rule(), left) {
@@ -63,19 +58,19 @@ impl<'t> Builder<'t> {
             (Rule::infix | Rule::postfix, Some(left)) => {
                 let right = self.operator(pair);
                 match left.against(&right) {
-                    Winner::Left => Ok(None),
-                    Winner::Right => Ok(run.next()),
-                    Winner::Neither => Err(self.conflict(left, &right)),
+                    Grouping::Left => Ok(None),
+                    Grouping::Right => Ok(flat.next()),
+                    Grouping::Neither => Err(self.conflict(left, &right)),
                 }
             }
-            _ => Ok(run.next()),
+            _ => Ok(flat.next()),
         }
     }
 
-    fn continued(&mut self, operand: Expr, pair: Pair<'t>, run: &mut Run<'t>) -> Result<Expr> {
+    fn continued(&mut self, operand: Expr, pair: Pair<'t>, flat: &mut FlatExpr<'t>) -> Result<Expr> {
         let span = operand.span.to(self.span(&pair));
         let kind = match pair.as_rule() {
-            Rule::infix => return self.chain(operand, pair, run),
+            Rule::infix => return self.chain(operand, pair, flat),
             Rule::postfix => ExprKind::Postfix(Box::new(operand), self.ident(&pair)),
             Rule::field => ExprKind::Field(Box::new(operand), self.ident(&pair)),
             _ => ExprKind::Apply(Box::new(operand), self.bracketed(pair)?),
@@ -85,47 +80,47 @@ impl<'t> Builder<'t> {
 
     /// `first op a op b …`. An operator that does not chain conflicts with itself before it can
     /// come round again.
-    fn chain(&mut self, first: Expr, pair: Pair<'t>, run: &mut Run<'t>) -> Result<Expr> {
+    fn chain(&mut self, first: Expr, pair: Pair<'t>, flat: &mut FlatExpr<'t>) -> Result<Expr> {
         let name = canonical(pair.as_str());
         let mut span = first.span;
         let mut rest = Vec::with_capacity(1);
         let mut symbol = Some(pair);
         while let Some(pair) = symbol {
             let operator = self.operator(&pair);
-            let operand = self.climb(run, Some(&operator))?;
+            let operand = self.climb(flat, Some(&operator))?;
             span = span.to(operand.span);
             rest.push((self.ident(&pair), operand));
-            symbol = run.next_if(|pair| {
+            symbol = flat.next_if(|pair| {
                 pair.as_rule() == Rule::infix && canonical(pair.as_str()) == name && self.continues_item(pair)
             });
         }
         Ok(Expr { kind: chain_kind(name, first, rest), span })
     }
 
-    fn operand(&mut self, pair: Pair<'t>, run: &mut Run<'t>, left: Option<&Operator>) -> Result<Expr> {
+    fn operand(&mut self, pair: Pair<'t>, flat: &mut FlatExpr<'t>, left: Option<&Operator>) -> Result<Expr> {
         match pair.as_rule() {
-            Rule::bullet | Rule::prefix if run.peek().is_some_and(is_argument_list) => {
-                let arguments = next(run);
+            Rule::bullet | Rule::prefix if flat.peek().is_some_and(is_argument_list) => {
+                let arguments = next(flat);
                 let (name, span) = (self.ident(&pair), self.span(&pair).to(self.span(&arguments)));
                 let call = Call { name, args: self.bracketed(arguments)?, span };
                 Ok(Expr { kind: ExprKind::Name(call), span })
             }
-            Rule::bullet => self.bulleted_list(&pair, run),
+            Rule::bullet => self.bulleted_list(&pair, flat),
             Rule::prefix => {
                 let name = self.prefix_name(&pair);
-                let operand = self.climb(run, Some(&Operator::new(&name.text, name.span)))?;
+                let operand = self.climb(flat, Some(&Operator::new(&name.text, name.span)))?;
                 let span = name.span.to(operand.span);
                 Ok(Expr { kind: ExprKind::Prefix(name, Box::new(operand)), span })
             }
-            Rule::case_head => self.case(pair, run),
-            Rule::quantifier_head | Rule::choose_head => self.binder(pair, run),
-            Rule::if_head => self.conditional(pair, run),
-            Rule::let_head => self.let_in(pair, run),
-            Rule::lambda_head => self.lambda(pair, run),
+            Rule::case_head => self.case(pair, flat),
+            Rule::quantifier_head | Rule::choose_head => self.binder(pair, flat),
+            Rule::if_head => self.conditional(pair, flat),
+            Rule::let_head => self.let_in(pair, flat),
+            Rule::lambda_head => self.lambda(pair, flat),
             _ => {
                 let atom = self.atom(pair)?;
-                match run.next_if(|pair| pair.as_rule() == Rule::label_mark) {
-                    Some(_) => self.labelled(atom, run, left),
+                match flat.next_if(|pair| pair.as_rule() == Rule::label_mark) {
+                    Some(_) => self.labelled(atom, flat, left),
                     None => Ok(atom),
                 }
             }
@@ -133,7 +128,7 @@ impl<'t> Builder<'t> {
     }
 
     /// A label takes all that follows it, which must not regroup the operators around it.
-    fn labelled(&mut self, label: Expr, run: &mut Run<'t>, left: Option<&Operator>) -> Result<Expr> {
+    fn labelled(&mut self, label: Expr, flat: &mut FlatExpr<'t>, left: Option<&Operator>) -> Result<Expr> {
         let ExprKind::Name(Call { name, args, .. }) = label.kind else {
             return Err(bad_label(label.span));
         };
@@ -142,9 +137,9 @@ impl<'t> Builder<'t> {
             _ => Err(bad_label(arg.span)),
         });
         let params = params.collect::<Result<_>>()?;
-        let body = self.climb(run, None)?;
+        let body = self.climb(flat, None)?;
         if let (Some(left), Some(inner)) = (left, outermost_operator(&body))
-            && left.against(&Operator::new(inner, body.span)) != Winner::Right
+            && left.against(&Operator::new(inner, body.span)) != Grouping::Right
         {
             let message = format!("this label changes how `{}` and `{inner}` group", left.name);
             let hint = "put the label and its expression in parentheses";

@@ -1,4 +1,5 @@
-//! Puts the first fault that the grammar marked into words.
+//! Syntax errors. The grammars accept any text: where something is missing they match an empty rule
+//! such as `no_then`. This file turns the first such match into a message.
 
 use std::char::REPLACEMENT_CHARACTER;
 

@@ -1,94 +1,29 @@
-//! The pest grammars, and the one place that runs them.
+//! Runs the grammars on a text.
 
 mod diagnose;
+mod source;
 
 use pest::Parser;
 use pest::error::InputLocation;
 
-use crate::ast::Ident;
-use crate::{FileId, MAX_NESTING, MAX_SOURCE_BYTES, Span, SyntaxError, operators};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "grammar/tokens.pest"]
-#[grammar = "grammar/module.pest"]
-#[grammar = "grammar/config.pest"]
-struct Grammar;
-
-pub(crate) type Pair<'t> = pest::iterators::Pair<'t, Rule>;
-pub(crate) type Pairs<'t> = pest::iterators::Pairs<'t, Rule>;
-pub(crate) type Result<T> = std::result::Result<T, SyntaxError>;
+use crate::{MAX_NESTING, Span};
+use source::Grammar;
+pub(crate) use source::{Pair, Pairs, Result, Rule, Source, next, next_if, too_deep};
 
 /// Room for [`MAX_NESTING`] levels. Deeper text is refused once it has filled this.
 const STACK_BYTES: usize = if cfg!(debug_assertions) { 128 } else { 32 } << 20;
 
-/// A text, and the part of it that is being parsed.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'t> {
-    pub text: &'t str,
-    pub file: FileId,
-    start: usize,
-}
-
-impl<'t> Source<'t> {
-    pub fn new(text: &'t str, file: FileId) -> Result<Self> {
-        if text.len() > MAX_SOURCE_BYTES {
-            let limit = MAX_SOURCE_BYTES >> 20;
-            let message = format!("this file is larger than the limit of {limit} MiB");
-            return Err(SyntaxError::new(Span::new(file, 0, 0), message));
-        }
-        Ok(Self { text, file, start: 0 })
-    }
-
-    /// The same text, parsed from `start` and no further than `end`.
-    pub fn part(self, start: usize, end: usize) -> Self {
-        Self { text: &self.text[..end], start, ..self }
-    }
-
-    /// Matches the entry rule, and gives `build` its pairs if the text has no fault.
-    pub fn parse<T>(self, rule: Rule, build: impl FnOnce(Pair<'t>) -> Result<T>) -> Result<T> {
-        // A text too short to nest too deeply is spared the cost of a stack of its own.
-        let spare_enough = if self.text.len() < MAX_NESTING { STACK_BYTES } else { usize::MAX };
-        stacker::maybe_grow(spare_enough, STACK_BYTES, || {
-            // The entry rules match any text, so pest fails only when it runs out of stack.
-            let mut pairs = Grammar::parse(rule, &self.text[self.start..]).map_err(|error| {
-                let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-                too_deep(Span::new(self.file, self.start + at, self.start + at))
-            })?;
-            diagnose::first_fault(self, pairs.clone())?;
-            build(next(&mut pairs))
-        })
-    }
-
-    pub fn span(self, pair: &Pair) -> Span {
-        let span = pair.as_span();
-        Span::new(self.file, self.start + span.start(), self.start + span.end())
-    }
-
-    /// A name or an operator, in its canonical spelling.
-    pub fn ident(self, pair: &Pair) -> Ident {
-        Ident { text: operators::canonical(pair.as_str()).to_owned(), span: self.span(pair) }
-    }
-
-    /// The token that starts at `offset`; an empty span at the end of the text.
-    pub fn token_at(self, offset: u32) -> Span {
-        let start = offset as usize;
-        let token = Grammar::parse(Rule::token, &self.text[start..]);
-        let quote = usize::from(start < self.text.len());
-        Span::new(self.file, start, start + token.map_or(quote, |token| token.as_str().len()))
-    }
-}
-
-/// The next pair, where the grammar promises one.
-pub(crate) fn next<'t>(pairs: &mut impl Iterator<Item = Pair<'t>>) -> Pair<'t> {
-    pairs.next().expect("the grammar puts a pair here")
-}
-
-/// The next pair, if it is a `rule`.
-pub(crate) fn next_if<'t>(pairs: &mut Pairs<'t>, rule: Rule) -> Option<Pair<'t>> {
-    if pairs.peek()?.as_rule() == rule { pairs.next() } else { None }
-}
-
-pub(crate) fn too_deep(span: Span) -> SyntaxError {
-    SyntaxError::new(span, format!("this is nested deeper than the limit of {MAX_NESTING} levels"))
-        .with_hint("give the inner parts definitions of their own")
+/// Matches the entry rule, and gives `build` its pairs if the text has no fault.
+pub(crate) fn parse<'t, T>(source: Source<'t>, rule: Rule, build: impl FnOnce(Pair<'t>) -> Result<T>) -> Result<T> {
+    // A text too short to nest too deeply needs no new stack, which is slow to allocate.
+    let stack_needed = if source.text.len() < MAX_NESTING { STACK_BYTES } else { usize::MAX };
+    stacker::maybe_grow(stack_needed, STACK_BYTES, || {
+        // The entry rules match any text, so pest fails only when it runs out of stack.
+        let mut pairs = Grammar::parse(rule, &source.text[source.start..]).map_err(|error| {
+            let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+            too_deep(Span::new(source.file, source.start + at, source.start + at))
+        })?;
+        diagnose::first_fault(source, pairs.clone())?;
+        build(next(&mut pairs))
+    })
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::console::Console;
+use super::flags::{self, BAD_USAGE};
 use super::outputs::{self, Kind};
-use super::{BAD_USAGE, flags};
 use tlcrs_check::Failure;
 use tlcrs_check::batch::{Batch, Shard};
 use tlcrs_report::junit;

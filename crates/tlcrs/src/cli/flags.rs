@@ -9,6 +9,9 @@ use clap::Args;
 
 use tlcrs_check::{Options, Spec};
 
+/// TLC's exit code for a bad command line.
+pub const BAD_USAGE: u8 = 1;
+
 /// A report's file. A forgotten name must not make the source that follows it the report.
 pub fn destination(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);

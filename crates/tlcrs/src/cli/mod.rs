@@ -39,6 +39,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use console::Console;
 pub use exhaustion::{has_limited_addresses, out_of_memory};
+use flags::BAD_USAGE;
 #[cfg(not(feature = "cluster"))]
 use no_cluster as cluster;
 use tlcrs_report::text::Output;
@@ -85,9 +86,6 @@ enum Command {
         shell: clap_complete::Shell,
     },
 }
-
-/// TLC's exit code for a bad command line.
-const BAD_USAGE: u8 = 1;
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {

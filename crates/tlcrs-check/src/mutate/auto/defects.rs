@@ -4,8 +4,7 @@ use tlcrs_syntax::Span;
 use tlcrs_syntax::ast::{Definition, Expr, ExprKind, Ident, Junction, JunctionKind, Quantifier, Subscripted};
 
 use super::rewrite::{self, Pieces, partner};
-use super::scope::Scope;
-use super::sense::Sense;
+use super::scope::{Scope, Sense};
 use super::strings::Strings;
 use crate::mutate::tree;
 

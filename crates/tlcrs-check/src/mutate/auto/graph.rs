@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 
 use tlcrs_model::Model;
 
-use super::Effect;
 use crate::mutate::trial::restricted;
 use crate::run::{self, Graph, Hooks};
 use crate::{Action, Options, State};
@@ -55,4 +54,15 @@ impl Graph for Edges {
             self.0.insert((from, to));
         }
     }
+}
+
+/// How a survivor differs from the unchanged spec.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It has an initial state or a step that the spec has not.
+    Adds,
+    /// Its graph is the same, and its fairness is not.
+    Fairness,
+    Removes,
+    Nothing,
 }

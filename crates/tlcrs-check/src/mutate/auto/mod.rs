@@ -10,6 +10,7 @@ mod sense;
 mod strings;
 
 pub use draft::Defect;
+pub use graph::Effect;
 pub use power::Power;
 
 use super::pairs::{control_problem, describe};
@@ -61,17 +62,6 @@ pub enum Fate {
     Survived(Effect),
     Broken,
     Undecided,
-}
-
-/// How a survivor differs from the unchanged spec.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// It has an initial state or a step that the spec has not.
-    Adds,
-    /// Its graph is the same, and its fairness is not.
-    Fairness,
-    Removes,
-    Nothing,
 }
 
 /// Runs the batch's share of the mutants, or of a sample of `most`.

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tlcrs_model::{Builtin, Closing, DefId, Expr, ExprKind, Level, Levels, Model, Origin, Span};
 
-use super::sense::Sense;
 use crate::reach::reach;
 
 /// Definitions are known by the spans of their names. What is known of a name serves only to
@@ -91,4 +90,16 @@ fn has_steps(model: &Model, id: DefId) -> bool {
         !found && !is_fairness(expr)
     });
     found
+}
+
+/// What a definition says.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sense {
+    Value,
+    /// Part of the initial predicate that mentions a variable.
+    Initial,
+    Action,
+    Fairness,
+    /// A temporal formula with `[][Next]_v` in it.
+    Behaviour,
 }

@@ -2,20 +2,8 @@
 
 use tlcrs_syntax::ast::{Expr, ExprKind, Ident, SelectorKind, Subscripted};
 
-use super::scope::Scope;
+use super::scope::{Scope, Sense};
 use crate::mutate::tree;
-
-/// What a definition says.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sense {
-    Value,
-    /// Part of the initial predicate that mentions a variable.
-    Initial,
-    Action,
-    Fairness,
-    /// A temporal formula with `[][Next]_v` in it.
-    Behaviour,
-}
 
 impl Scope {
     pub(super) fn variable<'e>(&self, expr: &'e Expr) -> Option<&'e str> {

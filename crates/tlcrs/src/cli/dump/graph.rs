@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Output;
+use super::LogFile;
 use tlcrs_check::run::Graph;
 use tlcrs_check::{Action, Failure, State};
 use tlcrs_report::text;
@@ -36,7 +36,7 @@ impl Dot {
 }
 
 pub struct GraphFile {
-    out: Output,
+    out: LogFile,
     dot: Option<Dot>,
     states: u64,
     /// The level of the latest state, and the states that are on it.
@@ -57,7 +57,7 @@ impl GraphFile {
     }
 
     pub fn create(path: &Path, dot: Option<Dot>) -> Result<Self, Failure> {
-        let mut out = Output::create(&Self::name(path, dot))?;
+        let mut out = LogFile::create(&Self::name(path, dot))?;
         if let Some(dot) = dot {
             out.write("strict digraph DiskGraph {\nnode [shape=box,style=rounded]\n");
             if dot.colours {

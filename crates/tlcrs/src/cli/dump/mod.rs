@@ -1,14 +1,14 @@
 //! The files that a check writes when asked to.
 
 mod graph;
+mod log_file;
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::outputs::{self, Claim, Kind, unwritable};
+use super::outputs::{self, Claim, Kind};
 pub use graph::GraphFile;
+use log_file::LogFile;
 use tlcrs_check::run::lock;
 use tlcrs_check::{Failure, Trace};
 use tlcrs_report::counterexample;
@@ -70,7 +70,7 @@ impl Args {
 
 /// The files that are written to while the spec runs.
 pub struct Files<'a> {
-    printed: Option<Mutex<Output>>,
+    printed: Option<Mutex<LogFile>>,
     /// The beginning of the name of each simulated behaviour's file.
     behaviours: Option<&'a Path>,
     failure: Mutex<Option<Failure>>,
@@ -78,7 +78,7 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn create(args: &Args, behaviours: Option<&'a Path>) -> Result<Self, Failure> {
-        let printed = args.user_file.as_deref().map(Output::create).transpose()?;
+        let printed = args.user_file.as_deref().map(LogFile::create).transpose()?;
         Ok(Self { printed: printed.map(Mutex::new), behaviours, failure: Mutex::new(None) })
     }
 
@@ -113,30 +113,5 @@ impl<'a> Files<'a> {
             lock(printed).finish()?;
         }
         lock(&self.failure).take().map_or(Ok(()), Err)
-    }
-}
-
-/// A file that keeps its first error for [`Output::finish`], since the search that feeds it cannot
-/// take one.
-struct Output {
-    path: PathBuf,
-    file: BufWriter<File>,
-    result: io::Result<()>,
-}
-
-impl Output {
-    fn create(path: &Path) -> Result<Self, Failure> {
-        Ok(Self { path: path.to_owned(), file: BufWriter::new(outputs::create(path)?), result: Ok(()) })
-    }
-
-    fn write(&mut self, text: &str) {
-        if self.result.is_ok() {
-            self.result = self.file.write_all(text.as_bytes());
-        }
-    }
-
-    fn finish(&mut self) -> Result<(), Failure> {
-        let result = std::mem::replace(&mut self.result, Ok(()));
-        result.and_then(|()| self.file.flush()).map_err(|error| unwritable(&self.path, &error))
     }
 }

@@ -1,0 +1,13 @@
+//! Additions to a config that come from the caller, such as `-c N=3` and `-inv`.
+
+/// What a caller adds to a config.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// Names with the constant expressions that replace them, over what the config says. An
+    /// undefined identifier in such an expression is a model value.
+    pub constants: Vec<(String, String)>,
+    /// Expressions to check as invariants. Each is named by its text.
+    pub invariants: Vec<String>,
+    /// Postconditions: expressions, or `Module!Name` for a definition of any module.
+    pub postconditions: Vec<String>,
+}
