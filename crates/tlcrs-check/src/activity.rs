@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use tlcrs_eval::{Checker, Subject, Usage};
 use tlcrs_model::{Body, Def, Model, Span};
 
-use crate::{Counts, Location};
+use crate::{Counts, Location, pluscal};
 
 #[derive(Clone, Debug, Default)]
 pub struct Activity {
@@ -23,6 +23,8 @@ pub struct Row {
     pub definition: Location,
     /// Its text, if that is only a part of the definition.
     pub part: Option<Location>,
+    /// The PlusCal label whose step it is.
+    pub step: Option<pluscal::Label>,
     pub usage: Usage,
 }
 
@@ -77,16 +79,21 @@ impl Row {
         Self {
             definition: locate(definition.map_or(span, |def| def.span)),
             part: holder.filter(|def| body(def) != Some(span)).map(|_| locate(span)),
+            step: pluscal::label_at(&model.sources, span),
             name,
             usage,
         }
     }
 
-    /// Its name, with its line if it is one of several parts.
+    /// Its name, with its line if it is one of several parts or the step of a PlusCal label.
     pub fn label(&self) -> String {
-        match &self.part {
-            Some(part) => format!("{} (line {})", self.name, part.start().0),
-            None => self.name.clone(),
+        match (&self.step, &self.part) {
+            (Some(step), part) => {
+                let line = part.as_ref().map_or(&step.location, Location::origin).start().0;
+                format!("{} ({}, line {line})", step.name, step.owner)
+            }
+            (None, Some(part)) => format!("{} (line {})", self.name, part.start().0),
+            (None, None) => self.name.clone(),
         }
     }
 }

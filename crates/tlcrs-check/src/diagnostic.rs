@@ -33,6 +33,9 @@ pub struct Call {
     pub name: String,
     /// Where it is called.
     pub location: Location,
+    /// Whether only a PlusCal translation has it, as with the call of a label's action.
+    #[doc(hidden)]
+    pub is_generated: bool,
 }
 
 impl Diagnostic {
@@ -71,9 +74,14 @@ impl Diagnostic {
 
     #[doc(hidden)]
     pub fn from_eval(error: &EvalError, sources: &SourceMap) -> Self {
-        let call =
-            |call: &tlcrs_eval::Call| Call { name: call.name.clone(), location: Location::new(sources, call.span) };
+        let call = |call: &tlcrs_eval::Call| Call {
+            name: call.name.clone(),
+            location: Location::new(sources, call.span),
+            is_generated: crate::pluscal::is_generated(sources, call),
+        };
+        let mut inside_out = [error.span].into_iter().chain(error.calls.iter().rev().map(|call| call.span));
         Self {
+            related: inside_out.find_map(|span| crate::pluscal::statement_at(sources, span)),
             calls: error.calls.iter().map(call).collect(),
             hint: unassigned_hint(error),
             ..Self::new(&error.message, Some(Location::new(sources, error.span)))
@@ -123,6 +131,8 @@ struct Place {
     end: Position,
     source: Arc<str>,
     bytes: Range<usize>,
+    /// The part of a PlusCal algorithm that it comes from, if it is in the file's translation.
+    origin: Option<Location>,
 }
 
 impl Location {
@@ -131,7 +141,10 @@ impl Location {
         let text = sources.get(span.file);
         let found = sources.locate(span);
         let in_module = matches!(text.kind, SourceKind::Module | SourceKind::BuiltIn);
+        let in_file = text.pluscal.as_ref().filter(|module| !module.is_translated_in_memory());
+        let origin = in_file.and_then(|module| module.particular_origin(span));
         Self(Arc::new(Place {
+            origin: origin.map(|origin| Self::new(sources, origin)),
             file: text.path.clone(),
             module: in_module.then_some(found.module),
             start: found.start,
@@ -145,7 +158,15 @@ impl Location {
     fn in_file(file: &Path, source: &Arc<str>, lines: &LineIndex, span: Span) -> Self {
         let (start, end) = lines.bounds(source, span);
         let module = file.file_stem().map(|stem| stem.display().to_string());
-        Self(Arc::new(Place { file: file.to_owned(), module, start, end, source: source.clone(), bytes: span.range() }))
+        Self(Arc::new(Place {
+            file: file.to_owned(),
+            module,
+            start,
+            end,
+            source: source.clone(),
+            bytes: span.range(),
+            origin: None,
+        }))
     }
 
     /// The file, or a name for a text that is not one.
@@ -171,6 +192,12 @@ impl Location {
     /// The text itself.
     pub fn text(&self) -> &str {
         &self.0.source[self.bytes()]
+    }
+
+    /// The place to show a person: in a PlusCal algorithm, if this one is in its translation.
+    #[doc(hidden)]
+    pub fn origin(&self) -> &Self {
+        self.0.origin.as_ref().unwrap_or(self)
     }
 
     /// The whole file's text.

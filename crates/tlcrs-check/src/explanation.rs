@@ -37,7 +37,7 @@ impl Explanation {
         for point in &section.points {
             places.entry(point.span).or_default().push(point);
         }
-        let located = |(span, points): (Option<Span>, _)| (span.map(|span| self.locate(span)), points);
+        let located = |(span, points): (Option<Span>, _)| (span.map(|span| self.locate(span).origin().clone()), points);
         places.into_iter().map(located).collect()
     }
 

@@ -15,6 +15,7 @@ pub mod failure;
 pub mod mutate;
 mod options;
 pub mod outcome;
+pub mod pluscal;
 mod reach;
 pub mod run;
 mod spec;

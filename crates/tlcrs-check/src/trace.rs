@@ -1,6 +1,6 @@
 //! Counterexamples.
 
-use crate::{Location, Value};
+use crate::{Location, Value, pluscal};
 
 /// A behaviour of the spec. For an invariant, an action property or a deadlock, a search gives a
 /// shortest one.
@@ -22,6 +22,9 @@ pub struct State {
     /// The variables in TLC's order, or the fields of the config's ALIAS. A variable that the
     /// action failed to assign has no value.
     pub variables: Vec<(String, Option<Value>)>,
+    /// The same by process, in an explained trace of a PlusCal algorithm.
+    #[doc(hidden)]
+    pub pluscal: Option<pluscal::Snapshot>,
 }
 
 impl State {
@@ -55,6 +58,8 @@ pub struct Told {
     pub choices: Vec<(String, Value)>,
     /// Its text, with the head of its definition.
     pub source: Location,
+    /// Its process and its label, in an explained trace of a PlusCal algorithm.
+    pub step: Option<pluscal::Step>,
 }
 
 /// The endless part of a behaviour.

@@ -16,6 +16,8 @@ pub struct SourceMap {
     tokens: Vec<(Range<usize>, Span)>,
     /// Nested parts, each before those inside it. The first is the whole translation.
     regions: Vec<Region>,
+    /// The regions that are the actions of labels, in the order of [`Outline::labels`](crate::Outline::labels).
+    steps: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +53,17 @@ impl SourceMap {
         self.around(&generated).find_map(|region| region.statement.as_ref())
     }
 
+    /// The number of the label whose action holds a range.
+    pub(crate) fn step(&self, generated: Range<usize>) -> Option<usize> {
+        let after = self.steps.partition_point(|&step| self.regions[step].generated.start <= generated.start);
+        after.checked_sub(1).filter(|&last| generated.end <= self.regions[self.steps[last]].generated.end)
+    }
+
+    /// The algorithm's name, which is the origin of whatever has no other.
+    pub(crate) fn default_origin(&self) -> Span {
+        self.regions[0].source
+    }
+
     /// The conjuncts that a statement became: several for a call, and for one in a macro.
     pub fn generated(&self, statement: &Statement) -> impl Iterator<Item = Range<usize>> {
         let found = self.regions.iter().filter(move |region| region.statement.as_ref() == Some(statement));
@@ -79,6 +92,11 @@ impl SourceMap {
     ) -> usize {
         self.regions.push(Region { generated: at..at, source, statement, parent });
         self.regions.len() - 1
+    }
+
+    /// Makes the region that was opened last the action of the next label.
+    pub(crate) fn add_step(&mut self) {
+        self.steps.push(self.regions.len() - 1);
     }
 
     /// Ends a region, and returns the number of its parent.

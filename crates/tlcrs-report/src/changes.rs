@@ -27,7 +27,8 @@ pub fn between(before: &State, after: &State) -> Vec<Change> {
     changes
 }
 
-fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, out: &mut Vec<Change>) {
+/// Adds the changes to the variable, or the part of one, that `path` names.
+pub fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, out: &mut Vec<Change>) {
     let mut push = |edit| {
         let path = path.to_owned();
         out.push(Change { path, edit });

@@ -40,7 +40,7 @@ pub fn annotations(run: &CheckResult<'_>) -> Vec<String> {
 }
 
 fn command(run: &CheckResult<'_>, level: &str, location: Option<&Location>, title: &str, message: &str) -> String {
-    let location = location.filter(|location| location.file().is_file());
+    let location = location.map(Location::origin).filter(|location| location.file().is_file());
     let file = in_workspace(location.map_or(run.spec, Location::file));
     let mut properties = format!("file={}", property(&file.display().to_string().replace('\\', "/")));
     if let Some(location) = location {

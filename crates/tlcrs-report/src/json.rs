@@ -9,6 +9,7 @@ use crate::counterexample::to_json;
 use crate::result::unknown_variant;
 use tlcrs_check::activity::Row;
 use tlcrs_check::explanation::Explanation;
+use tlcrs_check::pluscal;
 use tlcrs_check::{
     Action, Cycle, Diagnostic, Limit, Location, Property, Status, Trace, Value, Verdict, Violation, ViolationKind,
 };
@@ -170,11 +171,20 @@ fn bindings(bindings: &[(String, Value)]) -> Json {
 }
 
 fn action(action: &Action) -> Json {
-    json!({
+    let mut fields = json!({
         "name": action.name,
         "arguments": bindings(&action.arguments),
         "location": location(&action.location),
-    })
+    });
+    if let Some(step) = &action.told.step {
+        fields["process"] = json!(step.process);
+        fields["label"] = label(&step.label);
+    }
+    fields
+}
+
+fn label(label: &pluscal::Label) -> Json {
+    json!({"name": label.name, "of": label.owner, "location": location(&label.location)})
 }
 
 fn change(Change { path, edit }: &Change) -> Json {
@@ -217,10 +227,14 @@ fn term(found: &Term) -> Json {
 }
 
 fn coverage(row: &Row) -> Json {
-    json!({
+    let mut fields = json!({
         "action": row.name,
         "location": location(row.part.as_ref().unwrap_or(&row.definition)),
         "generated": row.usage.generated,
         "distinct": row.usage.distinct,
-    })
+    });
+    if let Some(step) = &row.step {
+        fields["label"] = label(step);
+    }
+    fields
 }

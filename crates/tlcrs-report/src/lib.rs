@@ -12,6 +12,7 @@ pub mod itf;
 pub mod json;
 pub mod junit;
 pub mod mutation;
+mod pluscal;
 pub mod render;
 mod result;
 pub mod text;

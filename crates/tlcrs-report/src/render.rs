@@ -15,14 +15,19 @@ const LONGEST_LINE: usize = 2_000;
 pub fn error(error: &Diagnostic) -> String {
     let mut drawn = MietteDiagnostic::new(&error.message);
     let mut notes = Vec::new();
-    let shown = error.location.as_ref().filter(|it| fits(it));
+    let shown = error.location.as_ref().map(Location::origin).filter(|it| fits(it));
+    // Words about the very place, as for a failed `assert`, go on its one underline.
+    let (on_it, elsewhere) = match &error.related {
+        Some((related, label)) if shown == Some(related.origin()) => (Some(label.clone()), None),
+        other => (None, other.as_ref().map(|(related, label)| (related.origin(), label))),
+    };
     match shown {
         Some(location) => {
-            drawn = drawn.and_label(LabeledSpan::new_primary_with_span(None, location.bytes()));
+            drawn = drawn.and_label(LabeledSpan::new_primary_with_span(on_it, location.bytes()));
         }
         None => notes.extend(error.location.iter().map(|it| format!("at {}", place(it)))),
     }
-    if let Some((related, label)) = &error.related {
+    if let Some((related, label)) = elsewhere {
         match shown {
             Some(location) if location.file() == related.file() && fits(related) => {
                 drawn = drawn.and_label(LabeledSpan::at(related.bytes(), label));
@@ -67,7 +72,7 @@ impl fmt::Display for Drawing {
 /// The calls, innermost first.
 fn chain(calls: &[Call]) -> Vec<String> {
     let line = |call: &Call| format!("in {}, called at {}", call.name, place(&call.location));
-    let mut lines: Vec<String> = calls.iter().rev().map(line).collect();
+    let mut lines: Vec<String> = calls.iter().rev().filter(|call| !call.is_generated).map(line).collect();
     if lines.len() > 2 * CALLS_AT_EACH_END + 1 {
         let middle = CALLS_AT_EACH_END..lines.len() - CALLS_AT_EACH_END;
         let gap = format!("... {} more calls", middle.len());
@@ -76,8 +81,8 @@ fn chain(calls: &[Call]) -> Vec<String> {
     lines
 }
 
-/// `file:line:column`, which terminals and editors follow.
+/// `file:line:column`, which terminals and editors follow. For a PlusCal translation, it is in the algorithm.
 pub fn place(location: &Location) -> String {
-    let (line, column) = location.start();
+    let (line, column) = location.origin().start();
     format!("{}:{line}:{column}", location.file().display())
 }

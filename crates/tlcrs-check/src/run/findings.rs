@@ -8,6 +8,7 @@ use crate::activity::Activity;
 use crate::explanation::Explanation;
 use crate::failure::{Cause, Stage};
 use crate::outcome::Statistics;
+use crate::pluscal;
 use crate::{
     Counts, Diagnostic, Failure, Location, Outcome, Property, Status, Trace, Verdict, Violation, ViolationKind,
 };
@@ -99,8 +100,14 @@ impl<'a> Findings<'a> {
         *explained += 1;
         if *explained <= MOST_EXPLANATIONS || !matches!(question, Question::Fault(Fault::Violation(_))) {
             let states: Vec<&[u64]> = trace.iter().map(Vec::as_slice).collect();
-            self.explanation =
-                Explanation { sections: checker.explain(question, &states), sources: self.model.sources.clone() };
+            let mut sections = checker.explain(question, &states);
+            if let (Question::Deadlock, Some(first), Some(last)) = (question, states.first(), states.last())
+                && let Some(algorithm) = pluscal::Algorithm::find(self.model, &checker.state(first))
+                && let Some(state) = algorithm.snapshot(&checker.state(last))
+            {
+                pluscal::explain_deadlock(&algorithm, &state, states.len(), &mut sections);
+            }
+            self.explanation = Explanation { sections, sources: self.model.sources.clone() };
         }
     }
 

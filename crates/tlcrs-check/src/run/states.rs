@@ -5,6 +5,7 @@ use tlcrs_eval::{ActionLabel, Checker};
 use tlcrs_model::Model;
 
 use super::{Graph, Hooks};
+use crate::pluscal::Algorithm;
 use crate::trace::Told;
 use crate::{Action, Cycle, Location, State, Trace, Value};
 
@@ -20,21 +21,37 @@ pub(super) struct Reader<'a, 'c> {
     model: &'a Model,
     show_view: bool,
     explain: bool,
+    /// The PlusCal algorithm of the trace that is being explained.
+    algorithm: Option<&'a Algorithm<'a>>,
 }
 
 impl<'a, 'c> Reader<'a, 'c> {
     pub fn new(checker: &'a Checker<'c>, model: &'a Model, hooks: &Hooks<'_>) -> Self {
-        Self { checker, model, show_view: hooks.show_view, explain: hooks.explain }
+        Self { checker, model, show_view: hooks.show_view, explain: hooks.explain, algorithm: None }
     }
 
     /// A counterexample as the user asked to see it, unless it has no states.
     pub fn trace(&self, trace: &engine::Trace) -> Option<Trace> {
+        Reader { algorithm: self.find_algorithm(trace).as_ref(), ..*self }.counterexample(trace)
+    }
+
+    fn find_algorithm(&self, trace: &engine::Trace) -> Option<Algorithm<'a>> {
+        let initial = trace.states.first().filter(|_| self.explain)?;
+        Algorithm::find(self.model, &self.checker.state(initial))
+    }
+
+    fn counterexample(&self, trace: &engine::Trace) -> Option<Trace> {
         let stored: Vec<&[u64]> = trace.states.iter().map(Vec::as_slice).collect();
         let shown = |index| {
             let alias = self.checker.alias(&stored, &trace.steps, index);
             alias.unwrap_or_else(|| self.variables(stored[index]))
         };
-        (!stored.is_empty()).then(|| self.path(trace, shown))
+        let mut shown = (!stored.is_empty()).then(|| self.path(trace, shown))?;
+        // The fields of an ALIAS are shown as the user has chosen them.
+        if let Some(algorithm) = self.algorithm.filter(|_| self.model.config.alias.is_none()) {
+            shown.states.iter_mut().for_each(|state| state.pluscal = algorithm.snapshot(&state.variables));
+        }
+        Some(shown)
     }
 
     /// A behaviour with its states as they are.
@@ -45,10 +62,12 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     pub fn lasso(&self, lasso: &engine::Lasso) -> Option<Trace> {
         let states = &lasso.trace.states;
-        let mut trace = self.trace(&lasso.trace)?;
+        let algorithm = self.find_algorithm(&lasso.trace);
+        let reader = Reader { algorithm: algorithm.as_ref(), ..*self };
+        let mut trace = reader.counterexample(&lasso.trace)?;
         trace.cycle = Some(match lasso.back {
             None => Cycle::Stuttering,
-            Some((to, step)) => Cycle::Back { to, action: self.step(states, states.len() - 1, to, step) },
+            Some((to, step)) => Cycle::Back { to, action: reader.step(states, states.len() - 1, to, step) },
         });
         Some(trace)
     }
@@ -57,6 +76,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         let state = |index: usize| State {
             action: index.checked_sub(1).and_then(|from| self.step(&trace.states, from, index, trace.steps[from])),
             variables: variables(index),
+            pluscal: None,
         };
         Trace { states: (0..trace.states.len()).map(state).collect(), cycle: None }
     }
@@ -97,6 +117,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     fn named(&self, label: ActionLabel, inner: Option<(ActionLabel, Vec<(String, Value)>)>) -> Action {
         let (told, mut choices) = inner.unwrap_or_else(|| (label.clone(), Vec::new()));
+        let step = self.algorithm.and_then(|algorithm| algorithm.step(&told).or_else(|| algorithm.step(&label)));
         let mut words = Vec::new();
         for (name, value) in told.arguments {
             let text = value.to_string();
@@ -114,6 +135,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             told: Told {
                 call: if words.is_empty() { told.name } else { format!("{}({})", told.name, words.join(", ")) },
                 choices,
+                step,
                 source: Location::new(&self.model.sources, told.source),
             },
         }
@@ -147,7 +169,7 @@ impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
 
 impl engine::Observer for GraphReader<'_, '_, '_> {
     fn state(&mut self, fingerprint: Fingerprint, state: &[u64], level: u32) {
-        let read = || State { action: None, variables: self.reader.variables(state) };
+        let read = || State { action: None, variables: self.reader.variables(state), pluscal: None };
         self.graph.state(fingerprint.0, &read, level);
     }
 

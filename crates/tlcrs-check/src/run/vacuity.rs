@@ -5,7 +5,7 @@ use tlcrs_eval::{Checker, Fault};
 use tlcrs_model::{DefId, Model, Named};
 
 use crate::reach::reach;
-use crate::{Diagnostic, Location};
+use crate::{Diagnostic, Location, pluscal};
 
 /// The warnings on a search of every state. A `recovered` one has not seen them all itself.
 pub(super) fn warnings(
@@ -33,7 +33,7 @@ pub(super) fn warnings(
         warnings.push(at(None, message));
     }
     if !recovered {
-        let notices = checker.unexercised().into_iter();
+        let notices = checker.unexercised().into_iter().map(|notice| pluscal::never_enabled(&model.sources, notice));
         warnings.extend(notices.map(|notice| Diagnostic::from_notice(notice, &model.sources)));
     }
     if outcome.fair_behaviour_exists == Some(false) {

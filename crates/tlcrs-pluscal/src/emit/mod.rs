@@ -50,7 +50,7 @@ pub(crate) fn emit(
         let mut labels = Vec::new();
         for step in lowering.steps() {
             let mut label = outline_label(source, &step, action_name(&step, routine, shape));
-            out.open(step.label.name.span, None).put(&label.action).put(context.parameter(routine)).put(" == ");
+            out.open_step(step.label.name.span).put(&label.action).put(context.parameter(routine)).put(" == ");
             label.statements =
                 Action::new(&context, subscript.as_ref(), &mut out, findings).write(&lowering.commands(&step));
             out.close().end_paragraph();

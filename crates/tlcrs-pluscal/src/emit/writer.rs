@@ -81,6 +81,12 @@ impl Writer {
         self
     }
 
+    /// Starts the action of the next label.
+    pub fn open_step(&mut self, source: Span) -> &mut Self {
+        self.open(source, None).map.add_step();
+        self
+    }
+
     pub fn close(&mut self) -> &mut Self {
         let region = self.region.expect("a region is open");
         self.region = self.map.close(region, self.text.trim_end_matches('\n').len());

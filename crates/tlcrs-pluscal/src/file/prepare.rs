@@ -9,7 +9,7 @@ use tlcrs_syntax::{FileId, Span};
 use super::compare::Difference;
 use super::document::{Checksums, Document};
 use super::review::{Review, Status};
-use crate::{Diagnostic, Options, Outline, SourceMap};
+use crate::{Diagnostic, Label, Options, Outline, Routine, SourceMap, Statement};
 
 /// The names that every translation defines.
 const ALWAYS_DEFINED: [&str; 4] = ["vars", "Init", "Next", "Spec"];
@@ -145,6 +145,23 @@ impl Prepared {
     /// The algorithm's text that a span of the translation comes from.
     pub fn origin(&self, span: Span) -> Option<Span> {
         self.algorithm.as_ref()?.1.origin(span.range())
+    }
+
+    /// The same, unless it comes from the algorithm as a whole, as `Next` does.
+    pub fn particular_origin(&self, span: Span) -> Option<Span> {
+        let (_, map) = self.algorithm.as_ref()?;
+        self.origin(span).filter(|origin| *origin != map.default_origin())
+    }
+
+    /// The label whose action holds a span of the translation, with its routine.
+    pub fn label(&self, span: Span) -> Option<(&Routine, &Label)> {
+        let (outline, map) = self.algorithm.as_ref()?;
+        outline.labels().nth(map.step(span.range())?)
+    }
+
+    /// The innermost statement whose translation holds a span.
+    pub fn statement(&self, span: Span) -> Option<&Statement> {
+        self.algorithm.as_ref()?.1.statement(span.range())
     }
 
     /// Where a span of `text` is in `written`. What exists only in memory is at its origin.

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::{FAINT, Story, UNDERLINE};
+use crate::pluscal::stretches;
 use crate::render::place;
 use tlcrs_check::Location;
+use tlcrs_check::pluscal::Label;
 
 const MOST_UNDERLINED_LINES: usize = 6;
-const MOST_LISTED_LINES: usize = 30;
+pub const MOST_LISTED_LINES: usize = 30;
 
 /// A location's bytes, from the line before it if that one holds the head of its definition.
 pub fn with_header(location: &Location) -> Range<usize> {
@@ -57,6 +59,15 @@ impl Story {
     pub(super) fn listing(&mut self, location: &Location) {
         let mut lines = lines(location.source(), with_header(location));
         for line in lines.by_ref().take(MOST_LISTED_LINES) {
+            self.numbered(line.number, line.text.trim_end());
+        }
+        self.ellipsis(lines);
+    }
+
+    /// The first lines of the PlusCal step at a label.
+    pub(super) fn step_listing(&mut self, label: &Label, most: usize) {
+        let mut lines = stretches(label).into_iter().flat_map(|stretch| lines(label.location.source(), stretch));
+        for line in lines.by_ref().take(most) {
             self.numbered(line.number, line.text.trim_end());
         }
         self.ellipsis(lines);

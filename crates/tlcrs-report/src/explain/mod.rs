@@ -2,6 +2,7 @@
 
 mod clip;
 mod excerpt;
+mod processes;
 mod reasons;
 mod steps;
 
@@ -81,7 +82,7 @@ pub fn bindings(witnesses: &[(String, Value)]) -> String {
 /// When a part of a variable got its value, given the index of that state.
 pub fn origin(since: usize, trace: Option<&Trace>) -> String {
     match trace.and_then(|trace| trace.states[since].action.as_ref()) {
-        Some(action) => format!("set by {} in state {}", action.told.call, since + 1),
+        Some(action) => format!("set by {} in state {}", crate::pluscal::title(action), since + 1),
         None => format!("since state {}", since + 1),
     }
 }

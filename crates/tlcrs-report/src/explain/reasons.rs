@@ -2,7 +2,9 @@
 
 use tlcrs_eval::{Point, Section, Term, Topic};
 
+use super::excerpt::MOST_LISTED_LINES;
 use super::{CODE, FAINT, HEADING, Story, abridged, bindings, origin};
+use crate::pluscal;
 use crate::render::place;
 use tlcrs_check::explanation::{Explanation, Suspect};
 use tlcrs_check::{Location, Trace};
@@ -31,9 +33,12 @@ impl Story {
 
     fn suspect(&mut self, suspect: &Suspect<'_>) {
         let told = &suspect.action.told;
-        let title = format!("The step to state {}: {}", suspect.state + 1, told.call);
+        let title = format!("The step to state {}: {}", suspect.state + 1, pluscal::title(suspect.action));
         self.heading(&title, &place(&told.source));
-        self.listing(&told.source);
+        match &told.step {
+            Some(step) => self.step_listing(&step.label, MOST_LISTED_LINES),
+            None => self.listing(&told.source),
+        }
         if !suspect.terms.is_empty() {
             let terms = Vec::from_iter(suspect.terms.iter().map(|term| self.paint(CODE, term)));
             self.line(INDENT, &format!("It set {}", terms.join(", ")));

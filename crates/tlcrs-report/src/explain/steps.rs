@@ -1,14 +1,16 @@
 //! The trace: its first state, and then what each step changes.
 
 use super::{CODE, FAINT, NEW, OLD, Story, bindings, clipped};
-use crate::changes::{self, Change, Edit, NO_VALUE};
+use crate::changes::{Change, Edit, NO_VALUE};
 use crate::render::place;
-use crate::text;
+use crate::{pluscal, text};
 use tlcrs_check::{Action, Cycle, State, Trace, Value};
 
-const INDENT: usize = 4;
+pub const INDENT: usize = 4;
+/// So many lines of PlusCal are shown with each step.
+const MOST_STEP_LINES: usize = 10;
 
-fn wrapped(value: &Value) -> String {
+pub fn wrapped(value: &Value) -> String {
     text::wrapped(&clipped(value))
 }
 
@@ -39,52 +41,60 @@ impl Story {
                 self.step(&title, action, &states[states.len() - 1], &states[to]);
             }
         }
-    }
-
-    fn whole(&mut self, state: &State) {
-        let mut variables: Vec<_> = state.variables.iter().collect();
-        variables.sort_by_key(|(name, _)| name);
-        for (name, value) in variables {
-            let value = value.as_ref().map_or(NO_VALUE.to_owned(), wrapped);
-            self.beside(name, " = ", &value);
+        if let (Some(state), [_, _, ..]) = (states.last().and_then(|last| last.pluscal.as_ref()), &states[..]) {
+            self.heading(&format!("The processes in state {}", states.len()), "");
+            self.processes(state);
         }
     }
 
+    fn whole(&mut self, state: &State) {
+        let mut variables: Vec<_> = pluscal::globals(state).iter().collect();
+        variables.sort_by_key(|(name, _)| name);
+        for (name, value) in variables {
+            let value = value.as_ref().map_or(NO_VALUE.to_owned(), wrapped);
+            self.beside(INDENT, name, " = ", &value);
+        }
+        state.pluscal.iter().for_each(|state| self.processes(state));
+    }
+
     fn step(&mut self, title: &str, action: Option<&Action>, before: &State, after: &State) {
-        match action.map(|action| &action.told) {
-            Some(told) => {
-                self.heading(&format!("{title}: {}", told.call), &place(&told.source));
+        match action {
+            Some(action @ Action { told, .. }) => {
+                let source = told.step.as_ref().map_or(&told.source, |step| &step.label.location);
+                self.heading(&format!("{title}: {}", pluscal::title(action)), &place(source));
+                told.step.iter().for_each(|step| self.step_listing(&step.label, MOST_STEP_LINES));
                 if !told.choices.is_empty() {
                     self.line(INDENT, &self.paint(FAINT, format!("with {}", bindings(&told.choices))));
                 }
             }
             None => self.heading(title, ""),
         }
-        let changes = changes::between(before, after);
-        if changes.is_empty() {
+        let changes = pluscal::between(before, after);
+        if before.variables == after.variables {
             self.line(INDENT, &self.paint(FAINT, "nothing changes"));
         }
-        changes.iter().for_each(|change| self.change(change));
+        changes.globals.iter().for_each(|change| self.change(INDENT, change));
+        changes.processes.iter().for_each(|process| self.moved(process));
     }
 
-    fn change(&mut self, Change { path, edit }: &Change) {
+    pub(super) fn change(&mut self, indent: usize, Change { path, edit }: &Change) {
         let side = |value: &Option<Value>| value.as_ref().map_or(NO_VALUE.to_owned(), wrapped);
         match edit {
-            Edit::Added(items) => self.beside(path, " + ", &self.paint(NEW, wrapped(items))),
-            Edit::Removed(items) => self.beside(path, " - ", &self.paint(OLD, wrapped(items))),
+            Edit::Added(items) => self.beside(indent, path, " + ", &self.paint(NEW, wrapped(items))),
+            Edit::Removed(items) => self.beside(indent, path, " - ", &self.paint(OLD, wrapped(items))),
             Edit::Replaced(old, new) => {
                 let (old, new) = (side(old), side(new));
                 let gap = if old.contains('\n') || new.contains('\n') { "\n→\n" } else { " → " };
                 let both = [self.paint(OLD, old), self.paint(NEW, new)].join(gap);
-                self.beside(path, ": ", &both);
+                self.beside(indent, path, ": ", &both);
             }
         }
     }
 
     /// Adds a text after a name, with its later lines under its first.
-    fn beside(&mut self, name: &str, separator: &str, text: &str) {
-        let first = format!("{:INDENT$}{}{separator}", "", self.paint(CODE, name));
-        let rest = " ".repeat(INDENT + name.chars().count() + separator.len());
+    pub(super) fn beside(&mut self, indent: usize, name: &str, separator: &str, text: &str) {
+        let first = format!("{:indent$}{}{separator}", "", self.paint(CODE, name));
+        let rest = " ".repeat(indent + name.chars().count() + separator.len());
         self.hanging(&first, &rest, text);
     }
 }

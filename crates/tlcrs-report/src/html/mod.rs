@@ -5,9 +5,11 @@ mod check;
 mod graph;
 pub mod mutants;
 pub mod page;
+mod processes;
 mod reasons;
 mod survey;
 mod trace;
+mod values;
 
 pub use check::check;
 pub use survey::Survey;

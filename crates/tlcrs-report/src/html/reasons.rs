@@ -29,9 +29,15 @@ pub fn diagnostics(id: &str, title: &str, tone: Tone, diagnostics: &[Diagnostic]
     let body = html! {
         @for found in diagnostics {
             pre class=(tone.class()) { (found.message) }
-            @if let Some(location) = &found.location { (excerpt(location, tone)) }
+            @if let Some(location) = &found.location { (excerpt(location.origin(), tone)) }
+            @if let Some((related, label)) = &found.related {
+                p { (label) }
+                @if found.location.as_ref().map(Location::origin) != Some(related.origin()) {
+                    (excerpt(related.origin(), Tone::Unsure))
+                }
+            }
             @if let Some(hint) = &found.hint { p { "Hint: " (prose(hint)) } }
-            @for call in found.calls.iter().rev() {
+            @for call in found.calls.iter().rev().filter(|call| !call.is_generated) {
                 p.faint { "in " code { (call.name) } ", called at " (place(&call.location)) }
             }
         }

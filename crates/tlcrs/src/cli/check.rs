@@ -180,7 +180,7 @@ impl Args {
                 (false, true) => Form::Differences,
                 (false, false) => Form::Whole,
             },
-            tables: Tables::new(&self.tables),
+            tables: Tables::new(&self.tables, explains),
             demands: self.demands.clone(),
             reports: Reports::new(&self.reports, &self.spec()),
         };

@@ -8,7 +8,7 @@ use indicatif::{HumanBytes, HumanCount};
 use crate::cli::console::Console;
 use tlcrs_check::activity::{Activity, Row};
 use tlcrs_check::run::lock;
-use tlcrs_check::{Counts, Outcome};
+use tlcrs_check::{Counts, Location, Outcome};
 use tlcrs_report::text::Code;
 use tlcrs_report::text::figures::now;
 
@@ -28,6 +28,8 @@ pub struct Args {
 pub struct Tables {
     coverage: Option<Duration>,
     stats: bool,
+    /// Whether a person reads the coverage, which then has PlusCal's labels in place of actions.
+    names_labels: bool,
     /// When coverage was last printed.
     covered: Mutex<Duration>,
     /// The most memory that was seen in use.
@@ -35,10 +37,11 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(args: &Args) -> Self {
+    pub fn new(args: &Args, names_labels: bool) -> Self {
         Self {
             coverage: args.coverage.map(|minutes| Duration::from_secs(60) * minutes),
             stats: args.stats,
+            names_labels,
             covered: Mutex::default(),
             resident: Mutex::default(),
         }
@@ -53,7 +56,7 @@ impl Tables {
         let mut covered = lock(&self.covered);
         if self.coverage.is_some_and(|interval| !interval.is_zero() && elapsed - *covered >= interval) {
             *covered = elapsed;
-            coverage(console, &so_far());
+            coverage(console, &so_far(), self.names_labels);
         }
         if self.stats {
             self.peak_memory();
@@ -62,7 +65,7 @@ impl Tables {
 
     pub fn coverage(&self, console: &Console, activity: &Activity) {
         if self.coverage.is_some() {
-            coverage(console, activity);
+            coverage(console, activity, self.names_labels);
         }
     }
 
@@ -83,8 +86,17 @@ impl Tables {
     }
 }
 
-fn coverage(console: &Console, activity: &Activity) {
-    let counted = |row: &Row| format!("{}: {}:{}", head(row), row.usage.distinct, row.usage.generated);
+fn coverage(console: &Console, activity: &Activity, names_labels: bool) {
+    let counted = |row: &Row| {
+        let head = match row.step.as_ref().filter(|_| names_labels) {
+            Some(step) => {
+                let location = row.part.as_ref().map_or(&step.location, Location::origin);
+                format!("<{} of {} {location}>", step.name, step.owner)
+            }
+            None => head(row),
+        };
+        format!("{head}: {}:{}", row.usage.distinct, row.usage.generated)
+    };
     console.info(Code::CoverageStart, &format!("The coverage statistics at {}", now()));
     if let Some(init) = &activity.init {
         console.info(Code::CoverageInit, &counted(init));
