@@ -129,6 +129,15 @@ impl Verdict {
         matches!(self, Self::Ok)
     }
 
+    /// The errors, if this is [`Verdict::Error`].
+    #[doc(hidden)]
+    pub fn errors(&self) -> &[Diagnostic] {
+        match self {
+            Self::Error(failure) => failure.errors(),
+            _ => &[],
+        }
+    }
+
     /// The names in the config that the trace violates.
     pub fn violated(&self) -> &[String] {
         match self {

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::str::FromStr;
 
-use serde_json::{Value as Json, json};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::text;
 use tlcrs_check::{Action, State, Trace, Value};
@@ -35,8 +37,9 @@ impl Format {
             Self::Tla => module(&counterexample, path),
             Self::Json => {
                 let variables = trace.states.iter().take(1).flat_map(|state| &state.variables);
-                let names: Vec<_> = variables.map(|(name, _)| name).collect();
-                format!("{}\n", json!({"counterexample": to_json(&counterexample), "vars": names}))
+                let vars = variables.map(|(name, _)| name.clone()).collect();
+                let document = DumpedTrace { counterexample: TlcValue::new(&counterexample), vars };
+                serde_json::to_string(&document).expect("every key is a string") + "\n"
             }
         }
     }
@@ -131,17 +134,40 @@ fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::Function(fields.into_iter().map(|(name, value)| (string(name), value)).collect())
 }
 
-/// Sets and tuples become arrays, and other functions objects.
-pub fn to_json(value: &Value) -> Json {
-    let key = |key: &Value| match key {
-        Value::Str(text) => text.clone(),
-        other => other.to_string(),
-    };
-    match value {
-        Value::Bool(truth) => json!(truth),
-        Value::Int(number) => json!(number),
-        Value::Set(items) | Value::Tuple(items) => items.iter().map(to_json).collect(),
-        Value::Function(entries) => entries.iter().map(|(k, v)| (key(k), to_json(v))).collect(),
-        atom => json!(key(atom)),
+/// A counterexample as `-dumpTrace json` writes it.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct DumpedTrace {
+    /// TLC's `CounterExample` record: `state` lists `[number, state]`, and `action` lists `[from, action, to]`.
+    counterexample: TlcValue,
+    /// The names of the variables.
+    vars: Vec<String>,
+}
+
+/// A value in TLC's JSON form: sets and sequences are arrays, other functions objects, and model values strings.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum TlcValue {
+    Boolean(bool),
+    Integer(i64),
+    String(String),
+    Array(Vec<TlcValue>),
+    Object(IndexMap<String, TlcValue>),
+}
+
+impl TlcValue {
+    pub fn new(value: &Value) -> Self {
+        let text = |value: &Value| match value {
+            Value::Str(text) => text.clone(),
+            other => other.to_string(),
+        };
+        match value {
+            Value::Bool(truth) => Self::Boolean(*truth),
+            Value::Int(number) => Self::Integer(*number),
+            Value::Set(items) | Value::Tuple(items) => Self::Array(items.iter().map(Self::new).collect()),
+            Value::Function(entries) => {
+                Self::Object(entries.iter().map(|(key, item)| (text(key), Self::new(item))).collect())
+            }
+            atom => Self::String(text(atom)),
+        }
     }
 }

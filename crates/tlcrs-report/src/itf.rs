@@ -1,58 +1,120 @@
 //! `--itf`: a trace in the Informal Trace Format of Apalache and Quint.
 
-use serde_json::{Map, Value as Json, json};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+use tlcrs_check::{Trace, Value};
 
 use crate::CheckResult;
-use tlcrs_check::{Cycle, State, Trace, Value};
 
-pub fn text(run: &CheckResult<'_>, trace: &Trace) -> String {
-    let names: Vec<_> = trace.states[0].variables.iter().map(|(name, _)| name).collect();
-    let mut document = json!({
-        "#meta": {
-            "format": "ITF",
-            "source": run.spec.display().to_string(),
-            "description": run.headline(),
-        },
-        "vars": names,
-        "states": trace.states.iter().enumerate().map(state).collect::<Json>(),
-    });
-    match trace.cycle.as_ref().map(Cycle::back) {
-        None => {}
-        Some(None) => document["loop"] = json!(trace.states.len() - 1),
-        Some(Some((to, _))) => document["loop"] = json!(to),
-    }
-    format!("{document:#}\n")
+/// A counterexample in the Informal Trace Format, as `--itf` writes it.
+#[derive(Serialize, JsonSchema)]
+pub struct ItfTrace {
+    #[serde(rename = "#meta")]
+    meta: TraceMeta,
+    vars: Vec<String>,
+    states: Vec<State>,
+    /// The index of the state at which the cycle of a liveness violation begins.
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    loop_start: Option<usize>,
 }
 
-fn state((index, state): (usize, &State)) -> Json {
-    let mut meta = json!({"index": index});
-    if let Some(action) = &state.action {
-        meta["action"] = json!(action.told.call);
-    }
-    let mut object = Map::from_iter([("#meta".to_owned(), meta)]);
-    for (name, assigned) in &state.variables {
-        let missing = || json!({"#unserializable": "no value"});
-        object.insert(name.clone(), assigned.as_ref().map_or_else(missing, value));
-    }
-    object.into()
+#[derive(Serialize, JsonSchema)]
+struct TraceMeta {
+    #[schemars(extend("const" = "ITF"))]
+    format: &'static str,
+    /// The root module's file.
+    source: String,
+    /// The outcome in one line.
+    description: String,
 }
 
-fn value(datum: &Value) -> Json {
-    let all = |items: &[Value]| items.iter().map(value).collect::<Json>();
-    match datum {
-        Value::Bool(truth) => json!(truth),
-        Value::Int(number) => json!({"#bigint": number.to_string()}),
-        Value::Str(text) | Value::ModelValue(text) => json!(text),
-        Value::Set(items) => json!({"#set": all(items)}),
-        // Without types a tuple cannot be told from a sequence.
-        Value::Tuple(items) => all(items),
-        Value::Function(entries) => match datum.fields() {
-            Some(fields) => fields.into_iter().map(|(name, field)| (name, value(field))).collect(),
-            None => {
-                let pair = |(key, item): &(Value, Value)| json!([value(key), value(item)]);
-                json!({"#map": entries.iter().map(pair).collect::<Json>()})
-            }
-        },
-        other => json!({"#unserializable": other.to_string()}),
+/// Every key but `#meta` is a variable.
+#[derive(Serialize, JsonSchema)]
+struct State {
+    #[serde(rename = "#meta")]
+    meta: StateMeta,
+    #[serde(flatten)]
+    variables: IndexMap<String, ItfValue>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct StateMeta {
+    /// Its place in the trace, from 0.
+    index: usize,
+    /// The step that led here, with its arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<String>,
+}
+
+/// A value. A model value is a string.
+#[derive(Serialize, JsonSchema)]
+enum ItfValue {
+    #[serde(rename = "#bigint")]
+    Integer(String),
+    #[serde(rename = "#set")]
+    Set(Vec<ItfValue>),
+    /// A function that is neither a sequence nor a record, as its keys with their values.
+    #[serde(rename = "#map")]
+    Map(Vec<(ItfValue, ItfValue)>),
+    /// The TLA+ text of a value such as `Nat`, or `no value` for a variable that was not assigned.
+    #[serde(rename = "#unserializable")]
+    Unserializable(String),
+    #[serde(untagged)]
+    Boolean(bool),
+    #[serde(untagged)]
+    String(String),
+    /// A sequence or a tuple: TLA+ has no types to tell them apart.
+    #[serde(untagged)]
+    List(Vec<ItfValue>),
+    #[serde(untagged)]
+    Record(IndexMap<String, ItfValue>),
+}
+
+impl ItfTrace {
+    /// The trace of a check.
+    pub fn new(result: &CheckResult<'_>, trace: &Trace) -> Self {
+        let last = trace.states.len() - 1;
+        Self {
+            meta: TraceMeta {
+                format: "ITF",
+                source: result.spec.display().to_string(),
+                description: result.headline(),
+            },
+            vars: trace.states[0].variables.iter().map(|(name, _)| name.clone()).collect(),
+            states: trace.states.iter().enumerate().map(|(index, state)| State::new(index, state)).collect(),
+            loop_start: trace.cycle.as_ref().map(|cycle| cycle.back().map_or(last, |(to, _)| to)),
+        }
+    }
+}
+
+impl State {
+    fn new(index: usize, state: &tlcrs_check::State) -> Self {
+        let value = |value: &Option<Value>| {
+            value.as_ref().map_or_else(|| ItfValue::Unserializable("no value".into()), ItfValue::new)
+        };
+        Self {
+            meta: StateMeta { index, action: state.action.as_ref().map(|action| action.told.call.clone()) },
+            variables: state.variables.iter().map(|(name, assigned)| (name.clone(), value(assigned))).collect(),
+        }
+    }
+}
+
+impl ItfValue {
+    fn new(value: &Value) -> Self {
+        match value {
+            Value::Bool(truth) => Self::Boolean(*truth),
+            Value::Int(number) => Self::Integer(number.to_string()),
+            Value::Str(text) | Value::ModelValue(text) => Self::String(text.clone()),
+            Value::Set(items) => Self::Set(items.iter().map(Self::new).collect()),
+            Value::Tuple(items) => Self::List(items.iter().map(Self::new).collect()),
+            Value::Function(entries) => match value.fields() {
+                Some(fields) => {
+                    Self::Record(fields.into_iter().map(|(name, field)| (name.into(), Self::new(field))).collect())
+                }
+                None => Self::Map(entries.iter().map(|(key, item)| (Self::new(key), Self::new(item))).collect()),
+            },
+            other => Self::Unserializable(other.to_string()),
+        }
     }
 }

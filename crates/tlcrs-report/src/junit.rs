@@ -1,6 +1,7 @@
 //! `--junit`: a test case for each property, and one for the search itself.
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+pub use quick_junit::TestCase;
+use quick_junit::{NonSuccessKind, Report, TestCaseStatus, TestSuite};
 
 use crate::CheckResult;
 use crate::explain;
@@ -61,8 +62,25 @@ pub fn text(run: &CheckResult<'_>) -> String {
     report.to_string().expect("a string can be written")
 }
 
+/// The file of a command that runs many checks.
+pub fn batch(name: &str, exit_code: u8, cases: Vec<TestCase>) -> String {
+    let mut suite = TestSuite::new(name);
+    suite.add_test_cases(cases);
+    show_exit_code(&mut suite, exit_code, "The command fails although no case does, as when there is none.");
+    Report::new("tlcrs").add_test_suite(suite).to_string().expect("a string can be written")
+}
+
+/// A JUnit file that has nothing but an error.
+pub fn error_only(reason: &str) -> String {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(reason.lines().next().unwrap_or_default()).set_description(reason);
+    let (mut report, mut suite) = (Report::new("tlcrs"), TestSuite::new("tlcrs"));
+    suite.add_test_case(TestCase::new("(run)", status));
+    report.add_test_suite(suite).to_string().expect("a string can be written")
+}
+
 /// Adds a failed case to a suite that has none, if the command fails all the same.
-pub fn show_exit_code(suite: &mut TestSuite, code: u8, reason: &str) {
+fn show_exit_code(suite: &mut TestSuite, code: u8, reason: &str) {
     if code != 0 && suite.failures + suite.errors == 0 {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status.set_message(format!("The exit code is {code}")).set_description(reason);
@@ -89,7 +107,7 @@ fn problem(run: &CheckResult<'_>, kind: NonSuccessKind) -> TestCaseStatus {
 }
 
 /// A failed JUnit case, whose message is the first line of `details`.
-pub fn failure(kind: &str, details: &str) -> TestCaseStatus {
+pub(crate) fn failure(kind: &str, details: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     let message = details.lines().next().unwrap_or_default();
     status.set_type(kind).set_message(message).set_description(details);

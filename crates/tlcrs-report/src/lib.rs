@@ -15,6 +15,9 @@ pub mod mutation;
 mod pluscal;
 pub mod render;
 mod result;
+mod schemas;
+pub mod test;
 pub mod text;
 
 pub use result::{CheckResult, reason};
+pub use schemas::schemas;

@@ -41,6 +41,13 @@ pub enum Status {
     Undecided,
 }
 
+impl Report {
+    /// How many pairs have this status.
+    pub fn count(&self, status: Status) -> usize {
+        self.pairs.iter().filter(|pair| pair.status == status).count()
+    }
+}
+
 impl Status {
     pub fn name(self) -> &'static str {
         match self {

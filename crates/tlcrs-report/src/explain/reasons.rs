@@ -1,6 +1,6 @@
 //! The explanation: each statement under its source, and the terms that bear it out as a tree.
 
-use tlcrs_eval::{Point, Section, Term, Topic};
+use tlcrs_check::explanation::{Point, Section, Term, Topic};
 
 use super::excerpt::MOST_LISTED_LINES;
 use super::{CODE, FAINT, HEADING, Story, abridged, bindings, origin};

@@ -1,7 +1,7 @@
 //! The explanation, and errors and warnings with their source.
 
 use maud::{Markup, html};
-use tlcrs_eval::{Point, Term, Topic};
+use tlcrs_check::explanation::{Point, Term, Topic};
 
 use super::page::{Mark, Tone, listing, section};
 use crate::explain::{abridged, bindings, origin, with_header};

@@ -1,5 +1,5 @@
-//! The reports of `tlcrs mutate`.
+//! The results of `tlcrs mutate`, as text and as JUnit cases.
 
-pub mod data;
-pub mod text;
-pub mod words;
+pub mod auto;
+pub mod pairs;
+pub(crate) mod words;

@@ -1,15 +1,15 @@
-//! What the text, the JSON and the page all say in the same words.
+//! What the text and the page both say in the same words.
 
 use tlcrs_check::mutate::auto::{Effect, Fate, Power, Report, Tested};
 use tlcrs_check::mutate::pairs::Pair;
 use tlcrs_check::mutate::{Edit, Goal, Original};
 
-/// Each kind of survivor, with its name in JSON and its heading. The first two need attention.
-pub const EFFECTS: [(Effect, &str, &str); 4] = [
-    (Effect::Adds, "adds-behaviour", "Survivors with new behaviour, which no property pins down"),
-    (Effect::Fairness, "changes-fairness", "Survivors with other fairness, which no property needs"),
-    (Effect::Removes, "removes-behaviour", "Survivors that only remove behaviour"),
-    (Effect::Nothing, "same-graph", "Survivors that leave the state graph unchanged"),
+/// Each kind of survivor, with its heading. The first two need attention.
+pub const EFFECTS: [(Effect, &str); 4] = [
+    (Effect::Adds, "Survivors with new behaviour, which no property pins down"),
+    (Effect::Fairness, "Survivors with other fairness, which no property needs"),
+    (Effect::Removes, "Survivors that only remove behaviour"),
+    (Effect::Nothing, "Survivors that leave the state graph unchanged"),
 ];
 
 /// `Spec.tla:12:5`

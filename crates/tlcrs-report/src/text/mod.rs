@@ -1,5 +1,6 @@
 //! What a run says on stdout, in TLC's words, since scripts and editors read them.
 
+pub mod activity;
 pub mod figures;
 pub mod findings;
 mod output;

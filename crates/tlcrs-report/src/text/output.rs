@@ -60,6 +60,8 @@ pub enum Code {
 
 /// Takes TLC's messages. The program's console is one.
 pub trait Output {
+    /// A message about the course of the run.
+    fn info(&self, code: Code, text: &str);
     /// An error message.
     fn error(&self, code: Code, text: &str);
     /// A warning.

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use quick_junit::{TestCase, TestSuite};
-use serde_json::{Value, json};
+use tlcrs_report::json::{self, BatchReport, Results};
 use walkdir::WalkDir;
 
 use super::console::Console;
@@ -12,12 +11,9 @@ use super::flags::{self, BAD_USAGE};
 use super::outputs::{self, Kind};
 use tlcrs_check::Failure;
 use tlcrs_check::batch::{Batch, Shard};
-use tlcrs_report::junit;
+use tlcrs_report::junit::{self, TestCase};
 use tlcrs_report::render;
 use tlcrs_report::text::Output;
-
-/// The version of the JSON reports. Fields may be added without a new one.
-const JSON_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "CI")]
@@ -108,22 +104,17 @@ impl Args {
         self.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default()
     }
 
-    /// Writes the fields of `body`, after those that every report has. This comes last, when nothing
-    /// else can change the exit code.
-    pub fn write_json(&self, kind: &str, exit_code: u8, body: impl FnOnce() -> Value) -> Result<(), Failure> {
+    /// Writes the JSON report. This comes last, when nothing else can change the exit code.
+    pub fn write_json<R: Results>(&self, exit_code: u8, results: impl FnOnce() -> R) -> Result<(), Failure> {
         let Some(path) = &self.json else {
             return Ok(());
         };
-        let shard = self.shard.map(|shard| json!({"index": shard.index, "count": shard.count}));
-        let mut report = json!({"version": JSON_VERSION, "kind": kind, "exit_code": exit_code, "shard": shard});
-        if let (Value::Object(report), Value::Object(body)) = (&mut report, body()) {
-            report.extend(body);
-        }
+        let text = json::text(&BatchReport::new(exit_code, self.shard, results()));
         if path == Path::new("-") {
-            Console::default().line(&format!("{report:#}"));
+            Console::default().document(&text);
             return Ok(());
         }
-        outputs::save(path, &format!("{report:#}\n"))
+        outputs::save(path, &text)
     }
 
     pub fn write_junit(
@@ -135,11 +126,7 @@ impl Args {
         let Some(path) = &self.junit else {
             return Ok(());
         };
-        let (mut report, mut suite) = (quick_junit::Report::new("tlcrs"), TestSuite::new(suite));
-        suite.add_test_cases(cases());
-        junit::show_exit_code(&mut suite, exit_code, "The command fails although no case does, as when there is none.");
-        report.add_test_suite(suite);
-        outputs::save(path, &report.to_string().map_err(|error| Failure::other(error.to_string()))?)
+        outputs::save(path, &junit::batch(suite, exit_code, cases()))
     }
 }
 

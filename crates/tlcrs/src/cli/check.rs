@@ -13,7 +13,7 @@ use super::console::{self, Console};
 use super::demands::Demands;
 use super::dump::{self, Files};
 use super::reports::{self, Reports};
-use super::text::activity::{self, Tables};
+use super::text::tables::{self, Tables};
 use super::text::{Contents, Report};
 use super::{cache, flags, outputs, stop, storage};
 use tlcrs_check::failure::Cause;
@@ -80,7 +80,7 @@ pub struct Args {
     #[arg(long)]
     no_explain: bool,
     #[command(flatten)]
-    tables: activity::Args,
+    tables: tables::Args,
     /// Leave unchanged variables out of a trace
     #[arg(long)]
     difftrace: bool,

@@ -65,10 +65,6 @@ impl Console {
         watched && !self.is_framed()
     }
 
-    pub fn info(&self, code: Code, text: &str) {
-        self.message(code, Severity::Info, "", text);
-    }
-
     /// A warning that TLC does not give, and so is kept off stdout.
     pub fn side_warning(&self, text: &str) {
         if !self.style.nowarning {
@@ -123,6 +119,10 @@ impl Console {
 }
 
 impl Output for Console {
+    fn info(&self, code: Code, text: &str) {
+        self.message(code, Severity::Info, "", text);
+    }
+
     fn error(&self, code: Code, text: &str) {
         self.message(code, Severity::Error, "Error: ", text);
     }

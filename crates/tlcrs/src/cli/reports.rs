@@ -8,8 +8,10 @@ use super::flags::destination;
 use super::outputs::{self, Claim, Kind};
 use tlcrs_check::{Failure, Outcome, Spec};
 use tlcrs_report::html::{self, Survey};
+use tlcrs_report::itf::ItfTrace;
+use tlcrs_report::json::{self, CheckReport};
 use tlcrs_report::text::Output;
-use tlcrs_report::{CheckResult, github, itf, json, junit};
+use tlcrs_report::{CheckResult, github, junit};
 
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "reports")]
@@ -86,7 +88,7 @@ impl Reports {
             github::annotations(&run).iter().for_each(|line| console.line(line));
         }
         if self.args.takes_stdout() {
-            console.document(&json::text(&run));
+            console.document(&json::text(&CheckReport::new(&run)));
         }
         failed
     }
@@ -100,8 +102,8 @@ impl Reports {
         let (args, trace) = (&self.args, run.outcome.trace.as_ref());
         let results = [
             save(&args.html, &|| html::check(run, survey)),
-            trace.map_or(Ok(()), |trace| save(&args.itf, &|| itf::text(run, trace))),
-            if args.takes_stdout() { Ok(()) } else { save(&args.json, &|| json::text(run)) },
+            trace.map_or(Ok(()), |trace| save(&args.itf, &|| json::text(&ItfTrace::new(run, trace)))),
+            if args.takes_stdout() { Ok(()) } else { save(&args.json, &|| json::text(&CheckReport::new(run))) },
             save(&args.junit, &|| junit::text(run)),
         ];
         results.into_iter().collect()

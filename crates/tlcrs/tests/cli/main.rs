@@ -21,6 +21,7 @@ mod pluscal;
 mod pluscal_reports;
 mod properties;
 mod reports;
+mod schemas;
 mod stopping;
 mod ulimit;
 

@@ -5,8 +5,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-
 /// How each kind of file that tlcrs writes begins, and something that soon follows.
 const SIGNATURES: [(&str, &str); 9] = [
     ("{\n  \"version\": ", "\n  \"tlcrs\": "),
@@ -33,15 +31,6 @@ pub fn name_aside(path: &Path) -> PathBuf {
     let name = path.file_name().unwrap_or_default().display();
     let mut names = (1_u64..).map(|number| path.with_file_name(format!(".{name}.tlcrs-old-{number}")));
     names.find(|old| !old.exists() || is_ours(old)).expect("the numbers do not end")
-}
-
-/// A JUnit file that has nothing but an error.
-pub fn failed_junit(reason: &str) -> String {
-    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-    status.set_message(reason.lines().next().unwrap_or_default()).set_description(reason);
-    let (mut report, mut suite) = (Report::new("tlcrs"), TestSuite::new("tlcrs"));
-    suite.add_test_case(TestCase::new("(run)", status));
-    report.add_test_suite(suite).to_string().expect("a string can be written")
 }
 
 /// Each flag that names an output, with that word. In a command line that is wrong any word may be out

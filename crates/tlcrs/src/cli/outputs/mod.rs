@@ -20,6 +20,7 @@ use std::sync::{Arc, Mutex};
 
 use tlcrs_eval::FileGuard;
 use tlcrs_model::Model;
+use tlcrs_report::junit;
 
 use identity::{is_same, is_stream, resolve};
 use sources::Reads;
@@ -219,7 +220,7 @@ pub fn finish() {
 pub fn abort(reason: &str) {
     for output in lock(&RECORD).outputs.iter().filter(|output| output.kind == Kind::Junit && output.refusal.is_none()) {
         // The failure is being reported already, and a file that is cut short is no pass.
-        let _ = fs::write(&output.path, earlier::failed_junit(reason));
+        let _ = fs::write(&output.path, junit::error_only(reason));
     }
     finish();
 }
@@ -278,7 +279,7 @@ impl Output {
         match self.kind {
             Kind::Report => create_file(&self.path).map(drop),
             Kind::Junit => {
-                io::Write::write_all(&mut create_file(&self.path)?, earlier::failed_junit(UNFINISHED).as_bytes())
+                io::Write::write_all(&mut create_file(&self.path)?, junit::error_only(UNFINISHED).as_bytes())
             }
             Kind::Trace | Kind::Log => Ok(()),
         }

@@ -1,7 +1,7 @@
 //! The messages of a check as it runs.
 
-pub mod activity;
 mod report;
 mod storage;
+pub mod tables;
 
 pub use report::{Contents, Phase, Report};

@@ -9,7 +9,8 @@ use tlcrs_check::Options;
 use tlcrs_check::expectation::UNEXPECTED;
 use tlcrs_check::mutate::{Original, auto};
 use tlcrs_report::html;
-use tlcrs_report::mutation::{data, text};
+use tlcrs_report::json::AutoResults;
+use tlcrs_report::mutation::auto as text;
 
 pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
     let most = args.max_mutants.map(usize::from);
@@ -17,7 +18,7 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
     outputs::conflict()?;
     let code = if report.failed_controls.is_empty() && report.derived > 0 { 0 } else { UNEXPECTED };
 
-    args.batch.say(&format!("{}{}", text::details(original, &report), text::summary(&args.batch.in_shard(), &report)));
+    args.batch.say(&format!("{}{}", text::details(original, &report), text::summary(&report, &args.batch.in_shard())));
     if let Some(path) = &args.html {
         outputs::save(path, &html::mutants::auto(original, &report))?;
     }
@@ -27,7 +28,7 @@ pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Ab
     if let Some(folder) = &args.write {
         args.batch.say(&files::write(&report, folder)?);
     }
-    args.batch.write_junit(&original.model.root, code, || data::cases(&report))?;
-    args.batch.write_json("auto", code, || data::json(original, &report))?;
+    args.batch.write_junit(&original.model.root, code, || text::cases(&report))?;
+    args.batch.write_json(code, || AutoResults::new(original, &report))?;
     Ok(code)
 }

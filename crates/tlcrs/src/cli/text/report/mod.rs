@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use tlcrs_model::Spec as Modules;
 
-use super::activity::Tables;
+use super::tables::Tables;
 use crate::cli::console::Console;
 use crate::cli::demands::Demands;
 use crate::cli::reports::Reports;

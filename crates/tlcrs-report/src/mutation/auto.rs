@@ -1,12 +1,15 @@
-//! The report for people.
+//! The results of `--auto`, as text and as JUnit cases.
+
+use quick_junit::{TestCase, TestCaseStatus};
 
 use super::words::{EFFECTS, findings, firing, place, totals};
+use crate::junit;
 use crate::text::indented;
 use crate::text::plural;
 use tlcrs_check::mutate::Original;
 use tlcrs_check::mutate::auto::{Fate, Report, Tested};
 
-/// From the least pressing to the most, which a terminal leaves in view.
+/// The mutants and the properties. What needs attention comes last, where a terminal still shows it.
 pub fn details(original: &Original, report: &Report) -> String {
     let mutants = |title: &str, fate: Fate, detail: &dyn Fn(&Tested) -> String| {
         let entry = |tested| format!("{}\n{}", headline(original, tested), indented(&detail(tested)));
@@ -20,7 +23,7 @@ pub fn details(original: &Original, report: &Report) -> String {
     let mut text = mutants("Killed", Fate::Killed, &killers);
     text += &mutants("Broken, with an error that is no kill", Fate::Broken, &first_line);
     text += &mutants("Undecided", Fate::Undecided, &first_line);
-    for (effect, _, title) in EFFECTS.into_iter().rev() {
+    for (effect, title) in EFFECTS.into_iter().rev() {
         text += &mutants(title, Fate::Survived(effect), &|tested| tested.defect.edit.diff());
     }
     if !report.mutants.is_empty() {
@@ -59,7 +62,8 @@ fn table(report: &Report) -> String {
     crate::text::table(&rows)
 }
 
-pub fn summary(in_shard: &str, report: &Report) -> String {
+/// The last line, with the totals.
+pub fn summary(report: &Report, in_shard: &str) -> String {
     if report.derived == 0 {
         let reason = match (report.goals.is_empty(), report.failed_controls.is_empty()) {
             (true, true) => "the config checks nothing",
@@ -75,4 +79,19 @@ pub fn summary(in_shard: &str, report: &Report) -> String {
     };
     let totals = totals(report).map(|(count, name)| format!("{count} {name}")).join(", ");
     format!("{run}{}: {totals}. {}.", in_shard, firing(report))
+}
+
+/// A case for each goal. One that never fires is only suspect, so it is skipped and not failed.
+pub fn cases(report: &Report) -> Vec<TestCase> {
+    let fired = report.powers().into_iter().map(|power| {
+        let mut status = TestCaseStatus::success();
+        if power.kills == 0 {
+            status = TestCaseStatus::skipped();
+            status.set_message("no mutant fires it");
+        }
+        TestCase::new(power.goal.name(), status)
+    });
+    let failed = (report.failed_controls.iter())
+        .map(|(goal, problem)| TestCase::new(goal.name(), junit::failure("control failed", problem)));
+    fired.chain(failed).collect()
 }
