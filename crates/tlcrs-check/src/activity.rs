@@ -6,18 +6,23 @@ use tlcrs_model::{Body, Def, Model, Span};
 
 use crate::{Counts, Location, pluscal};
 
+/// The work of a run, by the part of the spec that did it.
 #[derive(Clone, Debug, Default)]
 pub struct Activity {
+    /// The initial predicate.
     pub init: Option<Row>,
     /// Actions that differ only in their arguments share a row.
     pub actions: Vec<Row>,
+    /// A row for each invariant.
     pub invariants: Vec<Row>,
     /// The size of the constants, and of the values that states share.
     pub shared_bytes: u64,
 }
 
+/// The work of one action or invariant.
 #[derive(Clone, Debug)]
 pub struct Row {
+    /// Its name in the spec.
     pub name: String,
     /// Where its name is defined.
     pub definition: Location,
@@ -25,6 +30,7 @@ pub struct Row {
     pub part: Option<Location>,
     /// The PlusCal label whose step it is.
     pub step: Option<pluscal::Label>,
+    /// Its counts and its time.
     pub usage: Usage,
 }
 

@@ -12,7 +12,9 @@ use crate::run::{self, address_space};
 /// The `index`th of `count` parts, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
+    /// Which part, from 1.
     pub index: usize,
+    /// How many parts there are.
     pub count: usize,
 }
 
@@ -34,7 +36,9 @@ impl std::fmt::Display for Shard {
     }
 }
 
+/// How a list of independent jobs is run.
 pub struct Batch<'a> {
+    /// The part of the jobs to do, if not all.
     pub shard: Option<Shard>,
     /// Hears how many jobs are done, and of how many.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),

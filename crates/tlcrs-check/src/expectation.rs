@@ -8,16 +8,20 @@ use crate::Verdict;
 /// The exit code of a run whose result is not the expected one.
 pub const UNEXPECTED: u8 = 20;
 
+/// The result that a check should have.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Expectation {
+    /// A complete search that finds nothing.
     #[default]
     Ok,
+    /// A deadlock.
     Deadlock,
     /// A violation of this invariant or property.
     Violated(String),
 }
 
 impl Expectation {
+    /// Whether the verdict is the expected one.
     pub fn is_met(&self, verdict: &Verdict) -> bool {
         match self {
             Self::Ok => verdict.is_ok(),

@@ -8,25 +8,30 @@ use tlcrs_model::{SourceMap, Span};
 
 use crate::{Action, Location, Trace};
 
-/// The source of so many steps is shown.
-const MOST_SUSPECTS: usize = 3;
+/// The most steps whose source is shown.
+const MOST_RELEVANT_STEPS: usize = 3;
 
+/// Why a formula is false, a state has no successor, or an evaluation failed.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
+    /// Its parts, in the order in which they are shown.
     pub sections: Vec<Section>,
+    /// The texts that their spans point into.
     pub sources: SourceMap,
 }
 
 /// A step whose source is worth reading.
-pub struct Suspect<'a> {
+pub struct RelevantStep<'a> {
     /// The index of the state that it leads to.
     pub state: usize,
+    /// The action that took it.
     pub action: &'a Action,
     /// The terms of the explanation to which it gave their values.
     pub terms: IndexSet<&'a str>,
 }
 
 impl Explanation {
+    /// The location of a span in one of the sections.
     pub fn locate(&self, span: Span) -> Location {
         Location::new(&self.sources, span)
     }
@@ -42,14 +47,14 @@ impl Explanation {
     }
 
     /// The point that says which formula is false.
-    pub fn culprit(&self) -> Option<&Point> {
+    pub fn false_formula(&self) -> Option<&Point> {
         let first = self.sections.first()?;
         first.points.first().filter(|_| first.topic == Topic::Why)
     }
 
     /// The steps to look at, latest first: the one that made a formula false, and those that set
     /// the terms.
-    pub fn suspects<'a>(&'a self, trace: &'a Trace) -> Vec<Suspect<'a>> {
+    pub fn relevant_steps<'a>(&'a self, trace: &'a Trace) -> Vec<RelevantStep<'a>> {
         let mut set: BTreeMap<usize, IndexSet<&str>> = BTreeMap::new();
         let points = self.sections.iter().flat_map(|section| &section.points);
         let mut waiting: VecDeque<&Term> =
@@ -63,15 +68,15 @@ impl Explanation {
         if trace.cycle.is_none() && !set.is_empty() {
             set.entry(trace.states.len() - 1).or_default();
         }
-        let mut suspects: Vec<Suspect> = Vec::new();
+        let mut relevant_steps: Vec<RelevantStep> = Vec::new();
         for (state, terms) in set.into_iter().rev() {
             if let Some(action) = &trace.states[state].action
-                && suspects.len() < MOST_SUSPECTS
-                && (suspects.iter()).all(|other| other.action.told.source != action.told.source)
+                && relevant_steps.len() < MOST_RELEVANT_STEPS
+                && (relevant_steps.iter()).all(|other| other.action.innermost.source != action.innermost.source)
             {
-                suspects.push(Suspect { state, action, terms });
+                relevant_steps.push(RelevantStep { state, action, terms });
             }
         }
-        suspects
+        relevant_steps
     }
 }

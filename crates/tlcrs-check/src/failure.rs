@@ -14,9 +14,12 @@ pub struct Failure {
     pub cause: Cause,
 }
 
+/// The kind of a failure, which decides its exit code.
 #[derive(Clone, Debug)]
 pub enum Cause {
+    /// A module or the config is ill formed.
     Load(Class),
+    /// A formula could not be evaluated.
     Evaluation(Box<Evaluation>),
     /// A limit of the checker, or of the machine.
     Other,
@@ -25,14 +28,17 @@ pub enum Cause {
 /// The circumstances of an evaluation error.
 #[derive(Clone, Debug)]
 pub struct Evaluation {
+    /// What went wrong.
     pub kind: ErrorKind,
     /// What the formula is for.
     pub role: Role,
+    /// The formula's own name, if it has one.
     pub name: Option<String>,
     /// The name in the config that it belongs to.
     pub listed_as: Option<String>,
     /// The whole formula.
     pub location: Location,
+    /// When it happened.
     pub stage: Stage,
 }
 
@@ -41,8 +47,11 @@ pub struct Evaluation {
 pub enum Stage {
     /// Evaluating constants, assumptions or postconditions.
     Outside,
+    /// Computing or checking the initial states.
     InitialStates,
+    /// Searching past the initial states.
     Search,
+    /// Following a random behaviour.
     Simulation,
 }
 

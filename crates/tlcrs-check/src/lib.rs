@@ -12,6 +12,7 @@ mod diagnostic;
 pub mod expectation;
 pub mod explanation;
 pub mod failure;
+mod location;
 pub mod mutate;
 mod options;
 pub mod outcome;
@@ -22,8 +23,9 @@ mod spec;
 pub mod trace;
 
 pub use counts::Counts;
-pub use diagnostic::{Call, Diagnostic, Location};
+pub use diagnostic::{Call, Diagnostic};
 pub use failure::Failure;
+pub use location::Location;
 pub use options::{Options, Simulation};
 pub use outcome::{Limit, Outcome, Property, Status, Verdict, Violation, ViolationKind};
 pub use spec::Spec;

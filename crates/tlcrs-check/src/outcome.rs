@@ -25,9 +25,9 @@ pub struct Outcome {
     pub printed: Vec<String>,
     #[doc(hidden)]
     pub statistics: Statistics,
-    /// The exit code that the command line puts in place of the verdict's.
+    /// An exit code that replaces the verdict's, as when a violation was expected.
     #[doc(hidden)]
-    pub judged: Option<u8>,
+    pub exit_code_override: Option<u8>,
     #[doc(hidden)]
     pub activity: Activity,
     /// Empty unless it was asked for.
@@ -40,19 +40,22 @@ pub struct Outcome {
 pub struct Statistics {
     /// Whether the run came past its initial states.
     pub searched: bool,
+    /// How many new successors a state had.
     pub out_degree: tlcrs_engine::OutDegree,
+    /// The number and the lengths of the simulated behaviours.
     pub behaviours: tlcrs_engine::Behaviours,
     /// What did not fit, if memory ran out.
     pub shortage: Option<tlcrs_engine::Shortage>,
     /// The bytes that passed between hosts, if there were several.
     pub traffic: Option<u64>,
+    /// The most workers that shared one round of the search.
     pub workers_used: usize,
 }
 
 impl Outcome {
     /// The code with which the `tlcrs` program, like TLC, would exit.
     pub fn exit_code(&self) -> u8 {
-        if let Some(code) = self.judged {
+        if let Some(code) = self.exit_code_override {
             return code;
         }
         match &self.verdict {
@@ -80,7 +83,7 @@ impl Outcome {
         Self::new(Verdict::Error(failure))
     }
 
-    /// The outcome of a run that was left behind when its time was up.
+    /// The outcome of a run that did not stop at its time limit, and is no longer waited for.
     #[doc(hidden)]
     pub fn out_of_time() -> Self {
         Self::new(Verdict::Incomplete(Limit::Time))
@@ -96,7 +99,7 @@ impl Outcome {
             warnings: Vec::new(),
             printed: Vec::new(),
             statistics: Statistics::default(),
-            judged: None,
+            exit_code_override: None,
             activity: Activity::default(),
             explanation: Explanation::default(),
         }

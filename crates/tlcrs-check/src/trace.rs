@@ -46,12 +46,13 @@ pub struct Action {
     /// Where it is written.
     pub location: Location,
     #[doc(hidden)]
-    pub told: Told,
+    pub innermost: InnermostAction,
 }
 
-/// An action as a person is told of it. It may lie inside the one that TLC names.
+/// The action that an explained trace shows. Where TLC names a step `Next`, this may be the `Send`
+/// inside it that took the step.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Told {
+pub struct InnermostAction {
     /// `Send(p1, "ack")`. A long argument is given by its name.
     pub call: String,
     /// The long arguments, and the other values that the step chose.

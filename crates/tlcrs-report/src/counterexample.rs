@@ -7,13 +7,16 @@ use std::str::FromStr;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::text;
 use tlcrs_check::{Action, State, Trace, Value};
 
+use crate::text;
+
+/// The formats of `-dumpTrace`.
 #[derive(Clone, Copy)]
 pub enum Format {
+    /// The record as JSON.
     Json,
+    /// A module that defines the record.
     Tla,
 }
 

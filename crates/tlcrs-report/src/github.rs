@@ -3,17 +3,20 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use tlcrs_check::{Diagnostic, Location, Verdict};
+
 use crate::CheckResult;
 use crate::explain;
-use tlcrs_check::{Diagnostic, Location, Verdict};
 
 /// GitHub drops what is past 4096 characters.
 const LONGEST_MESSAGE: usize = 4000;
 
+/// Whether the process runs under GitHub Actions.
 pub fn is_listening() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
+/// A line for each error and warning, and one for any other reason why the check fails.
 pub fn annotations(run: &CheckResult<'_>) -> Vec<String> {
     let outcome = run.outcome;
     let of_diagnostic = |level, found: &Diagnostic| {

@@ -94,7 +94,7 @@ impl State {
             value.as_ref().map_or_else(|| ItfValue::Unserializable("no value".into()), ItfValue::new)
         };
         Self {
-            meta: StateMeta { index, action: state.action.as_ref().map(|action| action.told.call.clone()) },
+            meta: StateMeta { index, action: state.action.as_ref().map(|action| action.innermost.call.clone()) },
             variables: state.variables.iter().map(|(name, assigned)| (name.clone(), value(assigned))).collect(),
         }
     }

@@ -2,15 +2,17 @@
 
 pub use quick_junit::TestCase;
 use quick_junit::{NonSuccessKind, Report, TestCaseStatus, TestSuite};
+use tlcrs_check::{Status, Verdict};
 
 use crate::CheckResult;
 use crate::explain;
 use crate::result::unknown_variant;
-use tlcrs_check::{Status, Verdict};
 
 /// No property has this name. The case fails for whatever is wrong and belongs to no property.
 const SEARCH: &str = "(model check)";
 
+/// The file of one check.
+#[deny(clippy::wildcard_enum_match_arm)]
 pub fn text(run: &CheckResult<'_>) -> String {
     let outcome = run.outcome;
     let config = run.config.file_stem().unwrap_or_default().display();
@@ -100,7 +102,7 @@ fn problem(run: &CheckResult<'_>, kind: NonSuccessKind) -> TestCaseStatus {
     if let Verdict::Error(failure) = &outcome.verdict {
         description.extend(failure.errors().iter().map(|error| format!("{error}\n")));
     }
-    description += &explain::tell(outcome.trace.as_ref(), &outcome.explanation, false);
+    description += &explain::text(outcome.trace.as_ref(), &outcome.explanation, false);
     let mut status = TestCaseStatus::non_success(kind);
     status.set_message(run.headline()).set_description(description.trim());
     status

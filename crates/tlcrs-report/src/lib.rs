@@ -4,7 +4,9 @@
 #![forbid(unsafe_code)]
 
 mod changes;
+mod clip;
 pub mod counterexample;
+pub mod diagnostic;
 mod explain;
 pub mod github;
 pub mod html;
@@ -13,7 +15,6 @@ pub mod json;
 pub mod junit;
 pub mod mutation;
 mod pluscal;
-pub mod render;
 mod result;
 mod schemas;
 pub mod test;

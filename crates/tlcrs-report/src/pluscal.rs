@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use crate::changes::{self, Change};
-use crate::explain::bindings;
 use tlcrs_check::pluscal::{Frame, Label, Process};
 use tlcrs_check::{Action, State, Value};
+
+use crate::changes::{self, Change};
+use crate::clip::bindings;
 
 /// What a step changed.
 pub struct Changes<'s> {
@@ -58,9 +59,9 @@ fn moved<'s>(before: &'s Process, after: &'s Process) -> Moved<'s> {
 
 /// `Worker[2] at draw`, or the call of an action that is no label's.
 pub fn title(action: &Action) -> String {
-    match &action.told.step {
+    match &action.innermost.step {
         Some(step) => format!("{} at {}", step.process, step.label.name),
-        None => action.told.call.clone(),
+        None => action.innermost.call.clone(),
     }
 }
 

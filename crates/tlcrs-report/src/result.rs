@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use tlcrs_check::{Limit, Location, Outcome, Verdict, ViolationKind};
 
-/// What the reports tell of.
+/// A finished check.
 pub struct CheckResult<'a> {
     /// The root module's file.
     pub spec: &'a Path,
+    /// The config's file.
     pub config: &'a Path,
+    /// What the check found.
     pub outcome: &'a Outcome,
+    /// How long it took.
     pub time: Duration,
 }
 
@@ -21,6 +24,7 @@ impl CheckResult<'_> {
     }
 
     /// The verdict in one line.
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn headline(&self) -> String {
         match &self.outcome.verdict {
             Verdict::Ok => "No error has been found".to_owned(),
@@ -52,8 +56,8 @@ impl CheckResult<'_> {
     /// The place to look at first.
     pub(crate) fn place(&self) -> Option<Location> {
         let Outcome { verdict, explanation, trace, .. } = self.outcome;
-        let culprit = explanation.culprit().and_then(|point| point.span);
-        culprit.map(|span| explanation.locate(span)).or_else(|| match verdict {
+        let false_formula = explanation.false_formula().and_then(|point| point.span);
+        false_formula.map(|span| explanation.locate(span)).or_else(|| match verdict {
             Verdict::Violated(violation) => Some(violation.location.clone()),
             _ => {
                 let last = trace.as_ref().and_then(|trace| trace.states.last()?.action.as_ref());
@@ -65,6 +69,7 @@ impl CheckResult<'_> {
 }
 
 /// Why a search gave up, as the end of a sentence.
+#[deny(clippy::wildcard_enum_match_arm)]
 pub fn reason(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "it reached --max-time",

@@ -8,7 +8,7 @@ use mimalloc::MiMalloc;
 pub struct Allocator;
 
 #[inline(always)]
-fn granted(memory: *mut u8) -> *mut u8 {
+fn or_exit(memory: *mut u8) -> *mut u8 {
     if memory.is_null() { crate::cli::out_of_memory() } else { memory }
 }
 
@@ -17,19 +17,19 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        granted(unsafe { MiMalloc.alloc(layout) })
+        or_exit(unsafe { MiMalloc.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: likewise.
-        granted(unsafe { MiMalloc.alloc_zeroed(layout) })
+        or_exit(unsafe { MiMalloc.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: likewise.
-        granted(unsafe { MiMalloc.realloc(memory, layout, size) })
+        or_exit(unsafe { MiMalloc.realloc(memory, layout, size) })
     }
 
     #[inline]
@@ -42,7 +42,7 @@ unsafe impl GlobalAlloc for Allocator {
 /// Under a limit on addresses, keeps the allocators from reserving those that stacks will need:
 /// mimalloc takes 1 GiB at a time, and glibc 64 MiB for each thread.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod sparing {
+mod small_reservations {
     use std::ffi::{c_int, c_long};
 
     /// `mi_option_arena_reserve`, in KiB. The crate has no name for it.

@@ -10,8 +10,11 @@ const VERSION: u32 = 1;
 /// One deliberate defect, and the property that must catch it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mutation {
+    /// The name of the property, or `Deadlock`.
     pub property: String,
+    /// What the defect is, in its author's words.
     pub why: String,
+    /// The changes that make it.
     pub edits: Vec<Edit>,
 }
 
@@ -34,6 +37,7 @@ pub struct Malformed {
 }
 
 impl Mutation {
+    /// Reads the text of a `.mutation` file.
     pub fn parse(text: &str) -> Result<Self, Malformed> {
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
         let mut reader = Reader::default();
@@ -180,7 +184,7 @@ fn without_tabs(line: &str) -> String {
 
 /// Why an edit cannot be made.
 #[derive(Debug)]
-pub enum Misfit {
+pub enum EditError {
     /// The spec does not have the text, or has it twice.
     Stale(String),
     /// The edit would fit no spec.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tlcrs_syntax::ast::{Definition, ExprKind, Junction};
 use tlcrs_syntax::{FileId, Span, Token};
 
-use super::format::Misfit;
+use super::format::EditError;
 use super::original::Defined;
 use super::side::Side;
 use super::splice::{Piece, splice};
@@ -13,7 +13,7 @@ use super::{Edit, Mutant, Original, tree};
 
 impl Original {
     /// Makes all the edits. Each is sought in the unchanged text.
-    pub(super) fn apply(&self, edits: &[Edit]) -> Result<Mutant, Misfit> {
+    pub(super) fn apply(&self, edits: &[Edit]) -> Result<Mutant, EditError> {
         let mut files: BTreeMap<FileId, (Vec<Piece>, Vec<usize>)> = BTreeMap::new();
         for edit in edits {
             let definition = &self.definition(&edit.definition)?.syntax;
@@ -27,7 +27,7 @@ impl Original {
             bullets.sort_unstable();
             if let Some(pair) = (pieces.windows(2)).find(|pair| pair[0].range.end > pair[1].range.start) {
                 let place = self.place(file, pair[1].range.start as u32);
-                return Err(Misfit::Malformed(format!("two edits overlap at {place}")));
+                return Err(EditError::Malformed(format!("two edits overlap at {place}")));
             }
             let span = |piece: &Piece| Span::new(file, piece.range.start, piece.range.end);
             mutant.replaced.extend(pieces.iter().map(span));
@@ -37,7 +37,7 @@ impl Original {
     }
 
     /// A bare name means the root module's definition, or else the only one that there is.
-    pub(super) fn definition(&self, name: &str) -> Result<&Defined, Misfit> {
+    pub(super) fn definition(&self, name: &str) -> Result<&Defined, EditError> {
         let (module, bare) = match name.split_once('!') {
             Some((module, bare)) if !module.is_empty() => (Some(module), bare),
             _ => (None, name),
@@ -53,11 +53,11 @@ impl Original {
                 let distance = |defined: &&Defined| strsim::osa_distance(&defined.syntax.name.text, bare);
                 let nearest = self.definitions.iter().min_by_key(distance);
                 let nearest = nearest.map(|defined| format!("; the nearest is {}", self.name_of(defined)));
-                Err(Misfit::Stale(format!("the spec has no definition {name}{}", nearest.unwrap_or_default())))
+                Err(EditError::Stale(format!("the spec has no definition {name}{}", nearest.unwrap_or_default())))
             }
             (None, several) => {
                 let names: Vec<_> = several.iter().map(|defined| self.name_of(defined)).collect();
-                Err(Misfit::Stale(format!("{name} is ambiguous: write {}", names.join(" or "))))
+                Err(EditError::Stale(format!("{name} is ambiguous: write {}", names.join(" or "))))
             }
         }
     }
@@ -82,11 +82,11 @@ impl Original {
         tokens
     }
 
-    fn piece(&self, definition: &Definition, edit: &Edit) -> Result<Piece, Misfit> {
+    fn piece(&self, definition: &Definition, edit: &Edit) -> Result<Piece, EditError> {
         let (find, mut replace) = (Side::new(&edit.find, '-')?, Side::new(&edit.replace, '+')?);
         if find.names.is_empty() {
             let message = format!("the `-` lines under `@@ {}` hold no text to find", edit.definition);
-            return Err(Misfit::Malformed(message));
+            return Err(EditError::Malformed(message));
         }
         let tokens = self.tokens(definition);
         let found = match occurrences(&tokens, &find.names)[..] {

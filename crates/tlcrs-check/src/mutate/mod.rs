@@ -1,7 +1,7 @@
 //! Shows that properties can fail, by checking deliberately broken copies of a spec.
 //!
 //! ```text
-//! .mutation ─format→ Mutation ─locate→ pieces ─splice→ Mutant ─trial→ an answer for each goal
+//! .mutation ─format→ Mutation ─locate→ pieces ─splice→ Mutant ─goals→ a result for each goal
 //! ```
 //!
 //! `pairs` runs the mutations that people wrote, and `auto` makes its own. A mutant is text in
@@ -10,6 +10,7 @@
 pub mod auto;
 mod export;
 mod format;
+mod goals;
 mod locate;
 mod original;
 pub mod pairs;
@@ -17,7 +18,6 @@ mod side;
 mod splice;
 mod stale;
 mod tree;
-mod trial;
 
 pub use format::{Edit, Mutation};
 pub use original::{Goal, Mutant, Original};

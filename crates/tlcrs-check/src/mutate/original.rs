@@ -13,11 +13,14 @@ use crate::{Failure, Spec, run};
 /// What a check can find: a violation of a name in the config, or a deadlock.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Goal {
+    /// An invariant or a property, by its name in the config.
     Property(String),
+    /// A state without successors.
     Deadlock,
 }
 
 impl Goal {
+    /// Its name in a mutation file, and in reports.
     pub fn name(&self) -> &str {
         match self {
             Self::Property(name) => name,
@@ -34,9 +37,11 @@ impl Goal {
     }
 }
 
+/// The unchanged spec, with what is needed to edit its text.
 pub struct Original {
     pub(super) spec: Spec,
     pub(super) config: ConfigFile,
+    /// The spec, bound to its config.
     pub model: Model,
     /// The top-level definitions of the user's modules, root first.
     pub(super) definitions: Vec<Defined>,
@@ -59,6 +64,7 @@ pub struct Mutant {
 }
 
 impl Original {
+    /// Reads the spec and its config, and keeps the text of each module.
     pub fn load(mut spec: Spec) -> Result<Self, Failure> {
         let mut modules = run::parse(&spec)?;
         let failed = |failure| Failure::from_load(&failure);
@@ -83,6 +89,7 @@ impl Original {
         user_files(&self.model)
     }
 
+    /// The path of one of its files.
     pub fn path(&self, file: FileId) -> &Path {
         &self.model.sources.get(file).path
     }

@@ -5,39 +5,52 @@ use std::time::{Duration, Instant};
 
 use tlcrs_model::Sources;
 
-use super::format::Misfit;
-use super::trial::{Answer, Trial};
+use super::format::EditError;
+use super::goals::{GoalResult, GoalResults};
 use super::{Goal, Mutant, Mutation, Original};
 use crate::batch::Batch;
 use crate::{Failure, Options, Trace};
 
+/// The results of some mutation files.
 pub struct Report {
+    /// One for each file that was run.
     pub pairs: Vec<Pair>,
     /// The config's properties that no mutation names, in any shard.
     pub unpaired: Vec<String>,
 }
 
+/// A mutation file, and the result of checking its property on the unchanged spec and on the mutant.
 pub struct Pair {
+    /// Its path.
     pub file: PathBuf,
     /// It is empty if the file cannot be read.
     pub mutation: Mutation,
     /// The goal and the changed text, if the mutation fits the spec.
     pub mutant: Option<(Goal, Mutant)>,
+    /// Its result.
     pub status: Status,
     /// Why the status is not `Killed`.
     pub detail: String,
     /// The counterexample: the mutant's, or the control's if that failed.
     pub trace: Option<Trace>,
+    /// How long the mutant's check took.
     pub time: Duration,
 }
 
+/// The result of a pair. Only `Killed` passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// The property holds in the unchanged spec, and not in the mutant.
     Killed,
+    /// The property holds in both.
     Survived,
+    /// The unchanged spec violates the property, or has an error.
     ControlFailed,
+    /// The spec no longer has the text to replace, or the config lacks the property.
     Stale,
+    /// The file is malformed, or the mutant has an error.
     Broken,
+    /// A search reached a limit.
     Undecided,
 }
 
@@ -49,6 +62,7 @@ impl Report {
 }
 
 impl Status {
+    /// Its name in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Killed => "killed",
@@ -77,13 +91,13 @@ pub fn run(original: &Original, files: &[PathBuf], options: &Options, batch: &Ba
     if goals.is_empty() {
         return Report { pairs, unpaired };
     }
-    let control = Trial::run(&original.model, &goals, options);
+    let control = GoalResults::run(&original.model, &goals, options);
     let pairs = batch.map(pairs, &control.bounds(options), |mut pair, options| {
         let started = Instant::now();
         if let Some((goal, mutant)) = pair.mutant.clone() {
             let index = goals.iter().position(|other| *other == goal);
-            match &control.answers[index.expect("every goal has a control")] {
-                Answer::Holds => pair.judge(&goal, try_mutant(original, &mutant, &goal, options)),
+            match &control.results[index.expect("every goal has a control")] {
+                GoalResult::Holds => pair.judge(&goal, try_mutant(original, &mutant, &goal, options)),
                 failed => pair.fail_control(&goal, failed.clone()),
             }
         }
@@ -92,10 +106,10 @@ pub fn run(original: &Original, files: &[PathBuf], options: &Options, batch: &Ba
     Report { pairs, unpaired }
 }
 
-fn try_mutant(original: &Original, mutant: &Mutant, goal: &Goal, options: &Options) -> Answer {
+fn try_mutant(original: &Original, mutant: &Mutant, goal: &Goal, options: &Options) -> GoalResult {
     match original.load_mutant(mutant) {
-        Ok(model) => Trial::run(&model, std::slice::from_ref(goal), options).answers.remove(0),
-        Err(failure) => Answer::Error(failure),
+        Ok(model) => GoalResults::run(&model, std::slice::from_ref(goal), options).results.remove(0),
+        Err(failure) => GoalResult::Error(failure),
     }
 }
 
@@ -117,16 +131,16 @@ impl Pair {
         };
         match pair.prepare(original) {
             Ok(mutant) => pair.mutant = Some(mutant),
-            Err(Misfit::Stale(detail)) => (pair.status, pair.detail) = (Status::Stale, detail),
-            Err(Misfit::Malformed(detail)) => pair.detail = detail,
+            Err(EditError::Stale(detail)) => (pair.status, pair.detail) = (Status::Stale, detail),
+            Err(EditError::Malformed(detail)) => pair.detail = detail,
         }
         pair
     }
 
-    fn prepare(&mut self, original: &Original) -> Result<(Goal, Mutant), Misfit> {
+    fn prepare(&mut self, original: &Original) -> Result<(Goal, Mutant), EditError> {
         let text = Sources::new().read(&self.file);
-        let text = text.map_err(|error| Misfit::Malformed(format!("cannot read the file: {error}")))?;
-        self.mutation = Mutation::parse(&text).map_err(|error| Misfit::Malformed(error.to_string()))?;
+        let text = text.map_err(|error| EditError::Malformed(format!("cannot read the file: {error}")))?;
+        self.mutation = Mutation::parse(&text).map_err(|error| EditError::Malformed(error.to_string()))?;
         let Mutation { property, edits, .. } = &self.mutation;
         let goal = goal_named(original, property)?;
         let config = &original.model.config;
@@ -135,51 +149,51 @@ impl Pair {
         for edit in edits {
             if Some(original.definition(&edit.definition)?.syntax.name.span) == own_text {
                 let message = format!("it edits {property} itself, which shows nothing about {property}");
-                return Err(Misfit::Malformed(message));
+                return Err(EditError::Malformed(message));
             }
         }
         Ok((goal, original.apply(edits)?))
     }
 
-    fn judge(&mut self, goal: &Goal, answer: Answer) {
-        (self.status, self.detail) = match answer {
-            Answer::Violated(trace) => {
+    fn judge(&mut self, goal: &Goal, result: GoalResult) {
+        (self.status, self.detail) = match result {
+            GoalResult::Violated(trace) => {
                 self.trace = trace;
                 (Status::Killed, String::new())
             }
-            Answer::Holds => match goal {
+            GoalResult::Holds => match goal {
                 Goal::Property(name) => (Status::Survived, format!("{name} holds in the mutant too")),
                 Goal::Deadlock => (Status::Survived, "the mutant has no deadlock".into()),
             },
-            Answer::Error(failure) => (Status::Broken, format!("the mutant has an error: {}", describe(&failure))),
-            Answer::Undecided(reason) => (Status::Undecided, format!("in the mutant, {reason}")),
+            GoalResult::Error(failure) => (Status::Broken, format!("the mutant has an error: {}", describe(&failure))),
+            GoalResult::Undecided(reason) => (Status::Undecided, format!("in the mutant, {reason}")),
         };
     }
 
-    fn fail_control(&mut self, goal: &Goal, answer: Answer) {
-        self.detail = control_problem(goal, &answer).unwrap_or_default();
-        self.status = match answer {
-            Answer::Undecided(_) => Status::Undecided,
+    fn fail_control(&mut self, goal: &Goal, result: GoalResult) {
+        self.detail = control_problem(goal, &result).unwrap_or_default();
+        self.status = match result {
+            GoalResult::Undecided(_) => Status::Undecided,
             _ => Status::ControlFailed,
         };
-        if let Answer::Violated(trace) = answer {
+        if let GoalResult::Violated(trace) = result {
             self.trace = trace;
         }
     }
 }
 
 /// What is wrong with the unchanged spec, if anything is.
-pub(super) fn control_problem(goal: &Goal, answer: &Answer) -> Option<String> {
-    Some(match (answer, goal) {
-        (Answer::Holds, _) => return None,
-        (Answer::Violated(_), Goal::Deadlock) => "the unchanged spec has a deadlock".into(),
-        (Answer::Violated(_), Goal::Property(name)) => {
+pub(super) fn control_problem(goal: &Goal, result: &GoalResult) -> Option<String> {
+    Some(match (result, goal) {
+        (GoalResult::Holds, _) => return None,
+        (GoalResult::Violated(_), Goal::Deadlock) => "the unchanged spec has a deadlock".into(),
+        (GoalResult::Violated(_), Goal::Property(name)) => {
             format!("the unchanged spec violates {name}")
         }
-        (Answer::Error(failure), _) => {
+        (GoalResult::Error(failure), _) => {
             format!("the unchanged spec has an error: {}", describe(failure))
         }
-        (Answer::Undecided(reason), _) => format!("in the unchanged spec, {reason}"),
+        (GoalResult::Undecided(reason), _) => format!("in the unchanged spec, {reason}"),
     })
 }
 
@@ -193,12 +207,12 @@ pub(super) fn describe(failure: &Failure) -> String {
     format!("{error}{}", line.unwrap_or_default())
 }
 
-fn goal_named(original: &Original, name: &str) -> Result<Goal, Misfit> {
+fn goal_named(original: &Original, name: &str) -> Result<Goal, EditError> {
     let mut goals = original.properties();
     goals.push(Goal::Deadlock);
     let nearest = goals.into_iter().min_by_key(|goal| strsim::osa_distance(goal.name(), name));
     match nearest.expect("there is always Deadlock") {
         goal if goal.name() == name => Ok(goal),
-        goal => Err(Misfit::Stale(format!("the config does not check {name}; the nearest name is {}", goal.name()))),
+        goal => Err(EditError::Stale(format!("the config does not check {name}; the nearest name is {}", goal.name()))),
     }
 }

@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffOp};
 use tlcrs_syntax::{FileId, LineIndex, Token};
 
-use super::format::Misfit;
+use super::format::EditError;
 use super::splice::Word;
 
 /// The most tokens on one side of an edit.
@@ -18,8 +18,8 @@ pub(super) struct Side {
 }
 
 impl Side {
-    pub fn new(lines: &[String], mark: char) -> Result<Self, Misfit> {
-        let malformed = |problem: String| Misfit::Malformed(format!("in the `{mark}` lines, {problem}"));
+    pub fn new(lines: &[String], mark: char) -> Result<Self, EditError> {
+        let malformed = |problem: String| EditError::Malformed(format!("in the `{mark}` lines, {problem}"));
         // A blank stands for the mark, so that tabs stop where the author saw them stop.
         let text: String = lines.iter().map(|line| format!(" {line}\n")).collect();
         let tokens = tlcrs_syntax::tokens(&text, FileId::default()).map_err(|error| malformed(error.message))?;
@@ -45,8 +45,10 @@ impl Side {
         at == 0 || self.words[at - 1].line != self.words[at].line
     }
 
-    /// Ties to `column` the bullets that continue the list of the tokens `shared` in `find`: those
-    /// that the author wrote right under them, or else those that new text has pushed along their line.
+    /// Marks the new bullets that belong to a list of the spec, so that they are written in its `column`.
+    ///
+    /// `shared` has the indices of that list's bullets in `find`. A new bullet belongs to the list if the
+    /// author wrote it in the column of one of those or, failing that, if a diff pairs it with one.
     pub fn anchor(&mut self, find: &Side, shared: &[usize], column: u32) {
         let symbol = &find.names[shared[0]];
         let in_columns = |columns: Vec<u32>| -> Vec<usize> {

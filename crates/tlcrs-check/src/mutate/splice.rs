@@ -26,35 +26,35 @@ pub struct Word {
 /// bullets, in order; each keeps its column.
 pub fn splice(text: &str, pieces: &[Piece], bullets: &[usize]) -> String {
     let lines = LineIndex::new(text);
-    let mut page =
-        Page { text: String::with_capacity(text.len()), newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
+    let mut layout =
+        Layout { text: String::with_capacity(text.len()), newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
     let mut done = 0;
     for (index, piece) in pieces.iter().enumerate() {
-        page.append(&text[done..piece.range.start]);
-        page.lay_out(&piece.words);
+        layout.append(&text[done..piece.range.start]);
+        layout.lay_out(&piece.words);
         done = piece.range.end;
         let rest = text[done..].split(['\n', '\r']).next().unwrap_or_default();
         let rest = done..done + rest.len();
-        // A later piece counts on its column if it has bullets, or more lines, of its own.
+        // The rest of the line must keep its column if it has a bullet, or a later piece that may have one.
         let later = pieces[index + 1..].iter().filter(|later| later.words.len() > 1);
         let next_bullet = bullets.get(bullets.partition_point(|&bullet| bullet < done));
         let mut fixed = later.map(|later| &later.range.start).chain(next_bullet);
         if fixed.any(|offset| rest.contains(offset)) {
             let blanks = text[rest.clone()].len() - text[rest].trim_start().len();
             done = (done + blanks).min(pieces.get(index + 1).map_or(usize::MAX, |next| next.range.start));
-            page.move_to(lines.position(text, done as u32).column);
+            layout.move_to(lines.position(text, done as u32).column);
         }
     }
-    page.append(&text[done..]);
-    page.text
+    layout.append(&text[done..]);
+    layout.text
 }
 
-struct Page {
+struct Layout {
     text: String,
     newline: &'static str,
 }
 
-impl Page {
+impl Layout {
     fn column(&self) -> u32 {
         let line = self.text.rsplit(['\n', '\r']).next().unwrap_or_default();
         LineIndex::new(line).position(line, line.len() as u32).column

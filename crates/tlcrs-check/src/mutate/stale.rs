@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tlcrs_syntax::{FileId, Span, Token};
 
-use super::format::{Misfit, dedented};
+use super::format::{EditError, dedented};
 use super::locate::span_of;
 use super::side::common;
 use super::{Edit, Original};
@@ -13,18 +13,18 @@ use super::{Edit, Original};
 const NEAR_CANDIDATES: usize = 16;
 
 impl Original {
-    pub(super) fn gone(&self, edit: &Edit, tokens: &[Token], wanted: &[String]) -> Misfit {
+    pub(super) fn gone(&self, edit: &Edit, tokens: &[Token], wanted: &[String]) -> EditError {
         let near = span_of(&tokens[nearest(tokens, wanted)]);
         let found: String = dedented(self.lines_of(near)).iter().map(|line| format!("\n {line}")).collect();
         let sought: String = edit.find.iter().map(|line| format!("\n-{line}")).collect();
-        Misfit::Stale(format!(
+        EditError::Stale(format!(
             "{} does not have the text{sought}\nThe nearest match is at {}:{found}",
             edit.definition,
             self.place(near.file, near.start)
         ))
     }
 
-    pub(super) fn ambiguous(&self, edit: &Edit, tokens: &[Token], starts: &[usize]) -> Misfit {
+    pub(super) fn ambiguous(&self, edit: &Edit, tokens: &[Token], starts: &[usize]) -> EditError {
         const SHOWN: usize = 5;
         let mut message =
             format!("{} has the text {} times; add some of the text around it", edit.definition, starts.len());
@@ -32,7 +32,7 @@ impl Original {
             let span = tokens[start].span;
             message += &format!("\n{}: {}", self.place(span.file, span.start), self.lines_of(span).trim());
         }
-        Misfit::Stale(message)
+        EditError::Stale(message)
     }
 
     /// The whole lines that a span touches.

@@ -14,6 +14,7 @@ use crate::{Action, Counts, Diagnostic, Limit, State, Trace, Verdict};
 pub struct Hooks<'a> {
     /// Gets each line of `Print` and `PrintT`.
     pub print: &'a (dyn Fn(&str) + Sync),
+    /// Gets each milestone of the run.
     pub event: &'a dyn Fn(Event<'_>),
     /// The least time between two [`Event::Progress`].
     pub progress_interval: Duration,
@@ -23,6 +24,7 @@ pub struct Hooks<'a> {
     pub explain: bool,
     /// Whether actions and invariants are timed, which slows the run.
     pub profile: bool,
+    /// Sees every state and every step.
     pub graph: Option<&'a mut dyn Graph>,
     /// Gets each behaviour of a simulation, with its number.
     pub behaviour: Option<&'a OnBehaviour<'a>>,
@@ -35,6 +37,7 @@ pub struct Hooks<'a> {
 type OnBehaviour<'a> = dyn Fn(u64, &Trace) + 'a;
 
 impl Hooks<'_> {
+    /// Hooks that ask for nothing, and ignore everything.
     pub fn silent() -> Self {
         Self {
             print: &|_| {},
@@ -55,6 +58,7 @@ impl Hooks<'_> {
 pub enum Event<'a> {
     /// Evaluation begins, with the constants.
     Starting,
+    /// A warning about the spec or the run.
     Warning(&'a Diagnostic),
     /// A reason why a search that passes may show less than it seems to.
     Vacuity(&'a Diagnostic),
@@ -63,16 +67,22 @@ pub enum Event<'a> {
         /// How many formulas need the search for fair cycles.
         liveness_formulas: usize,
     },
+    /// So many initial states have been computed.
     InitialProgress(u64),
+    /// All the initial states have been computed.
     InitialDone(Counts),
+    /// The totals so far.
     Progress(Counts, Behaviours),
     /// Follows each [`Event::Progress`], for a caller that wants the work so far.
     Activity(&'a dyn Fn() -> Activity),
+    /// A search for fair cycles begins.
     LivenessStart {
+        /// The totals so far.
         counts: Counts,
         /// Whether the graph is complete.
         complete: bool,
     },
+    /// That search has ended.
     LivenessEnd,
     /// The search has begun to use the disk.
     Spilling,
@@ -80,7 +90,9 @@ pub enum Event<'a> {
     Recovered(Counts),
     /// The search has given up with these totals, and is about to be saved.
     GaveUp(Limit, Option<Shortage>, Counts),
+    /// A checkpoint with these totals is being written to this folder.
     CheckpointStart(Counts, &'a Path),
+    /// The checkpoint is complete.
     CheckpointEnd,
     /// Why a checkpoint that the run can do without was not written.
     CheckpointSkipped(&'a str),
@@ -92,9 +104,13 @@ pub enum Event<'a> {
 
 /// A violation, a deadlock or an error.
 pub struct Finding {
+    /// What was found.
     pub verdict: Verdict,
+    /// The behaviour that leads to it.
     pub trace: Option<Trace>,
+    /// When it was found.
     pub stage: Stage,
+    /// Why, if explanations are wanted.
     pub explanation: Explanation,
 }
 

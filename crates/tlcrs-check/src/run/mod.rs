@@ -80,7 +80,7 @@ pub fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) 
     }
     let mut outcome = findings.into_outcome();
     if options.time_box && matches!(outcome.verdict, Verdict::Incomplete(Limit::Time)) {
-        outcome.judged = Some(0);
+        outcome.exit_code_override = Some(0);
     }
     outcome
 }

@@ -6,7 +6,7 @@ use tlcrs_model::Model;
 
 use super::{Graph, Hooks};
 use crate::pluscal::Algorithm;
-use crate::trace::Told;
+use crate::trace::InnermostAction;
 use crate::{Action, Cycle, Location, State, Trace, Value};
 
 /// So many steps at the end of a trace are named by their innermost action.
@@ -116,10 +116,10 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     fn named(&self, label: ActionLabel, inner: Option<(ActionLabel, Vec<(String, Value)>)>) -> Action {
-        let (told, mut choices) = inner.unwrap_or_else(|| (label.clone(), Vec::new()));
-        let step = self.algorithm.and_then(|algorithm| algorithm.step(&told).or_else(|| algorithm.step(&label)));
+        let (innermost, mut choices) = inner.unwrap_or_else(|| (label.clone(), Vec::new()));
+        let step = self.algorithm.and_then(|algorithm| algorithm.step(&innermost).or_else(|| algorithm.step(&label)));
         let mut words = Vec::new();
-        for (name, value) in told.arguments {
+        for (name, value) in innermost.arguments {
             let text = value.to_string();
             if text.len() <= LONGEST_ARGUMENT {
                 words.push(text);
@@ -132,11 +132,15 @@ impl<'a, 'c> Reader<'a, 'c> {
             name: label.name,
             arguments: label.arguments,
             location: Location::new(&self.model.sources, label.span),
-            told: Told {
-                call: if words.is_empty() { told.name } else { format!("{}({})", told.name, words.join(", ")) },
+            innermost: InnermostAction {
+                call: if words.is_empty() {
+                    innermost.name
+                } else {
+                    format!("{}({})", innermost.name, words.join(", "))
+                },
                 choices,
                 step,
-                source: Location::new(&self.model.sources, told.source),
+                source: Location::new(&self.model.sources, innermost.source),
             },
         }
     }

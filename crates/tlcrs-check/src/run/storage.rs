@@ -27,6 +27,7 @@ const WIDE_VALUES: usize = 8 << 20;
 /// The memory of a run, and its parts.
 #[derive(Clone, Copy)]
 pub struct Budget {
+    /// The bytes that the run may use.
     pub total: usize,
     /// How many workers it has room for, of those asked for.
     pub workers: usize,
@@ -37,6 +38,7 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// The budget of a run on one host.
     pub fn of(options: &Options) -> Self {
         Self::with(options, PROGRAM, WORKER)
     }

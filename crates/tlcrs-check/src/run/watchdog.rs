@@ -3,8 +3,8 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-/// Runs a search that has this time limit. It watches the clock only between states, so one that
-/// takes twice as long is left behind, to end with the process.
+/// Runs a search that has this time limit. A search reads the clock only between states, so one
+/// evaluation can overrun it. After twice the limit this returns nothing, and the thread runs on detached.
 pub fn within<T: Send + 'static>(limit: Option<Duration>, search: impl FnOnce() -> T + Send + 'static) -> Option<T> {
     const GRACE: Duration = Duration::from_secs(2);
     let Some(limit) = limit else {

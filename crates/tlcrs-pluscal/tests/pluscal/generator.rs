@@ -39,7 +39,7 @@ struct Generator {
 
 /// Where a block stands.
 #[derive(Clone, Copy)]
-struct Place {
+struct Nesting {
     depth: usize,
     /// Inside a `with` or a macro, where there can be no label.
     is_atomic: bool,
@@ -231,26 +231,26 @@ impl Generator {
     fn body(&mut self, end: &str) {
         self.labels.clear();
         self.either("\nbegin", "\n{");
-        let place = Place { depth: 1, is_atomic: false };
+        let nesting = Nesting { depth: 1, is_atomic: false };
         if self.chance(20) {
             self.line(1);
-            self.label(true, place);
+            self.label(true, nesting);
             self.either("while TRUE do", "while (TRUE) {");
             let is_atomic = self.chance(60);
-            self.block(Place { depth: 2, is_atomic }, false);
+            self.block(Nesting { depth: 2, is_atomic }, false);
             self.either(" end while", " }");
         } else {
-            self.block(place, true);
+            self.block(nesting, true);
         }
         self.either(end, "\n}");
     }
 
     /// Perhaps writes a label, and says whether a step starts here.
-    fn label(&mut self, is_needed: bool, place: Place) -> bool {
+    fn label(&mut self, is_needed: bool, nesting: Nesting) -> bool {
         // Now and then a label is left out, which must be an error for both translators or for neither.
         let is_written =
             if is_needed && self.writes_labels { self.random.u32(..300) > 0 } else { self.chance(self.spare_labels) };
-        if place.is_atomic || !(is_needed || is_written) {
+        if nesting.is_atomic || !(is_needed || is_written) {
             return false;
         }
         if is_written {
@@ -265,21 +265,21 @@ impl Generator {
     }
 
     /// Returns whether a step ends in the block.
-    fn block(&mut self, place: Place, mut needs_label: bool) -> bool {
+    fn block(&mut self, nesting: Nesting, mut needs_label: bool) -> bool {
         let mut has_boundary = false;
-        for _ in 0..self.random.usize(1..=if place.depth > 2 { 2 } else { 4 }) {
-            if needs_label && place.is_atomic {
+        for _ in 0..self.random.usize(1..=if nesting.depth > 2 { 2 } else { 4 }) {
+            if needs_label && nesting.is_atomic {
                 break;
             }
-            self.line(place.depth);
-            let kind = self.random.usize(..if place.depth > 3 { 11 } else { 17 });
-            let is_loop = kind == 16 && !place.is_atomic;
+            self.line(nesting.depth);
+            let kind = self.random.usize(..if nesting.depth > 3 { 11 } else { 17 });
+            let is_loop = kind == 16 && !nesting.is_atomic;
             let is_call = (8..=9).contains(&kind) && self.in_procedure;
             let is_spent = self.assigned.len() + 2 > self.variables.len() || is_call && !self.assigned.is_empty();
-            has_boundary |= self.label(needs_label || is_loop || is_spent, place);
+            has_boundary |= self.label(needs_label || is_loop || is_spent, nesting);
             needs_label = match kind {
-                11..=16 => self.compound(kind, is_loop, Place { depth: place.depth + 1, ..place }),
-                _ if is_spent && place.is_atomic => self.simple(7),
+                11..=16 => self.compound(kind, is_loop, Nesting { depth: nesting.depth + 1, ..nesting }),
+                _ if is_spent && nesting.is_atomic => self.simple(7),
                 _ => self.simple(kind),
             };
             self.put(";");
@@ -351,14 +351,14 @@ impl Generator {
     }
 
     /// Writes a statement that holds others, and says whether the next needs a label.
-    fn compound(&mut self, kind: usize, is_loop: bool, place: Place) -> bool {
+    fn compound(&mut self, kind: usize, is_loop: bool, nesting: Nesting) -> bool {
         let before = self.assigned.clone();
         let (mut after, mut has_boundary) = (before.clone(), false);
-        let mut branch = |this: &mut Self, place| {
+        let mut branch = |this: &mut Self, nesting| {
             this.assigned.clone_from(&before);
-            has_boundary |= this.block(place, false);
+            has_boundary |= this.block(nesting, false);
             after.extend(this.assigned.iter().filter(|name| !before.contains(name)));
-            this.line(place.depth - 1);
+            this.line(nesting.depth - 1);
         };
         let head = |this: &mut Self, [words, braces]: [&str; 2], close: &str| {
             this.either(words, braces);
@@ -368,35 +368,35 @@ impl Generator {
         let end = match kind {
             _ if is_loop => {
                 head(self, ["while ", "while ("], " do");
-                branch(self, place);
+                branch(self, nesting);
                 "while"
             }
             11 | 12 => {
                 head(self, ["if ", "if ("], " then");
-                branch(self, place);
+                branch(self, nesting);
                 if self.chance(25) {
                     head(self, ["elsif ", "} else if ("], " then");
-                    branch(self, place);
+                    branch(self, nesting);
                 }
                 if self.chance(50) {
                     self.either("else", "} else {");
-                    branch(self, place);
+                    branch(self, nesting);
                 }
                 "if"
             }
             13 | 14 => {
                 self.either("either", "either {");
-                branch(self, place);
+                branch(self, nesting);
                 for _ in 0..self.random.usize(1..3) {
                     self.either("or", "} or {");
-                    branch(self, place);
+                    branch(self, nesting);
                 }
                 "either"
             }
             _ => {
                 let first = self.pick(&["k \\in ", "k = ", "m \\in {1}, k = "]);
                 head(self, [&format!("with {first}"), &format!("with ({first}")], " do");
-                branch(self, Place { is_atomic: true, ..place });
+                branch(self, Nesting { is_atomic: true, ..nesting });
                 "with"
             }
         };

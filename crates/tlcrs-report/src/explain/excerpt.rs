@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{FAINT, Story, UNDERLINE};
-use crate::pluscal::stretches;
-use crate::render::place;
 use tlcrs_check::Location;
 use tlcrs_check::pluscal::Label;
+
+use super::writer::{FAINT, UNDERLINE, Writer};
+use crate::diagnostic::file_position;
+use crate::pluscal::stretches;
 
 const MOST_UNDERLINED_LINES: usize = 6;
 pub const MOST_LISTED_LINES: usize = 30;
@@ -35,10 +36,10 @@ fn lines(source: &str, bytes: Range<usize>) -> impl Iterator<Item = Line<'_>> {
         .take_while(move |line| line.start < bytes.end)
 }
 
-impl Story {
+impl Writer {
     pub(super) fn excerpt(&mut self, location: &Location) {
         let bytes = location.bytes();
-        self.line(2, &self.paint(FAINT, place(location)));
+        self.line(2, &self.paint(FAINT, file_position(location)));
         let mut lines = lines(location.source(), bytes.clone());
         for line in lines.by_ref().take(MOST_UNDERLINED_LINES) {
             let text = line.text.trim_end();

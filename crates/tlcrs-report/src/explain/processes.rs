@@ -1,14 +1,15 @@
 //! The processes of a PlusCal algorithm in a trace: their labels, variables and call stacks.
 
-use super::steps::{INDENT, wrapped};
-use super::{FAINT, HEADING, NEW, OLD, Story};
-use crate::pluscal::{self, Moved};
 use tlcrs_check::pluscal::{Process, Snapshot};
+
+use super::steps::{INDENT, wrapped};
+use super::writer::{FAINT, HEADING, NEW, OLD, Writer};
+use crate::pluscal::{self, Moved};
 
 /// So many of the innermost calls are shown.
 const MOST_FRAMES: usize = 8;
 
-impl Story {
+impl Writer {
     /// Every process, with its variables.
     pub(super) fn processes(&mut self, state: &Snapshot) {
         for process in &state.processes {

@@ -1,10 +1,12 @@
 //! The trace: its first state, and then what each step changes.
 
-use super::{CODE, FAINT, NEW, OLD, Story, bindings, clipped};
-use crate::changes::{Change, Edit, NO_VALUE};
-use crate::render::place;
-use crate::{pluscal, text};
 use tlcrs_check::{Action, Cycle, State, Trace, Value};
+
+use super::writer::{CODE, FAINT, NEW, OLD, Writer};
+use crate::changes::{Change, Edit, NO_VALUE};
+use crate::clip::{bindings, clipped};
+use crate::diagnostic::file_position;
+use crate::{pluscal, text};
 
 pub const INDENT: usize = 4;
 /// So many lines of PlusCal are shown with each step.
@@ -14,7 +16,7 @@ pub fn wrapped(value: &Value) -> String {
     text::wrapped(&clipped(value))
 }
 
-impl Story {
+impl Writer {
     pub(super) fn steps(&mut self, trace: &Trace) {
         let states = &trace.states;
         let cycle_start = match trace.cycle {
@@ -59,12 +61,12 @@ impl Story {
 
     fn step(&mut self, title: &str, action: Option<&Action>, before: &State, after: &State) {
         match action {
-            Some(action @ Action { told, .. }) => {
-                let source = told.step.as_ref().map_or(&told.source, |step| &step.label.location);
-                self.heading(&format!("{title}: {}", pluscal::title(action)), &place(source));
-                told.step.iter().for_each(|step| self.step_listing(&step.label, MOST_STEP_LINES));
-                if !told.choices.is_empty() {
-                    self.line(INDENT, &self.paint(FAINT, format!("with {}", bindings(&told.choices))));
+            Some(action @ Action { innermost, .. }) => {
+                let source = innermost.step.as_ref().map_or(&innermost.source, |step| &step.label.location);
+                self.heading(&format!("{title}: {}", pluscal::title(action)), &file_position(source));
+                innermost.step.iter().for_each(|step| self.step_listing(&step.label, MOST_STEP_LINES));
+                if !innermost.choices.is_empty() {
+                    self.line(INDENT, &self.paint(FAINT, format!("with {}", bindings(&innermost.choices))));
                 }
             }
             None => self.heading(title, ""),

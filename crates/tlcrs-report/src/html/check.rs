@@ -2,19 +2,21 @@
 
 use indicatif::HumanCount;
 use maud::{Markup, html};
+use tlcrs_check::activity::Activity;
+use tlcrs_check::{Property, Status, Verdict};
 
+use super::graph_summary::GraphSummary;
 use super::page::{Page, Tone, badge, section};
-use super::survey::Survey;
 use super::{graph, reasons, trace};
 use crate::CheckResult;
 use crate::result::unknown_variant;
-use tlcrs_check::activity::Activity;
-use tlcrs_check::{Property, Status, Verdict};
 
 /// Past so many levels, a bar stands for several.
 const MOST_BARS: usize = 40;
 
-pub fn check(run: &CheckResult<'_>, survey: Option<&Survey>) -> String {
+/// The page of a check. With a summary, it also shows the depths and a small state graph.
+#[deny(clippy::wildcard_enum_match_arm)]
+pub fn check(run: &CheckResult<'_>, graph_summary: Option<&GraphSummary>) -> String {
     let outcome = run.outcome;
     let (tone, errors) = match &outcome.verdict {
         Verdict::Ok => (Tone::Good, &[][..]),
@@ -38,7 +40,7 @@ pub fn check(run: &CheckResult<'_>, survey: Option<&Survey>) -> String {
         style: include_str!("check.css"),
         script: include_str!("check.js"),
     };
-    let survey = survey.filter(|survey| !survey.levels.is_empty());
+    let graph_summary = graph_summary.filter(|graph_summary| !graph_summary.levels.is_empty());
     let trace = outcome.trace.as_ref();
     page.around(html! {
         (reasons::diagnostics("errors", "Errors", Tone::Bad, errors))
@@ -52,14 +54,15 @@ pub fn check(run: &CheckResult<'_>, survey: Option<&Survey>) -> String {
             @if !outcome.activity.actions.is_empty() {
                 (section("coverage", "Coverage by action", coverage(&outcome.activity, counts.queued > 0)))
             }
-            @if let Some(survey) = survey { (section("depths", "States by depth", depths(&survey.levels))) }
+            @if let Some(graph_summary) = graph_summary { (section("depths", "States by depth", depths(&graph_summary.levels))) }
         }
-        @if let Some(small) = survey.and_then(Survey::small_graph) {
+        @if let Some(small) = graph_summary.and_then(GraphSummary::small_graph) {
             (section("graph", "State graph", graph::drawing(small, trace)))
         }
     })
 }
 
+#[deny(clippy::wildcard_enum_match_arm)]
 fn properties(properties: &[Property]) -> Markup {
     let status = |property: &Property| match property.status {
         Status::Holds => badge(Tone::Good, "holds"),

@@ -1,9 +1,9 @@
 //! Draws a small state graph, with a column for each level and the counterexample marked.
 
 use maud::{Markup, html};
-
-use super::survey::{SmallGraph, node};
 use tlcrs_check::{Cycle, Trace};
+
+use super::graph_summary::{SmallGraph, node};
 
 /// Columns spread over this width, within these bounds.
 const WIDTH: f64 = 760.0;

@@ -3,13 +3,13 @@
 
 mod check;
 mod graph;
+mod graph_summary;
 pub mod mutants;
-pub mod page;
+mod page;
 mod processes;
 mod reasons;
-mod survey;
 mod trace;
 mod values;
 
 pub use check::check;
-pub use survey::Survey;
+pub use graph_summary::GraphSummary;

@@ -1,14 +1,14 @@
 //! The page of `mutate`: the kill matrix, and the source with the survivors marked.
 
 use maud::{Markup, html};
+use tlcrs_check::mutate::Original;
+use tlcrs_check::mutate::auto::{self, Cell, Effect, MutantResult, MutantStatus};
+use tlcrs_check::mutate::pairs::{self, Pair, Status};
 use tlcrs_model::Span;
 
 use super::page::{Mark, Page, Tone, badge, listing, section};
 use crate::mutation::words;
 use crate::text;
-use tlcrs_check::mutate::Original;
-use tlcrs_check::mutate::auto::{self, Cell, Effect, Fate, Tested};
-use tlcrs_check::mutate::pairs::{self, Pair, Status};
 
 const STYLE: &str = include_str!("mutants.css");
 const SCRIPT: &str = include_str!("mutants.js");
@@ -20,18 +20,19 @@ struct Note {
     body: Markup,
 }
 
+/// The page of `--auto`.
 pub fn auto(original: &Original, report: &auto::Report) -> String {
-    let powers = report.powers();
+    let kill_stats = report.kill_stats();
     let tone = match report.failed_controls.is_empty() && report.derived > 0 {
         false => Tone::Bad,
-        true if powers.iter().any(auto::Power::never_fires) => Tone::Unsure,
+        true if kill_stats.iter().any(auto::KillStats::never_fires) => Tone::Unsure,
         true => Tone::Good,
     };
     let mut figures = vec![(report.mutants.len().to_string(), "mutants")];
     figures.extend(words::totals(report).map(|(count, name)| (count.to_string(), name)));
-    let survivors = report.mutants.iter().filter(|tested| matches!(tested.fate, Fate::Survived(_)));
-    let note = |tested: &Tested| {
-        let (tone, label) = outcome(tested.fate);
+    let survivors = report.mutants.iter().filter(|tested| matches!(tested.status, MutantStatus::Survived(_)));
+    let note = |tested: &MutantResult| {
+        let (tone, label) = outcome(tested.status);
         let body = html! {
             summary { (badge(tone, label)) " #" (tested.number) " " (prose(&tested.defect.description)) }
             (diff(&tested.defect.edit.diff()))
@@ -42,7 +43,7 @@ pub fn auto(original: &Original, report: &auto::Report) -> String {
     let findings = words::findings(report);
     let body = html! {
         div.columns {
-            (section("properties", "Properties", properties(&powers)))
+            (section("properties", "Properties", properties(&kill_stats)))
             @if findings.iter().any(|(_, lines)| !lines.is_empty()) {
                 (section("findings", "Findings", html! {
                     @for (title, lines) in findings.iter().rev().filter(|(_, lines)| !lines.is_empty()) {
@@ -58,6 +59,7 @@ pub fn auto(original: &Original, report: &auto::Report) -> String {
     page(original, &words::firing(report), tone, &figures, body)
 }
 
+/// The page of some mutation files.
 pub fn pairs(original: &Original, report: &pairs::Report, headline: &str, passed: bool) -> String {
     let mut columns: Vec<String> = original.properties().iter().map(|goal| goal.name().to_owned()).collect();
     for pair in &report.pairs {
@@ -97,14 +99,14 @@ fn page(original: &Original, headline: &str, tone: Tone, figures: &[(String, &st
     Page { subject, headline, tone, figures, style: STYLE, script: SCRIPT }.around(body)
 }
 
-fn outcome(fate: Fate) -> (Tone, &'static str) {
-    match fate {
-        Fate::Killed => (Tone::Good, "killed"),
-        Fate::Survived(Effect::Adds) => (Tone::Bad, "survived: new behaviour"),
-        Fate::Survived(Effect::Fairness) => (Tone::Bad, "survived: other fairness"),
-        Fate::Survived(Effect::Removes) => (Tone::Unsure, "survived: less behaviour"),
-        Fate::Survived(Effect::Nothing) => (Tone::Unsure, "survived: same graph"),
-        Fate::Broken | Fate::Undecided => (Tone::Unsure, fate.name()),
+fn outcome(status: MutantStatus) -> (Tone, &'static str) {
+    match status {
+        MutantStatus::Killed => (Tone::Good, "killed"),
+        MutantStatus::Survived(Effect::Adds) => (Tone::Bad, "survived: new behaviour"),
+        MutantStatus::Survived(Effect::Fairness) => (Tone::Bad, "survived: other fairness"),
+        MutantStatus::Survived(Effect::Removes) => (Tone::Unsure, "survived: less behaviour"),
+        MutantStatus::Survived(Effect::Nothing) => (Tone::Unsure, "survived: same graph"),
+        MutantStatus::Broken | MutantStatus::Undecided => (Tone::Unsure, status.name()),
     }
 }
 
@@ -112,18 +114,18 @@ fn pair_tone(pair: &Pair) -> Tone {
     if pair.status == Status::Killed { Tone::Good } else { Tone::Bad }
 }
 
-fn properties(powers: &[auto::Power]) -> Markup {
+fn properties(kill_stats: &[auto::KillStats]) -> Markup {
     html! {
         table {
             thead { tr { th { "property" } th.number { "kills" } th.number { "alone" } th { "most specific" } } }
             tbody {
-                @for power in powers {
-                    tr.bad[power.never_fires()] {
-                        td { (power.goal.name()) }
-                        td.number { (power.kills) }
-                        td.number { (power.alone) }
+                @for stats in kill_stats {
+                    tr.bad[stats.never_fires()] {
+                        td { (stats.goal.name()) }
+                        td.number { (stats.kills) }
+                        td.number { (stats.alone) }
                         td {
-                            @if let Some(best) = power.most_specific {
+                            @if let Some(best) = stats.most_specific {
                                 a href={ "#mutant-" (best.number) } { "#" (best.number) } " " (best.defect.edit.definition)
                             }
                         }
@@ -146,7 +148,7 @@ fn head<'a>(columns: impl Iterator<Item = (&'a str, bool)>) -> Markup {
 }
 
 fn matrix(original: &Original, report: &auto::Report) -> Markup {
-    let mut labels: Vec<&str> = report.mutants.iter().map(|tested| outcome(tested.fate).1).collect();
+    let mut labels: Vec<&str> = report.mutants.iter().map(|tested| outcome(tested.status).1).collect();
     labels.sort_unstable();
     labels.dedup();
     html! {
@@ -155,14 +157,14 @@ fn matrix(original: &Original, report: &auto::Report) -> Markup {
             @for label in labels { label { input type="checkbox" value=(label) checked; " " (label) } }
         }
         table.matrix {
-            (head(report.powers().iter().map(|power| (power.goal.name(), power.never_fires()))))
+            (head(report.kill_stats().iter().map(|stats| (stats.goal.name(), stats.never_fires()))))
             tbody { @for tested in &report.mutants { (row(original, report, tested)) } }
         }
     }
 }
 
-fn row(original: &Original, report: &auto::Report, tested: &Tested) -> Markup {
-    let ((tone, label), defect) = (outcome(tested.fate), &tested.defect);
+fn row(original: &Original, report: &auto::Report, tested: &MutantResult) -> Markup {
+    let ((tone, label), defect) = (outcome(tested.status), &tested.defect);
     html! {
         tr id={ "mutant-" (tested.number) } data-outcome=(label) {
             td { details {
@@ -172,7 +174,7 @@ fn row(original: &Original, report: &auto::Report, tested: &Tested) -> Markup {
                 pre { (tested.detail) }
             } }
             td {
-                @if let Fate::Survived(_) = tested.fate {
+                @if let MutantStatus::Survived(_) = tested.status {
                     a href={ "#survivor-" (tested.number) } { (badge(tone, label)) }
                 } @else {
                     (badge(tone, label))

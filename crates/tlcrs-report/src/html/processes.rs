@@ -1,11 +1,11 @@
 //! The processes of a PlusCal algorithm in one state of a trace, and the source of a step.
 
 use maud::{Markup, html};
+use tlcrs_check::pluscal::{Label, Snapshot};
 
 use super::page::{Mark, Tone, listing};
 use super::values::{change, row};
 use crate::pluscal::{self, Moved};
-use tlcrs_check::pluscal::{Label, Snapshot};
 
 /// So many of the innermost calls are shown.
 const MOST_FRAMES: usize = 50;

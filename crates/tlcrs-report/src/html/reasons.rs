@@ -1,13 +1,14 @@
 //! The explanation, and errors and warnings with their source.
 
 use maud::{Markup, html};
+use tlcrs_check::explanation::Explanation;
 use tlcrs_check::explanation::{Point, Term, Topic};
+use tlcrs_check::{Diagnostic, Location, Trace};
 
 use super::page::{Mark, Tone, listing, section};
-use crate::explain::{abridged, bindings, origin, with_header};
-use crate::render::place;
-use tlcrs_check::explanation::Explanation;
-use tlcrs_check::{Diagnostic, Location, Trace};
+use crate::clip::{abridged, bindings};
+use crate::diagnostic::file_position;
+use crate::explain::{origin, with_header};
 
 pub fn explanation(explanation: &Explanation, trace: Option<&Trace>) -> Markup {
     html! {
@@ -38,7 +39,7 @@ pub fn diagnostics(id: &str, title: &str, tone: Tone, diagnostics: &[Diagnostic]
             }
             @if let Some(hint) = &found.hint { p { "Hint: " (prose(hint)) } }
             @for call in found.calls.iter().rev().filter(|call| !call.is_generated) {
-                p.faint { "in " code { (call.name) } ", called at " (place(&call.location)) }
+                p.faint { "in " code { (call.name) } ", called at " (file_position(&call.location)) }
             }
         }
     };
@@ -47,7 +48,7 @@ pub fn diagnostics(id: &str, title: &str, tone: Tone, diagnostics: &[Diagnostic]
 
 fn excerpt(location: &Location, tone: Tone) -> Markup {
     let mark = Mark { bytes: location.bytes(), tone };
-    html! { p.faint.place { (place(location)) } (listing(location.source(), with_header(location), &[mark])) }
+    html! { p.faint.place { (file_position(location)) } (listing(location.source(), with_header(location), &[mark])) }
 }
 
 fn point(point: &Point, explanation: &Explanation, trace: Option<&Trace>) -> Markup {
@@ -59,7 +60,7 @@ fn point(point: &Point, explanation: &Explanation, trace: Option<&Trace>) -> Mar
         (terms(&point.terms, trace))
         @if !point.conditions.is_empty() { p { "It applies because" } (terms(&point.conditions, trace)) }
         @for call in point.calls.iter().rev() {
-            p.faint { "inside " code { (call.name) } ", at " (place(&explanation.locate(call.span))) }
+            p.faint { "inside " code { (call.name) } ", at " (file_position(&explanation.locate(call.span))) }
         }
     }
 }

@@ -1,15 +1,16 @@
 //! A trace to step through. Every state is in the document; the script only chooses which one shows.
 
 use maud::{Markup, html};
+use tlcrs_check::trace::InnermostAction;
+use tlcrs_check::{Action, State, Trace, Value};
 
 use super::page::{Tone, badge, listing};
 use super::processes;
 use super::values::{change, row};
-use crate::explain::{bindings, with_header};
+use crate::clip::bindings;
+use crate::diagnostic::file_position;
+use crate::explain::with_header;
 use crate::pluscal::{self, title};
-use crate::render::place;
-use tlcrs_check::trace::Told;
-use tlcrs_check::{Action, State, Trace, Value};
 
 /// One entry of the list: a state, or the step that closes the cycle.
 struct Step<'t> {
@@ -55,13 +56,13 @@ fn steps(trace: &Trace) -> Vec<Step<'_>> {
 pub fn stepper(trace: &Trace) -> Markup {
     let steps = steps(trace);
     // Each action's source is in the page once, however often it is taken.
-    let mut sources: Vec<&Told> = Vec::new();
+    let mut sources: Vec<&InnermostAction> = Vec::new();
     for action in steps.iter().filter_map(|step| step.action) {
-        if sources.iter().all(|told| told.source != action.told.source) {
-            sources.push(&action.told);
+        if sources.iter().all(|innermost| innermost.source != action.innermost.source) {
+            sources.push(&action.innermost);
         }
     }
-    let source_of = |action: &Action| sources.iter().position(|told| told.source == action.told.source);
+    let source_of = |action: &Action| sources.iter().position(|innermost| innermost.source == action.innermost.source);
     html! {
         p.faint.keys { kbd { "←" } " " kbd { "→" } " or " kbd { "k" } " " kbd { "j" } " step, "
             kbd { "Home" } " and " kbd { "End" } " jump" }
@@ -77,7 +78,7 @@ pub fn stepper(trace: &Trace) -> Markup {
                 }
             }
             aside {
-                @for told in &sources { div.source { (source(told)) } }
+                @for innermost in &sources { div.source { (source(innermost)) } }
             }
         }
     }
@@ -97,7 +98,7 @@ fn panel(step: &Step<'_>) -> Markup {
     html! {
         h3 {
             (step.title) " "
-            @if let Some(action) = step.action { code.faint { (bindings(&action.told.choices)) " " } }
+            @if let Some(action) = step.action { code.faint { (bindings(&action.innermost.choices)) " " } }
             @if step.in_cycle { (badge(Tone::Unsure, "in the cycle")) }
         }
         ul.changes {
@@ -118,10 +119,10 @@ fn panel(step: &Step<'_>) -> Markup {
     }
 }
 
-fn source(told: &Told) -> Markup {
-    let source = &told.source;
-    match &told.step {
-        Some(step) => html! { h3.faint { (place(&step.label.location)) } (processes::source(&step.label)) },
-        None => html! { h3.faint { (place(source)) } (listing(source.source(), with_header(source), &[])) },
+fn source(innermost: &InnermostAction) -> Markup {
+    let source = &innermost.source;
+    match &innermost.step {
+        Some(step) => html! { h3.faint { (file_position(&step.label.location)) } (processes::source(&step.label)) },
+        None => html! { h3.faint { (file_position(source)) } (listing(source.source(), with_header(source), &[])) },
     }
 }

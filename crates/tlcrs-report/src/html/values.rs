@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use maud::{Markup, html};
+use tlcrs_check::Value;
 
 use crate::changes::{self, Change, Edit, NO_VALUE};
-use crate::explain::clipped;
-use tlcrs_check::Value;
+use crate::clip::clipped;
 
 /// A variable's row in the table of a state.
 pub fn row(name: &str, value: Option<&Value>, old: Option<&Value>) -> Markup {

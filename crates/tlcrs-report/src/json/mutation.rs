@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tlcrs_check::mutate::auto::{self, Cell, Fate, Power, Tested};
+use tlcrs_check::mutate::auto::{self, Cell, KillStats, MutantResult, MutantStatus};
 use tlcrs_check::mutate::pairs::{self, Status};
 use tlcrs_check::mutate::{Goal, Original};
 
@@ -173,9 +173,9 @@ impl Results for AutoResults {
 impl AutoResults {
     /// The results of these mutants of `original`.
     pub fn new(original: &Original, report: &auto::Report) -> Self {
-        let powers = report.powers();
-        let names = |test: fn(&Power) -> bool| {
-            powers.iter().filter(|power| test(power)).map(|power| power.goal.name().into()).collect()
+        let kill_stats = report.kill_stats();
+        let names = |test: fn(&KillStats) -> bool| {
+            kill_stats.iter().filter(|stats| test(stats)).map(|stats| stats.goal.name().into()).collect()
         };
         let failed =
             |(goal, problem): &(Goal, String)| FailedControl { property: goal.name().into(), detail: problem.clone() };
@@ -184,35 +184,35 @@ impl AutoResults {
             failed_controls: report.failed_controls.iter().map(failed).collect(),
             derived: report.derived,
             not_mutated: report.shared.clone(),
-            properties: powers.iter().map(Property::new).collect(),
-            never_fire: names(|power| power.never_fires()),
-            never_fire_alone: names(|power| power.never_fires_alone()),
+            properties: kill_stats.iter().map(Property::new).collect(),
+            never_fire: names(|stats| stats.never_fires()),
+            never_fire_alone: names(|stats| stats.never_fires_alone()),
             mutants: report.mutants.iter().map(|tested| Mutant::new(original, &report.goals, tested)).collect(),
         }
     }
 }
 
 impl Property {
-    fn new(power: &Power) -> Self {
+    fn new(stats: &KillStats) -> Self {
         Self {
-            name: power.goal.name().into(),
-            kills: power.kills,
-            alone: power.alone,
-            always_with: power.covered_by.iter().map(|&name| name.into()).collect(),
-            most_specific: power.most_specific.map(|tested| tested.number),
+            name: stats.goal.name().into(),
+            kills: stats.kills,
+            alone: stats.alone,
+            always_with: stats.covered_by.iter().map(|&name| name.into()).collect(),
+            most_specific: stats.most_specific.map(|tested| tested.number),
         }
     }
 }
 
 impl Mutant {
-    fn new(original: &Original, goals: &[Goal], tested: &Tested) -> Self {
+    fn new(original: &Original, goals: &[Goal], tested: &MutantResult) -> Self {
         let defect = &tested.defect;
         let start = original.model.locate(defect.span).start;
-        let (outcome, effect) = match tested.fate {
-            Fate::Killed => (MutantOutcome::Killed, None),
-            Fate::Survived(effect) => (MutantOutcome::Survived, Some(Effect::new(effect))),
-            Fate::Broken => (MutantOutcome::Broken, None),
-            Fate::Undecided => (MutantOutcome::Undecided, None),
+        let (outcome, effect) = match tested.status {
+            MutantStatus::Killed => (MutantOutcome::Killed, None),
+            MutantStatus::Survived(effect) => (MutantOutcome::Survived, Some(Effect::new(effect))),
+            MutantStatus::Broken => (MutantOutcome::Broken, None),
+            MutantStatus::Undecided => (MutantOutcome::Undecided, None),
         };
         let kill = |(goal, trace_length): (&Goal, usize)| Kill { property: goal.name().into(), trace_length };
         let unknown = goals.iter().zip(&tested.cells).filter(|(_, cell)| matches!(cell, Cell::Error | Cell::Undecided));

@@ -114,8 +114,8 @@ impl Action {
             name: action.name.clone(),
             arguments: Binding::all(&action.arguments),
             location: Location::new(&action.location),
-            process: action.told.step.as_ref().map(|step| step.process.clone()),
-            label: action.told.step.as_ref().map(|step| Label::new(&step.label)),
+            process: action.innermost.step.as_ref().map(|step| step.process.clone()),
+            label: action.innermost.step.as_ref().map(|step| Label::new(&step.label)),
         }
     }
 }

@@ -1,30 +1,30 @@
 //! The results of `--auto`, as text and as JUnit cases.
 
 use quick_junit::{TestCase, TestCaseStatus};
+use tlcrs_check::mutate::Original;
+use tlcrs_check::mutate::auto::{MutantResult, MutantStatus, Report};
 
 use super::words::{EFFECTS, findings, firing, place, totals};
 use crate::junit;
 use crate::text::indented;
 use crate::text::plural;
-use tlcrs_check::mutate::Original;
-use tlcrs_check::mutate::auto::{Fate, Report, Tested};
 
 /// The mutants and the properties. What needs attention comes last, where a terminal still shows it.
 pub fn details(original: &Original, report: &Report) -> String {
-    let mutants = |title: &str, fate: Fate, detail: &dyn Fn(&Tested) -> String| {
+    let mutants = |title: &str, status: MutantStatus, detail: &dyn Fn(&MutantResult) -> String| {
         let entry = |tested| format!("{}\n{}", headline(original, tested), indented(&detail(tested)));
-        section(title, report.with_fate(fate).map(entry).collect())
+        section(title, report.with_status(status).map(entry).collect())
     };
-    let killers = |tested: &Tested| {
+    let killers = |tested: &MutantResult| {
         let names: Vec<&str> = tested.killers(&report.goals).iter().map(|(goal, _)| goal.name()).collect();
         format!("by {}", names.join(", "))
     };
-    let first_line = |tested: &Tested| tested.detail.lines().next().unwrap_or_default().to_owned();
-    let mut text = mutants("Killed", Fate::Killed, &killers);
-    text += &mutants("Broken, with an error that is no kill", Fate::Broken, &first_line);
-    text += &mutants("Undecided", Fate::Undecided, &first_line);
+    let first_line = |tested: &MutantResult| tested.detail.lines().next().unwrap_or_default().to_owned();
+    let mut text = mutants("Killed", MutantStatus::Killed, &killers);
+    text += &mutants("Broken, with an error that is no kill", MutantStatus::Broken, &first_line);
+    text += &mutants("Undecided", MutantStatus::Undecided, &first_line);
     for (effect, title) in EFFECTS.into_iter().rev() {
-        text += &mutants(title, Fate::Survived(effect), &|tested| tested.defect.edit.diff());
+        text += &mutants(title, MutantStatus::Survived(effect), &|tested| tested.defect.edit.diff());
     }
     if !report.mutants.is_empty() {
         text += &format!("{}\n", table(report));
@@ -38,7 +38,7 @@ pub fn details(original: &Original, report: &Report) -> String {
     text
 }
 
-fn headline(original: &Original, tested: &Tested) -> String {
+fn headline(original: &Original, tested: &MutantResult) -> String {
     let defect = &tested.defect;
     let place = place(original, tested);
     format!("#{} {place} {}: {}", tested.number, defect.edit.definition, defect.description)
@@ -53,11 +53,11 @@ fn section(title: &str, entries: Vec<String>) -> String {
 
 fn table(report: &Report) -> String {
     let mut rows = vec![["property", "kills", "alone", "most specific"].map(String::from).to_vec()];
-    for power in report.powers() {
-        let best = (power.most_specific)
+    for stats in report.kill_stats() {
+        let best = (stats.most_specific)
             .map(|best| format!("#{} {}: {}", best.number, best.defect.edit.definition, best.defect.description));
-        let counts = [power.kills, power.alone].map(|count| format!("{count:5}"));
-        rows.push([power.goal.name().to_owned()].into_iter().chain(counts).chain(best).collect());
+        let counts = [stats.kills, stats.alone].map(|count| format!("{count:5}"));
+        rows.push([stats.goal.name().to_owned()].into_iter().chain(counts).chain(best).collect());
     }
     crate::text::table(&rows)
 }
@@ -83,13 +83,13 @@ pub fn summary(report: &Report, in_shard: &str) -> String {
 
 /// A case for each goal. One that never fires is only suspect, so it is skipped and not failed.
 pub fn cases(report: &Report) -> Vec<TestCase> {
-    let fired = report.powers().into_iter().map(|power| {
+    let fired = report.kill_stats().into_iter().map(|stats| {
         let mut status = TestCaseStatus::success();
-        if power.kills == 0 {
+        if stats.kills == 0 {
             status = TestCaseStatus::skipped();
             status.set_message("no mutant fires it");
         }
-        TestCase::new(power.goal.name(), status)
+        TestCase::new(stats.goal.name(), status)
     });
     let failed = (report.failed_controls.iter())
         .map(|(goal, problem)| TestCase::new(goal.name(), junit::failure("control failed", problem)));

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use tlcrs_check::outcome::{Behaviours, OutDegree};
-
 use tlcrs_check::Counts;
+use tlcrs_check::outcome::{Behaviours, OutDegree};
 
 /// The local time.
 pub fn now() -> String {
     chrono::Local::now().format("%Y-%m-%d %H:%M:%S").to_string()
 }
 
+/// `05s`, `01min 05s` or `01h 05min`.
 pub fn duration(time: Duration) -> String {
     let (seconds, minutes, hours) = (time.as_secs(), time.as_secs() / 60, time.as_secs() / 3600);
     match (hours, minutes) {
@@ -50,6 +50,7 @@ pub fn progress(counts: Counts, since: Option<(Counts, Duration)>) -> String {
     )
 }
 
+/// The Progress line of a simulation.
 pub fn simulation_progress(counts: Counts, behaviours: Behaviours) -> String {
     format!(
         "Progress: {} states checked, {} traces generated (trace length: mean={:.0}, var(x)={:.0}, sd={:.0})",
@@ -71,6 +72,7 @@ pub fn live(counts: Counts, behaviours: Option<Behaviours>, elapsed: Duration) -
     format!("{done}, {} states ({speed}/s)", HumanCount(states))
 }
 
+/// The message of a search that found nothing, with the chance of a fingerprint collision.
 pub fn success(collision: f64) -> String {
     let estimate = if collision == 0.0 { "0.0".to_owned() } else { format!("{collision:.1E}") };
     format!(
@@ -81,6 +83,7 @@ pub fn success(collision: f64) -> String {
     )
 }
 
+/// The line with the numbers of states.
 pub fn totals(counts: Counts) -> String {
     format!(
         "{} states generated, {} distinct states found, {} states left on queue.",
@@ -88,6 +91,7 @@ pub fn totals(counts: Counts) -> String {
     )
 }
 
+/// The line with the numbers of successors.
 pub fn out_degree(degree: OutDegree) -> String {
     format!(
         "The average outdegree of the complete state graph is {} (minimum is {}, the maximum {} and the 95th percentile is {}).",

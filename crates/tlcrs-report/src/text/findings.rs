@@ -1,16 +1,16 @@
 //! The words for violations, errors and warnings.
 
+use tlcrs_check::explanation::Explanation;
+use tlcrs_check::failure::{Cause, Evaluation, Stage};
+use tlcrs_check::run::Finding;
+use tlcrs_check::{Diagnostic, Failure, Location, Trace, Verdict, Violation, ViolationKind};
 use tlcrs_eval::{ErrorKind, Role};
 use tlcrs_model::{Class, SourceMap};
 
 use super::output::{Code, Output};
 use super::{states, wrapped};
 use crate::result::unknown_variant;
-use crate::{explain, render};
-use tlcrs_check::explanation::Explanation;
-use tlcrs_check::failure::{Cause, Evaluation, Stage};
-use tlcrs_check::run::Finding;
-use tlcrs_check::{Diagnostic, Failure, Location, Trace, Verdict, Violation, ViolationKind};
+use crate::{diagnostic, explain};
 
 /// The most calls listed for an evaluation error, as a runaway recursion has thousands.
 const MOST_CALLS: usize = 50;
@@ -46,13 +46,14 @@ fn before<'t>(shown: Option<Shown<'_>>, text: &'t str) -> &'t str {
 fn evidence(console: &dyn Output, shown: Option<Shown<'_>>) {
     match shown {
         Some(Shown { trace, explanation, form: Form::Explained }) => {
-            console.line(&explain::tell(trace, explanation, console.has_colour()));
+            console.line(&explain::text(trace, explanation, console.has_colour()));
         }
         Some(Shown { trace: Some(trace), form, .. }) => states::trace(console, trace, form == Form::Differences),
         _ => {}
     }
 }
 
+/// A violation, a deadlock or an error, with its trace.
 pub fn finding(console: &dyn Output, finding: &Finding, form: Form) {
     let (trace, explanation) = (finding.trace.as_ref(), &finding.explanation);
     let is_explained = form == Form::Explained && !explanation.sections.is_empty();
@@ -67,10 +68,12 @@ pub fn finding(console: &dyn Output, finding: &Finding, form: Form) {
     }
 }
 
+/// A warning, with its location.
 pub fn warning(console: &dyn Output, warning: &Diagnostic) {
     console.warning(Code::General, &warning.to_string());
 }
 
+#[deny(clippy::wildcard_enum_match_arm)]
 fn violation(console: &dyn Output, violation: &Violation, stage: Stage, shown: Option<Shown<'_>>) {
     let location = &violation.location;
     let name = name_or_location(&violation.name, location);
@@ -90,7 +93,7 @@ fn violation(console: &dyn Output, violation: &Violation, stage: Stage, shown: O
             return evidence(console, shown);
         }
         let error = Diagnostic::new(format!("this {what} is false"), Some(location.clone()));
-        console.stderr(&render::error(&error));
+        console.stderr(&diagnostic::render(&error));
     };
     let with_trace = |code, text: String| {
         console.error(code, &text);
@@ -184,7 +187,7 @@ pub fn failure(console: &dyn Output, failure: &Failure, shown: Option<Shown<'_>>
         }
     }
     for error in errors {
-        console.stderr(&render::error(error));
+        console.stderr(&diagnostic::render(error));
     }
 }
 

@@ -2,6 +2,7 @@
 
 /// TLC's numbers for its messages. Editors look them up in a table, so none may be invented.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is the code of the message that its name says")]
 pub enum Code {
     General = 1000,
     InitialStateError = 2102,

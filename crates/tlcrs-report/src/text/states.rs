@@ -1,8 +1,9 @@
 //! States and traces.
 
+use tlcrs_check::{Action, Cycle, State, Trace};
+
 use super::output::{Code, Output};
 use super::wrapped;
-use tlcrs_check::{Action, Cycle, State, Trace};
 
 pub fn trace(console: &dyn Output, trace: &Trace, only_changes: bool) {
     match trace.cycle {

@@ -12,6 +12,7 @@ pub fn table(rows: &[Vec<String>]) -> String {
     rows.iter().map(line).collect()
 }
 
+/// Each line after four spaces.
 pub fn indented(text: &str) -> String {
     let line = |line: &str| {
         if line.is_empty() { "\n".into() } else { format!("    {line}\n") }

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use tlcrs_check::Failure;
+use tlcrs_check::batch::{Batch, Shard};
+use tlcrs_report::diagnostic;
 use tlcrs_report::json::{self, BatchReport, Results};
+use tlcrs_report::junit::{self, TestCase};
+use tlcrs_report::text::Output;
 use walkdir::WalkDir;
 
 use super::console::Console;
 use super::flags::{self, BAD_USAGE};
 use super::outputs::{self, Kind};
-use tlcrs_check::Failure;
-use tlcrs_check::batch::{Batch, Shard};
-use tlcrs_report::junit::{self, TestCase};
-use tlcrs_report::render;
-use tlcrs_report::text::Output;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "CI")]
@@ -53,7 +53,7 @@ impl Abort {
                 BAD_USAGE
             }
             Self::Failed(failure) => {
-                (failure.errors().iter()).for_each(|error| console.stderr(&render::error(error)));
+                (failure.errors().iter()).for_each(|error| console.stderr(&diagnostic::render(error)));
                 outputs::abort(&failure.to_string());
                 failure.exit_code()
             }
@@ -62,7 +62,7 @@ impl Abort {
 }
 
 impl Args {
-    /// Takes charge of the reports, before anything can fail. `inputs` are the files named so far.
+    /// Registers the reports, before anything can fail. `inputs` are the files named so far.
     pub fn claim_outputs(&self, html: Option<&PathBuf>, inputs: Vec<PathBuf>) -> Result<(), Failure> {
         let json = self.json.as_ref().filter(|path| *path != Path::new("-"));
         let flags = [

@@ -11,7 +11,7 @@ use tlcrs_engine::Network;
 /// A checkpoint that nobody has gone on from for this long is deleted.
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-/// It has a folder for each run.
+/// The cache, which has a folder for each run.
 fn root() -> PathBuf {
     let cache = etcetera::choose_base_strategy().map_or_else(|_| std::env::temp_dir(), |folders| folders.cache_dir());
     cache.join("tlcrs").join("checkpoints")

@@ -5,22 +5,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tlcrs_eval::Store;
-use tlcrs_model::Model;
-
-use super::cluster::{self, Membership};
-use super::console::{self, Console};
-use super::demands::Demands;
-use super::dump::{self, Files};
-use super::reports::{self, Reports};
-use super::text::tables::{self, Tables};
-use super::text::{Contents, Report};
-use super::{cache, flags, outputs, stop, storage};
 use tlcrs_check::failure::Cause;
 use tlcrs_check::run::{self, Event, Graph, Hooks};
 use tlcrs_check::{Failure, Limit, Options, Outcome, Simulation, Spec, Verdict};
-use tlcrs_report::html::Survey;
+use tlcrs_eval::Store;
+use tlcrs_model::Model;
+use tlcrs_report::html::GraphSummary;
 use tlcrs_report::text::Form;
+
+use super::cluster::{self, Membership};
+use super::console::{self, Console};
+use super::dump::{self, Files};
+use super::pass_criteria::PassCriteria;
+use super::reports::{self, Reports};
+use super::text::tables::{self, Tables};
+use super::text::{Contents, Reporter};
+use super::{cache, flags, outputs, stop, storage};
 
 /// Check a spec against a config (the default command)
 #[derive(clap::Args)]
@@ -92,7 +92,7 @@ pub struct Args {
     #[command(flatten)]
     reports: reports::Args,
     #[command(flatten)]
-    demands: Demands,
+    pass_criteria: PassCriteria,
 }
 
 /// The options of `-simulate`.
@@ -171,7 +171,7 @@ impl Args {
         outputs::claim(self.reports.claims().chain(self.dumps.claims()).collect(), inputs)
     }
 
-    fn report(&self, options: &Options) -> Report {
+    fn report(&self, options: &Options) -> Reporter {
         let console = Console::new(&self.style).diverted(self.reports.takes_stdout());
         let explains = self.explain || (console.is_terminal() && !self.no_explain);
         let contents = Contents {
@@ -181,10 +181,10 @@ impl Args {
                 (false, false) => Form::Whole,
             },
             tables: Tables::new(&self.tables, explains),
-            demands: self.demands.clone(),
+            pass_criteria: self.pass_criteria.clone(),
             reports: Reports::new(&self.reports, &self.spec()),
         };
-        Report::new(console, options, contents)
+        Reporter::new(console, options, contents)
     }
 }
 
@@ -210,17 +210,18 @@ pub fn run(mut args: Args) -> u8 {
     };
     if follows {
         let outcome = check(args, &options, &report, &membership, None).unwrap_or_else(failed);
-        // That is the outcome of a host that has seen host 0 come to a verdict.
+        // Only host 0 has the verdict. For the others, a normal end is `Limit::Cluster` with no host lost.
         let has_ended = matches!(outcome.verdict, Verdict::Incomplete(Limit::Cluster)) && report.loss().is_none();
         clean_cache(&options, &report, has_ended && outcome.statistics.searched);
         return report.follow(outcome, || membership.part(0));
     }
     // No host sees the whole graph.
-    let mut survey = args.reports.survey().filter(|_| place.is_none());
+    let mut graph_summary = args.reports.graph_summary().filter(|_| place.is_none());
     let outcome = claimed.map_or_else(failed, |()| {
-        report.judge(check(args, &options, &report, &membership, survey.as_mut()).unwrap_or_else(failed))
+        report
+            .apply_criteria(check(args, &options, &report, &membership, graph_summary.as_mut()).unwrap_or_else(failed))
     });
-    let outcome = report.write_files(outcome, survey.as_ref());
+    let outcome = report.write_files(outcome, graph_summary.as_ref());
     clean_cache(&options, &report, has_ended(&outcome));
     report.summary(&outcome);
     membership.part(outcome.exit_code());
@@ -233,7 +234,7 @@ fn has_ended(outcome: &Outcome) -> bool {
         && !matches!(outcome.verdict, Verdict::Incomplete(_) | Verdict::Error(Failure { cause: Cause::Other, .. }))
 }
 
-fn clean_cache(options: &Options, report: &Report, has_ended: bool) {
+fn clean_cache(options: &Options, report: &Reporter, has_ended: bool) {
     options.recover.iter().chain(&report.checkpoint_folder()).for_each(|folder| cache::clean(folder, has_ended));
 }
 
@@ -242,13 +243,13 @@ fn clean_cache(options: &Options, report: &Report, has_ended: bool) {
 fn check(
     args: &Args,
     options: &Options,
-    report: &Arc<Report>,
+    report: &Arc<Reporter>,
     membership: &Membership,
-    survey: Option<&mut Survey>,
+    graph_summary: Option<&mut GraphSummary>,
 ) -> Result<Outcome, Failure> {
     let spec = args.spec();
     let loaded = report.parsing(|| run::parse(&spec)).and_then(|modules| run::configure(modules, &spec));
-    let cleared = outputs::clear(outputs::spare_sources(&spec, loaded.as_ref().ok()), loaded.is_ok());
+    let cleared = outputs::clear(outputs::protect_sources(&spec, loaded.as_ref().ok()), loaded.is_ok());
     // The process is about to end, which frees memory faster than dropping does.
     let model: ManuallyDrop<Model> = ManuallyDrop::new(loaded?);
     cleared?;
@@ -263,7 +264,7 @@ fn check(
     let mut graph = args.dumps.graph()?;
     let write_behaviour = |number, trace: &_| files.behaviour(number, trace);
     let dumped = graph.as_mut().map(|graph| graph as &mut dyn Graph);
-    let mut watchers = Vec::from_iter(dumped.into_iter().chain(survey.map(|survey| survey as _)));
+    let mut watchers = Vec::from_iter(dumped.into_iter().chain(graph_summary.map(|graph_summary| graph_summary as _)));
     let cache = cache::folder(&model.root, network);
     let hooks = Hooks {
         print: &|line| files.print(line).unwrap_or_else(|| report.print(line)),
@@ -279,7 +280,7 @@ fn check(
     };
     let outcome = run::check(&model, options, &store, hooks);
 
-    // A spec can catch an error, but an output that is one of its files fails the run all the same.
+    // The spec may have caught the error of reading one of the run's outputs. The run fails all the same.
     if !matches!(outcome.verdict, Verdict::Error(_)) {
         outputs::conflict()?;
     }

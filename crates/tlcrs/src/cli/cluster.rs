@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use tlcrs_check::{Failure, Limit, Options, Outcome, Verdict, run};
 use tlcrs_cluster::{Cluster, Error, Hosts, Secret, Settings};
 use tlcrs_engine::Network;
 use tlcrs_model::Model;
 
-use super::text::Report;
-use tlcrs_check::{Failure, Limit, Options, Outcome, Verdict, run};
+use super::text::Reporter;
 
 /// Where launchers put a host's index. An MPI launcher may run inside a Slurm job, so it comes first.
 const INDEX_VARIABLES: [&str; 5] =
@@ -112,7 +112,7 @@ impl Membership {
         args: &Args,
         model: &Model,
         options: &Options,
-        report: &Arc<Report>,
+        report: &Arc<Reporter>,
     ) -> Result<Option<&dyn Network>, Box<Outcome>> {
         let (Some((_, hosts)), Some(index)) = (args.hosts.clone(), args.host_index) else {
             return Ok(None);

@@ -4,11 +4,11 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use tlcrs_check::run::lock;
 use tlcrs_report::text::{Code, Output};
 
 use super::outputs;
 use super::progress::Progress;
-use tlcrs_check::run::lock;
 
 /// How messages are written.
 #[derive(clap::Args, Clone, Default)]

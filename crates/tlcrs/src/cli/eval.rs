@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::console::Console;
-use super::flags;
 use tlcrs_check::{Options, run};
-use tlcrs_report::render;
+use tlcrs_report::diagnostic;
 use tlcrs_report::text;
 use tlcrs_report::text::Output;
+
+use super::console::Console;
+use super::flags;
 
 /// Print the value of a constant expression
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ pub fn run(args: &Args) -> u8 {
         }
         Err(failure) => {
             for error in failure.errors() {
-                console.stderr(&render::error(error));
+                console.stderr(&diagnostic::render(error));
             }
             failure.exit_code()
         }

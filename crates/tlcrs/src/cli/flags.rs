@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-
 use tlcrs_check::{Options, Spec};
 
 /// TLC's exit code for a bad command line.

@@ -1,6 +1,6 @@
-//! The `tlcrs` program. It is no part of the library's API, and the only code that prints.
+//! The `tlcrs` program. It is the only code that prints, and the library knows nothing of it.
 //!
-//! A command line passes through `java` and `words`, which rewrite what TLC accepts into what clap
+//! A command line passes through `java` and `tlc_flags`, which rewrite what TLC accepts into what clap
 //! parses. Each subcommand has a file, whose `run` returns the exit code.
 
 mod batch;
@@ -9,7 +9,6 @@ mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod console;
-mod demands;
 mod dump;
 mod eval;
 mod exhaustion;
@@ -20,6 +19,7 @@ mod mutate;
 mod no_cluster;
 mod outputs;
 mod parse;
+mod pass_criteria;
 mod pcal_trans;
 mod progress;
 mod properties;
@@ -29,20 +29,20 @@ mod stop;
 mod storage;
 mod test;
 mod text;
+mod tlc_flags;
 mod translate;
-mod words;
 
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use tlcrs_report::text::Output;
 
 use console::Console;
 pub use exhaustion::{has_limited_addresses, out_of_memory};
 use flags::BAD_USAGE;
 #[cfg(not(feature = "cluster"))]
 use no_cluster as cluster;
-use tlcrs_report::text::Output;
 
 const ABOUT: &str = "\
 A model checker for TLA+ that takes TLC's specs, configs and flags.
@@ -117,7 +117,7 @@ fn command() -> Result<Command, clap::Error> {
     let refuse = |reason: String| clap::Error::raw(ErrorKind::InvalidValue, reason + "\n");
     let mut cli = Cli::command();
     let words = java::unwrap(program.as_ref(), line.collect())
-        .and_then(|words| words::normalise(&cli, words))
+        .and_then(|words| tlc_flags::normalise(&cli, words))
         .map_err(refuse)?;
     let mut matches = cli.try_get_matches_from_mut(std::iter::once(program).chain(words))?;
     let mut command = Cli::from_arg_matches_mut(&mut matches).map_err(|error| error.format(&mut cli))?.command;

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tlcrs_check::{Options, Outcome};
 use tlcrs_engine::Network;
 use tlcrs_model::Model;
 
-use super::text::Report;
-use tlcrs_check::{Options, Outcome};
+use super::text::Reporter;
 
 #[derive(clap::Args)]
 #[group(id = "cluster")]
@@ -42,7 +42,7 @@ impl Membership {
         _: &Args,
         _: &Model,
         _: &Options,
-        _: &Arc<Report>,
+        _: &Arc<Reporter>,
     ) -> Result<Option<&dyn Network>, Box<Outcome>> {
         Ok(None)
     }

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tlcrs_check::failure::Cause;
+use tlcrs_check::{Diagnostic, Failure, run};
 use tlcrs_model::{Class, FileId};
+use tlcrs_report::text;
+use tlcrs_report::text::Output;
 
 use super::console::Console;
 use super::flags;
-use tlcrs_check::failure::Cause;
-use tlcrs_check::{Diagnostic, Failure, run};
-use tlcrs_report::text;
-use tlcrs_report::text::Output;
 
 /// Check the syntax, names, arities and levels of modules, as SANY does
 #[derive(clap::Args)]

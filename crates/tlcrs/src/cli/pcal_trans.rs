@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use tlcrs_pluscal::{Checksums, Options, Translation};
+use tlcrs_report::text::Output;
 use tlcrs_syntax::LineIndex;
 
 use super::console::Console;
 use super::flags;
 use super::rewrite::{Errors, copy, read, replace};
 use super::translate::{Flags, Module, fail};
-use tlcrs_report::text::Output;
 
 /// In a .cfg, what stands above this line is the translator's.
 const DIVIDER: &str = "\\* Add statements after this line.";

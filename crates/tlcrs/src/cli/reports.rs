@@ -1,17 +1,18 @@
-//! The reports of a check, for programs and for people who were not there.
+//! The flags for the reports of a check, and the writing of their files.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::console::Console;
-use super::flags::destination;
-use super::outputs::{self, Claim, Kind};
 use tlcrs_check::{Failure, Outcome, Spec};
-use tlcrs_report::html::{self, Survey};
+use tlcrs_report::html::{self, GraphSummary};
 use tlcrs_report::itf::ItfTrace;
 use tlcrs_report::json::{self, CheckReport};
 use tlcrs_report::text::Output;
 use tlcrs_report::{CheckResult, github, junit};
+
+use super::console::Console;
+use super::flags::destination;
+use super::outputs::{self, Claim, Kind};
 
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "reports")]
@@ -31,7 +32,7 @@ pub struct Args {
     html: Option<PathBuf>,
 }
 
-/// The reports that one check owes.
+/// The reports that one check was asked for.
 pub struct Reports {
     args: Args,
     spec: PathBuf,
@@ -44,8 +45,8 @@ impl Args {
     }
 
     /// What the page needs to know of the state graph, if there is to be a page.
-    pub fn survey(&self) -> Option<Survey> {
-        self.html.as_ref().map(|_| Survey::default())
+    pub fn graph_summary(&self) -> Option<GraphSummary> {
+        self.html.as_ref().map(|_| GraphSummary::default())
     }
 
     pub fn claims(&self) -> impl Iterator<Item = Claim> {
@@ -75,11 +76,12 @@ impl Reports {
         &self,
         console: &Console,
         outcome: &Outcome,
-        survey: Option<&Survey>,
+        graph_summary: Option<&GraphSummary>,
         time: Duration,
     ) -> Option<Outcome> {
         let (spec, config) = (&*self.spec, &*self.config);
-        let failed = self.write_files(&CheckResult { spec, config, outcome, time }, survey).err().map(Outcome::failed);
+        let failed =
+            self.write_files(&CheckResult { spec, config, outcome, time }, graph_summary).err().map(Outcome::failed);
         let run = CheckResult { spec, config, outcome: failed.as_ref().unwrap_or(outcome), time };
         if failed.is_some() {
             let _ = self.write_files(&run, None);
@@ -94,14 +96,14 @@ impl Reports {
     }
 
     /// Tries each, and returns the first failure.
-    fn write_files(&self, run: &CheckResult<'_>, survey: Option<&Survey>) -> Result<(), Failure> {
+    fn write_files(&self, run: &CheckResult<'_>, graph_summary: Option<&GraphSummary>) -> Result<(), Failure> {
         let save = |path: &Option<PathBuf>, text: &dyn Fn() -> String| {
             let path = path.as_deref().filter(|path| !outputs::is_refused(path));
             path.map_or(Ok(()), |path| outputs::save(path, &text()))
         };
         let (args, trace) = (&self.args, run.outcome.trace.as_ref());
         let results = [
-            save(&args.html, &|| html::check(run, survey)),
+            save(&args.html, &|| html::check(run, graph_summary)),
             trace.map_or(Ok(()), |trace| save(&args.itf, &|| json::text(&ItfTrace::new(run, trace)))),
             if args.takes_stdout() { Ok(()) } else { save(&args.json, &|| json::text(&CheckReport::new(run))) },
             save(&args.junit, &|| junit::text(run)),

@@ -7,10 +7,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-
-use super::text::{Phase, Report};
 use tlcrs_check::run::{Budget, address_space, machine_memory};
 use tlcrs_check::{Limit, Options};
+
+use super::text::{Phase, Reporter};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long a search gets to stop by itself, and how long if that has something to save or show.
@@ -19,13 +19,14 @@ const LONG_GRACE: Duration = Duration::from_secs(30);
 /// How long a host that has lost another gets to stop by itself.
 const LOSS_GRACE: Duration = Duration::from_secs(5);
 /// A signal that reaches both a process and its group arrives twice within this time.
-const ECHO: Duration = Duration::from_millis(300);
+const DUPLICATE_SIGNAL: Duration = Duration::from_millis(300);
 /// What the process may take beyond a quarter more than its budget.
 const SLACK: usize = 64 << 20;
 
-/// Returns the flag that Ctrl-C and SIGTERM set. A search stops by itself at that flag and at its
+/// Starts the watchdog thread, and returns the flag that Ctrl-C and SIGTERM set.
+/// A search stops by itself at that flag and at its
 /// deadline, but only between states.
-pub fn watch(report: &Arc<Report>, options: &Options) -> Arc<AtomicBool> {
+pub fn watch(report: &Arc<Reporter>, options: &Options) -> Arc<AtomicBool> {
     let [interrupted, signalled] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
     for signal in [SIGINT, SIGTERM] {
         for flag in [&interrupted, &signalled] {
@@ -34,12 +35,12 @@ pub fn watch(report: &Arc<Report>, options: &Options) -> Arc<AtomicBool> {
         }
     }
     let (report, options, started) = (report.clone(), options.clone(), Instant::now());
-    thread::spawn(move || report.abandon(wait(&report, &options, started, &signalled)));
+    thread::spawn(move || report.force_exit(wait(&report, &options, started, &signalled)));
     interrupted
 }
 
 /// Returns when the process must end.
-fn wait(report: &Report, options: &Options, started: Instant, signalled: &AtomicBool) -> Limit {
+fn wait(report: &Reporter, options: &Options, started: Instant, signalled: &AtomicBool) -> Limit {
     // Under a limit on addresses, the search's budget leaves room that an evaluation may use.
     let budget = address_space::limit().filter(|_| options.memory.is_none()).unwrap_or(Budget::of(options).total);
     let most_memory = budget.saturating_add(budget / 4 + SLACK).min(machine_memory() / 16 * 15);
@@ -54,7 +55,7 @@ fn wait(report: &Report, options: &Options, started: Instant, signalled: &Atomic
             return Limit::Cluster;
         }
         if signalled.swap(false, Ordering::Relaxed) {
-            if now - *first_signal.get_or_insert(now) > ECHO {
+            if now - *first_signal.get_or_insert(now) > DUPLICATE_SIGNAL {
                 return Limit::Interrupt;
             }
             asked.get_or_insert((Limit::Interrupt, now));

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tlcrs_engine::CHECKPOINT_FILE;
-
 use tlcrs_check::Options;
+use tlcrs_engine::CHECKPOINT_FILE;
 
 /// Where a search keeps its states.
 #[derive(clap::Args)]

@@ -53,7 +53,7 @@ fn test_all(args: &Args) -> Result<u8, Abort> {
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
     let configs = batch::find(&args.paths, "cfg")?;
-    outputs::spare(&configs)?;
+    outputs::protect(&configs)?;
     if configs.is_empty() {
         return Err(Abort::Usage("there is no .cfg file under the paths given".into()));
     }
@@ -79,7 +79,7 @@ fn check(args: &Args, config: PathBuf, options: &Options) -> TestResult {
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let sources = args.library.spec(&absolute(&spec)).config_file(absolute(&config));
     let model = header.and_then(|_| run::load(&sources));
-    outputs::spare_sources(&sources, model.as_ref().ok());
+    outputs::protect_sources(&sources, model.as_ref().ok());
     let outcome = model.map_or_else(Outcome::failed, |model| {
         let options = options.clone();
         run::within(options.max_time, move || run::check(&model, &options, &Default::default(), Hooks::silent()))

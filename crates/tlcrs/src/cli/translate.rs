@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use tlcrs_check::Diagnostic;
 use tlcrs_pluscal::{Checksums, Document, FairnessOption, Options, Status, Translation};
+use tlcrs_report::diagnostic;
+use tlcrs_report::text::Output;
 use tlcrs_syntax::FileId;
 
 use super::console::Console;
 use super::rewrite::{Errors, read, replace};
-use tlcrs_check::Diagnostic;
-use tlcrs_report::render;
-use tlcrs_report::text::Output;
 
 /// The exit code of `--check` for a translation that is not the algorithm's.
 const STALE: u8 = 20;
@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> u8 {
 }
 
 pub fn fail(console: &Console, errors: &[Diagnostic]) -> u8 {
-    errors.iter().for_each(|error| console.stderr(&render::error(error)));
+    errors.iter().for_each(|error| console.stderr(&diagnostic::render(error)));
     FAILED
 }
 

@@ -1,8 +1,8 @@
 //! `IOSerialize` and `IODeserialize`.
 
-use super::{Folder, Run, SUCCESS};
+use super::{CommandOutput, Folder, SUCCESS};
 
-fn assume(folder: &Folder, formula: &str) -> Run {
+fn assume(folder: &Folder, formula: &str) -> CommandOutput {
     let header = "---- MODULE Stored ----\nEXTENDS Integers, IOUtils\nCONSTANT Nodes";
     folder.write("Stored.tla", format!("{header}\nASSUME {formula}\n===="));
     folder.write("Stored.cfg", "CONSTANT Nodes = {second, first}");

@@ -1,7 +1,7 @@
 //! The HTML pages in a real browser. These tests need `chromium` on the path, so they run only with
 //! `cargo test -- --ignored`.
 
-use crate::{Folder, Run};
+use crate::{CommandOutput, Folder};
 
 /// Opens a page, runs `script` in it, and returns the string that the script returns.
 pub fn ask(folder: &Folder, page: &str, script: &str) -> String {
@@ -23,7 +23,7 @@ pub fn ask(folder: &Folder, page: &str, script: &str) -> String {
     if std::os::unix::fs::MetadataExt::uid(&folder.path().metadata().unwrap()) == 0 {
         chromium.arg("--no-sandbox");
     }
-    let run = Run::of(chromium.arg(folder.path().join("probed.html")));
+    let run = CommandOutput::of(chromium.arg(folder.path().join("probed.html")));
     let answer = run.stdout.split_once("<html lang=\"en\">").and_then(|(_, rest)| rest.split_once("</html>"));
     let (answer, _) =
         answer.filter(|(answer, _)| !answer.contains('<')).unwrap_or_else(|| panic!("{}", run.transcript()));

@@ -4,7 +4,7 @@
 use std::fs;
 use std::time::{Duration, SystemTime};
 
-use crate::{CACHE, Folder, PROGRAM, Run, SUCCESS};
+use crate::{CACHE, CommandOutput, Folder, PROGRAM, SUCCESS};
 
 fn kept(folder: &Folder) -> usize {
     fs::read_dir(folder.path().join(CACHE).join("tlcrs/checkpoints")).map_or(0, Iterator::count)
@@ -14,10 +14,10 @@ fn kept(folder: &Folder) -> usize {
 fn the_printed_command_goes_on_and_the_end_cleans_up() {
     let folder = Folder::ferry("SPECIFICATION Spec");
     let line = ["-checkpoint", "0.000001", "-inv", "\"it's $HOME\" # \"*\"", "--max-depth", "3", "--", "Ferry"];
-    let first = Run::of(folder.command(PROGRAM).args(line));
+    let first = CommandOutput::of(folder.command(PROGRAM).args(line));
     let printed =
         first.ends(30, "To go on").stdout.lines().find_map(|line| line.strip_prefix("To go on from this checkpoint: "));
-    let go_on = |command: &str| Run::of(folder.command("sh").args(["-c", command]).current_dir("/"));
+    let go_on = |command: &str| CommandOutput::of(folder.command("sh").args(["-c", command]).current_dir("/"));
     // Neither a run that is cut short again nor one that fails to start gives the checkpoint up.
     go_on(printed.unwrap()).ends(30, "Recovery completed").ends(30, printed.unwrap());
     go_on(&printed.unwrap().replace("--max-depth 3", "-deadlock")).ends(255, "has changed");

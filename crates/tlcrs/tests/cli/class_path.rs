@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use super::{Folder, PROGRAM, Run, SUCCESS};
+use super::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 const FAST: &str =
     "---- MODULE Fast ----\nIsSafe(n) == TRUE\nSpare(n) == TRUE\nSlow(n) == n = 1\nUnused == Spare(1)\n====";
@@ -82,7 +82,8 @@ fn modules_are_found_in_jars() {
     for start in ["-cp lib/fast.jar tlc2.TLC", "--class-path=lib/* tlc2.TLC", "-jar tla2tools.jar"] {
         folder.run(&format!("{start} User")).ends(0, SUCCESS);
     }
-    Run::of(folder.command(PROGRAM).env("CLASSPATH", "lib/fast.jar").args(["tlc2.TLC", "User"])).ends(0, SUCCESS);
+    CommandOutput::of(folder.command(PROGRAM).env("CLASSPATH", "lib/fast.jar").args(["tlc2.TLC", "User"]))
+        .ends(0, SUCCESS);
     folder.run("-cp Lamp.tla tlc2.TLC User").ends(150, "cannot find the module `Fast`");
 }
 

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 const ENDLESS: &str = "Ferry -c Trips=2000000000";
 
@@ -54,7 +54,7 @@ impl Hosts {
 
     /// Runs all, and returns host 0's run. The others have its exit code, and no verdict.
     #[track_caller]
-    fn run(&self, line: &str) -> Run {
+    fn run(&self, line: &str) -> CommandOutput {
         let mut runs = finish(self.start_all(line));
         for other in &runs[1..] {
             assert_eq!(other.code, runs[0].code, "{}\n{}", other.transcript(), runs[0].transcript());
@@ -82,8 +82,8 @@ impl Host {
         assert!(lines.filter(|line| line.starts_with(text)).nth(count - 1).is_some(), "no line {text:?}");
     }
 
-    fn finish(mut self) -> Run {
-        Run {
+    fn finish(mut self) -> CommandOutput {
+        CommandOutput {
             stdout: std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap(),
             stderr: std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap(),
             code: self.0.wait().unwrap().code().expect("no signal ended it"),
@@ -103,7 +103,7 @@ impl Drop for Host {
     }
 }
 
-fn finish(hosts: Vec<Host>) -> Vec<Run> {
+fn finish(hosts: Vec<Host>) -> Vec<CommandOutput> {
     std::thread::scope(|scope| {
         let threads: Vec<_> = hosts.into_iter().map(|host| scope.spawn(|| host.finish())).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
@@ -140,7 +140,7 @@ fn the_shipped_mutants_have_the_traces_of_one_machine() {
     let export = "mutate specs/AtomicCommit.tla -config configs/AtomicCommit.cfg mutations/AtomicCommit --export";
     let mut command = hosts.folder.command(PROGRAM);
     command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
-    Run::of(command.args(export.split(' ')).arg(&mutants)).ends(0, "12 of 12 killed");
+    CommandOutput::of(command.args(export.split(' ')).arg(&mutants)).ends(0, "12 of 12 killed");
     let mut compared = 0;
     for entry in std::fs::read_dir(mutants).unwrap() {
         let line = format!("mutants/{}/AtomicCommit", entry.unwrap().file_name().display());
@@ -193,7 +193,7 @@ fn deadlock_action_properties_constraints_coverage_and_warnings_are_the_same_too
         let (run, alone) = (hosts.run("Grid -coverage 1"), hosts.folder.run("Grid -coverage 1"));
         assert_eq!((run.result(), run.code, &run.stderr), (alone.result(), code, &alone.stderr));
         if code == 0 {
-            let actions = |run: &Run| {
+            let actions = |run: &CommandOutput| {
                 run.stdout.lines().filter(|line| line.starts_with('<')).map(String::from).collect::<Vec<_>>()
             };
             assert!(actions(&run).len() > 5 && actions(&run) == actions(&alone), "{}", run.stdout);

@@ -1,6 +1,6 @@
 //! Command lines written for TLC and for Java.
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 #[test]
 fn every_spelling_is_the_same_check() {
@@ -27,7 +27,7 @@ fn a_link_named_java_is_enough() {
     let folder = Folder::new("SPECIFICATION Spec");
     let java = folder.path().join("java");
     std::os::unix::fs::symlink(PROGRAM, &java).unwrap();
-    let run = |line: &str| Run::of(folder.command(&java).args(line.split(' ')));
+    let run = |line: &str| CommandOutput::of(folder.command(&java).args(line.split(' ')));
     run("-jar tla2tools.jar Lamp.tla").ends(0, SUCCESS);
     run("-cp tla2tools.jar tla2sany.SANY Lamp.tla").ends(0, "Semantic processing of module Lamp");
     run("-version").ends(0, "tlcrs");
@@ -72,7 +72,7 @@ fn modules_are_found_in_libraries() {
     folder.run("-DTLA-Library=lib User").ends(0, SUCCESS);
     folder.run("-DTLA-Library=lib -jar tla2tools.jar User").ends(0, SUCCESS);
     folder.run("-cp lib tlc2.TLC User").ends(0, SUCCESS);
-    Run::of(folder.command(PROGRAM).arg("User").env("TLA_LIBRARY", "lib")).ends(0, SUCCESS);
+    CommandOutput::of(folder.command(PROGRAM).arg("User").env("TLA_LIBRARY", "lib")).ends(0, SUCCESS);
 }
 
 #[test]

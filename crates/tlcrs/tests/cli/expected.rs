@@ -82,5 +82,5 @@ fn an_extension_may_be_in_capitals() {
 fn the_shipped_configs_have_their_expected_results() {
     let configs = concat!(env!("CARGO_MANIFEST_DIR"), "/../../configs");
     let mut command = Folder::new("").command(crate::PROGRAM);
-    crate::Run::of(command.current_dir(configs).args(["test", ".", "--deny-warnings"])).ends(0, "0 failed");
+    crate::CommandOutput::of(command.current_dir(configs).args(["test", ".", "--deny-warnings"])).ends(0, "0 failed");
 }

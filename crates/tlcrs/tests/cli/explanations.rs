@@ -1,6 +1,6 @@
 //! What `--explain` says of each kind of failure.
 
-use crate::{Folder, PROGRAM, Run};
+use crate::{CommandOutput, Folder, PROGRAM};
 
 fn post(config: &str) -> Folder {
     let folder = Folder::new("");
@@ -12,15 +12,15 @@ fn post(config: &str) -> Folder {
 /// Compares the trace and its explanation with a snapshot. The plain interpreter must say the same.
 fn explain(name: &str, config: &str) {
     let folder = post(config);
-    let story = |flags: &str| {
+    let explanation = |flags: &str| {
         let stdout = folder.run(&format!("Post --explain {flags}")).stdout;
         let lines = stdout.lines().skip_while(|line| !line.starts_with("Error: "));
-        let is_story = |line: &&str| !line.contains(" states generated") && !line.starts_with("Finished");
-        lines.take_while(is_story).collect::<Vec<_>>().join("\n")
+        let is_explanation = |line: &&str| !line.contains(" states generated") && !line.starts_with("Finished");
+        lines.take_while(is_explanation).collect::<Vec<_>>().join("\n")
     };
-    assert_eq!(story(""), story("--no-opt"));
+    assert_eq!(explanation(""), explanation("--no-opt"));
     insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
-        insta::assert_snapshot!(format!("explained_{name}"), story(""));
+        insta::assert_snapshot!(format!("explained_{name}"), explanation(""));
     });
 }
 
@@ -75,7 +75,7 @@ fn explaining_prints_nothing_again_and_keeps_the_registers() {
          Tally == PrintT(<<\"tally\", TLCGet(1)>>)\n====",
     );
     folder.write("Noisy.cfg", "INIT Init NEXT Next INVARIANT Inv POSTCONDITION Tally");
-    let printed = |run: &Run| -> Vec<String> {
+    let printed = |run: &CommandOutput| -> Vec<String> {
         let lines = run.ends(12, "Inv is violated").stdout.lines();
         lines.filter(|line| line.starts_with(['"', '<'])).map(String::from).collect()
     };
@@ -112,7 +112,7 @@ fn colour_follows_the_environment() {
         if !no_color {
             command.env_remove("NO_COLOR");
         }
-        Run::of(&mut command).ends(12, "Why Dim is false").stdout.contains('\x1b')
+        CommandOutput::of(&mut command).ends(12, "Why Dim is false").stdout.contains('\x1b')
     };
     assert!(has_colour(false) && !has_colour(true));
 }

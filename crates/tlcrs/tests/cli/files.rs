@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 #[test]
 fn dump_lists_states_in_the_order_found() {
@@ -37,8 +37,11 @@ fn dump_trace_writes_json_and_tla() {
     assert_eq!(graph["action"][0][1]["name"], "Turn");
     assert_eq!(graph["action"][0][1]["context"], json!({"by": 1}));
 
-    let names =
-        Run::of(folder.command(PROGRAM).args(["eval", "{step[2].name : step \\in CounterExample.action}", "t.tla"]));
+    let names = CommandOutput::of(folder.command(PROGRAM).args([
+        "eval",
+        "{step[2].name : step \\in CounterExample.action}",
+        "t.tla",
+    ]));
     names.ends(0, r#"{"Turn", "Reset"}"#);
 }
 

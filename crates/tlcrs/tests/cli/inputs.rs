@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 /// A counter to 9 whose invariant, and whose every step, may read something.
 pub fn reader(definitions: &str) -> Folder {
@@ -20,8 +20,8 @@ pub fn reader(definitions: &str) -> Folder {
 const SAVE: &str = "Reader -metadir saved --max-depth 6 --allow-write --allow-exec";
 const RECOVER: &str = "Reader -recover saved --allow-write --allow-exec";
 
-fn run_with(folder: &Folder, line: &str, variables: &[(&str, &str)]) -> Run {
-    Run::of(folder.command(PROGRAM).args(line.split_whitespace()).envs(variables.iter().copied()))
+fn run_with(folder: &Folder, line: &str, variables: &[(&str, &str)]) -> CommandOutput {
+    CommandOutput::of(folder.command(PROGRAM).args(line.split_whitespace()).envs(variables.iter().copied()))
 }
 
 #[test]

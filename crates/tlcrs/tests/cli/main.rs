@@ -77,19 +77,19 @@ impl Folder {
     }
 
     /// Runs the program on the words of `line`.
-    fn run(&self, line: &str) -> Run {
-        Run::of(self.command(PROGRAM).args(line.split_whitespace()))
+    fn run(&self, line: &str) -> CommandOutput {
+        CommandOutput::of(self.command(PROGRAM).args(line.split_whitespace()))
     }
 }
 
 #[derive(Debug)]
-struct Run {
+struct CommandOutput {
     code: i32,
     stdout: String,
     stderr: String,
 }
 
-impl Run {
+impl CommandOutput {
     fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         Self {

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::{Folder, PROGRAM, Run};
+use crate::{CommandOutput, Folder, PROGRAM};
 
 const TANK: &str = include_str!("specs/Tank.tla");
 const CONFIG: &str = "CONSTANT Top = 3\nSPECIFICATION Spec\nINVARIANTS Bounded Safe\nPROPERTY Fills\n";
@@ -18,18 +18,18 @@ fn tank() -> Folder {
     folder
 }
 
-fn pair(mutation: impl AsRef<[u8]>) -> Run {
+fn pair(mutation: impl AsRef<[u8]>) -> CommandOutput {
     let folder = tank();
     folder.write("one.mutation", mutation);
     folder.run("mutate Tank one.mutation --allow-unpaired")
 }
 
-fn json(run: &Run) -> Value {
+fn json(run: &CommandOutput) -> Value {
     serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{}", run.transcript()))
 }
 
-fn shipped(line: &str) -> Run {
-    Run::of(Command::new(PROGRAM).current_dir(REPOSITORY).args(line.split_whitespace()))
+fn shipped(line: &str) -> CommandOutput {
+    CommandOutput::of(Command::new(PROGRAM).current_dir(REPOSITORY).args(line.split_whitespace()))
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_tautology_in_place_of_any_shipped_property_is_named() {
         let tautology = format!("\n{name} == revision = revision\nUnused ==");
         folder.write("AtomicCommit.tla", spec.replace(&format!("\n{name} =="), &tautology));
         let flags = ["mutate", "AtomicCommit", "--allow-unpaired", "--max-states", "10000", "--json", "-"];
-        let run = Run::of(folder.command(PROGRAM).args(flags).arg(&file));
+        let run = CommandOutput::of(folder.command(PROGRAM).args(flags).arg(&file));
         let pair = &json(&run)["pairs"][0];
         assert_eq!((run.code, &pair["property"]), (20, &name.into()));
         assert!(pair["outcome"] == "survived" || pair["outcome"] == "undecided", "{pair}");
@@ -118,7 +118,7 @@ fn a_spec_that_does_not_load_leaves_no_earlier_report() {
 #[test]
 fn files_of_version_1_still_open() {
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/mutations-v1");
-    Run::of(tank().command(PROGRAM).args(["mutate", "Tank", stored])).ends(0, "4 of 4 killed.");
+    CommandOutput::of(tank().command(PROGRAM).args(["mutate", "Tank", stored])).ends(0, "4 of 4 killed.");
     pair(format!("version: 2\n{OVERFLOW}")).ends(20, "reads version 1 of the format, not `2`");
 }
 

@@ -1,6 +1,6 @@
 //! What each kind of result looks like.
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 fn check(name: &str, config: &str, flags: &str) {
     Folder::new(config).run(&format!("Lamp {flags}")).snapshot(name);
@@ -49,7 +49,7 @@ fn a_simulation_repeats_from_its_seed() {
          Next == \\E d \\in 1..9 : x' = x + d\nNear == x < 200\n====",
     );
     folder.write("Walk.cfg", "INIT Init NEXT Next INVARIANT Near");
-    let values = |run: &Run| -> Vec<String> {
+    let values = |run: &CommandOutput| -> Vec<String> {
         run.ends(12, "Invariant Near is violated");
         run.stdout.lines().filter(|line| line.starts_with("x = ")).map(String::from).collect()
     };
@@ -74,7 +74,7 @@ fn parse_reports_every_file() {
 #[test]
 fn eval_prints_the_value_alone() {
     let folder = Folder::new("");
-    let eval = |words: &[&str]| Run::of(folder.command(PROGRAM).arg("eval").args(words));
+    let eval = |words: &[&str]| CommandOutput::of(folder.command(PROGRAM).arg("eval").args(words));
     assert_eq!(eval(&["-1 + Cardinality(SUBSET {1, 2})"]).stdout, "3\n");
     assert_eq!(eval(&["Watts(Top)", "Lamp", "-config", "Lamp.cfg"]).stdout, "60\n");
     assert_eq!(eval(&["-c", "Top=1", "Watts(Top)", "Lamp"]).stdout, "40\n");
@@ -89,7 +89,7 @@ fn long_values_wrap() {
               <<text(46), text(47)>> :> 1,
               <<text(67), 1>>, <<text(68), 1>>,
               [aa |-> text(65), bb |-> text(66), cc |-> text(62)] >>"#;
-    Run::of(Folder::new("").command(PROGRAM).args(["eval", expression])).snapshot("wrapping");
+    CommandOutput::of(Folder::new("").command(PROGRAM).args(["eval", expression])).snapshot("wrapping");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Specs that read files and the environment, write files and run programs.
 
-use crate::{Folder, PROGRAM, Run};
+use crate::{CommandOutput, Folder, PROGRAM};
 
 fn assuming(formulas: &[&str]) -> Folder {
     let folder = Folder::new("");
@@ -24,7 +24,7 @@ fn a_spec_reads_files_and_the_environment() {
     folder.write("log.ndjson", "\u{feff}{\"at\": -1.0, \"to\": [\"é\", true]}\r\n\r\n[]");
     folder.write("in.json", "{\"size\": 3}");
     folder.write("rows.csv", "1;a\r\n2;\r\n");
-    let run = Run::of(folder.command(PROGRAM).arg("Io").env("INPUT", "in.json").env("SIZE", "3"));
+    let run = CommandOutput::of(folder.command(PROGRAM).arg("Io").env("INPUT", "in.json").env("SIZE", "3"));
     assert_eq!(run.code, 0, "{run:?}");
 }
 
@@ -73,7 +73,7 @@ fn a_spec_runs_programs_only_when_allowed() {
         r#"IOEnvExec([WORD |-> "up"], <<IOEnv.SELF, "eval", "IOEnv.WORD">>).stdout = "\"up\"\n""#,
         r#"IOExec(<<IOEnv.SELF, "Absent">>).exitValue = 150"#,
     ]);
-    let run = |flags: &[&str]| Run::of(folder.command(PROGRAM).arg("Io").args(flags).env("SELF", PROGRAM));
+    let run = |flags: &[&str]| CommandOutput::of(folder.command(PROGRAM).arg("Io").args(flags).env("SELF", PROGRAM));
     let (refused, allowed) = (run(&[]), run(&["--allow-exec"]));
     assert!(refused.code != 0 && refused.stdout.contains("--allow-exec"), "{refused:?}");
     assert_eq!(allowed.code, 0, "{allowed:?}");

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use crate::inputs::reader;
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 const FLAGS: [&str; 6] = ["--json", "--junit", "--html", "--itf", "-userFile", "-dumpTrace json"];
 const REFUSAL: &str = "would overwrite";
@@ -83,7 +83,8 @@ fn no_flag_writes_over_a_data_file_however_late_it_is_read() {
         }
     }
     let broken = reader("Inv == JsonDeserialize(IOEnv.DATA) (((");
-    Run::of(broken.command(PROGRAM).args(["Reader", "--json", "bad.json"]).env("DATA", "bad.json")).ends(150, "Reader");
+    CommandOutput::of(broken.command(PROGRAM).args(["Reader", "--json", "bad.json"]).env("DATA", "bad.json"))
+        .ends(150, "Reader");
     assert_eq!(broken.read("bad.json"), "99");
     // Not even if it is an earlier run's trace.
     late.run("Reader -inv x<3 -dumpTrace json trace.json").ends(12, "CounterExample written");

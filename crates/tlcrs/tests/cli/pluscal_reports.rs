@@ -26,7 +26,7 @@ fn factorial(config: &str) -> Folder {
 #[track_caller]
 fn explained(folder: &Folder, module: &str, snapshot: &str) {
     let run = || folder.run(&format!("{module} --explain -workers 1"));
-    let words = |run: &crate::Run| {
+    let words = |run: &crate::CommandOutput| {
         let is_timed = |line: &&str| ["Starting", "Finished", "Progress"].iter().any(|start| line.starts_with(start));
         let lines: Vec<_> = run.stdout.lines().filter(|line| !is_timed(line)).collect();
         let explanation = lines.iter().take_while(|line| !line.starts_with("Why Small"));

@@ -1,6 +1,6 @@
 //! Java's `-D` properties, and the flags and config keywords that they go with.
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 const SPEC: &str = r#"---- MODULE Seats ----
 EXTENDS Integers, TLC
@@ -31,7 +31,7 @@ fn nosymmetry_works_from_the_line_and_from_the_environment() {
     folder.run(&format!("{OFF}=TRUE Seats")).ends(0, " 8 distinct");
     folder.run(&format!("{OFF}=true {OFF}=false Seats")).ends(0, " 4 distinct");
     let run = |variable, line: &str| {
-        Run::of(folder.command(PROGRAM).args(line.split(' ')).env(variable, format!("-Xss4m '{OFF}=true'")))
+        CommandOutput::of(folder.command(PROGRAM).args(line.split(' ')).env(variable, format!("-Xss4m '{OFF}=true'")))
     };
     for variable in ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"] {
         run(variable, "tlc2.TLC Seats").ends(0, " 8 distinct");

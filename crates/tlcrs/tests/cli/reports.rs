@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
 /// The text that `Reset` gives the label.
 const MARKUP: &str = "</script><b>&\"\\";
@@ -114,7 +114,7 @@ fn github_actions_gets_annotations() {
         let mut command = folder.command(PROGRAM);
         command.current_dir(folder.path().join("ci")).arg("../Lamp.tla").args(flags);
         command.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", folder.path());
-        let stdout = Run::of(&mut command).stdout;
+        let stdout = CommandOutput::of(&mut command).stdout;
         stdout.lines().filter(|line| line.starts_with("::")).map(String::from).collect()
     };
     assert_eq!(annotations("SPECIFICATION Spec PROPERTY Spec", &[]), [""; 0]);

@@ -1,11 +1,11 @@
-//! Runs under the limits that a shell or a scheduler sets. `Run::of` fails if a signal ends one.
+//! Runs under the limits that a shell or a scheduler sets. `CommandOutput::of` fails if a signal ends one.
 #![cfg(target_os = "linux")]
 
-use crate::{Folder, PROGRAM, Run, SUCCESS};
+use crate::{CommandOutput, Folder, PROGRAM, SUCCESS};
 
-fn under(limit: &str, folder: &Folder, line: &str) -> Run {
+fn under(limit: &str, folder: &Folder, line: &str) -> CommandOutput {
     let script = format!("ulimit {limit} && exec \"$0\" \"$@\"");
-    Run::of(folder.command("sh").args(["-c", &script, PROGRAM]).args(line.split_whitespace()))
+    CommandOutput::of(folder.command("sh").args(["-c", &script, PROGRAM]).args(line.split_whitespace()))
 }
 
 #[test]

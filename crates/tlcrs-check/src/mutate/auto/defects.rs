@@ -4,7 +4,7 @@ use tlcrs_syntax::Span;
 use tlcrs_syntax::ast::{Definition, Expr, ExprKind, Ident, Junction, JunctionKind, Quantifier, Subscripted};
 
 use super::rewrite::{self, Pieces, partner};
-use super::scope::{Scope, Sense};
+use super::scope::{FormulaKind, Scope};
 use super::strings::Strings;
 use crate::mutate::tree;
 
@@ -28,7 +28,7 @@ struct Context {
     /// Whether this is part of the initial predicate, where `x = e` gives `x` its value.
     initial: bool,
     in_fairness: bool,
-    /// The innermost infix expression around this one, which tells a literal from its like.
+    /// The innermost infix expression around this one, which a description quotes to say which literal it means.
     around: Option<Span>,
 }
 
@@ -112,23 +112,24 @@ impl Finder<'_> {
     }
 
     fn junction(&mut self, expr: &Expr, junction: &Junction, context: Context) {
-        let senses: Vec<Sense> = junction.items.iter().map(|item| self.scope.sense(item, context.initial)).collect();
-        for (index, (item, sense)) in junction.items.iter().zip(&senses).enumerate() {
+        let formula_kinds: Vec<FormulaKind> =
+            junction.items.iter().map(|item| self.scope.formula_kind(item, context.initial)).collect();
+        for (index, (item, formula_kind)) in junction.items.iter().zip(&formula_kinds).enumerate() {
             let is_literal = matches!(&self.text[item.span.range()], "TRUE" | "FALSE");
-            let (operator, noun) = match (junction.kind, sense) {
+            let (operator, noun) = match (junction.kind, formula_kind) {
                 (JunctionKind::Or, _) if junction.items.len() > 1 => ("drop-disjunct", "the disjunct"),
-                (JunctionKind::And, Sense::Value) if !is_literal => ("drop-guard", "the guard"),
-                (JunctionKind::And, Sense::Fairness) => ("drop-fairness", "the fairness"),
+                (JunctionKind::And, FormulaKind::Value) if !is_literal => ("drop-guard", "the guard"),
+                (JunctionKind::And, FormulaKind::Fairness) => ("drop-fairness", "the fairness"),
                 _ => continue,
             };
             let description = format!("drop {noun} {}", self.quote(item.span));
             self.add(operator, description, item.span, vec![rewrite::without(self.text, junction, index)])
-                .in_fairness = *sense == Sense::Fairness;
-            if *sense == Sense::Value && !is_literal {
+                .in_fairness = *formula_kind == FormulaKind::Fairness;
+            if *formula_kind == FormulaKind::Value && !is_literal {
                 self.negate(item);
             }
         }
-        if senses.len() > 1 && senses.iter().all(|sense| *sense == Sense::Value) {
+        if formula_kinds.len() > 1 && formula_kinds.iter().all(|formula_kind| *formula_kind == FormulaKind::Value) {
             let old = junction.kind.name();
             let new = if junction.kind == JunctionKind::And { JunctionKind::Or } else { JunctionKind::And }.name();
             let pieces = junction.symbols.iter().map(|symbol| (symbol.range(), new.to_owned())).collect();
@@ -144,17 +145,17 @@ impl Finder<'_> {
 
     /// `\E` around an assignment is a choice, and `\A` in its place means nothing.
     fn quantifier(&mut self, expr: &Expr, quantifier: Quantifier, first_bound: Span, context: Context) {
-        let sense = self.scope.sense(expr, context.initial);
-        let (operator, old, new) = match (quantifier, sense) {
-            (Quantifier::Forall, Sense::Value) => ("swap-quantifier", "\\A", "\\E"),
-            (Quantifier::Exists, Sense::Value) => ("swap-quantifier", "\\E", "\\A"),
-            (Quantifier::Forall, Sense::Fairness) => ("weaken-fairness", "\\A", "\\E"),
+        let formula_kind = self.scope.formula_kind(expr, context.initial);
+        let (operator, old, new) = match (quantifier, formula_kind) {
+            (Quantifier::Forall, FormulaKind::Value) => ("swap-quantifier", "\\A", "\\E"),
+            (Quantifier::Exists, FormulaKind::Value) => ("swap-quantifier", "\\E", "\\A"),
+            (Quantifier::Forall, FormulaKind::Fairness) => ("weaken-fairness", "\\A", "\\E"),
             _ => return,
         };
         let symbol = expr.span.start as usize..first_bound.start as usize;
         let description = format!("replace `{old}` with `{new}` in {}", self.quote(expr.span));
         self.add(operator, description, expr.span, vec![(symbol, format!("{new} "))]).in_fairness =
-            sense == Sense::Fairness;
+            formula_kind == FormulaKind::Fairness;
     }
 
     /// `x' = e` becomes `UNCHANGED x`.

@@ -14,12 +14,15 @@ use crate::mutate::locate::{bullets, occurrences, span_of};
 use crate::mutate::splice::{Piece, Word, splice};
 use crate::mutate::{Edit, Original};
 
+/// One small change to a definition.
 pub struct Defect {
     /// The kind of defect, such as `drop-guard`.
     pub operator: &'static str,
+    /// The change in words, as in "drop the guard `x > 0`".
     pub description: String,
     /// The text that it is about.
     pub span: Span,
+    /// The change as lines to find and to replace.
     pub edit: Edit,
     /// Whether it can change only which behaviours are fair.
     pub in_fairness: bool,
@@ -37,7 +40,7 @@ pub fn all(original: &Original, scope: &Scope) -> Vec<Defect> {
             continue;
         }
         finder.changes.sort_by_key(|change| change.span.start);
-        let page = Lines {
+        let lines = Lines {
             original,
             text,
             name: original.name_of(defined),
@@ -46,7 +49,7 @@ pub fn all(original: &Original, scope: &Scope) -> Vec<Defect> {
         };
         let mut seen = HashSet::new();
         for change in finder.changes {
-            let edit = page.edit(&change);
+            let edit = lines.edit(&change);
             let Change { operator, description, span, in_fairness, .. } = change;
             if seen.insert(edit.diff()) {
                 defects.push(Defect { operator, description, span, edit, in_fairness });

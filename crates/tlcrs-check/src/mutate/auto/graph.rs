@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use tlcrs_model::Model;
 
-use crate::mutate::trial::restricted;
+use crate::mutate::goals::restricted;
 use crate::run::{self, Graph, Hooks};
 use crate::{Action, Options, State};
 
@@ -13,12 +13,12 @@ use crate::{Action, Options, State};
 #[derive(Default)]
 pub struct Steps(OnceLock<Option<Edges>>);
 
-/// Pairs of fingerprints. A step that stutters is left out, and such a pair is an initial state.
+/// Steps, as pairs of fingerprints. Stuttering steps are left out, so `(s, s)` can mark an initial state.
 #[derive(Default)]
 struct Edges(HashSet<(u64, u64)>);
 
 impl Steps {
-    /// A graph that cannot be compared is not set apart as harmless.
+    /// If either search is incomplete, the mutant counts as adding behaviour, so that it gets attention.
     pub fn compare(&self, original: &Model, mutant: &Model, options: &Options) -> Effect {
         match (self.0.get_or_init(|| edges(original, options)), edges(mutant, options)) {
             (Some(old), Some(new)) if new.0 == old.0 => Effect::Nothing,
@@ -63,6 +63,8 @@ pub enum Effect {
     Adds,
     /// Its graph is the same, and its fairness is not.
     Fairness,
+    /// It lacks some initial states or steps of the spec, and has no others.
     Removes,
+    /// Its graph is the same.
     Nothing,
 }

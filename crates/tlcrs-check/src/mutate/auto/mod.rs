@@ -2,25 +2,26 @@
 
 mod defects;
 mod draft;
+mod formula_kind;
 mod graph;
-mod power;
+mod kill_stats;
 mod rewrite;
 mod scope;
-mod sense;
 mod strings;
 
 pub use draft::Defect;
 pub use graph::Effect;
-pub use power::Power;
+pub use kill_stats::KillStats;
 
+use super::goals::{GoalResult, GoalResults};
 use super::pairs::{control_problem, describe};
-use super::trial::{Answer, Trial};
 use super::{Goal, Mutant, Mutation, Original};
 use crate::batch::Batch;
 use crate::{Counts, Options};
 use graph::Steps;
 use scope::Scope;
 
+/// The kill matrix: the result of each mutant for each goal.
 #[derive(Default)]
 pub struct Report {
     /// The goals that the unchanged spec passes. They are the columns of the kill matrix.
@@ -33,34 +34,47 @@ pub struct Report {
     pub derived: usize,
     /// The definitions that are not mutated because a property or a constraint uses them too.
     pub shared: Vec<String>,
-    pub mutants: Vec<Tested>,
+    /// The mutants that were run. They are the rows.
+    pub mutants: Vec<MutantResult>,
 }
 
-pub struct Tested {
+/// One mutant, and what its check found.
+pub struct MutantResult {
     /// Its place among all the derived mutants, from 1.
     pub number: usize,
+    /// The change to the spec.
     pub defect: Defect,
     /// One for each goal.
     pub cells: Vec<Cell>,
-    pub fate: Fate,
+    /// Its result over all the goals.
+    pub status: MutantStatus,
     /// Why it is broken or undecided.
     pub detail: String,
 }
 
+/// The result of one mutant for one goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
+    /// The goal holds in the mutant.
     Holds,
     /// By a trace of this many states.
     Killed(usize),
+    /// The mutant did not load, or could not be evaluated.
     Error,
+    /// The search reached a limit.
     Undecided,
 }
 
+/// The result of one mutant over all the goals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum MutantStatus {
+    /// It violates some goal.
     Killed,
+    /// Every goal holds in it.
     Survived(Effect),
+    /// It violates no goal, and has an error.
     Broken,
+    /// It violates no goal so far, and a search reached a limit.
     Undecided,
 }
 
@@ -70,10 +84,10 @@ pub fn run(original: &Original, most: Option<usize>, options: &Options, batch: &
     if options.check_deadlock && original.model.config.check_deadlock != Some(false) {
         goals.push(Goal::Deadlock);
     }
-    let control = Trial::run(&original.model, &goals, options);
+    let control = GoalResults::run(&original.model, &goals, options);
     let mut report = Report { control: control.complete.map(|(counts, _)| counts), ..Report::default() };
-    for (goal, answer) in goals.into_iter().zip(&control.answers) {
-        match control_problem(&goal, answer) {
+    for (goal, result) in goals.into_iter().zip(&control.results) {
+        match control_problem(&goal, result) {
             Some(problem) => report.failed_controls.push((goal, problem)),
             None => report.goals.push(goal),
         }
@@ -87,7 +101,8 @@ pub fn run(original: &Original, most: Option<usize>, options: &Options, batch: &
     let jobs = batch.share(sample(defects, most, options.seed));
     let steps = Steps::default();
     report.mutants = batch.map(jobs, &control.bounds(options), |(number, defect), options| {
-        let mut tested = Tested { number, defect, cells: Vec::new(), fate: Fate::Broken, detail: String::new() };
+        let mut tested =
+            MutantResult { number, defect, cells: Vec::new(), status: MutantStatus::Broken, detail: String::new() };
         tested.run(original, &report.goals, &steps, options);
         tested.cells.resize(report.goals.len(), Cell::Error);
         tested
@@ -106,7 +121,7 @@ fn sample(defects: Vec<Defect>, most: Option<usize>, seed: u64) -> Vec<(usize, D
     numbered
 }
 
-impl Tested {
+impl MutantResult {
     /// The changed text.
     pub fn mutant(&self, original: &Original) -> Option<Mutant> {
         original.apply(std::slice::from_ref(&self.defect.edit)).ok()
@@ -118,26 +133,28 @@ impl Tested {
             Some(Err(failure)) => return self.detail = describe(&failure),
             None => return self.detail = "the change cannot be written as an edit".into(),
         };
-        let answers = Trial::run(&model, goals, options).answers;
-        let cell = |answer: &Answer| match answer {
-            Answer::Holds => Cell::Holds,
-            Answer::Violated(trace) => Cell::Killed(trace.as_ref().map_or(0, |trace| trace.states.len())),
-            Answer::Error(_) => Cell::Error,
-            Answer::Undecided(_) => Cell::Undecided,
+        let results = GoalResults::run(&model, goals, options).results;
+        let cell = |result: &GoalResult| match result {
+            GoalResult::Holds => Cell::Holds,
+            GoalResult::Violated(trace) => Cell::Killed(trace.as_ref().map_or(0, |trace| trace.states.len())),
+            GoalResult::Error(_) => Cell::Error,
+            GoalResult::Undecided(_) => Cell::Undecided,
         };
-        self.cells = answers.iter().map(cell).collect();
-        let rank = |answer: &&Answer| match answer {
-            Answer::Violated(_) => 0,
-            Answer::Error(_) => 1,
-            Answer::Undecided(_) => 2,
-            Answer::Holds => 3,
+        self.cells = results.iter().map(cell).collect();
+        let rank = |result: &&GoalResult| match result {
+            GoalResult::Violated(_) => 0,
+            GoalResult::Error(_) => 1,
+            GoalResult::Undecided(_) => 2,
+            GoalResult::Holds => 3,
         };
-        (self.fate, self.detail) = match answers.iter().min_by_key(rank).expect("there is a goal") {
-            Answer::Violated(_) => (Fate::Killed, String::new()),
-            Answer::Error(failure) => (Fate::Broken, describe(failure)),
-            Answer::Undecided(reason) => (Fate::Undecided, reason.clone()),
-            Answer::Holds if self.defect.in_fairness => (Fate::Survived(Effect::Fairness), String::new()),
-            Answer::Holds => (Fate::Survived(steps.compare(&original.model, &model, options)), String::new()),
+        (self.status, self.detail) = match results.iter().min_by_key(rank).expect("there is a goal") {
+            GoalResult::Violated(_) => (MutantStatus::Killed, String::new()),
+            GoalResult::Error(failure) => (MutantStatus::Broken, describe(failure)),
+            GoalResult::Undecided(reason) => (MutantStatus::Undecided, reason.clone()),
+            GoalResult::Holds if self.defect.in_fairness => (MutantStatus::Survived(Effect::Fairness), String::new()),
+            GoalResult::Holds => {
+                (MutantStatus::Survived(steps.compare(&original.model, &model, options)), String::new())
+            }
         };
     }
 
@@ -160,7 +177,8 @@ impl Tested {
     }
 }
 
-impl Fate {
+impl MutantStatus {
+    /// Its name in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Killed => "killed",
@@ -172,7 +190,8 @@ impl Fate {
 }
 
 impl Report {
-    pub fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &Tested> {
-        self.mutants.iter().filter(move |tested| tested.fate == fate)
+    /// The mutants that have this status.
+    pub fn with_status(&self, status: MutantStatus) -> impl Iterator<Item = &MutantResult> {
+        self.mutants.iter().filter(move |tested| tested.status == status)
     }
 }

@@ -19,7 +19,7 @@ pub struct Scope {
     /// The definitions that both the behaviour and something checked use.
     pub shared: Vec<String>,
     pub variables: HashSet<String>,
-    pub names: HashMap<String, Sense>,
+    pub names: HashMap<String, FormulaKind>,
 }
 
 impl Scope {
@@ -61,15 +61,15 @@ impl Scope {
         };
         let levels = Levels::new(model);
         for &id in &behaviour {
-            let sense = match levels.of_def(id) {
-                Level::State if initial.contains(&id) => Sense::Initial,
-                Level::Constant | Level::State => Sense::Value,
-                Level::Action => Sense::Action,
-                Level::Temporal if has_steps(model, id) => Sense::Behaviour,
-                Level::Temporal => Sense::Fairness,
+            let formula_kind = match levels.of_def(id) {
+                Level::State if initial.contains(&id) => FormulaKind::Initial,
+                Level::Constant | Level::State => FormulaKind::Value,
+                Level::Action => FormulaKind::Action,
+                Level::Temporal if has_steps(model, id) => FormulaKind::Behaviour,
+                Level::Temporal => FormulaKind::Fairness,
             };
-            let known = scope.names.entry(model.defs[id.index()].name.clone()).or_insert(sense);
-            *known = sense.max(*known);
+            let known = scope.names.entry(model.defs[id.index()].name.clone()).or_insert(formula_kind);
+            *known = formula_kind.max(*known);
         }
         scope
     }
@@ -92,9 +92,9 @@ fn has_steps(model: &Model, id: DefId) -> bool {
     found
 }
 
-/// What a definition says.
+/// What a formula is for, which decides the changes that suit it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sense {
+pub enum FormulaKind {
     Value,
     /// Part of the initial predicate that mentions a variable.
     Initial,

@@ -8,7 +8,7 @@ use tlcrs_syntax::ast::{Expr, ExprKind, UpdateStep};
 
 use crate::mutate::{Original, tree};
 
-/// More would swamp a PlusCal translation, whose `pc` has dozens of labels.
+/// Without a limit, a PlusCal translation would have a mutant for each pair of its labels.
 const MOST_ALTERNATIVES: usize = 4;
 
 #[derive(Default)]

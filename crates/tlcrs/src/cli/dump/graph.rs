@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::LogFile;
 use tlcrs_check::run::Graph;
 use tlcrs_check::{Action, Failure, State};
 use tlcrs_report::text;
+
+use super::LogFile;
 
 /// The colours in the scheme `paired12`.
 const COLOURS: usize = 12;

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cli::outputs::{self, unwritable};
 use tlcrs_check::Failure;
+
+use crate::cli::outputs::{self, unwritable};
 
 /// A file that keeps its first error for [`LogFile::finish`], since the search that feeds it cannot
 /// take one.

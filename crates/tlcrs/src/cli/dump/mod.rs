@@ -6,13 +6,14 @@ mod log_file;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::outputs::{self, Claim, Kind};
-pub use graph::GraphFile;
-use log_file::LogFile;
 use tlcrs_check::run::lock;
 use tlcrs_check::{Failure, Trace};
 use tlcrs_report::counterexample;
 use tlcrs_report::text;
+
+use super::outputs::{self, Claim, Kind};
+pub use graph::GraphFile;
+use log_file::LogFile;
 
 #[derive(clap::Args, Default)]
 #[group(id = "files")]

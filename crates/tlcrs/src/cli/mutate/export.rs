@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::cli::outputs;
 use tlcrs_check::Failure;
 use tlcrs_check::expectation::Expectation;
 use tlcrs_check::mutate::{Goal, Mutant, Original};
+
+use crate::cli::outputs;
 
 /// Writes mutants for `--export`, each to a folder of its own.
 pub struct Exporter<'a> {

@@ -5,12 +5,13 @@ mod auto;
 mod export;
 mod pairs;
 
+use tlcrs_check::Options;
+use tlcrs_check::mutate::Original;
+
 use super::batch::{self, Abort};
 use super::outputs;
 pub use args::Args;
 use export::Exporter;
-use tlcrs_check::Options;
-use tlcrs_check::mutate::Original;
 
 pub fn run(args: &Args) -> u8 {
     mutate(args).unwrap_or_else(Abort::report)
@@ -28,12 +29,12 @@ fn mutate(args: &Args) -> Result<u8, Abort> {
 
     args.search.apply(&mut options);
     args.evaluation.apply(&mut options);
-    // They are spared before the spec can fail to load, and a path that is wrong is reported after it.
+    // Mutation files are protected before the spec can fail to load. A wrong path is reported after that.
     let files = batch::find(&args.paths, "mutation");
-    outputs::spare(files.as_deref().unwrap_or_default())?;
+    outputs::protect(files.as_deref().unwrap_or_default())?;
     let original = Original::load(spec.clone());
     let model = original.as_ref().ok().map(|original| &original.model);
-    let cleared = outputs::clear(outputs::spare_sources(&spec, model), model.is_some());
+    let cleared = outputs::clear(outputs::protect_sources(&spec, model), model.is_some());
     let original = original?;
     cleared?;
     match args.auto {

@@ -1,11 +1,12 @@
 //! The files that a command writes. None may be one of its inputs or another of its outputs, and none
 //! may go on showing an earlier run's result, however this run ends.
 //!
-//! The two aims pull apart, since a spec can name a data file at any time in its search. So until a
-//! file is known to be no input, what it held is kept: where it is, if it is no report of ours, and
-//! else under another name, from which it is put back if the spec asks for it.
+//! These aims conflict, because a spec can compute the name of a data file at any time in its search,
+//! and that may be the file of `--json`. So a file's old content is kept until it is known not to be an
+//! input. An earlier report of ours is renamed, and put back if the spec reads it. Any other file stays
+//! where it is until the new output is written.
 //!
-//! The record belongs to the process, because every way out of the process must be able to reach it.
+//! The registry of files is global, because every path that exits the process must update it.
 
 mod earlier;
 mod identity;
@@ -18,14 +19,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use tlcrs_check::run::lock;
+use tlcrs_check::{Failure, Spec};
 use tlcrs_eval::FileGuard;
 use tlcrs_model::Model;
 use tlcrs_report::junit;
 
 use identity::{is_same, is_stream, resolve};
 use sources::Reads;
-use tlcrs_check::run::lock;
-use tlcrs_check::{Failure, Spec};
 
 /// What the JUnit file says while the run is under way, and so after `kill -9`.
 const UNFINISHED: &str = "The run has not finished.";
@@ -68,7 +69,7 @@ enum Before {
     Discarded,
 }
 
-struct Record {
+struct Registry {
     outputs: Vec<Output>,
     /// As they were named, so that a file that is read often is looked into once.
     inputs: BTreeSet<PathBuf>,
@@ -76,11 +77,12 @@ struct Record {
     has_sources: bool,
 }
 
-static RECORD: Mutex<Record> = Mutex::new(Record { outputs: Vec::new(), inputs: BTreeSet::new(), has_sources: false });
+static REGISTRY: Mutex<Registry> =
+    Mutex::new(Registry { outputs: Vec::new(), inputs: BTreeSet::new(), has_sources: false });
 
-/// Takes charge of the outputs before anything else is done. `inputs` are those known so far.
+/// Registers the outputs, and blanks earlier reports. Call it before anything can fail. `inputs` are those known so far.
 pub fn claim(claims: Vec<Claim>, inputs: impl IntoIterator<Item = PathBuf>) -> Result<(), Failure> {
-    let mut record = lock(&RECORD);
+    let mut registry = lock(&REGISTRY);
     for (flag, kind, path) in claims.into_iter().filter(|(.., path)| !is_stream(path)) {
         let path = resolve(&path);
         let before = match path.metadata() {
@@ -89,16 +91,16 @@ pub fn claim(claims: Vec<Claim>, inputs: impl IntoIterator<Item = PathBuf>) -> R
             _ => Before::InPlace,
         };
         let mut output = Output { flag, kind, path: path.clone(), before, refusal: None };
-        // That way a report's name leads to a source even if the sources cannot be loaded.
+        // A link to a source file is refused by its extension, in case the spec never loads.
         if matches!(kind, Kind::Report | Kind::Junit) && sources::is_source(&output.path) {
             output.refuse_as_input(&path);
         }
-        record.outputs.push(output);
+        registry.outputs.push(output);
     }
-    inputs.into_iter().for_each(|path| record.spare(&path));
+    inputs.into_iter().for_each(|path| registry.protect(&path));
     let mut result = Ok(());
-    for at in 0..record.outputs.len() {
-        let (others, rest) = record.outputs.split_at_mut(at);
+    for at in 0..registry.outputs.len() {
+        let (others, rest) = registry.outputs.split_at_mut(at);
         let output = &mut rest[0];
         if output.refusal.is_some() {
             continue;
@@ -109,30 +111,30 @@ pub fn claim(claims: Vec<Claim>, inputs: impl IntoIterator<Item = PathBuf>) -> R
             other.refusal = output.refusal.clone();
         }
     }
-    record.conflict().and(result)
+    registry.conflict().and(result)
 }
 
-/// Notes more inputs.
-pub fn spare(paths: &[PathBuf]) -> Result<(), Failure> {
-    let mut record = lock(&RECORD);
-    paths.iter().for_each(|path| record.spare(path));
-    record.conflict()
+/// Registers more inputs, which no output may then replace.
+pub fn protect(paths: &[PathBuf]) -> Result<(), Failure> {
+    let mut registry = lock(&REGISTRY);
+    paths.iter().for_each(|path| registry.protect(path));
+    registry.conflict()
 }
 
 /// Notes a model's sources, and the data files that they name. Without a model, which could not be
 /// loaded, it notes all that may be such. Returns whether the spec may read yet other files.
-pub fn spare_sources(spec: &Spec, model: Option<&Model>) -> bool {
+pub fn protect_sources(spec: &Spec, model: Option<&Model>) -> bool {
     let reads = model.map_or_else(|| Reads::guessed(spec), Reads::of);
-    let mut record = lock(&RECORD);
-    reads.files.iter().for_each(|path| record.spare(path));
-    record.has_sources = true;
+    let mut registry = lock(&REGISTRY);
+    reads.files.iter().for_each(|path| registry.protect(path));
+    registry.has_sources = true;
     reads.open_ended
 }
 
-/// Gets the remaining old files out of the way, once the sources of the only model are spared.
+/// Gets the remaining old files out of the way, once the sources of the only model are protected.
 pub fn clear(spec_reads_files: bool, loaded: bool) -> Result<(), Failure> {
-    let mut record = lock(&RECORD);
-    for output in record.outputs.iter_mut().filter(|output| output.refusal.is_none()) {
+    let mut registry = lock(&REGISTRY);
+    for output in registry.outputs.iter_mut().filter(|output| output.refusal.is_none()) {
         // A module that was not reached may be anywhere.
         let may_be_input = spec_reads_files || !loaded && sources::is_source(&output.path);
         let cleared = match (&output.before, may_be_input) {
@@ -144,19 +146,19 @@ pub fn clear(spec_reads_files: bool, loaded: bool) -> Result<(), Failure> {
         };
         cleared.map_err(|error| unwritable(&output.path, &error))?;
     }
-    record.conflict()
+    registry.conflict()
 }
 
-/// What tells the record of each file that a spec uses.
+/// The hook that registers each file as an input when the spec opens it.
 pub fn guard() -> Option<Arc<dyn FileGuard>> {
     #[derive(Debug)]
     struct Guard;
 
     impl FileGuard for Guard {
         fn admit(&self, path: &Path) -> Result<(), String> {
-            let mut record = lock(&RECORD);
-            record.spare(path);
-            record.first_refusal().map_or(Ok(()), Err)
+            let mut registry = lock(&REGISTRY);
+            registry.protect(path);
+            registry.first_refusal().map_or(Ok(()), Err)
         }
     }
 
@@ -165,23 +167,23 @@ pub fn guard() -> Option<Arc<dyn FileGuard>> {
 
 /// Fails if some output has turned out to be an input.
 pub fn conflict() -> Result<(), Failure> {
-    lock(&RECORD).conflict()
+    lock(&REGISTRY).conflict()
 }
 
 /// Whether an output must stay as it is: it is an input, or the run ends too early to tell.
 pub fn is_refused(path: &Path) -> bool {
-    let (record, path) = (lock(&RECORD), resolve(path));
-    let may_be_input = |output: &Output| matches!(output.before, Before::InPlace) && !record.has_sources;
-    record.outputs.iter().any(|output| output.path == path && (output.refusal.is_some() || may_be_input(output)))
+    let (registry, path) = (lock(&REGISTRY), resolve(path));
+    let may_be_input = |output: &Output| matches!(output.before, Before::InPlace) && !registry.has_sources;
+    registry.outputs.iter().any(|output| output.path == path && (output.refusal.is_some() || may_be_input(output)))
 }
 
 /// Fails unless a file that no flag names in full, such as one in a folder of exports, may be written.
 pub fn check_free(flag: &str, path: &Path) -> Result<(), Failure> {
-    let (record, path) = (lock(&RECORD), resolve(path));
-    if let Some(other) = record.outputs.iter().find(|other| is_same(&other.path, &path)) {
+    let (registry, path) = (lock(&REGISTRY), resolve(path));
+    if let Some(other) = registry.outputs.iter().find(|other| is_same(&other.path, &path)) {
         return Err(Failure::other(format!("{} and {flag} both name {}", other.flag, path.display())));
     }
-    match record.inputs.iter().find(|input| path.exists() && is_same(&resolve(input), &path)) {
+    match registry.inputs.iter().find(|input| path.exists() && is_same(&resolve(input), &path)) {
         Some(input) => Err(Failure::other(overwrites(flag, input))),
         None => Ok(()),
     }
@@ -208,7 +210,7 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Failure {
 
 /// Deletes the old files that the run turned out not to need.
 pub fn finish() {
-    for output in &mut lock(&RECORD).outputs {
+    for output in &mut lock(&REGISTRY).outputs {
         if let Before::MovedTo(old) = &output.before {
             let _ = fs::remove_file(old);
             output.before = Before::Discarded;
@@ -218,7 +220,8 @@ pub fn finish() {
 
 /// Like [`finish`], for a run that fails in a way that its JUnit file does not show yet.
 pub fn abort(reason: &str) {
-    for output in lock(&RECORD).outputs.iter().filter(|output| output.kind == Kind::Junit && output.refusal.is_none()) {
+    for output in lock(&REGISTRY).outputs.iter().filter(|output| output.kind == Kind::Junit && output.refusal.is_none())
+    {
         // The failure is being reported already, and a file that is cut short is no pass.
         let _ = fs::write(&output.path, junit::error_only(reason));
     }
@@ -234,12 +237,12 @@ pub fn abort_unparsed(words: &[OsString], reason: &str) {
     });
     let _ = claim(claims.collect(), []).and(clear(true, false));
     // A trace may be what the spec reads, so it stays under its other name.
-    lock(&RECORD).outputs.retain(|output| output.kind != Kind::Trace);
+    lock(&REGISTRY).outputs.retain(|output| output.kind != Kind::Trace);
     abort(reason);
 }
 
-impl Record {
-    fn spare(&mut self, input: &Path) {
+impl Registry {
+    fn protect(&mut self, input: &Path) {
         if self.inputs.insert(input.into()) && !self.outputs.is_empty() {
             let path = resolve(input);
             for output in self.outputs.iter_mut().filter(|output| output.refusal.is_none()) {
@@ -271,11 +274,11 @@ impl Output {
             Before::InPlace if matches!(self.kind, Kind::Report | Kind::Junit) || !self.path.is_file() => {
                 File::options().append(true).open(&self.path).map(drop)
             }
-            _ => self.write_blank(),
+            _ => self.write_placeholder(),
         }
     }
 
-    fn write_blank(&self) -> io::Result<()> {
+    fn write_placeholder(&self) -> io::Result<()> {
         match self.kind {
             Kind::Report => create_file(&self.path).map(drop),
             Kind::Junit => {
@@ -296,11 +299,11 @@ impl Output {
         match (std::mem::replace(&mut self.before, Before::Discarded), self.kind) {
             (Before::MovedTo(old), _) => fs::remove_file(old),
             (_, Kind::Trace) => fs::remove_file(&self.path).or_else(|_| File::create(&self.path).map(drop)),
-            _ => File::create(&self.path).and_then(|_| self.write_blank()),
+            _ => File::create(&self.path).and_then(|_| self.write_placeholder()),
         }
     }
 
-    /// Puts back what was there.
+    /// Marks it as an input that must not be written, and restores what it held.
     fn refuse_as_input(&mut self, input: &Path) {
         let mut refusal = overwrites(self.flag, input);
         match std::mem::replace(&mut self.before, Before::InPlace) {

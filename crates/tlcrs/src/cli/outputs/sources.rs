@@ -4,9 +4,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use tlcrs_model::{Model, SourceKind};
-
 use tlcrs_check::Spec;
+use tlcrs_model::{Model, SourceKind};
 
 /// Parts of the names of the operators through which a spec can read a file.
 const READERS: [&str; 5] = ["Deserialize", "CSVRead", "CSVRecords", "IOExec", "IOEnvExec"];

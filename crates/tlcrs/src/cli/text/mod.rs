@@ -1,7 +1,7 @@
 //! The messages of a check as it runs.
 
-mod report;
+mod reporter;
 mod storage;
 pub mod tables;
 
-pub use report::{Contents, Phase, Report};
+pub use reporter::{Contents, Phase, Reporter};

@@ -1,10 +1,9 @@
 //! What a run says of its memory, its traffic and its fingerprints.
 
 use indicatif::HumanBytes;
-use tlcrs_engine::Shortage;
-
 use tlcrs_check::run::Budget;
 use tlcrs_check::{Counts, Options};
+use tlcrs_engine::Shortage;
 
 /// From this chance of a collision on, the user is warned.
 const NOTABLE_CHANCE: f64 = 0.01;

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use crate::cli::mutate::Exporter;
-use crate::cli::outputs;
 use tlcrs_check::Failure;
 use tlcrs_check::expectation::Expectation;
-use tlcrs_check::mutate::auto::{Fate, Report};
+use tlcrs_check::mutate::auto::{MutantStatus, Report};
 use tlcrs_check::mutate::{Goal, Original};
 use tlcrs_report::text::plural;
+
+use crate::cli::mutate::Exporter;
+use crate::cli::outputs;
 
 /// Starts each file of `--write`, which replaces no file that lacks it.
 const WRITTEN: &str = "# Written by `tlcrs mutate --auto`. Remove this line to keep the file as it is.";
@@ -17,9 +18,9 @@ const WRITTEN: &str = "# Written by `tlcrs mutate --auto`. Remove this line to k
 pub(super) fn export(original: &Original, report: &Report, folder: &Path) -> Result<(), Failure> {
     let mut exporter = Exporter::new(original, folder);
     for tested in &report.mutants {
-        let (goals, expected) = match (tested.killers(&report.goals).first(), tested.fate) {
+        let (goals, expected) = match (tested.killers(&report.goals).first(), tested.status) {
             (Some((goal, _)), _) => (std::slice::from_ref(*goal), goal.reached()),
-            (None, Fate::Survived(_)) => (&report.goals[..], Expectation::Ok),
+            (None, MutantStatus::Survived(_)) => (&report.goals[..], Expectation::Ok),
             (None, _) => continue,
         };
         if let Some(mutant) = tested.mutant(original) {
@@ -32,17 +33,17 @@ pub(super) fn export(original: &Original, report: &Report, folder: &Path) -> Res
 /// Saves each property's most specific killer, and says what was done.
 pub(super) fn write(report: &Report, folder: &Path) -> Result<String, Failure> {
     let (mut notes, mut written) = (String::new(), 0);
-    for power in report.powers().iter().filter(|power| *power.goal != Goal::Deadlock) {
-        let Some(tested) = power.most_specific else {
+    for stats in report.kill_stats().iter().filter(|stats| *stats.goal != Goal::Deadlock) {
+        let Some(tested) = stats.most_specific else {
             continue;
         };
-        let name = power.goal.name().replace(|c: char| !c.is_alphanumeric(), "_");
+        let name = stats.goal.name().replace(|c: char| !c.is_alphanumeric(), "_");
         let path = folder.join(format!("{name}.mutation"));
         if std::fs::read(&path).is_ok_and(|old| !old.starts_with(WRITTEN.as_bytes())) {
             notes += &format!("Kept {}, which is yours.\n", path.display());
         } else {
             outputs::check_free("--write", &path)?;
-            outputs::save(&path, &format!("{WRITTEN}\n{}", tested.mutation(power.goal)))?;
+            outputs::save(&path, &format!("{WRITTEN}\n{}", tested.mutation(stats.goal)))?;
             written += 1;
         }
     }

@@ -2,15 +2,16 @@
 
 mod files;
 
-use super::Args;
-use crate::cli::batch::Abort;
-use crate::cli::outputs;
 use tlcrs_check::Options;
 use tlcrs_check::expectation::UNEXPECTED;
 use tlcrs_check::mutate::{Original, auto};
 use tlcrs_report::html;
 use tlcrs_report::json::AutoResults;
 use tlcrs_report::mutation::auto as text;
+
+use super::Args;
+use crate::cli::batch::Abort;
+use crate::cli::outputs;
 
 pub fn run(args: &Args, original: &Original, options: &Options) -> Result<u8, Abort> {
     let most = args.max_mutants.map(usize::from);

@@ -1,28 +1,28 @@
 //! The last lines of a check, whether it finishes or gives up.
 
-use tlcrs_engine::{PARTIAL_CHECKPOINT_FILE, Shortage};
-use tlcrs_eval::{ErrorKind, Role};
-
-use super::{Course, Phase, Report};
-use crate::cli::outputs;
-use crate::cli::text::storage;
 use tlcrs_check::failure::Cause;
 use tlcrs_check::run::lock;
 use tlcrs_check::{Counts, Failure, Limit, Outcome, Verdict, ViolationKind};
+use tlcrs_engine::{PARTIAL_CHECKPOINT_FILE, Shortage};
+use tlcrs_eval::{ErrorKind, Role};
 use tlcrs_report::text::figures::{self, now};
 use tlcrs_report::text::{Code, Output};
 
+use super::{Phase, Reporter, RunState};
+use crate::cli::outputs;
+use crate::cli::text::storage;
+
 const SAMPLED: &str = "The simulation met no violation. It checked a sample of the behaviours, not all.";
 
-impl Report {
+impl Reporter {
     /// The last lines. They leave in one write, so that a reader that stops at the verdict, as
     /// `grep -q` does, does not close the pipe on the rest.
     pub fn summary(&self, outcome: &Outcome) {
-        let mut course = lock(&self.course);
-        course.ended = true;
+        let mut state = lock(&self.state);
+        state.ended = true;
         self.console.progress.finish();
         self.console.together(|| {
-            self.end_liveness(&mut course);
+            self.end_liveness(&mut state);
             match outcome.verdict {
                 Verdict::Ok | Verdict::Exited if !self.simulating() => {
                     let chance = storage::collision_chance(outcome.counts, &self.options);
@@ -32,12 +32,12 @@ impl Report {
                     }
                 }
                 Verdict::Sampled => self.console.info(Code::General, SAMPLED),
-                Verdict::Incomplete(limit) if !course.gave_up => self.incomplete(limit, outcome.statistics.shortage),
+                Verdict::Incomplete(limit) if !state.gave_up => self.incomplete(limit, outcome.statistics.shortage),
                 _ => {}
             }
             if outcome.statistics.searched {
                 self.contents.tables.coverage(&self.console, &outcome.activity);
-                if !course.gave_up {
+                if !state.gave_up {
                     self.totals(outcome);
                 }
                 if let Some(bytes) = outcome.statistics.traffic {
@@ -52,20 +52,20 @@ impl Report {
 
     /// The last lines of a host other than host 0. `listen` waits for the exit code of that one.
     pub fn follow(&self, outcome: Outcome, listen: impl FnOnce() -> Option<u8>) -> u8 {
-        lock(&self.course).phase = Phase::Found;
+        lock(&self.state).phase = Phase::Found;
         let heard = listen();
-        let mut course = lock(&self.course);
-        course.ended = true;
+        let mut state = lock(&self.state);
+        state.ended = true;
         self.console.progress.finish();
         let code = match (heard, &outcome.verdict) {
             (Some(code), _) => {
                 self.console.info(Code::General, &format!("Host 0 has ended with exit code {code}."));
                 code
             }
-            (None, Verdict::Error(_)) if self.loss().is_none() => self.judge(outcome).exit_code(),
+            (None, Verdict::Error(_)) if self.loss().is_none() => self.apply_criteria(outcome).exit_code(),
             (None, _) => {
-                self.give_up(&mut course, Limit::Cluster, None);
-                self.judge(Outcome::new(Verdict::Incomplete(Limit::Cluster))).exit_code()
+                self.give_up(&mut state, Limit::Cluster, None);
+                self.apply_criteria(Outcome::new(Verdict::Incomplete(Limit::Cluster))).exit_code()
             }
         };
         self.finished();
@@ -100,12 +100,12 @@ impl Report {
         self.console.info(Code::General, &text);
     }
 
-    /// Calls the run incomplete ahead of its summary, once.
-    pub(super) fn give_up(&self, course: &mut Course, limit: Limit, shortage: Option<Shortage>) {
-        if !std::mem::replace(&mut course.gave_up, true) {
+    /// Prints that the run is incomplete, unless that has been printed. It comes before a last checkpoint.
+    pub(super) fn give_up(&self, state: &mut RunState, limit: Limit, shortage: Option<Shortage>) {
+        if !std::mem::replace(&mut state.gave_up, true) {
             self.console.progress.finish();
             self.incomplete(limit, shortage);
-            if let Some(counts) = course.counts.filter(|_| !self.simulating()) {
+            if let Some(counts) = state.counts.filter(|_| !self.simulating()) {
                 self.partial_totals(counts);
             }
         }
@@ -134,19 +134,19 @@ impl Report {
     }
 
     /// Ends the process as incomplete, from another thread, unless the summary has begun.
-    pub fn abandon(&self, limit: Limit) {
-        let mut course = lock(&self.course);
-        if !course.ended {
+    pub fn force_exit(&self, limit: Limit) {
+        let mut state = lock(&self.state);
+        if !state.ended {
             self.console.progress.finish();
             let mut outcome = Outcome::new(Verdict::Incomplete(limit));
-            outcome.counts = course.counts.unwrap_or_default();
-            let outcome = self.write_reports(self.judge(outcome), None);
+            outcome.counts = state.counts.unwrap_or_default();
+            let outcome = self.write_reports(self.apply_criteria(outcome), None);
             outputs::finish();
-            if let (Phase::Saving, Some(folder)) = (course.phase, &course.checkpoint_folder) {
+            if let (Phase::Saving, Some(folder)) = (state.phase, &state.checkpoint_folder) {
                 // If it stays, the next checkpoint writes over it.
                 let _ = std::fs::remove_file(folder.join(PARTIAL_CHECKPOINT_FILE));
             }
-            self.give_up(&mut course, limit, None);
+            self.give_up(&mut state, limit, None);
             self.finished();
             std::process::exit(outcome.exit_code().into());
         }

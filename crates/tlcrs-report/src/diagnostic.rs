@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use miette::{LabeledSpan, MietteDiagnostic, MietteHandlerOpts, NamedSource, ReportHandler};
-
 use tlcrs_check::{Call, Diagnostic, Location};
 
 /// The most calls shown at each end of a long chain.
@@ -12,7 +11,8 @@ const CALLS_AT_EACH_END: usize = 8;
 /// Source is not drawn near a line with more bytes than this.
 const LONGEST_LINE: usize = 2_000;
 
-pub fn error(error: &Diagnostic) -> String {
+/// The message, with its source lines underlined, its hint and its calls.
+pub fn render(error: &Diagnostic) -> String {
     let mut drawn = MietteDiagnostic::new(&error.message);
     let mut notes = Vec::new();
     let shown = error.location.as_ref().map(Location::origin).filter(|it| fits(it));
@@ -25,14 +25,14 @@ pub fn error(error: &Diagnostic) -> String {
         Some(location) => {
             drawn = drawn.and_label(LabeledSpan::new_primary_with_span(on_it, location.bytes()));
         }
-        None => notes.extend(error.location.iter().map(|it| format!("at {}", place(it)))),
+        None => notes.extend(error.location.iter().map(|it| format!("at {}", file_position(it)))),
     }
     if let Some((related, label)) = elsewhere {
         match shown {
             Some(location) if location.file() == related.file() && fits(related) => {
                 drawn = drawn.and_label(LabeledSpan::at(related.bytes(), label));
             }
-            _ => notes.push(format!("{label}: {}", place(related))),
+            _ => notes.push(format!("{label}: {}", file_position(related))),
         }
     }
     notes.extend(error.hint.clone());
@@ -71,7 +71,7 @@ impl fmt::Display for Drawing {
 
 /// The calls, innermost first.
 fn chain(calls: &[Call]) -> Vec<String> {
-    let line = |call: &Call| format!("in {}, called at {}", call.name, place(&call.location));
+    let line = |call: &Call| format!("in {}, called at {}", call.name, file_position(&call.location));
     let mut lines: Vec<String> = calls.iter().rev().filter(|call| !call.is_generated).map(line).collect();
     if lines.len() > 2 * CALLS_AT_EACH_END + 1 {
         let middle = CALLS_AT_EACH_END..lines.len() - CALLS_AT_EACH_END;
@@ -82,7 +82,7 @@ fn chain(calls: &[Call]) -> Vec<String> {
 }
 
 /// `file:line:column`, which terminals and editors follow. For a PlusCal translation, it is in the algorithm.
-pub fn place(location: &Location) -> String {
+pub fn file_position(location: &Location) -> String {
     let (line, column) = location.origin().start();
     format!("{}:{line}:{column}", location.file().display())
 }

@@ -1,20 +1,21 @@
 //! Watches a search for what its page shows: the size of each level, and the graph while it is small.
 
 use indexmap::IndexMap;
-
-use crate::explain::clipped;
-use crate::text::variables;
 use tlcrs_check::run::Graph;
 use tlcrs_check::{Action, State, Value};
+
+use crate::clip::clipped;
+use crate::text::variables;
 
 /// A larger graph is not drawn.
 const MOST_STATES: usize = 200;
 const MOST_EDGES: usize = 2_000;
 
+/// What a page shows of the state graph. Give it to the search as its [`Graph`].
 #[derive(Default)]
-pub struct Survey {
+pub struct GraphSummary {
     /// The number of states on each level.
-    pub levels: Vec<u64>,
+    pub(super) levels: Vec<u64>,
     graph: SmallGraph,
 }
 
@@ -34,14 +35,14 @@ pub fn node(state: &State) -> String {
     variables(&shown, None)
 }
 
-impl Survey {
-    pub fn small_graph(&self) -> Option<&SmallGraph> {
+impl GraphSummary {
+    pub(super) fn small_graph(&self) -> Option<&SmallGraph> {
         let graph = &self.graph;
         (graph.nodes.len() <= MOST_STATES && graph.edges.len() <= MOST_EDGES).then_some(graph)
     }
 }
 
-impl Graph for Survey {
+impl Graph for GraphSummary {
     fn wants_actions(&self) -> bool {
         self.small_graph().is_some()
     }
@@ -58,7 +59,7 @@ impl Graph for Survey {
     fn edge(&mut self, from: u64, to: u64, action: Option<&Action>) {
         if self.small_graph().is_some() {
             let actions = self.graph.edges.entry((from, to)).or_default();
-            let new = action.map(|action| action.told.call.clone()).filter(|name| !actions.contains(name));
+            let new = action.map(|action| action.innermost.call.clone()).filter(|name| !actions.contains(name));
             actions.extend(new);
         }
     }

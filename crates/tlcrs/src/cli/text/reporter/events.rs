@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use tlcrs_engine::Behaviours;
-
-use super::{Course, Phase, Report};
-use crate::cli::cache;
-use crate::cli::progress::Progress;
-use crate::cli::text::storage;
 use tlcrs_check::Counts;
 use tlcrs_check::run::{Event, lock};
+use tlcrs_engine::Behaviours;
 use tlcrs_report::text::figures::{self, now, plural};
 use tlcrs_report::text::findings;
 use tlcrs_report::text::{Code, Output};
+
+use super::{Phase, Reporter, RunState};
+use crate::cli::cache;
+use crate::cli::progress::Progress;
+use crate::cli::text::storage;
 
 /// The time between two Progress lines in a log. The first comes sooner.
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
@@ -21,51 +21,51 @@ const FIRST_LOG: Duration = Duration::from_secs(3);
 const OUTDATED: &str = "The checkpoint has format 1. A release with known faults vouched for its states, so they are \
     all checked again, from the initial states.";
 
-impl Report {
+impl Reporter {
     pub fn event(&self, event: Event<'_>) {
-        let mut course = lock(&self.course);
+        let mut state = lock(&self.state);
         if !matches!(event, Event::Finding(_) | Event::Warning(_)) {
-            self.end_liveness(&mut course);
+            self.end_liveness(&mut state);
         }
         match event {
             Event::Starting => self.console.info(Code::Starting, &format!("Starting... ({})", now())),
             Event::Warning(warning) => findings::warning(&self.console, warning),
             Event::Vacuity(warning) => self.console.side_warning(&warning.to_string()),
             Event::InitialStart { liveness_formulas } => {
-                course.phase = Phase::Searching;
+                state.phase = Phase::Searching;
                 self.initial_start(liveness_formulas);
             }
             Event::InitialProgress(count) => self.initial_progress(count),
             Event::InitialDone(counts) => {
-                course.counts = Some(counts);
+                state.counts = Some(counts);
                 self.initial_done(counts);
             }
-            Event::Progress(counts, behaviours) => self.progress(&mut course, counts, behaviours),
+            Event::Progress(counts, behaviours) => self.progress(&mut state, counts, behaviours),
             Event::Activity(so_far) => self.contents.tables.follow(&self.console, self.started.elapsed(), so_far),
             Event::LivenessStart { counts, complete } => {
-                course.counts = Some(counts);
-                course.liveness_started = self.started.elapsed();
+                state.counts = Some(counts);
+                state.liveness_started = self.started.elapsed();
                 self.liveness_start(counts, complete);
             }
             Event::LivenessEnd => {
-                let time = figures::duration(self.started.elapsed() - course.liveness_started);
+                let time = figures::duration(self.started.elapsed() - state.liveness_started);
                 let line = format!("Finished checking temporal properties in {time} at {}", now());
-                course.liveness_ended = Some(line);
+                state.liveness_ended = Some(line);
             }
             Event::Spilling => (self.console).info(Code::General, &storage::spilling(&self.options)),
             Event::Recovered(counts) => {
-                course.counts = Some(counts);
+                state.counts = Some(counts);
                 let Counts { distinct, queued, .. } = counts;
                 let text = format!("Recovery completed. {distinct} states examined. {queued} states on queue.");
                 self.console.info(Code::RecoveryEnd, &text);
             }
             Event::GaveUp(limit, shortage, counts) => {
-                course.counts = Some(counts);
-                self.give_up(&mut course, limit, shortage);
+                state.counts = Some(counts);
+                self.give_up(&mut state, limit, shortage);
             }
             Event::CheckpointStart(counts, folder) => {
-                (course.phase, course.counts) = (Phase::Saving, Some(counts));
-                course.checkpoint_folder = Some(folder.into());
+                (state.phase, state.counts) = (Phase::Saving, Some(counts));
+                state.checkpoint_folder = Some(folder.into());
                 if cache::holds(folder) {
                     cache::prepare();
                 }
@@ -73,16 +73,16 @@ impl Report {
                 self.console.info(Code::CheckpointStart, &text);
             }
             Event::CheckpointEnd => {
-                course.phase = Phase::Searching;
+                state.phase = Phase::Searching;
                 let text = format!("Checkpointing completed at ({})", now());
                 self.console.info(Code::CheckpointEnd, &text);
-                if let Some(folder) = course.checkpoint_folder.as_deref().filter(|folder| cache::holds(folder)) {
+                if let Some(folder) = state.checkpoint_folder.as_deref().filter(|folder| cache::holds(folder)) {
                     let text = format!("To go on from this checkpoint: {}", cache::command_to_go_on(folder));
                     self.console.info(Code::General, &text);
                 }
             }
             Event::CheckpointSkipped(reason) => {
-                course.phase = Phase::Searching;
+                state.phase = Phase::Searching;
                 self.console.info(Code::General, reason);
             }
             Event::Outdated => {
@@ -91,7 +91,7 @@ impl Report {
             }
             Event::Finding(finding) => {
                 if !self.options.keep_going {
-                    course.phase = Phase::Found;
+                    state.phase = Phase::Found;
                 }
                 findings::finding(&self.console, finding, self.contents.form);
             }
@@ -129,14 +129,14 @@ impl Report {
         self.console.info(code, &format!("Finished computing initial states: {found} at {}.", now()));
     }
 
-    fn progress(&self, course: &mut Course, counts: Counts, behaviours: Behaviours) {
+    fn progress(&self, state: &mut RunState, counts: Counts, behaviours: Behaviours) {
         let elapsed = self.started.elapsed();
-        course.counts = Some(counts);
+        state.counts = Some(counts);
         if Progress::is_wanted() && !self.console.is_framed() {
             let text = figures::live(counts, self.simulating().then_some(behaviours), elapsed);
             self.console.progress.show(&text, elapsed);
-        } else if elapsed >= course.logged.map_or(FIRST_LOG, |(_, time)| time + LOG_INTERVAL) {
-            let (earlier, time) = course.logged.replace((counts, elapsed)).unwrap_or_default();
+        } else if elapsed >= state.logged.map_or(FIRST_LOG, |(_, time)| time + LOG_INTERVAL) {
+            let (earlier, time) = state.logged.replace((counts, elapsed)).unwrap_or_default();
             self.log_progress(counts, behaviours, (earlier, elapsed - time));
         }
     }
@@ -160,8 +160,8 @@ impl Report {
         self.console.info(Code::LivenessStart, &text);
     }
 
-    pub(super) fn end_liveness(&self, course: &mut Course) {
-        if let Some(line) = course.liveness_ended.take() {
+    pub(super) fn end_liveness(&self, state: &mut RunState) {
+        if let Some(line) = state.liveness_ended.take() {
             self.console.info(Code::LivenessEnd, &line);
         }
     }

@@ -1,4 +1,4 @@
-//! Checks one model for several goals, with the answer that each would get if it were alone.
+//! Checks one model for several goals, with the result that each would get if it were alone.
 
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,7 @@ const SLOWDOWN: u32 = 100;
 const LEAST_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug)]
-pub enum Answer {
+pub enum GoalResult {
     Holds,
     Violated(Option<Trace>),
     /// Something did not load, or could not be evaluated.
@@ -27,34 +27,34 @@ pub enum Answer {
     Undecided(String),
 }
 
-pub struct Trial {
+pub struct GoalResults {
     /// One for each goal.
-    pub answers: Vec<Answer>,
+    pub results: Vec<GoalResult>,
     /// The size and the time of the last search, if it was complete.
     pub complete: Option<(Counts, Duration)>,
 }
 
-impl Trial {
+impl GoalResults {
     /// One search serves all the goals. When it stops at some, it is repeated without those.
     pub fn run(model: &Model, goals: &[Goal], options: &Options) -> Self {
-        let mut answers: Vec<Option<Answer>> = vec![None; goals.len()];
+        let mut results: Vec<Option<GoalResult>> = vec![None; goals.len()];
         let mut complete = None;
         loop {
-            let open = goals.iter().zip(&answers).filter(|(_, answer)| answer.is_none());
+            let open = goals.iter().zip(&results).filter(|(_, result)| result.is_none());
             let open: Vec<&Goal> = open.map(|(goal, _)| goal).collect();
             let started = Instant::now();
             let outcome = search(model, &open, options);
             if outcome.verdict.is_ok() {
                 complete = Some((outcome.counts, started.elapsed()));
             }
-            let (settled, answer) = settle(outcome, &open, options);
-            for (goal, slot) in goals.iter().zip(&mut answers) {
-                if settled.contains(&goal) {
-                    *slot = Some(answer.clone());
+            let (decided, result) = decided_goals(outcome, &open, options);
+            for (goal, slot) in goals.iter().zip(&mut results) {
+                if decided.contains(&goal) {
+                    *slot = Some(result.clone());
                 }
             }
-            if answers.iter().all(Option::is_some) {
-                return Self { answers: answers.into_iter().flatten().collect(), complete };
+            if results.iter().all(Option::is_some) {
+                return Self { results: results.into_iter().flatten().collect(), complete };
             }
         }
     }
@@ -72,21 +72,21 @@ impl Trial {
     }
 }
 
-/// The goals that an outcome decides, of which there is at least one, and their answer.
-fn settle<'g>(outcome: Outcome, open: &[&'g Goal], options: &Options) -> (Vec<&'g Goal>, Answer) {
+/// The goals that an outcome decides, of which there is at least one, and their result.
+fn decided_goals<'g>(outcome: Outcome, open: &[&'g Goal], options: &Options) -> (Vec<&'g Goal>, GoalResult) {
     let named = |names: &[String]| -> Vec<&Goal> {
         let is_named = |goal: &&Goal| matches!(goal, Goal::Property(name) if names.contains(name));
         open.iter().copied().filter(is_named).collect()
     };
     let all = open.to_vec();
     match outcome.verdict {
-        Verdict::Ok => (all, Answer::Holds),
-        Verdict::Deadlock => (vec![&Goal::Deadlock], Answer::Violated(outcome.trace)),
+        Verdict::Ok => (all, GoalResult::Holds),
+        Verdict::Deadlock => (vec![&Goal::Deadlock], GoalResult::Violated(outcome.trace)),
         Verdict::Violated(violation) => match named(&violation.properties) {
-            goals if !goals.is_empty() => (goals, Answer::Violated(outcome.trace)),
+            goals if !goals.is_empty() => (goals, GoalResult::Violated(outcome.trace)),
             _ => {
                 let message = format!("the assumption at {} is false", violation.location);
-                (all, Answer::Error(Failure::other(message)))
+                (all, GoalResult::Error(Failure::other(message)))
             }
         },
         Verdict::Error(failure) => {
@@ -94,10 +94,10 @@ fn settle<'g>(outcome: Outcome, open: &[&'g Goal], options: &Options) -> (Vec<&'
                 Cause::Evaluation(evaluation) => named(evaluation.listed_as.as_slice()),
                 _ => Vec::new(),
             };
-            (if at_fault.is_empty() { all } else { at_fault }, Answer::Error(failure))
+            (if at_fault.is_empty() { all } else { at_fault }, GoalResult::Error(failure))
         }
-        Verdict::Incomplete(limit) => (all, Answer::Undecided(gave_up(limit, options))),
-        Verdict::Exited | Verdict::Sampled => (all, Answer::Undecided("the spec ended the search early".into())),
+        Verdict::Incomplete(limit) => (all, GoalResult::Undecided(gave_up(limit, options))),
+        Verdict::Exited | Verdict::Sampled => (all, GoalResult::Undecided("the spec ended the search early".into())),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Follows one check from its banner to its last line.
+//! Prints the messages of one check, from its banner to its last line.
 
 mod ending;
 mod events;
@@ -7,33 +7,33 @@ use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use tlcrs_model::Spec as Modules;
-
-use super::tables::Tables;
-use crate::cli::console::Console;
-use crate::cli::demands::Demands;
-use crate::cli::reports::Reports;
 use tlcrs_check::run::{Event, FIRST_CACHED_CHECKPOINT, lock};
 use tlcrs_check::{Counts, Failure, Options, Outcome, Verdict};
-use tlcrs_report::html::Survey;
+use tlcrs_model::Spec as Modules;
+use tlcrs_report::html::GraphSummary;
 use tlcrs_report::text::figures::plural;
 use tlcrs_report::text::findings::{self, Form};
 use tlcrs_report::text::{Code, Output};
+
+use super::tables::Tables;
+use crate::cli::console::Console;
+use crate::cli::pass_criteria::PassCriteria;
+use crate::cli::reports::Reports;
 
 /// What a report holds beside the lines that TLC always prints.
 pub struct Contents {
     pub form: Form,
     pub tables: Tables,
     pub reports: Reports,
-    pub demands: Demands,
+    pub pass_criteria: PassCriteria,
 }
 
-pub struct Report {
+pub struct Reporter {
     console: Console,
     options: Options,
     contents: Contents,
     started: Instant,
-    course: Mutex<Course>,
+    state: Mutex<RunState>,
     /// Why the run has lost its other hosts, and when.
     loss: OnceLock<(String, Instant)>,
 }
@@ -41,19 +41,19 @@ pub struct Report {
 /// What a run is busy with.
 #[derive(Clone, Copy, Default)]
 pub enum Phase {
-    /// It does not yet stop by itself when asked to.
+    /// It is loading the spec or evaluating constants, and so does not notice a request to stop.
     #[default]
     Preparing,
     Searching,
-    /// It has found what ends it.
+    /// It has found a violation or an error, and is reporting it.
     Found,
     /// It is writing a checkpoint.
     Saving,
 }
 
-/// What the report remembers of the run so far.
+/// What the reporter remembers of the run so far.
 #[derive(Default)]
-struct Course {
+struct RunState {
     phase: Phase,
     /// The latest totals of a search.
     counts: Option<Counts>,
@@ -71,14 +71,14 @@ struct Course {
     liveness_ended: Option<String>,
 }
 
-impl Report {
+impl Reporter {
     pub fn new(console: Console, options: &Options, contents: Contents) -> Self {
         Self {
             console,
             options: options.clone(),
             contents,
             started: Instant::now(),
-            course: Mutex::default(),
+            state: Mutex::default(),
             loss: OnceLock::new(),
         }
     }
@@ -101,26 +101,27 @@ impl Report {
 
     /// Where the latest checkpoint was begun.
     pub fn checkpoint_folder(&self) -> Option<PathBuf> {
-        lock(&self.course).checkpoint_folder.clone()
+        lock(&self.state).checkpoint_folder.clone()
     }
 
     /// Applies `--expect` and `--deny-warnings`.
-    pub fn judge(&self, mut outcome: Outcome) -> Outcome {
-        if let Some(reason) = self.contents.demands.judge(&mut outcome) {
+    pub fn apply_criteria(&self, mut outcome: Outcome) -> Outcome {
+        if let Some(reason) = self.contents.pass_criteria.apply(&mut outcome) {
             self.console.stderr(&reason);
         }
         outcome
     }
 
     /// Writes the reports. The outcome is then a failure if one could not be written.
-    pub fn write_files(&self, outcome: Outcome, survey: Option<&Survey>) -> Outcome {
-        // From here on, nothing abandons the run.
-        lock(&self.course).ended = true;
-        self.write_reports(outcome, survey)
+    pub fn write_files(&self, outcome: Outcome, graph_summary: Option<&GraphSummary>) -> Outcome {
+        // From here on, a signal or a time limit no longer forces an exit.
+        lock(&self.state).ended = true;
+        self.write_reports(outcome, graph_summary)
     }
 
-    fn write_reports(&self, outcome: Outcome, survey: Option<&Survey>) -> Outcome {
-        let Some(failed) = self.contents.reports.write(&self.console, &outcome, survey, self.started.elapsed()) else {
+    fn write_reports(&self, outcome: Outcome, graph_summary: Option<&GraphSummary>) -> Outcome {
+        let Some(failed) = self.contents.reports.write(&self.console, &outcome, graph_summary, self.started.elapsed())
+        else {
             return outcome;
         };
         match (&failed.verdict, &outcome.verdict) {
@@ -203,6 +204,6 @@ impl Report {
     }
 
     pub fn phase(&self) -> Phase {
-        lock(&self.course).phase
+        lock(&self.state).phase
     }
 }

@@ -45,3 +45,9 @@ fn first<T>(items: &[T], room: &mut usize, clip: impl Fn(&T, &mut usize) -> T, g
     }
     kept
 }
+
+/// `t = t1, k = k2`
+pub fn bindings(witnesses: &[(String, Value)]) -> String {
+    let binding = |(name, value): &(String, Value)| format!("{name} = {}", abridged(value));
+    witnesses.iter().map(binding).collect::<Vec<_>>().join(", ")
+}
