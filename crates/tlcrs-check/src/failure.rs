@@ -1,6 +1,7 @@
 //! Runs that end without a verdict, and TLC's exit code for each kind.
 
-use tlcrs_eval::{ErrorKind, EvalError, Role};
+use tlcrs_eval::EvalError;
+pub use tlcrs_eval::{ErrorKind, Role};
 use tlcrs_model::{Class, SourceMap};
 
 use crate::{Diagnostic, Location};

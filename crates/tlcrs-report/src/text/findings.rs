@@ -1,10 +1,9 @@
 //! The words for violations, errors and warnings.
 
 use tlcrs_check::explanation::Explanation;
-use tlcrs_check::failure::{Cause, Evaluation, Stage};
+use tlcrs_check::failure::{Cause, ErrorKind, Evaluation, Role, Stage};
 use tlcrs_check::run::Finding;
 use tlcrs_check::{Diagnostic, Failure, Location, Trace, Verdict, Violation, ViolationKind};
-use tlcrs_eval::{ErrorKind, Role};
 use tlcrs_model::{Class, SourceMap};
 
 use super::output::{Code, Output};

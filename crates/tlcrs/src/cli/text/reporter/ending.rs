@@ -1,10 +1,9 @@
 //! The last lines of a check, whether it finishes or gives up.
 
-use tlcrs_check::failure::Cause;
+use tlcrs_check::failure::{Cause, ErrorKind, Role};
 use tlcrs_check::run::lock;
 use tlcrs_check::{Counts, Failure, Limit, Outcome, Verdict, ViolationKind};
 use tlcrs_engine::{PARTIAL_CHECKPOINT_FILE, Shortage};
-use tlcrs_eval::{ErrorKind, Role};
 use tlcrs_report::text::figures::{self, now};
 use tlcrs_report::text::{Code, Output};
 
