@@ -110,7 +110,9 @@ impl Loader {
         let text = self.read(path, Class::Syntax, wanted)?;
         let file = self.map.next_id();
         let mut source = SourceText::new(path.to_owned(), text, SourceKind::Module);
-        if let Err(error) = crate::pluscal::translate(&mut source, file, &mut self.diagnostics) {
+        if let Err(error) =
+            crate::pluscal::translate(&mut source, file, self.sources.prepared(path), &mut self.diagnostics)
+        {
             self.map.insert(file, source);
             return Err(error);
         }

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use tlcrs_pluscal::Prepared;
 
 /// The places in which modules and configs are sought. A clone is cheap, and shares the parsed
 /// built-in modules with the original.
@@ -17,6 +18,8 @@ pub struct Sources {
     pub(crate) override_registries: Vec<String>,
     pub(crate) built_in: Library,
     overlay: HashMap<PathBuf, Arc<str>>,
+    /// The modules of the overlay whose PlusCal needs no second look.
+    prepared: HashMap<PathBuf, Arc<Prepared>>,
     memory_only: bool,
 }
 
@@ -51,8 +54,20 @@ impl Sources {
 
     /// Makes `path` hold `text`, whether or not there is such a file.
     pub fn with_text(mut self, path: impl AsRef<Path>, text: impl Into<Arc<str>>) -> Self {
+        self.prepared.remove(&tidy(path.as_ref()));
         self.overlay.insert(tidy(path.as_ref()), text.into());
         self
+    }
+
+    /// Makes `path` hold a module whose PlusCal algorithm has been translated already.
+    pub fn with_prepared(self, path: &Path, module: Arc<Prepared>) -> Self {
+        let mut sources = self.with_text(path, module.text.clone());
+        sources.prepared.insert(tidy(path), module);
+        sources
+    }
+
+    pub(crate) fn prepared(&self, path: &Path) -> Option<&Arc<Prepared>> {
+        self.prepared.get(&tidy(path))
     }
 
     /// The text at `path`. A byte that is not UTF-8 becomes U+FFFD, which the parser takes only in comments.

@@ -41,6 +41,7 @@ pub use file::{Checksums, Difference, Document, Prepared, Review, Status, prepar
 pub use map::SourceMap;
 pub use options::{FairnessOption, Options};
 pub use outline::{Fairness, Label, LabelFairness, Outline, Routine, RoutineKind, Statement, StatementKind, Variable};
+pub use parse::{Node, NodeKind};
 pub use translation::Translation;
 
 /// How deep statements may nest. Each `elsif`, and each variable of a `with`, counts as a level.

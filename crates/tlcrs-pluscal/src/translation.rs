@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Findings};
 use crate::{Options, Outline, SourceMap, checksum, emit, labels, macros, names, parse};
 
 /// Room for [`crate::MAX_NESTING`] levels, in every pass.
-const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 } else { 16 } << 20;
+pub(crate) const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 } else { 16 } << 20;
 
 /// The TLA+ of an algorithm, and what is known about it.
 #[derive(Clone, Debug)]

@@ -77,7 +77,12 @@ fn parse_module(source: Source, start: usize) -> Result<Module, SyntaxError> {
 
 /// Parses a text that is one expression.
 pub fn parse_expression(text: &str, file: FileId) -> Result<ParsedExpr, SyntaxError> {
-    let source = Source::new(text, file)?;
+    parse_expression_in(text, Span::new(file, 0, text.len()))
+}
+
+/// Parses a part of a text that is one expression. Its bullets have their columns in that text.
+pub fn parse_expression_in(text: &str, span: Span) -> Result<ParsedExpr, SyntaxError> {
+    let source = Source::new(text, span.file)?.part(span.range().start, span.range().end);
     parse(source, Rule::lone_expression, |whole| {
         let expr = Builder::new(source).expression(next(&mut whole.clone().into_inner()))?;
         Ok(ParsedExpr { expr, vocabulary: vocabulary(source, whole)? })

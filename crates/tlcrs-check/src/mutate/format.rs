@@ -18,10 +18,10 @@ pub struct Mutation {
     pub edits: Vec<Edit>,
 }
 
-/// One replacement inside a definition.
+/// One replacement inside a definition, or inside a part of a PlusCal algorithm.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edit {
-    /// `Name` or `Module!Name`.
+    /// `Name` or `Module!Name`. A colon after it means the part of an algorithm.
     pub definition: String,
     /// The `-` lines, each without its mark.
     pub find: Vec<String>,
@@ -155,6 +155,11 @@ impl Display for Mutation {
 }
 
 impl Edit {
+    /// The name of the definition or of the part of an algorithm.
+    pub fn name(&self) -> &str {
+        self.definition.trim_end_matches(':')
+    }
+
     /// The `-` and `+` lines.
     pub fn diff(&self) -> String {
         let find = self.find.iter().map(|line| format!("-{line}\n"));

@@ -14,6 +14,7 @@ mod goals;
 mod locate;
 mod original;
 pub mod pairs;
+mod passage;
 mod side;
 mod splice;
 mod stale;

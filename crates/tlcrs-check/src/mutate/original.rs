@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tlcrs_model::{ConfigFile, FileId, Model, SourceKind, SourceText};
+use tlcrs_pluscal::{Node, Prepared};
 use tlcrs_syntax::ast::{Definition, Module, UnitKind};
 use tlcrs_syntax::{LineIndex, Position, Span};
 
@@ -45,6 +46,8 @@ pub struct Original {
     pub model: Model,
     /// The top-level definitions of the user's modules, root first.
     pub(super) definitions: Vec<Defined>,
+    /// The PlusCal algorithms of those modules, where it is they that are checked.
+    pub(super) algorithms: Vec<Algorithm>,
     lines: Vec<(FileId, LineIndex)>,
 }
 
@@ -54,11 +57,19 @@ pub struct Defined {
     pub syntax: Definition,
 }
 
+/// An algorithm that is checked, as it is written.
+pub(super) struct Algorithm {
+    pub module: String,
+    pub syntax: Node,
+}
+
 /// What a mutation makes of the spec.
 #[derive(Clone, Default)]
 pub struct Mutant {
     /// The new text of each file that changes.
     pub(super) texts: Vec<(FileId, Arc<str>)>,
+    /// Those of the files that have an algorithm, with the way back to it from the new text.
+    pub(super) prepared: Vec<(FileId, Arc<Prepared>)>,
     /// The parts of the original that are replaced.
     pub replaced: Vec<Span>,
 }
@@ -70,10 +81,16 @@ impl Original {
         let failed = |failure| Failure::from_load(&failure);
         let config = modules.read_config(spec.config.as_deref()).map_err(failed)?;
         let model = modules.bind(&config, &spec.extras).map_err(failed)?;
-        let (mut definitions, mut lines) = (Vec::new(), Vec::new());
+        let (mut definitions, mut algorithms, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         for (id, file) in user_files(&model) {
             // A file that is saved during a long run must not change the later mutants.
-            spec.sources = spec.sources.with_text(&file.path, file.text.clone());
+            spec.sources = match &file.pluscal {
+                Some(module) => spec.sources.with_prepared(&file.path, module.clone()),
+                None => spec.sources.with_text(&file.path, file.text.clone()),
+            };
+            if let Some(syntax) = file.pluscal.as_ref().and_then(|module| module.syntax()) {
+                algorithms.push(Algorithm { module: model.sources.locate(syntax.span).module, syntax });
+            }
             let parsed = tlcrs_syntax::parse_file(&file.text, id).expect("it has been parsed once");
             let others = parsed.others.into_iter().flat_map(|other| other.module);
             for module in [parsed.main].into_iter().chain(others) {
@@ -81,7 +98,7 @@ impl Original {
             }
             lines.push((id, LineIndex::new(&file.text)));
         }
-        Ok(Self { spec, config, model, definitions, lines })
+        Ok(Self { spec, config, model, definitions, algorithms, lines })
     }
 
     /// The files that hold the user's modules, root first.
@@ -121,6 +138,9 @@ impl Original {
         let mut spec = self.spec.clone();
         for (file, text) in &mutant.texts {
             spec.sources = spec.sources.with_text(self.path(*file), text.clone());
+        }
+        for (file, module) in &mutant.prepared {
+            spec.sources = spec.sources.with_prepared(self.path(*file), module.clone());
         }
         run::load(&spec)
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use tlcrs_model::Sources;
+use tlcrs_model::{Sources, Span};
 
 use super::format::EditError;
 use super::goals::{GoalResult, GoalResults};
@@ -146,13 +146,16 @@ impl Pair {
         let config = &original.model.config;
         let named = (config.invariants.iter().chain(&config.properties)).find(|named| named.name == *property);
         let own_text = named.map(|named| original.model.defs[named.def.index()].span);
-        for edit in edits {
-            if Some(original.definition(&edit.definition)?.syntax.name.span) == own_text {
-                let message = format!("it edits {property} itself, which shows nothing about {property}");
-                return Err(EditError::Malformed(message));
-            }
+        let own = original.definitions.iter().map(|defined| &defined.syntax).find(|it| Some(it.name.span) == own_text);
+        let own_texts =
+            Vec::from_iter(own.into_iter().flat_map(|own| [Some(own.span), original.in_define(own)]).flatten());
+        let mutant = original.apply(edits)?;
+        let overlap = |a: &Span, b: &Span| a.file == b.file && a.start < b.end && b.start < a.end;
+        if mutant.replaced.iter().any(|replaced| own_texts.iter().any(|own| overlap(own, replaced))) {
+            let message = format!("it edits {property} itself, which shows nothing about {property}");
+            return Err(EditError::Malformed(message));
         }
-        Ok((goal, original.apply(edits)?))
+        Ok((goal, mutant))
     }
 
     fn judge(&mut self, goal: &Goal, result: GoalResult) {

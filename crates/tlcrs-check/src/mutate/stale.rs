@@ -19,7 +19,7 @@ impl Original {
         let sought: String = edit.find.iter().map(|line| format!("\n-{line}")).collect();
         EditError::Stale(format!(
             "{} does not have the text{sought}\nThe nearest match is at {}:{found}",
-            edit.definition,
+            edit.name(),
             self.place(near.file, near.start)
         ))
     }
@@ -27,7 +27,7 @@ impl Original {
     pub(super) fn ambiguous(&self, edit: &Edit, tokens: &[Token], starts: &[usize]) -> EditError {
         const SHOWN: usize = 5;
         let mut message =
-            format!("{} has the text {} times; add some of the text around it", edit.definition, starts.len());
+            format!("{} has the text {} times; add some of the text around it", edit.name(), starts.len());
         for &start in starts.iter().take(SHOWN) {
             let span = tokens[start].span;
             message += &format!("\n{}: {}", self.place(span.file, span.start), self.lines_of(span).trim());

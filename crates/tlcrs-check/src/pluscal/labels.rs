@@ -76,7 +76,7 @@ pub(super) fn start(label: &tlcrs_pluscal::Label) -> Span {
 }
 
 /// A statement without the statements inside it.
-pub(super) fn head(statement: &Statement) -> Span {
+pub(crate) fn head(statement: &Statement) -> Span {
     let span = statement.span;
     match (statement.kind, statement.expression) {
         (StatementKind::If | StatementKind::While | StatementKind::With, Some(expression)) => span.to(expression),

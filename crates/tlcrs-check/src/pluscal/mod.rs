@@ -9,6 +9,6 @@ mod processes;
 
 pub(crate) use deadlock::explain_deadlock;
 pub use labels::Label;
-pub(crate) use labels::{is_generated, label_at, never_enabled, statement_at};
+pub(crate) use labels::{head, is_generated, label_at, never_enabled, statement_at};
 pub(crate) use processes::Algorithm;
 pub use processes::{Frame, Process, Snapshot, Step};

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use similar::{Algorithm, DiffTag};
 use tlcrs_syntax::{FileId, Token};
 
 use super::bullets;
@@ -23,6 +24,26 @@ pub struct Difference {
 pub(super) struct Matching(Vec<(Range<usize>, Range<usize>)>);
 
 impl Matching {
+    /// Pairs the tokens of texts that differ. One that the old text lacks is paired with whatever
+    /// that has in its place.
+    pub fn by_diff(old: &str, new: &str) -> Self {
+        let [old, new] = [old, new].map(|text| tokens(text).unwrap_or_default());
+        let [old_words, new_words] = [&old, &new].map(|tokens| Vec::from_iter(tokens.iter().map(|token| &token.text)));
+        let (mut pairs, mut passed) = (Vec::new(), 0);
+        for op in similar::capture_diff_slices(Algorithm::Myers, &new_words, &old_words) {
+            let (tag, in_new, in_old) = op.as_tag_tuple();
+            let stand_ins = if tag == DiffTag::Delete { &[][..] } else { &old[in_old] };
+            let whole = stand_ins.first().zip(stand_ins.last()).map(|(first, last)| first.span.to(last.span).range());
+            let whole = whole.unwrap_or(passed..passed);
+            for (index, token) in new[in_new].iter().enumerate() {
+                let place = if tag == DiffTag::Equal { stand_ins[index].span.range() } else { whole.clone() };
+                pairs.push((token.span.range(), place));
+            }
+            passed = whole.end;
+        }
+        Self(pairs)
+    }
+
     /// The part of the old text that has the tokens of a part of the new.
     pub fn in_old(&self, new: &Range<usize>) -> Range<usize> {
         let first = self.0.partition_point(|(token, _)| token.end <= new.start);

@@ -7,6 +7,7 @@ mod markers;
 mod old_options;
 mod prepare;
 mod review;
+mod variant;
 
 pub use compare::Difference;
 pub use document::{Checksums, Document};

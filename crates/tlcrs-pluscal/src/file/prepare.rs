@@ -9,7 +9,7 @@ use tlcrs_syntax::{FileId, Span};
 use super::compare::Difference;
 use super::document::{Checksums, Document};
 use super::review::{Review, Status};
-use crate::{Diagnostic, Label, Options, Outline, Routine, SourceMap, Statement};
+use crate::{Diagnostic, Label, Options, Outline, Routine, SourceMap, Statement, Translation};
 
 /// The names that every translation defines.
 const ALWAYS_DEFINED: [&str; 4] = ["vars", "Init", "Next", "Spec"];
@@ -26,7 +26,9 @@ pub struct Prepared {
     /// What the user should be told.
     pub warnings: Vec<Diagnostic>,
     /// What was replaced in `written`, and what stands for it in `text`.
-    replaced: Option<(Range<usize>, Range<usize>)>,
+    pub(super) replaced: Option<(Range<usize>, Range<usize>)>,
+    /// Those with which the algorithm is translated.
+    pub(super) options: Options,
 }
 
 /// `None` if the module has no algorithm. The spans of errors are of `written`.
@@ -34,9 +36,17 @@ pub fn prepare(written: &Arc<str>, file: FileId) -> Result<Option<Prepared>, Vec
     let Some(document) = Document::find(written, file) else {
         return Ok(None);
     };
-    let as_written = |algorithm, warnings| {
-        Ok(Some(Prepared { text: written.clone(), written: written.clone(), algorithm, warnings, replaced: None }))
+    let as_written = |algorithm, options, warnings| {
+        Ok(Some(Prepared {
+            text: written.clone(),
+            written: written.clone(),
+            algorithm,
+            warnings,
+            replaced: None,
+            options,
+        }))
     };
+    let unchecked = |warning| as_written(None, Options::default(), vec![warning]);
     let header = document.span(&document.header);
     if !document.has_translation() {
         if !document.has_algorithm() {
@@ -51,7 +61,7 @@ pub fn prepare(written: &Arc<str>, file: FileId) -> Result<Option<Prepared>, Vec
             };
             if let Some((name, span)) = own_definition(module) {
                 let message = format!("this algorithm is not checked, since the module defines `{name}` itself");
-                return as_written(None, vec![Diagnostic::new(header, message).related(span, "defined here")]);
+                return unchecked(Diagnostic::new(header, message).related(span, "defined here"));
             }
         }
     }
@@ -63,13 +73,13 @@ pub fn prepare(written: &Arc<str>, file: FileId) -> Result<Option<Prepared>, Vec
             let error = errors.swap_remove(0);
             let message =
                 format!("the translation is checked, and not the algorithm, which has an error: {}", error.message);
-            return as_written(None, vec![Diagnostic { message, ..error }]);
+            return unchecked(Diagnostic { message, ..error });
         }
     };
     match &review.status {
         Status::Missing | Status::Stale(_) => translated(&document, written, review).map(Some),
-        Status::Edited(difference) => as_written(None, vec![ambiguous(&document, difference, "was edited by hand")]),
-        Status::Unverified(difference) => as_written(None, vec![ambiguous(&document, difference, "has no checksum")]),
+        Status::Edited(difference) => unchecked(ambiguous(&document, difference, "was edited by hand")),
+        Status::Unverified(difference) => unchecked(ambiguous(&document, difference, "has no checksum")),
         Status::Current => {
             let fairness = review.fairness_warning(&document);
             let mut translation = review.translation;
@@ -79,7 +89,7 @@ pub fn prepare(written: &Arc<str>, file: FileId) -> Result<Option<Prepared>, Vec
                 block.start + old.start..block.start + old.end
             });
             translation.warnings.extend(fairness);
-            as_written(Some((translation.outline, translation.map)), translation.warnings)
+            as_written(Some((translation.outline, translation.map)), translation.options, translation.warnings)
         }
     }
 }
@@ -95,23 +105,33 @@ fn own_definition(module: &Module) -> Option<(&str, Span)> {
 }
 
 fn translated(document: &Document, written: &Arc<str>, review: Review) -> Result<Prepared, Vec<Diagnostic>> {
-    let edit = document.edit(&review.translation, Checksums::Add, Some("\n")).map_err(|error| vec![error])?;
+    let (is_stale, fairness) = (matches!(review.status, Status::Stale(_)), review.fairness_warning(document));
+    let mut prepared = with_translation(document, written, review.translation)?;
+    let new = Document::find(&prepared.text, document.file).expect("the algorithm is still there");
+    let header = new.span(&new.header);
+    if is_stale {
+        let message = "the translation in this file is stale, so the algorithm is checked instead";
+        prepared.warnings.insert(0, Diagnostic::new(header, message).hint("`tlcrs translate` brings it up to date"));
+    }
+    prepared.warnings.extend(fairness.map(|warning| Diagnostic { span: header, ..warning }));
+    Ok(prepared)
+}
+
+/// The module with its algorithm's translation in place of whatever it has between its markers.
+pub(super) fn with_translation(
+    document: &Document,
+    written: &Arc<str>,
+    mut translation: Translation,
+) -> Result<Prepared, Vec<Diagnostic>> {
+    let edit = document.edit(&translation, Checksums::Add, Some("\n")).map_err(|error| vec![error])?;
     let text: Arc<str> = edit.apply(written).into();
     let new = Document::find(&text, document.file).expect("the algorithm is still there");
-    let fairness = review.fairness_warning(&Document { header: new.header.clone(), ..document.clone() });
-    let mut translation = review.translation;
     if new.header != document.header {
         // The translation stands above the algorithm, which has moved.
         translation = new.translate(&translation.options)?;
     }
     let start = edit.block.start;
     translation.map.relocate(edit.block, |range| start + range.start..start + range.end);
-    if matches!(review.status, Status::Stale(_)) {
-        let message = "the translation in this file is stale, so the algorithm is checked instead";
-        let warning = Diagnostic::new(new.span(&new.header), message).hint("`tlcrs translate` brings it up to date");
-        translation.warnings.insert(0, warning);
-    }
-    translation.warnings.extend(fairness);
     let inserted = edit.replaced.start..edit.replaced.start + edit.text.len();
     Ok(Prepared {
         text: text.clone(),
@@ -119,6 +139,7 @@ fn translated(document: &Document, written: &Arc<str>, review: Review) -> Result
         algorithm: Some((translation.outline, translation.map)),
         warnings: translation.warnings,
         replaced: Some((edit.replaced, inserted)),
+        options: translation.options,
     })
 }
 

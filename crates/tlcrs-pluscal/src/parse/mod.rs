@@ -5,6 +5,7 @@ mod failure;
 mod grammar;
 mod reader;
 mod statements;
+mod tree;
 
 use pest::Parser;
 use tlcrs_syntax::FileId;
@@ -13,6 +14,7 @@ use crate::Diagnostic;
 use crate::ast::Algorithm;
 use grammar::{Grammar, Rule};
 use reader::Reader;
+pub use tree::{Node, NodeKind};
 
 /// Parses the algorithm whose `--` is at `start`. Its lines are numbered as if `hidden_lines` of
 /// those above it were not there.
@@ -21,4 +23,12 @@ pub(crate) fn parse(text: &str, file: FileId, start: usize, hidden_lines: u32) -
         Grammar::parse(Rule::algorithm, &text[start..]).map_err(|error| failure::explain(text, file, start, error))?;
     let whole = pairs.next().expect("the entry rule gives a pair");
     Reader::new(text, file, start, hidden_lines).algorithm(whole)
+}
+
+/// The same algorithm as it is written, or `None` if it does not parse.
+pub(crate) fn tree(text: &str, file: FileId, start: usize) -> Option<Node> {
+    let whole = Grammar::parse(Rule::algorithm, &text[start..]).ok()?.next()?;
+    let mut nodes = Vec::new();
+    Reader::new(text, file, start, 0).nodes(whole, &mut nodes);
+    nodes.pop()
 }

@@ -126,7 +126,7 @@ fn properties(kill_stats: &[auto::KillStats]) -> Markup {
                         td.number { (stats.alone) }
                         td {
                             @if let Some(best) = stats.most_specific {
-                                a href={ "#mutant-" (best.number) } { "#" (best.number) } " " (best.defect.edit.definition)
+                                a href={ "#mutant-" (best.number) } { "#" (best.number) } " " (best.defect.edit.name())
                             }
                         }
                     }
@@ -168,7 +168,7 @@ fn row(original: &Original, report: &auto::Report, tested: &MutantResult) -> Mar
     html! {
         tr id={ "mutant-" (tested.number) } data-outcome=(label) {
             td { details {
-                summary { span.faint { "#" (tested.number) } " " b { (defect.edit.definition) } " " (prose(&defect.description)) }
+                summary { span.faint { "#" (tested.number) } " " b { (defect.edit.name()) } " " (prose(&defect.description)) }
                 p.faint { (words::place(original, tested)) }
                 (diff(&defect.edit.diff()))
                 pre { (tested.detail) }
@@ -216,13 +216,16 @@ fn pair_row(pair: &Pair, columns: &[String]) -> Markup {
 
 /// Each file that has notes, and the root module in any case. A note follows the line that its text ends on.
 fn sources(original: &Original, mut notes: Vec<Note>) -> Markup {
+    for note in &mut notes {
+        note.span = original.model.sources.get(note.span.file).in_written(note.span);
+    }
     // Where marks overlap the first wins, so the pressing ones come first.
     notes.sort_by_key(|note| !matches!(note.tone, Tone::Bad));
     html! {
         @for (index, (id, file)) in original.files().enumerate() {
             @let notes: Vec<&Note> = notes.iter().filter(|note| note.span.file == id).collect();
             @if index == 0 || !notes.is_empty() {
-                (section(&format!("source-{index}"), &file.path.display().to_string(), annotated(&file.text, &notes)))
+                (section(&format!("source-{index}"), &file.path.display().to_string(), annotated(file.written(), &notes)))
             }
         }
     }

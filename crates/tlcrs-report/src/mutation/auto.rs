@@ -41,7 +41,7 @@ pub fn details(original: &Original, report: &Report) -> String {
 fn headline(original: &Original, tested: &MutantResult) -> String {
     let defect = &tested.defect;
     let place = place(original, tested);
-    format!("#{} {place} {}: {}", tested.number, defect.edit.definition, defect.description)
+    format!("#{} {place} {}: {}", tested.number, defect.edit.name(), defect.description)
 }
 
 fn section(title: &str, entries: Vec<String>) -> String {
@@ -55,7 +55,7 @@ fn table(report: &Report) -> String {
     let mut rows = vec![["property", "kills", "alone", "most specific"].map(String::from).to_vec()];
     for stats in report.kill_stats() {
         let best = (stats.most_specific)
-            .map(|best| format!("#{} {}: {}", best.number, best.defect.edit.definition, best.defect.description));
+            .map(|best| format!("#{} {}: {}", best.number, best.defect.edit.name(), best.defect.description));
         let counts = [stats.kills, stats.alone].map(|count| format!("{count:5}"));
         rows.push([stats.goal.name().to_owned()].into_iter().chain(counts).chain(best).collect());
     }

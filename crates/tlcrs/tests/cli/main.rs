@@ -18,6 +18,7 @@ mod output;
 mod outside;
 mod overwriting;
 mod pluscal;
+mod pluscal_mutants;
 mod pluscal_reports;
 mod properties;
 mod reports;

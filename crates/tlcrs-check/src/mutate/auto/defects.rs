@@ -30,6 +30,8 @@ struct Context {
     in_fairness: bool,
     /// The innermost infix expression around this one, which a description quotes to say which literal it means.
     around: Option<Span>,
+    /// Whether this is in a PlusCal algorithm, whose LET definitions the model knows only as translated.
+    in_algorithm: bool,
 }
 
 pub struct Finder<'a> {
@@ -47,10 +49,24 @@ impl Finder<'_> {
             let context = Context {
                 initial: self.scope.initial.contains(name),
                 in_fairness: !self.scope.stepping.contains(name),
-                around: None,
+                ..Context::default()
             };
             tree::bodies(definition).into_iter().for_each(|body| self.visit(body, context));
         }
+    }
+
+    /// An expression in a PlusCal algorithm. `while TRUE` is left alone, as it only says "for ever".
+    pub fn expression(&mut self, span: Span, is_condition: bool) {
+        let Ok(parsed) = tlcrs_syntax::parse_expression_in(self.text, span) else {
+            return;
+        };
+        if is_condition && &self.text[span.range()] == "TRUE" {
+            return;
+        }
+        if is_condition {
+            self.negate(&parsed.expr);
+        }
+        self.visit(&parsed.expr, Context { in_algorithm: true, ..Context::default() });
     }
 
     fn visit(&mut self, expr: &Expr, context: Context) {
@@ -60,13 +76,13 @@ impl Finder<'_> {
         let around = matches!(expr.kind, ExprKind::Infix(..)).then_some(expr.span);
         let context = Context { around: around.or(context.around), ..context };
         match &expr.kind {
-            ExprKind::Let(units, body) => {
+            ExprKind::Let(units, body) if !context.in_algorithm => {
                 tree::definitions(units).for_each(|definition| self.definition(definition));
                 self.visit(body, context);
             }
             ExprKind::Subscripted { kind, action, .. } => {
                 let in_fairness = context.in_fairness || *kind != Subscripted::Square;
-                self.visit(action, Context { initial: false, in_fairness, around: None });
+                self.visit(action, Context { initial: false, in_fairness, around: None, ..context });
             }
             _ => tree::children(expr).into_iter().for_each(|part| self.visit(part, context)),
         }
@@ -187,12 +203,12 @@ impl Finder<'_> {
         self.add(operator, description, span, vec![(span.range(), new.to_owned())]);
     }
 
-    fn add(&mut self, operator: &'static str, description: String, span: Span, pieces: Pieces) -> &mut Change {
+    pub fn add(&mut self, operator: &'static str, description: String, span: Span, pieces: Pieces) -> &mut Change {
         self.changes.push(Change { operator, description, span, pieces, in_fairness: false });
         self.changes.last_mut().expect("it has just been added")
     }
 
-    fn quote(&self, span: Span) -> String {
+    pub fn quote(&self, span: Span) -> String {
         let words = self.text[span.range()].split_whitespace().take(LONGEST_QUOTE);
         let text = words.collect::<Vec<_>>().join(" ");
         match text.char_indices().nth(LONGEST_QUOTE) {

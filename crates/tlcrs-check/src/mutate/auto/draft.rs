@@ -4,13 +4,17 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use tlcrs_syntax::{Span, Token};
+use tlcrs_pluscal::{Document, NodeKind};
+use tlcrs_syntax::{FileId, Span, Token};
 
+use super::algorithm::AlgorithmFinder;
 use super::defects::{Change, Finder};
 use super::scope::Scope;
 use super::strings::Strings;
 use crate::mutate::format::dedented;
-use crate::mutate::locate::{bullets, occurrences, span_of};
+use crate::mutate::locate::{occurrences, span_of};
+use crate::mutate::original::Algorithm;
+use crate::mutate::passage::{Passage, holds};
 use crate::mutate::splice::{Piece, Word, splice};
 use crate::mutate::{Edit, Original};
 
@@ -31,35 +35,88 @@ pub struct Defect {
 /// Every defect of the spec, in the order of its text.
 pub fn all(original: &Original, scope: &Scope) -> Vec<Defect> {
     let strings = Strings::new(original);
+    let finder = |file| Finder { scope, strings: &strings, text: original.text(file), changes: Vec::new() };
     let mut defects = Vec::new();
     for defined in &original.definitions {
-        let text = original.text(defined.syntax.span.file);
-        let mut finder = Finder { scope, strings: &strings, text, changes: Vec::new() };
-        finder.definition(&defined.syntax);
-        if finder.changes.is_empty() {
+        let definition = &defined.syntax;
+        // What a translator has made is mutated in the algorithm.
+        if original.origin(definition.span).is_some() && original.in_define(definition).is_none() {
             continue;
         }
-        finder.changes.sort_by_key(|change| change.span.start);
-        let lines = Lines {
-            original,
-            text,
-            name: original.name_of(defined),
-            tokens: original.tokens(&defined.syntax),
-            bullets: bullets(&defined.syntax),
-        };
-        let mut seen = HashSet::new();
-        for change in finder.changes {
-            let edit = lines.edit(&change);
-            let Change { operator, description, span, in_fairness, .. } = change;
-            if seen.insert(edit.diff()) {
-                defects.push(Defect { operator, description, span, edit, in_fairness });
-            }
+        let mut finder = finder(definition.span.file);
+        finder.definition(definition);
+        if !finder.changes.is_empty() {
+            defects.extend(drafted(
+                original,
+                original.name_of(defined),
+                &original.passage_of(definition),
+                finder.changes,
+            ));
         }
     }
+    for algorithm in &original.algorithms {
+        defects.extend(of_algorithm(original, algorithm, finder(algorithm.syntax.span.file)));
+    }
+    let files: Vec<FileId> = original.files().map(|(id, _)| id).collect();
+    defects.sort_by_key(|defect| (files.iter().position(|id| *id == defect.span.file), defect.span.start));
     defects
 }
 
-/// One definition, as lines of tokens.
+/// The changes to one passage as defects, each different from the others.
+fn drafted(original: &Original, name: String, passage: &Passage, mut changes: Vec<Change>) -> Vec<Defect> {
+    changes.sort_by_key(|change| change.span.start);
+    let text = original.text(passage.span.file);
+    let lines = Lines { original, text, name, tokens: original.tokens(passage), bullets: passage.bullets() };
+    let mut seen = HashSet::new();
+    let defect = |change: Change| {
+        let edit = lines.edit(&change);
+        let Change { operator, description, span, in_fairness, .. } = change;
+        let span = original.origin(span).unwrap_or(span);
+        seen.insert(edit.diff()).then_some(Defect { operator, description, span, edit, in_fairness })
+    };
+    changes.into_iter().filter_map(defect).collect()
+}
+
+/// Each edit names the process, the procedure or the macro that it is in, or else the algorithm.
+fn of_algorithm(original: &Original, algorithm: &Algorithm, finder: Finder<'_>) -> Vec<Defect> {
+    let whole = &algorithm.syntax;
+    let module = original.prepared(whole.span.file).expect("the algorithm is checked");
+    let (outline, _) = module.algorithm.as_ref().expect("the algorithm is checked");
+    let mut changes = AlgorithmFinder::new(original, outline, finder).changes(whole);
+    let parts = whole.children.iter().filter(|node| matches!(node.kind, NodeKind::Callable | NodeKind::Process));
+    let mut defects = Vec::new();
+    for part in parts.chain([whole]) {
+        let name = part.name().map_or("", |name| original.model.sources.snippet(name));
+        if original.parts_named(algorithm, name) == [part.span] {
+            let own = changes.extract_if(.., |change| holds(part.span, change.span)).collect();
+            let prefix =
+                if algorithm.module == original.model.root { String::new() } else { algorithm.module.clone() + "!" };
+            defects.extend(drafted(
+                original,
+                format!("{prefix}{name}:"),
+                &original.passage_in_algorithm(part.span),
+                own,
+            ));
+        }
+    }
+    // The labelling rules forbid many moves, and a mark means nothing in a process that is not fair.
+    let fairness = |text: &str| {
+        let translation = Document::find(text, whole.span.file)?.old_translation();
+        Some(translation.rsplit_once("\nSpec ==")?.1.to_owned())
+    };
+    let unchanged = module.retranslated(&module.text).ok().and_then(|module| fairness(&module.text));
+    defects.retain(|defect| {
+        let mutant = || original.apply(std::slice::from_ref(&defect.edit));
+        match defect.operator {
+            _ if defect.in_fairness => mutant().is_ok_and(|mutant| fairness(&mutant.texts[0].1) != unchanged),
+            "move-label" | "drop-branch" => mutant().is_ok(),
+            _ => true,
+        }
+    });
+    defects
+}
+
+/// One passage, as lines of tokens.
 struct Lines<'a> {
     original: &'a Original,
     /// The file.

@@ -1,5 +1,6 @@
 //! Automatic mutants: many small defects in the behaviour, each checked against every property.
 
+mod algorithm;
 mod defects;
 mod draft;
 mod formula_kind;
@@ -171,7 +172,7 @@ impl MutantResult {
     pub fn mutation(&self, goal: &Goal) -> Mutation {
         Mutation {
             property: goal.name().to_owned(),
-            why: format!("in {}, {}", self.defect.edit.definition, self.defect.description),
+            why: format!("in {}, {}", self.defect.edit.name(), self.defect.description),
             edits: vec![self.defect.edit.clone()],
         }
     }
