@@ -11,7 +11,7 @@ use imports::Imports;
 use modules::Modules;
 
 /// The packages whose modules may still import each other in circles.
-const NOT_YET_HELD: [&str; 4] = ["tlcrs-cluster", "tlcrs-engine", "tlcrs-eval", "tlcrs-value"];
+const NOT_YET_HELD: [&str; 2] = ["tlcrs-eval", "tlcrs-value"];
 
 fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

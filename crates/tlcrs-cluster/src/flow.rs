@@ -1,5 +1,5 @@
-//! The dataflow: letters go in, are exchanged by their addressee, and are taken out once timely's
-//! frontier has passed their time. Each exchange of the search is one time.
+//! The dataflow: messages go in, are exchanged by their receiver, and are taken out once timely's
+//! frontier has passed their time. Each exchange of the search has one timestamp.
 
 use std::cell::{Cell, RefCell};
 use std::io;
@@ -20,52 +20,54 @@ use timely::dataflow::operators::core::input::Handle;
 use timely::worker::{Config, ProgressMode, Worker};
 use tlcrs_engine::{Lost, Network};
 
+use crate::hosts::Hosts;
 use crate::link::{Health, Link};
-use crate::{Error, Hosts, Settings, mesh};
+use crate::mesh;
+use crate::settings::{Error, Settings};
 
 /// A host that waits looks at the clock this often.
 const TICK: Duration = Duration::from_millis(200);
 
-/// Its time, addressee and sender, whether it is the sender's last, and its content.
-type Letter = (u64, usize, usize, bool, ByteBuf);
+/// Its time, receiver and sender, whether it is the sender's last, and its content.
+type Message = (u64, usize, usize, bool, ByteBuf);
 
 /// One host's end of the network. It stays on the thread that made it.
-pub struct Cluster {
+pub struct TimelyNetwork {
     hosts: Hosts,
     health: Arc<Health>,
     links: Vec<Link>,
-    parted: Cell<bool>,
-    /// It goes before the threads, which end when it has gone.
-    flow: RefCell<Flow>,
+    finished: Cell<bool>,
+    /// It must be dropped before the threads, which end only then.
+    flow: RefCell<Dataflow>,
     _threads: CommsGuard,
 }
 
-struct Flow {
-    input: Handle<u64, CapacityContainerBuilder<Vec<Letter>>>,
+struct Dataflow {
+    input: Handle<u64, CapacityContainerBuilder<Vec<Message>>>,
     inbox: Rc<RefCell<Inbox>>,
     worker: Worker,
 }
 
 #[derive(Default)]
 struct Inbox {
-    letters: Vec<Letter>,
-    /// No more letters will come for the times before this.
+    messages: Vec<Message>,
+    /// No more messages will come for the times before this.
     frontier: u64,
 }
 
-impl Flow {
+impl Dataflow {
     fn new(allocator: Allocator) -> Self {
-        // A host stops stepping while it searches, and must not keep news to itself until then.
+        // A host stops stepping while it searches, and must send its progress updates before that.
         let config = Config::default().progress_mode(ProgressMode::Eager);
         // Without a clock, a worker would spin where it should sleep.
         let (mut worker, mut input) = (Worker::new(config, allocator, Some(Instant::now())), Handle::new());
         let inbox = Rc::new(RefCell::new(Inbox::default()));
         let filled = inbox.clone();
         worker.dataflow(|scope| {
-            let by_addressee = Exchange::new(|letter: &Letter| letter.1 as u64);
-            input.to_stream(scope).sink(by_addressee, "Inbox", move |(letters, times)| {
+            let by_receiver = Exchange::new(|message: &Message| message.1 as u64);
+            input.to_stream(scope).sink(by_receiver, "Inbox", move |(messages, times)| {
                 let mut inbox = filled.borrow_mut();
-                letters.for_each(|_, letters| inbox.letters.append(letters));
+                messages.for_each(|_, messages| inbox.messages.append(messages));
                 inbox.frontier = times.frontier().first().copied().unwrap_or(u64::MAX);
             });
         });
@@ -73,7 +75,7 @@ impl Flow {
     }
 }
 
-impl Cluster {
+impl TimelyNetwork {
     /// Waits for all the hosts, and makes sure that they have the same identity.
     pub fn join(settings: Settings) -> Result<Self, Error> {
         let connections = mesh::connect(&settings)?;
@@ -89,9 +91,9 @@ impl Cluster {
         let (mut builders, threads) =
             initialize_networking_from_sockets(local, links.clone(), own, 1, hooks).map_err(failed)?;
         Ok(Self {
-            flow: Flow::new(Allocator::Tcp(builders.remove(0).build())).into(),
+            flow: Dataflow::new(Allocator::Tcp(builders.remove(0).build())).into(),
             links: links.into_iter().flatten().collect(),
-            parted: Cell::new(false),
+            finished: Cell::new(false),
             hosts,
             health,
             _threads: threads,
@@ -99,12 +101,12 @@ impl Cluster {
     }
 
     /// Ends the work of all hosts, and returns the exit code of host 0.
-    pub fn part(self, code: u8) -> Result<u8, Lost> {
-        let letters = self.trade(vec![vec![code]; self.hosts()], true)?;
-        let &[code] = &letters[0][..] else {
-            return Err(self.nonsense());
+    pub fn finish(self, code: u8) -> Result<u8, Lost> {
+        let messages = self.all_to_all(vec![vec![code]; self.hosts()], true)?;
+        let &[code] = &messages[0][..] else {
+            return Err(self.malformed());
         };
-        self.parted.set(true);
+        self.finished.set(true);
         Ok(code)
     }
 
@@ -113,36 +115,37 @@ impl Cluster {
         Lost(self.health.loss().unwrap_or_default().into())
     }
 
-    fn nonsense(&self) -> Lost {
+    fn malformed(&self) -> Lost {
         self.lose(format!("host {} has had messages that make no sense", self.host()))
     }
 
-    /// Sends a letter to each host, and returns that of each.
-    fn trade(&self, letters: Vec<Vec<u8>>, last: bool) -> Result<Vec<Vec<u8>>, Lost> {
+    /// Sends a message to each host, and returns that of each.
+    fn all_to_all(&self, messages: Vec<Vec<u8>>, last: bool) -> Result<Vec<Vec<u8>>, Lost> {
         if let Some(cause) = self.health.loss() {
             return Err(Lost(cause.into()));
         }
         let flow = &mut *self.flow.borrow_mut();
         let (time, own) = (*flow.input.time(), self.host());
-        for (to, content) in letters.into_iter().enumerate() {
+        for (to, content) in messages.into_iter().enumerate() {
             flow.input.send((time, to, own, last, content.into()));
         }
         flow.input.advance_to(time + 1);
         // Only a host that knows the secret can make timely panic.
-        panic::catch_unwind(AssertUnwindSafe(|| self.wait(flow, time))).map_err(|_| self.nonsense())??;
-        let mut letters: Vec<_> = (flow.inbox.borrow_mut().letters).extract_if(.., |letter| letter.0 <= time).collect();
-        letters.sort_unstable_by_key(|letter| letter.2);
-        if !letters.iter().map(|letter| letter.2).eq(0..self.hosts()) {
-            return Err(self.nonsense());
+        panic::catch_unwind(AssertUnwindSafe(|| self.wait(flow, time))).map_err(|_| self.malformed())??;
+        let mut messages: Vec<_> =
+            (flow.inbox.borrow_mut().messages).extract_if(.., |message| message.0 <= time).collect();
+        messages.sort_unstable_by_key(|message| message.2);
+        if !messages.iter().map(|message| message.2).eq(0..self.hosts()) {
+            return Err(self.malformed());
         }
-        if let Some(odd) = letters.iter().position(|letter| letter.3 != last) {
+        if let Some(odd) = messages.iter().position(|message| message.3 != last) {
             let early = self.hosts.name(if last { own } else { odd });
             return Err(self.lose(format!("{early} has ended before the others")));
         }
-        Ok(letters.into_iter().map(|letter| letter.4.into_vec()).collect())
+        Ok(messages.into_iter().map(|message| message.4.into_vec()).collect())
     }
 
-    fn wait(&self, flow: &mut Flow, time: u64) -> Result<(), Lost> {
+    fn wait(&self, flow: &mut Dataflow, time: u64) -> Result<(), Lost> {
         while flow.inbox.borrow().frontier <= time {
             if let Some(cause) = self.health.loss() {
                 return Err(Lost(cause.into()));
@@ -159,7 +162,7 @@ impl Cluster {
     }
 }
 
-impl Network for Cluster {
+impl Network for TimelyNetwork {
     fn host(&self) -> usize {
         self.health.own
     }
@@ -173,14 +176,14 @@ impl Network for Cluster {
         self.health.sent.load(Ordering::Relaxed)
     }
 
-    fn exchange(&self, letters: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Lost> {
-        self.trade(letters, false)
+    fn exchange(&self, messages: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Lost> {
+        self.all_to_all(messages, false)
     }
 }
 
-impl Drop for Cluster {
+impl Drop for TimelyNetwork {
     fn drop(&mut self) {
-        if !self.parted.get() {
+        if !self.finished.get() {
             let Lost(cause) = self.lose(format!("{} has gone away", self.hosts.name(self.host())));
             self.links.iter().for_each(|link| link.abort(&cause));
         }

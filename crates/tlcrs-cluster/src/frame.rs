@@ -1,4 +1,4 @@
-//! One direction of a connection, as encrypted frames that are checked before they are believed.
+//! One direction of a connection, as encrypted frames that are authenticated before they are read.
 //!
 //! A frame is a length of two bytes, its inverse, and that many bytes of Noise message, which holds
 //! the content and then the kind. The nonce counts the frames, so one that is lost, repeated or moved
@@ -10,12 +10,12 @@ use std::sync::Arc;
 use snow::{HandshakeState, StatelessTransportState};
 
 /// The most content in one frame.
-pub(crate) const LARGEST: usize = u16::MAX as usize - SEAL;
+pub(crate) const LARGEST: usize = u16::MAX as usize - TRAILER;
 /// The bytes of a frame besides its content.
-pub(crate) const OVERHEAD: usize = HEAD + SEAL;
+pub(crate) const OVERHEAD: usize = HEAD + TRAILER;
 const HEAD: usize = 4;
 /// The kind, and the cipher's tag.
-const SEAL: usize = 1 + 16;
+const TRAILER: usize = 1 + 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -29,12 +29,12 @@ pub(crate) enum Kind {
 
 /// The keys of a connection, and the number of frames so far in one direction.
 #[cfg_attr(test, derive(Clone))]
-pub(crate) struct Chain {
+pub(crate) struct Cipher {
     keys: Arc<StatelessTransportState>,
     frames: u64,
 }
 
-impl Chain {
+impl Cipher {
     /// One for each direction, from a handshake that is complete.
     pub fn pair(handshake: HandshakeState) -> io::Result<[Self; 2]> {
         let keys = Arc::new(handshake.into_stateless_transport_mode().map_err(io::Error::other)?);
@@ -45,7 +45,7 @@ impl Chain {
     pub fn write(&mut self, out: &mut impl Write, kind: Kind, content: &[u8]) -> io::Result<()> {
         let mut frames = Vec::new();
         for part in content.chunks(LARGEST).chain(content.is_empty().then_some(content)) {
-            let (len, start) = ((part.len() + SEAL) as u16, frames.len() + HEAD);
+            let (len, start) = ((part.len() + TRAILER) as u16, frames.len() + HEAD);
             frames.extend([len, !len].map(u16::to_le_bytes).as_flattened());
             frames.resize(start + usize::from(len), 0);
             let plain = [part, &[kind as u8]].concat();
@@ -59,15 +59,15 @@ impl Chain {
     pub fn read(&mut self, from: &mut impl Read, content: &mut Vec<u8>) -> io::Result<Kind> {
         let len = u16::from_le_bytes(array(from)?);
         if u16::from_le_bytes(array(from)?) != !len {
-            return Err(nonsense());
+            return Err(malformed());
         }
         let (mut message, mut plain) = (vec![0; len.into()], vec![0; len.into()]);
         from.read_exact(&mut message)?;
-        let size = self.keys.read_message(self.frames, &message, &mut plain).map_err(|_| nonsense())?;
+        let size = self.keys.read_message(self.frames, &message, &mut plain).map_err(|_| malformed())?;
         self.frames += 1;
-        let (&kind, part) = plain[..size].split_last().ok_or_else(nonsense)?;
+        let (&kind, part) = plain[..size].split_last().ok_or_else(malformed)?;
         let kinds = [Kind::Hello, Kind::Data, Kind::Abort];
-        let kind = (kinds.into_iter().find(|&known| known as u8 == kind)).ok_or_else(nonsense)?;
+        let kind = (kinds.into_iter().find(|&known| known as u8 == kind)).ok_or_else(malformed)?;
         content.extend(part);
         Ok(kind)
     }
@@ -78,41 +78,11 @@ fn array<const N: usize>(from: &mut impl Read) -> io::Result<[u8; N]> {
     from.read_exact(&mut bytes).map(|()| bytes)
 }
 
-pub(crate) fn nonsense() -> io::Error {
+pub(crate) fn malformed() -> io::Error {
     io::ErrorKind::InvalidData.into()
 }
 
 /// Text from another host, fit to be shown.
 pub(crate) fn printable(text: &str) -> String {
     text.chars().filter(|c| !c.is_control()).take(500).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_is_read_from_the_first_damaged_frame_on() {
-        let ([[_, mut chain], [incoming, _]], mut good) = (crate::handshake::connected_chains(), Vec::new());
-        let read_all = |mut bytes: &[u8]| {
-            let (mut chain, mut content) = (incoming.clone(), Vec::new());
-            let kinds: Vec<_> = std::iter::from_fn(|| chain.read(&mut bytes, &mut content).ok()).collect();
-            (kinds, content)
-        };
-        chain.write(&mut good, Kind::Hello, b"ab").unwrap();
-        let first = good.len();
-        chain.write(&mut good, Kind::Data, b"cde").unwrap();
-        assert_eq!(read_all(&good), (vec![Kind::Hello, Kind::Data], b"abcde".into()));
-        for at in 0..good.len() {
-            let expected: &[u8] = if at < first { b"" } else { b"ab" };
-            assert_eq!(read_all(&good[..at]).1, expected);
-            for bit in 0..8 {
-                let mut bytes = good.clone();
-                bytes[at] ^= 1 << bit;
-                assert_eq!(read_all(&bytes).1, expected);
-            }
-        }
-        assert_eq!(read_all(&good[first..]).1, b"");
-        assert_eq!(read_all(&good[..first].repeat(2)).1, b"ab");
-    }
 }

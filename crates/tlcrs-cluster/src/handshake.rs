@@ -2,7 +2,7 @@
 //!
 //! This is the Noise protocol's `NNpsk0`, and then an empty frame from the caller. The first message
 //! cannot be made without the secret, so a stranger gets no answer. It can be recorded and sent
-//! again, though, so the caller is believed only after the frame, which needs the fresh keys.
+//! again, though, so the caller is accepted only after the frame, which needs the fresh keys.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
@@ -11,21 +11,21 @@ use std::time::{Duration, Instant};
 
 use snow::{Builder, HandshakeState};
 
-use crate::Secret;
-use crate::frame::{self, Chain, Kind, nonsense};
+use crate::frame::{self, Cipher, Kind, malformed};
+use crate::secret::Secret;
 
 const PROTOCOL: &str = "Noise_NNpsk0_25519_ChaChaPoly_BLAKE2s";
 const PROLOGUE: &[u8] = b"tlcrs cluster 1";
 /// The size of either message: a public key and a tag.
 const MESSAGE: usize = 48;
 /// Beyond this many callers that have not proved the secret, the oldest is dropped.
-const MOST_UNPROVED: usize = 64;
+const MOST_UNAUTHENTICATED: usize = 64;
 
 /// A socket after its handshake.
 pub(crate) struct Connection {
     pub socket: TcpStream,
-    pub incoming: Chain,
-    pub outgoing: Chain,
+    pub incoming: Cipher,
+    pub outgoing: Cipher,
 }
 
 fn builder(secret: &Secret) -> Builder<'_> {
@@ -40,22 +40,22 @@ fn send(state: &mut HandshakeState, mut socket: &TcpStream) -> io::Result<()> {
 }
 
 fn receive(state: &mut HandshakeState, message: &[u8]) -> io::Result<()> {
-    state.read_message(message, &mut []).map(drop).map_err(|_| nonsense())
+    state.read_message(message, &mut []).map(drop).map_err(|_| malformed())
 }
 
-/// The caller's side. It gives up after `patience`, however slowly the answer comes.
-pub(crate) fn call(socket: TcpStream, secret: &Secret, patience: Duration) -> io::Result<Connection> {
+/// The caller's side. It gives up after `timeout`, however slowly the answer comes.
+pub(crate) fn call(socket: TcpStream, secret: &Secret, timeout: Duration) -> io::Result<Connection> {
     let (mut state, started) = (builder(secret).build_initiator().map_err(io::Error::other)?, Instant::now());
     socket.set_nodelay(true)?;
     send(&mut state, &socket)?;
     let mut answer = [0; MESSAGE];
     for byte in answer.chunks_mut(1) {
-        let left = patience.checked_sub(started.elapsed()).filter(|left| !left.is_zero());
+        let left = timeout.checked_sub(started.elapsed()).filter(|left| !left.is_zero());
         socket.set_read_timeout(Some(left.ok_or(ErrorKind::TimedOut)?))?;
         (&socket).read_exact(byte)?;
     }
     receive(&mut state, &answer)?;
-    let [incoming, mut outgoing] = Chain::pair(state)?;
+    let [incoming, mut outgoing] = Cipher::pair(state)?;
     outgoing.write(&mut &socket, Kind::Data, &[])?;
     Ok(Connection { socket, incoming, outgoing })
 }
@@ -65,7 +65,7 @@ pub(crate) struct Acceptor<'a> {
     listener: TcpListener,
     secret: &'a Secret,
     /// How long a caller has to prove the secret.
-    patience: Duration,
+    timeout: Duration,
     callers: VecDeque<Caller>,
     /// How many callers have been dropped.
     pub dropped: u64,
@@ -77,33 +77,33 @@ struct Caller {
     /// What has come of the message that is due.
     received: Vec<u8>,
     /// The two directions, once its first message has been answered.
-    chains: Option<[Chain; 2]>,
+    ciphers: Option<[Cipher; 2]>,
 }
 
 impl<'a> Acceptor<'a> {
-    pub fn new(listener: TcpListener, secret: &'a Secret, patience: Duration) -> io::Result<Self> {
+    pub fn new(listener: TcpListener, secret: &'a Secret, timeout: Duration) -> io::Result<Self> {
         listener.set_nonblocking(true)?;
-        Ok(Self { listener, secret, patience, callers: VecDeque::new(), dropped: 0 })
+        Ok(Self { listener, secret, timeout, callers: VecDeque::new(), dropped: 0 })
     }
 
     /// Does what can be done at once, and returns a caller that has proved the secret if there is one.
     pub fn poll(&mut self) -> Option<Connection> {
         // Only so many at a time, so that each is heard before later ones can push it out.
-        for _ in 0..MOST_UNPROVED / 2 {
+        for _ in 0..MOST_UNAUTHENTICATED / 2 {
             match self.listener.accept() {
                 Ok((socket, _)) if socket.set_nonblocking(true).and_then(|()| socket.set_nodelay(true)).is_ok() => {
                     self.callers.push_back(Caller {
                         socket,
                         arrived: Instant::now(),
                         received: Vec::new(),
-                        chains: None,
+                        ciphers: None,
                     });
                 }
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => break,
                 // Perhaps the callers have taken all file descriptors.
                 _ => self.drop_oldest(),
             }
-            if self.callers.len() > MOST_UNPROVED {
+            if self.callers.len() > MOST_UNAUTHENTICATED {
                 self.drop_oldest();
             }
         }
@@ -111,11 +111,11 @@ impl<'a> Acceptor<'a> {
         while let Some(caller) = self.callers.get_mut(at) {
             match caller.advance(self.secret) {
                 Ok(()) => {
-                    let Caller { socket, chains, .. } = self.callers.remove(at)?;
-                    let [incoming, outgoing] = chains?;
+                    let Caller { socket, ciphers, .. } = self.callers.remove(at)?;
+                    let [incoming, outgoing] = ciphers?;
                     return socket.set_nonblocking(false).ok().map(|()| Connection { socket, incoming, outgoing });
                 }
-                Err(cause) if cause.kind() == ErrorKind::WouldBlock && caller.arrived.elapsed() < self.patience => {
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock && caller.arrived.elapsed() < self.timeout => {
                     at += 1
                 }
                 Err(_) => self.drop_caller(at),
@@ -126,7 +126,7 @@ impl<'a> Acceptor<'a> {
 
     /// One that has been answered is more likely to be a host, and goes last.
     fn drop_oldest(&mut self) {
-        self.drop_caller(self.callers.iter().position(|caller| caller.chains.is_none()).unwrap_or(0));
+        self.drop_caller(self.callers.iter().position(|caller| caller.ciphers.is_none()).unwrap_or(0));
     }
 
     fn drop_caller(&mut self, at: usize) {
@@ -137,15 +137,15 @@ impl<'a> Acceptor<'a> {
 impl Caller {
     /// Succeeds once it has proved the secret. Until then the error is `WouldBlock`.
     fn advance(&mut self, secret: &Secret) -> io::Result<()> {
-        if self.chains.is_none() {
+        if self.ciphers.is_none() {
             let message = self.take(MESSAGE)?;
             let mut state = builder(secret).build_responder().map_err(io::Error::other)?;
             receive(&mut state, &message)?;
             send(&mut state, &self.socket)?;
-            self.chains = Some(Chain::pair(state)?);
+            self.ciphers = Some(Cipher::pair(state)?);
         }
         let frame = self.take(frame::OVERHEAD)?;
-        let [incoming, _] = self.chains.as_mut().expect("it has been answered");
+        let [incoming, _] = self.ciphers.as_mut().expect("it has been answered");
         incoming.read(&mut &frame[..], &mut Vec::new()).map(drop)
     }
 
@@ -160,12 +160,12 @@ impl Caller {
 }
 
 #[cfg(test)]
-pub(crate) fn connected_chains() -> [[Chain; 2]; 2] {
+pub(crate) fn connected_ciphers() -> [[Cipher; 2]; 2] {
     let builders = [Builder::build_initiator, Builder::build_responder];
     let (mut states, mut message) = (builders.map(|build| build(builder(&Secret::NONE)).unwrap()), [0; MESSAGE]);
     for from in [0, 1] {
         states[from].write_message(&[], &mut message).unwrap();
         receive(&mut states[1 - from], &message).unwrap();
     }
-    states.map(|state| Chain::pair(state).unwrap())
+    states.map(|state| Cipher::pair(state).unwrap())
 }

@@ -13,18 +13,18 @@ use std::time::{Duration, Instant};
 
 use timely::communication::allocator::zero_copy::stream::Stream;
 
-use crate::OnLoss;
-use crate::frame::{self, Chain, Kind, nonsense, printable};
+use crate::frame::{self, Cipher, Kind, malformed, printable};
 use crate::handshake::Connection;
+use crate::settings::OnLoss;
 
 /// Timely begins a message with six big-endian words: the channel, the sender, the first receiver
 /// and the one after the last, the length, and a serial number. All zero, they end the stream.
 const HEADER: usize = 48;
 const LARGEST_MESSAGE: u64 = 1 << 32;
-/// A host is heard this often within the time that it may be silent.
-const BEATS: u32 = 8;
+/// A host sends this many heartbeats within the time that it may be silent.
+const HEARTBEATS: u32 = 8;
 /// How long a host that gives up tries to tell another why.
-const LAST_WORDS: Duration = Duration::from_millis(100);
+const ABORT_TIMEOUT: Duration = Duration::from_millis(100);
 
 /// What all the links of a host share.
 pub(crate) struct Health {
@@ -36,7 +36,7 @@ pub(crate) struct Health {
     /// The first host to end its stream, and when.
     pub departure: OnceLock<(String, Instant)>,
     on_loss: OnLoss,
-    /// The thread that waits for letters.
+    /// The thread that waits for messages.
     waiter: Thread,
 }
 
@@ -66,19 +66,19 @@ impl Health {
 }
 
 /// What the handles of one link share.
-struct Line {
+struct LinkState {
     host: usize,
     name: String,
     socket: TcpStream,
     /// `None` once nothing more can be sent.
-    outgoing: Mutex<Option<Chain>>,
+    outgoing: Mutex<Option<Cipher>>,
     incoming: Mutex<Incoming>,
     health: Arc<Health>,
 }
 
 struct Incoming {
     socket: BufReader<TcpStream>,
-    chain: Chain,
+    cipher: Cipher,
     /// Checked frames. Timely has had them up to `taken`, and may have them up to `whole`.
     bytes: Vec<u8>,
     taken: usize,
@@ -87,19 +87,19 @@ struct Incoming {
 }
 
 #[derive(Clone)]
-pub(crate) struct Link(Arc<Line>);
+pub(crate) struct Link(Arc<LinkState>);
 
 impl Link {
     pub fn new(host: usize, name: String, connection: Connection, health: &Arc<Health>) -> io::Result<Self> {
         let incoming = Incoming {
             socket: BufReader::new(connection.socket.try_clone()?),
-            chain: connection.incoming,
+            cipher: connection.incoming,
             bytes: Vec::new(),
             taken: 0,
             whole: 0,
             ended: false,
         };
-        let line = Arc::new(Line {
+        let link = Arc::new(LinkState {
             host,
             name,
             socket: connection.socket,
@@ -107,40 +107,40 @@ impl Link {
             incoming: Mutex::new(incoming),
             health: health.clone(),
         });
-        let (weak, pause) = (Arc::downgrade(&line), health.timeout / BEATS);
-        thread::Builder::new().spawn(move || beat(&weak, pause))?;
-        Ok(Self(line))
+        let (weak, pause) = (Arc::downgrade(&link), health.timeout / HEARTBEATS);
+        thread::Builder::new().spawn(move || heartbeat(&weak, pause))?;
+        Ok(Self(link))
     }
 
     /// Tells the other host why this one gives up, if that can be done at once, and hangs up.
     pub fn abort(&self, cause: &str) {
-        let (line, start) = (&self.0, Instant::now());
-        let _ = line.socket.set_write_timeout(Some(LAST_WORDS));
-        while start.elapsed() < LAST_WORDS {
-            if let Ok(mut outgoing) = line.outgoing.try_lock() {
+        let (link, start) = (&self.0, Instant::now());
+        let _ = link.socket.set_write_timeout(Some(ABORT_TIMEOUT));
+        while start.elapsed() < ABORT_TIMEOUT {
+            if let Ok(mut outgoing) = link.outgoing.try_lock() {
                 let told =
-                    outgoing.take().map(|mut chain| chain.write(&mut &line.socket, Kind::Abort, cause.as_bytes()));
+                    outgoing.take().map(|mut cipher| cipher.write(&mut &link.socket, Kind::Abort, cause.as_bytes()));
                 drop(told);
                 break;
             }
             thread::yield_now();
         }
-        let _ = line.socket.shutdown(Shutdown::Both);
+        let _ = link.socket.shutdown(Shutdown::Both);
     }
 }
 
 /// Shows that this host is alive, for as long as the link is.
-fn beat(line: &Weak<Line>, pause: Duration) {
-    while line.upgrade().inspect(|line| line.send(&[])).is_some() {
+fn heartbeat(link: &Weak<LinkState>, pause: Duration) {
+    while link.upgrade().inspect(|link| link.send(&[])).is_some() {
         thread::sleep(pause);
     }
 }
 
-impl Line {
+impl LinkState {
     /// A failure is left for the reader to find, since the other host may have said why.
     fn send(&self, content: &[u8]) {
         let mut outgoing = self.outgoing.lock().unwrap_or_else(PoisonError::into_inner);
-        match outgoing.as_mut().map(|chain| chain.write(&mut &self.socket, Kind::Data, content)) {
+        match outgoing.as_mut().map(|cipher| cipher.write(&mut &self.socket, Kind::Data, content)) {
             Some(Ok(())) => {
                 _ = (self.health.sent).fetch_add((content.len() + frame::OVERHEAD) as u64, Ordering::Relaxed)
             }
@@ -152,20 +152,20 @@ impl Line {
     fn receive(&self, incoming: &mut Incoming) -> Result<usize, String> {
         loop {
             let waiting = &incoming.bytes[incoming.taken..];
-            if let Some(size) = self.message_size(waiting).map_err(|cause| self.blame(&cause))?
+            if let Some(size) = self.message_size(waiting).map_err(|cause| self.describe(&cause))?
                 && size <= waiting.len()
             {
                 return Ok(size);
             }
             incoming.bytes.drain(..std::mem::take(&mut incoming.taken));
             let start = incoming.bytes.len();
-            match incoming.chain.read(&mut incoming.socket, &mut incoming.bytes) {
+            match incoming.cipher.read(&mut incoming.socket, &mut incoming.bytes) {
                 Ok(Kind::Data) => {}
                 Ok(Kind::Abort) => {
                     return Err(printable(&String::from_utf8_lossy(&incoming.bytes[start..])));
                 }
-                Ok(Kind::Hello) => return Err(self.blame(&nonsense())),
-                Err(cause) => return Err(self.blame(&cause)),
+                Ok(Kind::Hello) => return Err(self.describe(&malformed())),
+                Err(cause) => return Err(self.describe(&cause)),
             }
         }
     }
@@ -181,11 +181,11 @@ impl Line {
         let sound = [sender, first, beyond] == [from, to, to + 1] && (1..LARGEST_MESSAGE).contains(&len);
         match sound || *header == [0; HEADER] {
             true => Ok(Some(HEADER + len as usize)),
-            false => Err(nonsense()),
+            false => Err(malformed()),
         }
     }
 
-    fn blame(&self, cause: &io::Error) -> String {
+    fn describe(&self, cause: &io::Error) -> String {
         let (name, own) = (&self.name, self.health.own);
         match cause.kind() {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => {
@@ -202,17 +202,17 @@ impl Line {
 
 impl Read for Link {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let line = &*self.0;
-        let incoming = &mut *line.incoming.lock().unwrap_or_else(PoisonError::into_inner);
+        let link = &*self.0;
+        let incoming = &mut *link.incoming.lock().unwrap_or_else(PoisonError::into_inner);
         if incoming.taken == incoming.whole && !incoming.ended {
-            let size = line.receive(incoming).unwrap_or_else(|cause| {
-                line.health.lose(cause);
+            let size = link.receive(incoming).unwrap_or_else(|cause| {
+                link.health.lose(cause);
                 (incoming.bytes, incoming.taken) = (vec![0; HEADER], 0);
                 HEADER
             });
             (incoming.whole, incoming.ended) = (incoming.taken + size, size == HEADER);
             if incoming.ended {
-                line.health.departure.get_or_init(|| (line.name.clone(), Instant::now()));
+                link.health.departure.get_or_init(|| (link.name.clone(), Instant::now()));
             }
         }
         let count = (&incoming.bytes[incoming.taken..incoming.whole]).read(out)?;

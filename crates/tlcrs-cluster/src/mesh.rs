@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::frame::{Kind, nonsense, printable};
+use crate::frame::{Kind, malformed, printable};
 use crate::handshake::{self, Acceptor, Connection};
-use crate::{Error, Secret, Settings};
+use crate::secret::Secret;
+use crate::settings::{Error, Settings};
 
 /// The time between two tries.
 const RETRY: Duration = Duration::from_millis(10);
@@ -23,7 +24,7 @@ struct Mesh<'a> {
     hello: Hello,
     started: Instant,
     connections: Vec<Option<Connection>>,
-    /// The first difference from another host. The rest are still greeted, so that they see it too.
+    /// The first difference from another host. The rest are still sent a hello, so that they see it too.
     mismatch: Option<String>,
 }
 
@@ -101,8 +102,8 @@ impl<'a> Mesh<'a> {
     fn dial(&self, host: usize) -> io::Result<TcpStream> {
         let mut result = Err(ErrorKind::AddrNotAvailable.into());
         for address in self.resolve(host)? {
-            let patience = self.time_left().min(self.settings.host_timeout).max(RETRY);
-            result = result.or_else(|_| TcpStream::connect_timeout(&address, patience));
+            let timeout = self.time_left().min(self.settings.host_timeout).max(RETRY);
+            result = result.or_else(|_| TcpStream::connect_timeout(&address, timeout));
         }
         let socket: TcpStream = result?;
         // On one machine, a call to a port that is still free can be answered by the caller itself.
@@ -115,19 +116,19 @@ impl<'a> Mesh<'a> {
     fn call(&mut self, host: usize) -> Result<(), String> {
         let (name, timeout) = (self.settings.hosts.name(host), self.settings.connect_timeout);
         let unanswered = format!("{name} has not answered; it may be waiting for another host");
-        // What a host that was reached has done says more than that it has gone since.
-        let mut complaint = None;
-        // A host that is crowded by strangers may drop a call, so every failure is tried again.
+        // A failed handshake explains more than a later refusal to connect, so it is kept.
+        let mut failure = None;
+        // A host with many unauthenticated callers may drop one, so every failure is tried again.
         let called = self.retry(|| {
             handshake::call(self.dial(host)?, self.secret, self.time_left()).inspect_err(|cause| match cause.kind() {
-                ErrorKind::WouldBlock | ErrorKind::TimedOut => _ = complaint.get_or_insert(unanswered.clone()),
-                ErrorKind::InvalidData => complaint = Some(format!("what answers for {name} does not know the secret")),
-                _ => complaint = Some(format!("{name} has hung up; it may have another secret, or have given up")),
+                ErrorKind::WouldBlock | ErrorKind::TimedOut => _ = failure.get_or_insert(unanswered.clone()),
+                ErrorKind::InvalidData => failure = Some(format!("what answers for {name} does not know the secret")),
+                _ => failure = Some(format!("{name} has hung up; it may have another secret, or have given up")),
             })
         });
         let unreached = |cause| format!("{name} could not be reached within {timeout:?}: {cause}");
-        let mut connection = called.map_err(|cause| complaint.unwrap_or_else(|| unreached(cause)))?;
-        match self.greet(&mut connection).map_err(|_| unanswered)? {
+        let mut connection = called.map_err(|cause| failure.unwrap_or_else(|| unreached(cause)))?;
+        match self.exchange_hellos(&mut connection).map_err(|_| unanswered)? {
             index if index == host => self.connections[host] = Some(connection),
             index => return Err(format!("{name} answers as host {index}")),
         }
@@ -140,12 +141,12 @@ impl<'a> Mesh<'a> {
         while !missing.is_empty() {
             let Some(mut connection) = acceptor.poll() else {
                 if self.time_left().is_zero() {
-                    return Err(self.absence(&missing, acceptor.dropped));
+                    return Err(self.describe_missing(&missing, acceptor.dropped));
                 }
                 std::thread::sleep(RETRY);
                 continue;
             };
-            match self.greet(&mut connection) {
+            match self.exchange_hellos(&mut connection) {
                 Ok(index) if missing.contains(&index) => {
                     missing.retain(|&host| host != index);
                     self.connections[index] = Some(connection);
@@ -158,7 +159,7 @@ impl<'a> Mesh<'a> {
         Ok(())
     }
 
-    fn absence(&self, missing: &[usize], dropped: u64) -> String {
+    fn describe_missing(&self, missing: &[usize], dropped: u64) -> String {
         let mut text = self.settings.hosts.name(missing[0]);
         if missing.len() > 1 {
             text += &format!(" and {} more", missing.len() - 1);
@@ -170,15 +171,15 @@ impl<'a> Mesh<'a> {
         text
     }
 
-    /// Trades hellos, and returns the other's index. An empty frame ends each.
-    fn greet(&mut self, connection: &mut Connection) -> io::Result<usize> {
+    /// Exchanges hellos, and returns the other's index. An empty frame ends each.
+    fn exchange_hellos(&mut self, connection: &mut Connection) -> io::Result<usize> {
         let Connection { socket, incoming, outgoing } = connection;
         socket.set_read_timeout(Some(self.settings.host_timeout))?;
         outgoing.write(socket, Kind::Hello, &serde_json::to_vec(&self.hello)?)?;
         outgoing.write(socket, Kind::Data, &[])?;
         let mut content = Vec::new();
         while incoming.read(socket, &mut content)? == Kind::Hello && content.len() < LARGEST_HELLO {}
-        let theirs: Hello = serde_json::from_slice(&content).map_err(|_| nonsense())?;
+        let theirs: Hello = serde_json::from_slice(&content).map_err(|_| malformed())?;
         self.mismatch = self.mismatch.take().or_else(|| difference(&self.hello, &theirs));
         Ok(theirs.1)
     }

@@ -8,9 +8,13 @@ use std::time::Duration;
 
 use tlcrs_engine::{Lost, Network};
 
+use crate::flow::TimelyNetwork;
 use crate::frame::Kind;
 use crate::handshake::{self, Connection};
-use crate::{Cluster, Hosts, Secret, Settings, mesh};
+use crate::hosts::Hosts;
+use crate::mesh;
+use crate::secret::Secret;
+use crate::settings::Settings;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -42,29 +46,29 @@ fn settings(hosts: &Hosts, index: usize) -> Settings {
     }
 }
 
-fn on_each<T: Send>(count: usize, work: impl Fn(Cluster) -> T + Sync) -> Vec<T> {
+fn on_each<T: Send>(count: usize, work: impl Fn(TimelyNetwork) -> T + Sync) -> Vec<T> {
     let (hosts, work) = (&hosts(count), &work);
     thread::scope(|scope| {
-        let start = |index| scope.spawn(move || work(Cluster::join(settings(hosts, index)).unwrap()));
+        let start = |index| scope.spawn(move || work(TimelyNetwork::join(settings(hosts, index)).unwrap()));
         let threads: Vec<_> = (0..count).map(start).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     })
 }
 
 #[test]
-fn letters_of_any_size_arrive_and_a_busy_host_is_not_lost() {
-    let letter = |from: usize, to: usize, size: usize| vec![(from * 16 + to) as u8; size + from];
+fn messages_of_any_size_arrive_and_a_busy_host_is_not_lost() {
+    let message = |from: usize, to: usize, size: usize| vec![(from * 16 + to) as u8; size + from];
     for count in [1, 3] {
         let codes = on_each(count, |cluster| {
             let own = cluster.host();
             for size in [0, 1, 3 << 20].into_iter().chain(0..200) {
-                let letters = cluster.exchange((0..count).map(|to| letter(own, to, size)).collect());
-                assert!(letters.unwrap().into_iter().eq((0..count).map(|from| letter(from, own, size))));
+                let messages = cluster.exchange((0..count).map(|to| message(own, to, size)).collect());
+                assert!(messages.unwrap().into_iter().eq((0..count).map(|from| message(from, own, size))));
             }
             if own == 1 {
                 thread::sleep(TIMEOUT * 3 / 2);
             }
-            cluster.part(7 + own as u8)
+            cluster.finish(7 + own as u8)
         });
         assert_eq!(codes, vec![Ok(7); count]);
     }
@@ -74,7 +78,7 @@ fn letters_of_any_size_arrive_and_a_busy_host_is_not_lost() {
 fn a_host_that_ends_early_is_named() {
     for (parts, cause) in [(true, "has ended before the others"), (false, "has gone away")] {
         let results = on_each(3, |cluster| match cluster.host() {
-            1 if parts => cluster.part(0).err(),
+            1 if parts => cluster.finish(0).err(),
             1 => None,
             _ => cluster.exchange(vec![Vec::new(); 3]).err(),
         });
@@ -89,7 +93,7 @@ fn a_host_that_ends_early_is_named() {
 fn loss_after(mischief: impl FnOnce(&mut Connection)) -> String {
     let hosts = hosts(2);
     thread::scope(|scope| {
-        let host = scope.spawn(|| Cluster::join(settings(&hosts, 0)).unwrap().exchange(vec![Vec::new(); 2]));
+        let host = scope.spawn(|| TimelyNetwork::join(settings(&hosts, 0)).unwrap().exchange(vec![Vec::new(); 2]));
         let mut connection = mesh::connect(&settings(&hosts, 1)).unwrap().remove(0).unwrap();
         mischief(&mut connection);
         host.join().unwrap().unwrap_err().0
@@ -140,7 +144,7 @@ fn strangers_learn_nothing_and_hold_up_no_host() {
         socket
     };
     thread::scope(|scope| {
-        let first = scope.spawn(|| Cluster::join(patient(0)).unwrap().part(7));
+        let first = scope.spawn(|| TimelyNetwork::join(patient(0)).unwrap().finish(7));
         let mut strangers = Vec::from([&b"GET / HTTP/1.1\r\n\r\n"[..], b"h", &[0; 48], &[0xff; 500]].map(stranger));
         for guess in [Secret::NONE, Secret::new(b"not what the hosts know").unwrap()] {
             assert!(handshake::call(stranger(b""), &guess, TIMEOUT * 10).is_err());
@@ -149,7 +153,7 @@ fn strangers_learn_nothing_and_hold_up_no_host() {
         repeater.read_exact(&mut [0; 48]).unwrap();
         strangers.push(repeater);
         strangers.extend((0..100).map(|_| stranger(b"")));
-        assert_eq!(Cluster::join(patient(1)).unwrap().part(0), Ok(7));
+        assert_eq!(TimelyNetwork::join(patient(1)).unwrap().finish(0), Ok(7));
         assert_eq!(first.join().unwrap(), Ok(7));
         for mut socket in strangers {
             assert_eq!(socket.read(&mut [0]).unwrap_or(0), 0);
@@ -159,8 +163,33 @@ fn strangers_learn_nothing_and_hold_up_no_host() {
 
 #[test]
 fn nothing_travels_in_the_clear() {
-    let [[_, mut outgoing], _] = handshake::connected_chains();
+    let [[_, mut outgoing], _] = handshake::connected_ciphers();
     let mut wire = Vec::new();
     outgoing.write(&mut wire, Kind::Hello, b"Ledger.tla").unwrap();
     assert!(!wire.windows(6).any(|bytes| bytes == b"Ledger"));
+}
+
+#[test]
+fn nothing_is_read_from_the_first_damaged_frame_on() {
+    let ([[_, mut cipher], [incoming, _]], mut good) = (handshake::connected_ciphers(), Vec::new());
+    let read_all = |mut bytes: &[u8]| {
+        let (mut cipher, mut content) = (incoming.clone(), Vec::new());
+        let kinds: Vec<_> = std::iter::from_fn(|| cipher.read(&mut bytes, &mut content).ok()).collect();
+        (kinds, content)
+    };
+    cipher.write(&mut good, Kind::Hello, b"ab").unwrap();
+    let first = good.len();
+    cipher.write(&mut good, Kind::Data, b"cde").unwrap();
+    assert_eq!(read_all(&good), (vec![Kind::Hello, Kind::Data], b"abcde".into()));
+    for at in 0..good.len() {
+        let expected: &[u8] = if at < first { b"" } else { b"ab" };
+        assert_eq!(read_all(&good[..at]).1, expected);
+        for bit in 0..8 {
+            let mut bytes = good.clone();
+            bytes[at] ^= 1 << bit;
+            assert_eq!(read_all(&bytes).1, expected);
+        }
+    }
+    assert_eq!(read_all(&good[first..]).1, b"");
+    assert_eq!(read_all(&good[..first].repeat(2)).1, b"ab");
 }

@@ -8,14 +8,17 @@ use std::time::Instant;
 
 use ahash::AHashMap;
 
-use crate::crew::Crew;
-use crate::liveness::{Checker, Graph, MOST_NODES, NOWHERE, Recorder};
-use crate::periodic::Periodic;
-use crate::storage::{Block, Key};
-use crate::{
-    Admit, Behaviours, Counts, Edge, Error, Event, Expansion, Handle, Limit, Listener, Liveness, Options, Outcome,
-    Position, Shortage, Step, Stop, System, Trace, Worker,
-};
+use crate::formula::Liveness;
+use crate::listener::{Edge, Event, Listener};
+use crate::liveness::checker::LivenessChecker;
+use crate::liveness::graph::{Graph, MOST_NODES, NOWHERE};
+use crate::options::Options;
+use crate::outcome::{Error, Limit, Outcome, Shortage, Step, Stop, Trace};
+use crate::storage::key::Key;
+use crate::storage::queue::Block;
+use crate::system::{Admit, Behaviours, Counts, Expansion, Handle, Position, System, Worker};
+use crate::thread_pool::ThreadPool;
+use crate::timers::Timers;
 
 /// Searches all reachable states, depth first. It makes no checkpoints, and recovers from none.
 pub fn search_depth_first<S: System>(
@@ -24,7 +27,7 @@ pub fn search_depth_first<S: System>(
     options: &Options,
     listener: Listener<'_, S::Fault>,
 ) -> Outcome<S::Fault> {
-    let mut search = Search {
+    let mut search = DepthFirst {
         system,
         options,
         listener,
@@ -49,7 +52,7 @@ pub fn search_depth_first<S: System>(
 
 /// How a state was found.
 #[derive(Clone, Copy)]
-struct Node {
+struct TreeNode {
     /// The parent, and the state's index among its successors.
     origin: Option<(u32, u32)>,
     level: u32,
@@ -63,14 +66,14 @@ struct Labelled {
     targets: Vec<u32>,
 }
 
-struct Search<'a, 'l, S: System> {
+struct DepthFirst<'a, 'l, S: System> {
     system: &'a S,
     options: &'a Options,
     listener: Listener<'l, S::Fault>,
     /// Each state's index in `states` and `nodes`.
     seen: AHashMap<Key, u32>,
     states: Block,
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
     stack: Vec<u32>,
     /// Only with a liveness question.
     labelled: Option<Vec<Labelled>>,
@@ -79,10 +82,10 @@ struct Search<'a, 'l, S: System> {
     outcome: Outcome<S::Fault>,
 }
 
-/// A worker whose successors wait to be taken.
-struct Holding<'w, W>(&'w mut W);
+/// A worker as an [`Admit`], so that initial states and successors take the same path.
+struct AsAdmit<'w, W>(&'w mut W);
 
-impl<W: Worker> Admit<W::Fault> for Holding<'_, W> {
+impl<W: Worker> Admit<W::Fault> for AsAdmit<'_, W> {
     fn admit(&mut self, handle: Handle, state: &mut Vec<u64>) -> Result<(), W::Fault> {
         self.0.admit(handle, state)
     }
@@ -94,7 +97,7 @@ impl<W: Worker> Admit<W::Fault> for Holding<'_, W> {
 
 type Done<S> = Result<(), Stop<<S as System>::Fault>>;
 
-impl<S: System> Search<'_, '_, S> {
+impl<S: System> DepthFirst<'_, '_, S> {
     fn begin(&mut self, worker: &mut S::Worker<'_>) -> Done<S> {
         let mut result = Ok(());
         worker.initial(&mut Expansion::default(), &mut |worker, out| {
@@ -110,7 +113,7 @@ impl<S: System> Search<'_, '_, S> {
     }
 
     fn run(&mut self, worker: &mut S::Worker<'_>) -> Done<S> {
-        let (mut out, mut reported, mut periodic) = (Expansion::default(), Instant::now(), Periodic::new());
+        let (mut out, mut timers) = (Expansion::default(), Timers::new());
         while let Some(node) = self.stack.pop() {
             if self.system.asks_to_stop() {
                 return Err(Stop::Requested);
@@ -128,7 +131,7 @@ impl<S: System> Search<'_, '_, S> {
             if self.system.observes_search() && out.faults.iter().all(|raised| self.passes_over(&raised.fault)) {
                 worker.relabel((self.seen.len() - self.nodes.len()) as u64, &mut out);
             }
-            self.take(&mut Holding(worker), &mut out, Some(node), &targets)?;
+            self.take(&mut AsAdmit(worker), &mut out, Some(node), &targets)?;
             if out.successors.is_empty() && self.options.check_deadlock {
                 return Err(Stop::Deadlock(self.trace(node)));
             }
@@ -139,11 +142,10 @@ impl<S: System> Search<'_, '_, S> {
                 labelled.push(Labelled { node, state_labels, step_labels, targets });
             }
             let (counts, behaviours) = (self.outcome.counts, Behaviours::default());
-            if reported.elapsed() >= self.options.progress_interval {
-                reported = Instant::now();
+            if timers.progress_is_due(self.options, Instant::now()) {
                 self.listener.tell(Event::Progress { counts, behaviours });
             }
-            periodic.poll(self.system, self.options, &counts, &behaviours)?;
+            timers.check(self.system, self.options, &counts, &behaviours)?;
         }
         Ok(())
     }
@@ -192,7 +194,7 @@ impl<S: System> Search<'_, '_, S> {
             }
         }
         self.check_room()?;
-        self.options.limits.expired().map_or(Ok(()), Err)
+        Ok(self.options.limits.check()?)
     }
 
     /// Counts a successor, and stores and checks it if it is new.
@@ -218,7 +220,7 @@ impl<S: System> Search<'_, '_, S> {
         }
         let checked = worker.admit(successor.handle, &mut self.states.words);
         self.states.seal(successor.fingerprint);
-        self.nodes.push(Node { origin: parent.map(|parent| (parent, index as u32)), level: level + 1 });
+        self.nodes.push(TreeNode { origin: parent.map(|parent| (parent, index as u32)), level: level + 1 });
         self.stack.push(target);
         // As in TLC, the state that ends the search is not queued.
         let is_queued = checked.as_ref().err().is_none_or(|fault| self.passes_over(fault));
@@ -233,11 +235,11 @@ impl<S: System> Search<'_, '_, S> {
     }
 
     fn passes_over(&self, fault: &S::Fault) -> bool {
-        self.options.keep_going && self.system.is_violation(fault)
+        !self.options.is_fatal(self.system, fault)
     }
 
     fn bytes(&self) -> usize {
-        let tables = self.seen.capacity() * size_of::<(Key, u32)>() + self.nodes.capacity() * 2 * size_of::<Node>();
+        let tables = self.seen.capacity() * size_of::<(Key, u32)>() + self.nodes.capacity() * 2 * size_of::<TreeNode>();
         tables + self.states.words.capacity() * size_of::<u64>() + self.label_bytes + self.system.memory()
     }
 
@@ -266,33 +268,29 @@ impl<S: System> Search<'_, '_, S> {
         let mut expanded = self.labelled.take().unwrap_or_default();
         // A graph has its initial states first.
         expanded.sort_unstable_by_key(|state| state.node);
-        let place =
+        let position =
             |node: &u32| expanded.binary_search_by_key(node, |state| state.node).map_or(NOWHERE, |at| at as u32);
         let (mut all, mut starts, mut targets) = (Expansion::<S::Fault>::default(), vec![0], Vec::new());
         for state in &expanded {
             all.state_labels.extend(&state.state_labels);
             all.step_labels.extend(&state.step_labels);
-            targets.extend(state.targets.iter().map(place));
+            targets.extend(state.targets.iter().map(position));
             starts.push(targets.len());
         }
         if u32::try_from(targets.len() + expanded.len()).is_err() {
             return Err(Stop::Failed(Error::GraphTooLarge));
         }
         let (options, counts) = (self.options, self.outcome.counts);
-        let mut graph = Graph::new(question, None);
-        graph.initial = expanded.partition_point(|state| u64::from(state.node) < counts.initial) as _;
-        let fragment = Recorder::default().record(&graph, 0, 0..expanded.len(), &starts, &all, &targets);
-        graph.append(fragment, expanded.len());
+        let initial = expanded.partition_point(|state| u64::from(state.node) < counts.initial);
+        let graph = Graph::in_memory(question, initial as u64, &starts, &all, &targets);
 
         self.listener.tell(Event::LivenessStart { counts, complete });
         let memory = options.limits.memory.map_or(usize::MAX, |most| most.saturating_sub(self.bytes()));
-        let (crew, give_up) = (&mut Crew::new(options.stack_size), || options.limits.expired::<()>().is_some());
-        let ask_fairness = complete && options.check_fairness;
-        let answer = Checker::new(question).check(&graph, ask_fairness, memory, crew, options, &give_up);
+        let (checker, pool) = (LivenessChecker::new(question), &mut ThreadPool::new(options.stack_size));
+        let answer = checker.check(&graph, complete && options.check_fairness, memory, pool, options, &options.limits);
         self.listener.tell(Event::LivenessEnd);
         self.outcome.fair_behaviour_exists = answer.fair_behaviour_exists;
-        let state = |place: u32| Ok(self.states.get(expanded[place as usize].node as usize).1.to_vec());
-        let violation = answer.violation.map_err(|setback| setback.into_stop(&options.limits))?;
-        violation.map_or(Ok(()), |violation| Err(violation.into_stop(state)))
+        let state = |position: u32| Ok(self.states.get(expanded[position as usize].node as usize).1.to_vec());
+        answer.violation?.map_or(Ok(()), |violation| Err(violation.into_stop(state)))
     }
 }

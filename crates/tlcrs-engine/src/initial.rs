@@ -1,11 +1,14 @@
 //! Generating and checking the initial states.
 
-use crate::crew::Crew;
-use crate::search::Tally;
-use crate::storage::{Block, Key, Storage};
-use crate::{
-    Admit, Counts, Event, Expansion, Limit, Listener, Options, Raised, Stop, Successor, System, Trace, Worker,
-};
+use crate::listener::{Event, Listener};
+use crate::options::Options;
+use crate::outcome::{Limit, Stop, Trace};
+use crate::statistics::Statistics;
+use crate::storage::key::Key;
+use crate::storage::queue::Block;
+use crate::storage::store::Storage;
+use crate::system::{Admit, Counts, Expansion, Raised, Successor, System, Worker};
+use crate::thread_pool::ThreadPool;
 
 /// The initial states, as far as they got.
 #[derive(Default)]
@@ -14,21 +17,20 @@ pub(crate) struct Initial {
     pub states: Block,
     pub counts: Counts,
     pub violations: u64,
-    pub constrained: bool,
-    pub tally: Tally,
+    pub statistics: Statistics,
 }
 
-/// Takes in the initial states, in order.
-pub(crate) struct Intake<'a, 'l, S: System> {
+/// Checks, counts and stores the initial states as the system generates them.
+pub(crate) struct InitialSink<'a, 'l, S: System> {
     pub system: &'a S,
     pub options: &'a Options,
     pub listener: &'a mut Listener<'l, S::Fault>,
     /// A simulation has none, and keeps duplicates.
-    pub storage: Option<(&'a mut Storage, &'a mut Crew)>,
+    pub storage: Option<(&'a mut Storage, &'a mut ThreadPool)>,
     pub found: &'a mut Initial,
 }
 
-impl<S: System> Intake<'_, '_, S> {
+impl<S: System> InitialSink<'_, '_, S> {
     pub fn run(mut self, worker: &mut S::Worker<'_>) -> Result<(), Stop<S::Fault>> {
         let mut result = Ok(());
         worker.initial(&mut Expansion::default(), &mut |worker, out| {
@@ -47,12 +49,11 @@ impl<S: System> Intake<'_, '_, S> {
 
     /// Moves the states to the storage, if there is one.
     fn hand_over(&mut self) -> Result<(), Stop<S::Fault>> {
-        let Some((storage, crew)) = &mut self.storage else {
+        let Some((storage, pool)) = &mut self.storage else {
             return Ok(());
         };
         storage.add_initial(self.found.states.take().into());
-        let limits = &self.options.limits;
-        (storage.fit(self.system, crew, limits)).map_err(|setback| setback.into_stop(limits))
+        Ok(storage.fit(self.system, pool, &self.options.limits)?)
     }
 
     fn drain(&mut self, worker: &mut dyn Admit<S::Fault>, out: &mut Expansion<S::Fault>) -> Result<(), Stop<S::Fault>> {
@@ -73,7 +74,7 @@ impl<S: System> Intake<'_, '_, S> {
         if self.found.states.is_full() {
             self.hand_over()?;
         }
-        self.options.limits.expired().map_or(Ok(()), Err)
+        Ok(self.options.limits.check()?)
     }
 
     fn take(&mut self, worker: &mut dyn Admit<S::Fault>, successor: Successor, key: Key) -> Result<(), Stop<S::Fault>> {
@@ -82,7 +83,7 @@ impl<S: System> Intake<'_, '_, S> {
             self.listener.tell(Event::InitialProgress(counts.generated));
         }
         counts.generated += 1;
-        self.found.constrained |= !successor.in_model;
+        self.found.statistics.constrained |= !successor.in_model;
         let fingerprint = successor.fingerprint;
         let is_new = match &mut self.storage {
             Some((storage, _)) if successor.in_model => {
@@ -100,7 +101,7 @@ impl<S: System> Intake<'_, '_, S> {
             if let Some(observer) = &mut self.listener.observer {
                 observer.state(fingerprint, state, 1);
             }
-            self.found.tally.initial_state(fingerprint);
+            self.found.statistics.initial_state(fingerprint);
             counts.distinct += 1;
             counts.queued += 1;
         }
@@ -127,8 +128,7 @@ impl<S: System> Intake<'_, '_, S> {
     }
 
     fn report(&mut self, fault: S::Fault, trace: Trace) -> Result<(), Stop<S::Fault>> {
-        let goes_on = self.options.keep_going && self.storage.is_some();
-        let passed_over = goes_on && self.system.is_violation(&fault);
+        let passed_over = self.storage.is_some() && !self.options.is_fatal(self.system, &fault);
         self.listener.fault(fault, trace, true, passed_over)?;
         self.found.violations += 1;
         Ok(())

@@ -12,9 +12,9 @@ use std::{fmt, fs, io};
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use crate::checkpoint::Fields;
-use crate::crew::lock;
-use crate::{Refusal, varint};
+use crate::checkpoint::format::Refusal;
+use crate::encoding::{Decoder, write_bytes, write_number};
+use crate::thread_pool::lock;
 
 /// The digest of a file or a variable that does not exist.
 const ABSENT: u128 = 0;
@@ -153,7 +153,8 @@ impl Inputs {
         own.or_else(present) == Some(theirs.digest)
     }
 
-    /// Takes on another process's reads, along with its states. An error names one that differs.
+    /// Adds another process's reads to the log, because its states are about to be used here.
+    /// An error names one that differs.
     pub(crate) fn adopt(&self, theirs: Vec<Input>) -> Result<(), String> {
         for input in theirs {
             if !self.agrees(&input) {
@@ -194,16 +195,15 @@ impl Input {
             Source::Environment => (3, "".into(), None),
             Source::Program(name, invocation) => (4, name.into(), Some(*invocation)),
         };
-        varint::write(bytes, kind);
-        varint::write(bytes, name.len() as u64);
-        bytes.extend(name.bytes());
+        write_number(bytes, kind);
+        write_bytes(bytes, name.as_bytes());
         bytes.extend(invocation.into_iter().chain([self.digest]).flat_map(u128::to_le_bytes));
     }
 
     /// Reads all that there are in some bytes.
     pub fn read_all(bytes: &[u8]) -> Result<Vec<Self>, Refusal> {
-        let digest = |fields: &mut Fields| Ok(u128::from(fields.word()?) | u128::from(fields.word()?) << 64);
-        let (mut fields, mut inputs) = (Fields(bytes), Vec::new());
+        let digest = |fields: &mut Decoder| Ok(u128::from(fields.word()?) | u128::from(fields.word()?) << 64);
+        let (mut fields, mut inputs) = (Decoder(bytes), Vec::new());
         while !fields.is_empty() {
             let source = match (fields.below(5)?, fields.text()?) {
                 (0, path) => Source::File(path.into()),

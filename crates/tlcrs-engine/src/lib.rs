@@ -1,7 +1,7 @@
 //! Internal to tlcrs: parallel search, liveness and simulation.
 //!
 //! [`search`] and [`simulate`] take a [`System`] and return an [`Outcome`]. The crate knows nothing
-//! of TLA+: a state is a run of words with a fingerprint, and a predicate is a numbered bit. It
+//! of TLA+: a state is a slice of words with a fingerprint, and a predicate is a numbered bit. It
 //! prints nothing.
 //!
 //! Invariants:
@@ -12,30 +12,34 @@
 //! - Only [`Stop::Exhausted`] can be a pass.
 //! - A replayed trace is checked by fingerprint, and a lasso against its formula, before either is
 //!   returned.
-//! - `unsafe` is confined to `crew` and `pages`.
+//! - `unsafe` is confined to `thread_pool`, `pages` and `intrinsics`.
 
 mod checkpoint;
-mod crew;
+mod cluster;
 mod depth_first;
+mod encoding;
 mod formula;
 mod initial;
 mod inputs;
+mod intrinsics;
 mod listener;
 mod liveness;
 mod network;
 mod options;
 mod outcome;
 mod pages;
-mod periodic;
 mod random;
 mod replay;
 mod search;
 mod simulation;
+mod statistics;
 mod storage;
 mod system;
-mod varint;
+mod thread_pool;
+mod timers;
 
-pub use checkpoint::{CHECKPOINT_FILE, Checkpoints, PARTIAL_CHECKPOINT_FILE, Refusal};
+pub use checkpoint::format::{CHECKPOINT_FILE, PARTIAL_CHECKPOINT_FILE, Refusal};
+pub use cluster::exchange::search_together;
 pub use depth_first::search_depth_first;
 pub use formula::*;
 pub use inputs::Inputs;
@@ -43,6 +47,6 @@ pub use listener::*;
 pub use network::*;
 pub use options::*;
 pub use outcome::*;
-pub use search::{search, search_together};
-pub use simulation::simulate;
+pub use search::local::search;
+pub use simulation::simulator::simulate;
 pub use system::*;

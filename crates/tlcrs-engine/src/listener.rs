@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::{Behaviours, Counts, Error, Fingerprint, Limit, Stop, Trace};
+use crate::outcome::{Error, Limit, Stop, Trace};
+use crate::system::{Behaviours, Counts, Fingerprint};
 
-/// The ears of a caller. The default hears nothing.
+/// A caller's callbacks. The default has none.
 pub struct Listener<'a, F> {
-    /// Hears the milestones of the run.
+    /// Gets the run's events.
     pub events: Option<&'a mut dyn FnMut(Event<F>)>,
     /// Sees the whole graph of a search, at the cost of a serial pass over it.
     pub observer: Option<&'a mut dyn Observer>,
@@ -40,7 +41,7 @@ impl<F> Listener<'_, F> {
     }
 }
 
-/// A milestone of a run. Those that do not depend on time or memory are the same for any number of
+/// An event of a run. Those that do not depend on time or memory are the same for any number of
 /// workers.
 #[derive(Debug)]
 pub enum Event<F> {
@@ -109,7 +110,7 @@ pub enum Ending {
 /// Why a search cannot be saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
-    /// The system [observes the search](crate::System::observes_search), and so has a past of its own.
+    /// The system [observes the search](crate::System::observes_search), and so has state that no checkpoint holds.
     Observed,
     /// It has passed over a violation, which a recovered search would not report.
     Violated,

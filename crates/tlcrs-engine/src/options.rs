@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{Checkpoints, Limit, Stop, System};
+use crate::outcome::{Abort, Limit};
+use crate::system::System;
 
 /// The options of a search or a simulation.
 #[derive(Clone, Debug)]
@@ -69,6 +70,11 @@ impl Options {
         }
         self.workers.clamp(1, MOST)
     }
+
+    /// Whether a search ends at this fault.
+    pub(crate) fn is_fatal<S: System>(&self, system: &S, fault: &S::Fault) -> bool {
+        !(self.keep_going && system.is_violation(fault))
+    }
 }
 
 /// When to give up. A search that fits within its limits is complete.
@@ -89,15 +95,40 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Whether the user or the clock has ended the run.
-    pub(crate) fn expired<F>(&self) -> Option<Stop<F>> {
-        let interrupt = self.interrupt.as_deref();
-        if interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Some(Stop::Interrupted);
+    /// Fails if the user or the clock has ended the run.
+    pub(crate) fn check(&self) -> Result<(), Abort> {
+        if self.interrupt.as_deref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Abort::Interrupted);
         }
-        let late = self.deadline.is_some_and(|end| Instant::now() >= end);
-        late.then_some(Stop::Limit(Limit::Time))
+        match self.deadline.is_some_and(|end| Instant::now() >= end) {
+            true => Err(Abort::Limit(Limit::Time)),
+            false => Ok(()),
+        }
     }
+
+    /// Why the run ends, once `check` has failed on another thread.
+    pub(crate) fn reason(&self) -> Abort {
+        self.check().err().unwrap_or(Abort::Interrupted)
+    }
+}
+
+/// Where and when a search saves itself, and what it starts from.
+#[derive(Clone, Debug, Default)]
+pub struct Checkpoints {
+    /// Where to keep a checkpoint. One is made when time, depth or an interrupt ends the search.
+    pub folder: Option<PathBuf>,
+    /// The time from the end of one checkpoint to the next.
+    pub interval: Option<Duration>,
+    /// The first is made by this time, whatever the interval, and a search that ends sooner makes
+    /// none at its end unless it has made one before.
+    pub first: Option<Instant>,
+    /// Whether the search goes on when one cannot be written.
+    pub optional: bool,
+    /// The folder of a checkpoint to go on from.
+    pub recover: Option<PathBuf>,
+    /// All that decides the states and the verdict, as names for the user, each with a digest. A
+    /// checkpoint is refused unless these are the same.
+    pub identity: Vec<(String, u64)>,
 }
 
 /// The options that only a simulation has.

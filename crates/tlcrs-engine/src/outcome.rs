@@ -1,8 +1,10 @@
-//! What a run found.
+//! What a run found, and why it ended.
 
 use std::path::Path;
 
-use crate::{Counts, Lost, Refusal};
+use crate::checkpoint::format::Refusal;
+use crate::network::Lost;
+use crate::system::{Behaviours, Counts};
 
 /// The result of a run. Unless the clock or an interrupt ended it, it is the same for any number
 /// of workers.
@@ -170,7 +172,7 @@ pub enum Error {
         /// Its error.
         message: Box<str>,
     },
-    /// A host's letter was malformed.
+    /// A host's message was malformed.
     #[error("host {host} has sent a message that makes no sense")]
     Garbled {
         /// Its index.
@@ -199,6 +201,36 @@ impl Error {
     #[cold]
     pub(crate) fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
         Self::Io(format!("cannot {action} {}: {cause}", path.display()).into())
+    }
+
+    pub(crate) fn recovery(path: &Path, cause: Refusal) -> Self {
+        Self::Recovery { path: path.into(), cause: cause.into() }
+    }
+}
+
+/// The reasons for a [`Stop`] that the system has no part in. `?` turns it into one.
+pub(crate) enum Abort {
+    Interrupted,
+    Limit(Limit),
+    Failed(Error),
+    /// Another host has stopped, or is lost. The hosts have yet to agree on why.
+    Halted,
+}
+
+impl From<Error> for Abort {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl<F> From<Abort> for Stop<F> {
+    fn from(abort: Abort) -> Self {
+        match abort {
+            Abort::Interrupted => Self::Interrupted,
+            Abort::Limit(limit) => Self::Limit(limit),
+            Abort::Failed(error) => Self::Failed(error),
+            Abort::Halted => Self::Elsewhere,
+        }
     }
 }
 
@@ -265,32 +297,4 @@ pub struct OutDegree {
     pub maximum: u64,
     /// The 95th percentile.
     pub percentile_95: u64,
-}
-
-/// The lengths, in states, of a simulation's behaviours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Behaviours {
-    /// How many there are.
-    pub count: u64,
-    /// The sum of their lengths.
-    pub states: u64,
-    /// The sum of the squares of their lengths.
-    pub squares: u128,
-}
-
-impl Behaviours {
-    /// The mean length.
-    pub fn mean(&self) -> f64 {
-        self.states as f64 / self.count.max(1) as f64
-    }
-
-    /// The mean and the variance, as whole numbers.
-    pub fn lengths(&self) -> (u32, u32) {
-        (self.mean() as u32, self.variance().round() as u32)
-    }
-
-    /// The variance of the length.
-    pub fn variance(&self) -> f64 {
-        (self.squares as f64 / self.count.max(1) as f64 - self.mean().powi(2)).max(0.0)
-    }
 }

@@ -2,9 +2,12 @@
 
 use ahash::AHashMap;
 
-use crate::liveness::{Graph, LinkReader};
-use crate::storage::{Key, Storage};
-use crate::{Error, Expansion, Fingerprint, Position, Step, System, Trace, Worker};
+use crate::liveness::graph::Graph;
+use crate::liveness::links::LinkReader;
+use crate::outcome::{Error, Step, Trace};
+use crate::storage::key::Key;
+use crate::storage::store::Storage;
+use crate::system::{Expansion, Fingerprint, Position, System, Worker};
 
 struct Rebuilt {
     fingerprint: Fingerprint,
@@ -23,27 +26,22 @@ pub(crate) struct Replay<'a, S: System + 'a> {
     storage: &'a Storage,
     worker: Option<S::Worker<'a>>,
     known: AHashMap<u64, Rebuilt>,
-    ancestry: Option<Ancestry>,
+    /// The links that other hosts hold.
+    ancestry: Ancestry,
 }
 
 impl<'a, S: System> Replay<'a, S> {
-    pub fn new(system: &'a S, storage: &'a Storage) -> Self {
-        Self { system, storage, worker: None, known: AHashMap::new(), ancestry: None }
-    }
-
-    /// Follows these links, where the trail is only one host's part.
-    pub fn with(self, ancestry: Ancestry) -> Self {
-        Self { ancestry: Some(ancestry), ..self }
+    pub fn new(system: &'a S, storage: &'a Storage, ancestry: Ancestry) -> Self {
+        Self { system, storage, worker: None, known: AHashMap::new(), ancestry }
     }
 
     fn rebuild(&mut self, number: u64) -> Result<&Rebuilt, Error> {
-        let trail = &self.storage.trail;
         let mut missing = Vec::new();
         let mut next = Some(number);
         while let Some(number) = next.filter(|number| !self.known.contains_key(number)) {
-            let link = match &self.ancestry {
-                Some(ancestry) => ancestry.get(&number).copied(),
-                None => trail.link(number)?,
+            let link = match self.ancestry.get(&number) {
+                Some(&link) => Some(link),
+                None => self.storage.parent(number)?,
             };
             missing.push((number, link));
             next = link.map(|(parent, _)| parent);
@@ -55,7 +53,7 @@ impl<'a, S: System> Replay<'a, S> {
                     (key.fingerprint, Some(key), state)
                 }
                 _ => {
-                    let (fingerprint, state) = trail.kept.get(number)?.ok_or(Error::Unrepeatable)?;
+                    let (fingerprint, state) = self.storage.parents.kept.get(number)?.ok_or(Error::Unrepeatable)?;
                     (fingerprint, None, state)
                 }
             };
@@ -89,8 +87,8 @@ impl<'a, S: System> Replay<'a, S> {
 
     /// The state of a node of the graph, checked against the seen-set.
     pub fn node(&mut self, node: u32) -> Result<Vec<u64>, Error> {
-        let Storage { seen, share, .. } = self.storage;
-        let is_here = |key: &Key| share.as_ref().is_none_or(|share| share.seat.owns(key.fingerprint));
+        let Storage { seen, partition, .. } = self.storage;
+        let is_here = |key: &Key| partition.rank.owns(key.fingerprint);
         let rebuilt = self.rebuild(node.into())?;
         match rebuilt.replayed.filter(is_here) {
             Some(key) if seen.shard(key.fingerprint).number(key)? != Some(node) => Err(Error::Unrepeatable),
@@ -108,12 +106,6 @@ impl<'a, S: System> Replay<'a, S> {
         let recorded = states[label as usize].iter().chain(of_steps);
         let same = recorded.eq(out.state_labels.iter().chain(&out.step_labels));
         same.then_some(()).ok_or(Error::Unrepeatable)
-    }
-
-    /// A shortest trace to a state that is still in the queue, checked against that.
-    pub fn trace(&mut self, number: u64) -> Result<Trace, Error> {
-        let (fingerprint, _) = self.storage.queue.get(number)?.ok_or(Error::Unrepeatable)?;
-        self.trace_to(number, fingerprint)
     }
 
     /// A shortest trace to a state that should have this fingerprint.

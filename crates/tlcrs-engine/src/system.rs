@@ -1,6 +1,6 @@
 //! The one interface between a language and the search.
 
-use crate::{Behaviours, Inputs};
+use crate::inputs::Inputs;
 
 /// The identity of a state: two states are the same exactly when their fingerprints are, and their
 /// [extensions](Expansion::extensions) if there are any.
@@ -8,7 +8,7 @@ use crate::{Behaviours, Inputs};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(pub u64);
 
-/// A transition system. A stored state is a run of words that only the system can read; it stays
+/// A transition system. A stored state is a slice of words that only the system can read; it stays
 /// valid, for every worker and wherever it is moved, as long as the system lives.
 pub trait System: Sync {
     /// A violated property or an evaluation error.
@@ -207,4 +207,32 @@ pub struct Counts {
     pub queued: u64,
     /// The number of states on the longest breadth-first path.
     pub depth: u32,
+}
+
+/// The lengths, in states, of a simulation's behaviours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Behaviours {
+    /// How many there are.
+    pub count: u64,
+    /// The sum of their lengths.
+    pub states: u64,
+    /// The sum of the squares of their lengths.
+    pub squares: u128,
+}
+
+impl Behaviours {
+    /// The mean length.
+    pub fn mean(&self) -> f64 {
+        self.states as f64 / self.count.max(1) as f64
+    }
+
+    /// The mean and the variance, as whole numbers.
+    pub fn lengths(&self) -> (u32, u32) {
+        (self.mean() as u32, self.variance().round() as u32)
+    }
+
+    /// The variance of the length.
+    pub fn variance(&self) -> f64 {
+        (self.squares as f64 / self.count.max(1) as f64 - self.mean().powi(2)).max(0.0)
+    }
 }

@@ -7,8 +7,9 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use super::Refusal;
-use super::records::{Fields, Kind, Reader, VERSION, unreadable};
+use crate::checkpoint::format::{Refusal, VERSION};
+use crate::checkpoint::records::{Kind, Reader, unreadable};
+use crate::encoding::Decoder;
 use crate::inputs::{Input, Inputs};
 
 const SUBFOLDER: &str = "model-";
@@ -26,7 +27,7 @@ impl Header {
     pub fn open(path: &Path) -> Result<(Self, Reader<BufReader<File>>), Refusal> {
         let mut records = Reader::new(BufReader::new(File::open(path).map_err(unreadable)?))?;
         let record = records.one(Kind::Identity)?;
-        let (mut fields, mut identity, mut inputs) = (Fields(&record), Vec::new(), Vec::new());
+        let (mut fields, mut identity, mut inputs) = (Decoder(&record), Vec::new(), Vec::new());
         while !fields.is_empty() {
             identity.push((fields.text()?.to_owned(), fields.word()?));
         }
@@ -47,15 +48,15 @@ impl Header {
     }
 }
 
-/// A model, as the owner of checkpoints.
-pub(crate) struct Owner<'a> {
+/// Tells one model's checkpoints from those of others.
+pub(crate) struct Locator<'a> {
     pub identity: &'a [(String, u64)],
     pub inputs: Option<&'a Inputs>,
     /// The names that its checkpoint has in a folder.
     pub files: &'a [String],
 }
 
-impl Owner<'_> {
+impl Locator<'_> {
     fn owns(&self, path: &Path) -> bool {
         Header::open(path).is_ok_and(|(header, _)| {
             let agrees = |input| self.inputs.is_some_and(|own| own.agrees(input));

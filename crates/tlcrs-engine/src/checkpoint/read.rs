@@ -6,24 +6,32 @@ use std::io::BufReader;
 use std::ops::Range;
 use std::path::Path;
 
-use super::header::Header;
-use super::records::{Fields, Kind, Reader, check, unreadable};
-use super::{LARGEST_TOTAL, Refusal, Stage, Totals, share};
-use crate::crew::Crew;
-use crate::liveness::{Fragment, MOST_NODES, Numbering};
-use crate::replay::Replay;
-use crate::search::Tally;
-use crate::storage::{Block, Entry, Key, Links, Queue, Setback, Storage, length};
-use crate::{Counts, Error, Fingerprint, Options, OutDegree, System};
+use crate::checkpoint::format::{LARGEST_TOTAL, Refusal};
+use crate::checkpoint::header::Header;
+use crate::checkpoint::partition::read_partition;
+use crate::checkpoint::records::{Kind, Reader, unreadable};
+use crate::encoding::{Decoder, check};
+use crate::liveness::graph::{Fragment, MOST_NODES};
+use crate::liveness::portable::Numbering;
+use crate::options::Options;
+use crate::outcome::{Abort, Error, OutDegree};
+use crate::statistics::{Progress, Statistics, Totals};
+use crate::storage::key::{Key, SeenEntry};
+use crate::storage::parents::LinkBatch;
+use crate::storage::partition::length;
+use crate::storage::queue::{Block, Queue};
+use crate::storage::store::Storage;
+use crate::system::{Counts, Fingerprint, System};
+use crate::thread_pool::ThreadPool;
 
 /// Fills an empty storage from a checkpoint.
-pub(crate) fn read(
+pub(crate) fn read_checkpoint(
     path: &Path,
     system: &impl System,
     options: &Options,
     storage: &mut Storage,
-    crew: &mut Crew,
-) -> Result<Totals, Setback> {
+    pool: &mut ThreadPool,
+) -> Result<Totals, Abort> {
     let mut attempt = || {
         let (header, records) = Header::open(path)?;
         header.check_identity(&options.checkpoints.identity)?;
@@ -32,37 +40,28 @@ pub(crate) fn read(
             inputs.adopt(header.inputs).map_err(Refusal::Changed)?;
         }
         let size = path.metadata().map_err(unreadable)?.len();
-        Restorer { records, system, options, storage, crew }.all(size)
+        Restorer { records, system, options, storage, pool }.all(size)
     };
-    attempt().map_err(|trouble| match trouble {
-        Trouble::Refused(cause) => Error::Recovery { path: path.into(), cause: cause.into() }.into(),
-        Trouble::Other(setback) => setback,
+    attempt().map_err(|error| match error {
+        RestoreError::Refused(cause) => Error::recovery(path, cause).into(),
+        RestoreError::Other(abort) => abort,
     })
 }
 
-/// The nodes, of so many, whose labels are checked.
-pub(crate) fn sample(nodes: u32) -> impl Iterator<Item = u32> + Clone {
-    const SIZE: u32 = 64;
-    (0..nodes).step_by((nodes / SIZE + 1) as usize)
-}
-
-enum Trouble {
+enum RestoreError {
     Refused(Refusal),
-    Other(Setback),
+    Other(Abort),
 }
 
-impl From<Refusal> for Trouble {
+impl From<Refusal> for RestoreError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
     }
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for RestoreError {
     fn from(error: Error) -> Self {
-        match error {
-            Error::Unrepeatable => Refusal::Unrepeatable.into(),
-            error => Self::Other(error.into()),
-        }
+        Self::Other(error.into())
     }
 }
 
@@ -71,20 +70,23 @@ struct Restorer<'a, S> {
     system: &'a S,
     options: &'a Options,
     storage: &'a mut Storage,
-    crew: &'a mut Crew,
+    pool: &'a mut ThreadPool,
 }
 
 impl<S: System> Restorer<'_, S> {
-    fn all(mut self, size: u64) -> Result<Totals, Trouble> {
+    fn all(mut self, size: u64) -> Result<Totals, RestoreError> {
         let totals = self.totals()?;
-        let (stage, counts) = (totals.stage, totals.stage.counts);
-        let (mut keys, mut links) = (counts.distinct, counts.distinct - counts.initial);
-        let mut waiting = VecDeque::from_iter(Some(stage.expanded..counts.distinct));
-        if let Some(own) = &mut self.storage.share {
-            share::read(&self.records.one(Kind::Share)?, own, &stage)?;
-            (keys, links) = (own.keys, own.links());
-            waiting = own.held(stage.expanded..counts.distinct).collect();
+        let (progress, counts) = (totals.progress, totals.progress.counts);
+        let partition = &mut self.storage.partition;
+        if partition.stamp.is_some() {
+            read_partition(&self.records.one(Kind::Partition)?, partition, &progress)?;
+        } else {
+            partition.keys = counts.distinct;
+            partition.add_found(counts.initial..counts.distinct);
+            partition.add_waiting(0, progress.expanded..counts.distinct);
         }
+        let (keys, links) = (partition.keys, partition.links());
+        let mut waiting: VecDeque<_> = partition.held(progress.expanded..counts.distinct).collect();
         // Each key is in the file, which thus bounds the memory that it can ask for.
         if keys > size / 8 {
             return Err(Refusal::Truncated.into());
@@ -93,45 +95,27 @@ impl<S: System> Restorer<'_, S> {
         self.states(Kind::Queue, waiting.iter().map(length).sum(), |storage, block| {
             enqueue(&mut storage.queue, &mut waiting, &block);
         })?;
-        self.links(&stage, links)?;
-        self.graph(&stage)?;
+        self.links(&progress, links)?;
+        self.graph(&progress)?;
         self.seen(keys, counts.distinct)?;
         self.records.finish()?;
-        // Several hosts can do this only together.
-        if self.storage.share.is_none() {
-            self.spot_check(&stage)?;
-        }
         Ok(totals)
     }
 
-    /// Shows that steps, fingerprints and labels mean what they meant when it was written.
-    fn spot_check(&self, stage: &Stage) -> Result<(), Error> {
-        let mut replay = Replay::new(self.system, self.storage);
-        if stage.counts.queued > 0 {
-            replay.trace(stage.expanded)?;
-            replay.trace(stage.counts.distinct - 1)?;
-        }
-        let Some(graph) = &self.storage.graph else {
-            return Ok(());
-        };
-        sample(graph.len()).try_for_each(|node| replay.check_labels(graph, node))
-    }
-
-    fn fit(&mut self) -> Result<(), Trouble> {
+    fn fit(&mut self) -> Result<(), RestoreError> {
         let limits = &self.options.limits;
-        let fitted = Setback::poll(limits).and_then(|()| self.storage.fit(self.system, self.crew, limits));
-        fitted.map_err(Trouble::Other)
+        limits.check().and_then(|()| self.storage.fit(self.system, self.pool, limits)).map_err(RestoreError::Other)
     }
 
     fn totals(&mut self) -> Result<Totals, Refusal> {
         let record = self.records.one(Kind::Totals)?;
-        let (fields, layout) = (&mut Fields(&record), self.storage.seen.layout);
+        let (fields, layout) = (&mut Decoder(&record), self.storage.seen.layout);
         if [fields.number()?, fields.number()?] != [layout.wide, layout.numbered].map(u64::from) {
             return Err(Refusal::Changed("the kind of search".into()));
         }
         let distinct = fields.below(if layout.numbered { MOST_NODES + 1 } else { LARGEST_TOTAL })?;
         let (states, levels) = (distinct + 1, (distinct + 1).min(u32::MAX.into()));
-        let mut stage = Stage {
+        let mut progress = Progress {
             counts: Counts {
                 distinct,
                 generated: fields.below(LARGEST_TOTAL)?,
@@ -145,27 +129,32 @@ impl<S: System> Restorer<'_, S> {
             next_check: fields.number()?,
             out_degree: OutDegree::default(),
         };
-        let in_level = stage.expanded <= stage.level_end && (stage.level == 0) == (stage.level_end == 0);
+        let in_level = progress.expanded <= progress.level_end && (progress.level == 0) == (progress.level_end == 0);
         check(in_level, "its totals disagree")?;
-        stage.counts.queued = distinct - stage.expanded;
-        let (constrained, mut tally) = (fields.flag()?, Tally::default());
-        tally.states = fields.number()?;
-        for count in &mut tally.degrees {
+        progress.counts.queued = distinct - progress.expanded;
+        let mut statistics = Statistics::default();
+        (statistics.constrained, statistics.states) = (fields.flag()?, fields.number()?);
+        for count in &mut statistics.degrees {
             *count = fields.below(states)?;
         }
         if !fields.is_empty() {
-            stage.out_degree = OutDegree {
+            progress.out_degree = OutDegree {
                 average: fields.number()?,
                 minimum: fields.number()?,
                 maximum: fields.number()?,
                 percentile_95: fields.number()?,
             };
         }
-        Ok(Totals { stage, constrained, tally })
+        Ok(Totals { progress, statistics })
     }
 
     /// Reads `count` states. `keep` gets each block.
-    fn states(&mut self, kind: Kind, count: u64, mut keep: impl FnMut(&mut Storage, Block)) -> Result<(), Trouble> {
+    fn states(
+        &mut self,
+        kind: Kind,
+        count: u64,
+        mut keep: impl FnMut(&mut Storage, Block),
+    ) -> Result<(), RestoreError> {
         let (mut worker, mut done) = (self.system.worker(), 0);
         while let Some(record) = self.records.next(kind)? {
             let block = Block::import(&mut worker, &record)?;
@@ -177,34 +166,34 @@ impl<S: System> Restorer<'_, S> {
         Ok(check(done == count, "states are missing")?)
     }
 
-    fn links(&mut self, stage: &Stage, count: u64) -> Result<(), Trouble> {
-        let (mut number, mut parent) = (stage.counts.initial, 0);
-        // One host's links are those of later states than their places suggest.
-        let least_bound = self.storage.share.as_ref().map_or(0, |_| stage.expanded);
+    fn links(&mut self, progress: &Progress, count: u64) -> Result<(), RestoreError> {
+        let (mut number, mut parent) = (progress.counts.initial, 0);
+        // A parent comes before its child. On one of several hosts, `number` is less than the child's.
+        let least_bound = if self.storage.partition.rank.hosts > 1 { progress.expanded } else { 0 };
         while let Some(record) = self.records.next(Kind::Links)? {
-            let (mut fields, mut links) = (Fields(&record), Links::default());
+            let (mut fields, mut links) = (Decoder(&record), LinkBatch::default());
             while !fields.is_empty() {
-                parent += fields.below(number.clamp(least_bound, stage.expanded) - parent)?;
+                parent += fields.below(number.clamp(least_bound, progress.expanded) - parent)?;
                 links.push(parent, fields.below(u32::MAX.into())? as u32);
                 number += 1;
             }
-            self.storage.trail.append(links);
+            self.storage.parents.append(links);
             self.fit()?;
         }
-        Ok(check(number == stage.counts.initial + count, "links are missing")?)
+        Ok(check(number == progress.counts.initial + count, "links are missing")?)
     }
 
-    fn graph(&mut self, stage: &Stage) -> Result<(), Trouble> {
+    fn graph(&mut self, progress: &Progress) -> Result<(), RestoreError> {
         let Some(graph) = &self.storage.graph else {
             return Ok(());
         };
         let mut numbering = Numbering::default();
         for (labels, numbers) in [&graph.state_labels, &graph.step_labels].into_iter().zip(&mut numbering) {
-            labels.read(&mut Fields(&self.records.one(Kind::Labels)?), numbers)?;
+            labels.read(&mut Decoder(&self.records.one(Kind::Labels)?), numbers)?;
         }
         let mut node = 0;
         while let Some(record) = self.records.next(Kind::Nodes)? {
-            let fragment = Fragment::read(&mut Fields(&record), node, stage.counts.distinct, &numbering)?;
+            let fragment = Fragment::read(&mut Decoder(&record), node, progress.counts.distinct, &numbering)?;
             let len = fragment.len();
             node += len as u64;
             if let Some(graph) = &mut self.storage.graph {
@@ -212,17 +201,17 @@ impl<S: System> Restorer<'_, S> {
             }
             self.fit()?;
         }
-        let leads = self.storage.share.as_ref().is_none_or(|share| share.seat.leads());
-        Ok(check(node == if leads { stage.expanded } else { 0 }, "nodes are missing")?)
+        let leads = self.storage.partition.rank.leads();
+        Ok(check(node == if leads { progress.expanded } else { 0 }, "nodes are missing")?)
     }
 
-    fn seen(&mut self, keys: u64, distinct: u64) -> Result<(), Trouble> {
-        self.storage.expect_keys(keys as usize, self.system).map_err(Trouble::Other)?;
+    fn seen(&mut self, keys: u64, distinct: u64) -> Result<(), RestoreError> {
+        self.storage.expect_keys(keys as usize, self.system).map_err(RestoreError::Other)?;
         let layout = self.storage.seen.layout;
-        let mut loader = self.storage.seen.loader(keys as usize, self.crew);
+        let mut loader = self.storage.seen.loader(keys as usize, self.pool);
         let (mut last, mut count) = (None, 0);
         while let Some(record) = self.records.next(Kind::Seen)? {
-            let mut fields = Fields(&record);
+            let mut fields = Decoder(&record);
             while !fields.is_empty() {
                 let key = Key {
                     fingerprint: Fingerprint(fields.word()?),
@@ -230,10 +219,10 @@ impl<S: System> Restorer<'_, S> {
                 };
                 let number = if layout.numbered { fields.below(distinct)? as u32 } else { 0 };
                 check(last.replace(key) < Some(key), "the fingerprints are out of order")?;
-                loader.push(Entry { key, number })?;
+                loader.push(SeenEntry { key, number })?;
                 count += 1;
             }
-            Setback::poll(&self.options.limits).map_err(Trouble::Other)?;
+            self.options.limits.check().map_err(RestoreError::Other)?;
         }
         loader.close()?;
         Ok(check(count == keys, "fingerprints are missing")?)

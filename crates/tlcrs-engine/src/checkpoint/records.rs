@@ -1,13 +1,13 @@
-//! The file as a sequence of records, each checked before any of it is believed.
+//! The file as a sequence of records, each with a checksum that is verified before the record is read.
 
 use std::io::{self, Read, Write};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Refusal, varint};
+use crate::checkpoint::format::{Refusal, VERSION};
+use crate::encoding::{check, write_number};
 
 const MAGIC: &[u8; 16] = b"tlcrs checkpoint";
-pub(super) const VERSION: u32 = 2;
 /// A record is closed once it has this many bytes.
 const LARGE: usize = 256 << 10;
 
@@ -17,7 +17,7 @@ pub(super) enum Kind {
     Identity = 1,
     Inputs = 11,
     Totals = 2,
-    Share = 10,
+    Partition = 10,
     Initial = 3,
     Queue = 4,
     Links = 5,
@@ -42,16 +42,11 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn number(&mut self, number: u64) {
-        varint::write(&mut self.bytes, number);
+        write_number(&mut self.bytes, number);
     }
 
     pub fn word(&mut self, word: u64) {
         self.bytes.extend(word.to_le_bytes());
-    }
-
-    pub fn text(&mut self, text: &str) {
-        self.number(text.len() as u64);
-        self.bytes.extend(text.bytes());
     }
 
     pub fn is_large(&self) -> bool {
@@ -133,56 +128,5 @@ pub(super) fn unreadable(cause: io::Error) -> Refusal {
         io::ErrorKind::UnexpectedEof => Refusal::Truncated,
         io::ErrorKind::NotFound => Refusal::Absent,
         _ => Refusal::Unreadable(cause.to_string()),
-    }
-}
-
-pub(crate) fn check(sound: bool, flaw: &'static str) -> Result<(), Refusal> {
-    sound.then_some(()).ok_or(Refusal::Damaged(flaw))
-}
-
-/// What is left of a record, or of a letter from another host.
-pub(crate) struct Fields<'a>(pub &'a [u8]);
-
-const SHORT: Refusal = Refusal::Damaged("a record is too short");
-
-impl<'a> Fields<'a> {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn number(&mut self) -> Result<u64, Refusal> {
-        varint::read(&mut self.0).ok_or(SHORT)
-    }
-
-    /// A number that must be less than `bound`.
-    pub fn below(&mut self, bound: u64) -> Result<u64, Refusal> {
-        let number = self.number()?;
-        check(number < bound, "a number is out of range")?;
-        Ok(number)
-    }
-
-    pub fn flag(&mut self) -> Result<bool, Refusal> {
-        Ok(self.below(2)? == 1)
-    }
-
-    /// All the rest, as numbers.
-    pub fn numbers(&mut self) -> Result<Vec<u64>, Refusal> {
-        std::iter::from_fn(|| (!self.is_empty()).then(|| self.number())).collect()
-    }
-
-    pub fn word(&mut self) -> Result<u64, Refusal> {
-        let (word, rest) = self.0.split_first_chunk().ok_or(SHORT)?;
-        self.0 = rest;
-        Ok(u64::from_le_bytes(*word))
-    }
-
-    /// A length, and that many bytes.
-    pub fn bytes(&mut self) -> Result<&'a [u8], Refusal> {
-        let len = self.number()? as usize;
-        self.0.split_off(..len).ok_or(SHORT)
-    }
-
-    pub fn text(&mut self) -> Result<&'a str, Refusal> {
-        str::from_utf8(self.bytes()?).map_err(|_| Refusal::Damaged("a name is not text"))
     }
 }

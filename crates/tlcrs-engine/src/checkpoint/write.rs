@@ -4,14 +4,22 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use super::records::{Kind, Writer};
-use super::{Totals, share};
-use crate::liveness::{Graph, LinkReader, write_node};
-use crate::storage::{Block, Queue, Seen, Storage, Trail};
-use crate::{Error, System, Worker};
+use crate::checkpoint::partition::write_partition;
+use crate::checkpoint::records::{Kind, Writer};
+use crate::encoding::{write_bytes, write_numbers};
+use crate::liveness::graph::Graph;
+use crate::liveness::links::LinkReader;
+use crate::liveness::portable::write_node;
+use crate::outcome::Error;
+use crate::statistics::Totals;
+use crate::storage::parents::ParentLinks;
+use crate::storage::queue::{Block, Queue};
+use crate::storage::seen::SeenSet;
+use crate::storage::store::Storage;
+use crate::system::{System, Worker};
 
 /// Replaces the checkpoint of this name in a folder. The old one stays until the new one is on the disk.
-pub(crate) fn write(
+pub(crate) fn write_checkpoint(
     folder: &Path,
     name: &str,
     identity: &[(String, u64)],
@@ -50,7 +58,7 @@ impl Saver<'_> {
         totals: &Totals,
     ) -> Result<(), Error> {
         for (name, digest) in identity {
-            self.out.text(name);
+            write_bytes(&mut self.out.bytes, name.as_bytes());
             self.out.word(*digest);
         }
         self.close(Kind::Identity)?;
@@ -59,14 +67,15 @@ impl Saver<'_> {
         }
         self.close(Kind::Inputs)?;
         self.totals(storage, totals)?;
-        if let Some(own) = &storage.share {
-            share::write(&mut self.out, own, &totals.stage);
-            self.close(Kind::Share)?;
+        if let Some(stamp) = storage.partition.stamp {
+            self.out.word(stamp);
+            write_partition(&mut self.out.bytes, &storage.partition, &totals.progress);
+            self.close(Kind::Partition)?;
         }
         let worker = &mut system.worker();
-        self.states(Kind::Initial, worker, &storage.trail.kept, 0)?;
-        self.states(Kind::Queue, worker, &storage.queue, totals.stage.expanded)?;
-        self.links(&storage.trail)?;
+        self.states(Kind::Initial, worker, &storage.parents.kept, 0)?;
+        self.states(Kind::Queue, worker, &storage.queue, totals.progress.expanded)?;
+        self.links(&storage.parents)?;
         if let Some(graph) = &storage.graph {
             self.graph(graph)?;
         }
@@ -83,26 +92,24 @@ impl Saver<'_> {
     }
 
     fn totals(&mut self, storage: &Storage, totals: &Totals) -> Result<(), Error> {
-        let (stage, layout) = (totals.stage, storage.seen.layout);
+        let (progress, layout) = (totals.progress, storage.seen.layout);
         let numbers = [
             layout.wide.into(),
             layout.numbered.into(),
-            stage.counts.distinct,
-            stage.counts.generated,
-            stage.counts.initial,
-            stage.counts.depth.into(),
-            stage.expanded,
-            stage.level.into(),
-            stage.level_end,
-            stage.next_check,
-            totals.constrained.into(),
-            totals.tally.states,
+            progress.counts.distinct,
+            progress.counts.generated,
+            progress.counts.initial,
+            progress.counts.depth.into(),
+            progress.expanded,
+            progress.level.into(),
+            progress.level_end,
+            progress.next_check,
+            totals.statistics.constrained.into(),
+            totals.statistics.states,
         ];
-        let degree = stage.out_degree;
+        let degree = progress.out_degree;
         let summary = [degree.average, degree.minimum, degree.maximum, degree.percentile_95];
-        for number in numbers.into_iter().chain(totals.tally.degrees).chain(summary) {
-            self.out.number(number);
-        }
+        write_numbers(&mut self.out.bytes, numbers.into_iter().chain(totals.statistics.degrees).chain(summary));
         self.close(Kind::Totals)
     }
 
@@ -127,9 +134,9 @@ impl Saver<'_> {
         self.close(kind)
     }
 
-    fn links(&mut self, trail: &Trail) -> Result<(), Error> {
+    fn links(&mut self, parents: &ParentLinks) -> Result<(), Error> {
         let mut last = 0;
-        trail.links(|parent, ordinal| {
+        parents.links(|parent, ordinal| {
             self.out.number(parent - std::mem::replace(&mut last, parent));
             self.out.number(ordinal.into());
             self.close_if_large(Kind::Links)
@@ -151,7 +158,7 @@ impl Saver<'_> {
         self.close(Kind::Nodes)
     }
 
-    fn seen(&mut self, seen: &Seen) -> Result<(), Error> {
+    fn seen(&mut self, seen: &SeenSet) -> Result<(), Error> {
         for shard in &seen.shards {
             shard.entries(|entry| {
                 self.out.word(entry.key.fingerprint.0);

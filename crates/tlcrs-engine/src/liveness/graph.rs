@@ -9,9 +9,11 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use indexmap::IndexSet;
 
-use crate::pages::prefetch;
-use crate::storage::Tape;
-use crate::{Error, Expansion, Liveness};
+use crate::formula::Liveness;
+use crate::intrinsics::prefetch;
+use crate::outcome::Error;
+use crate::storage::scratch::ScratchLog;
+use crate::system::Expansion;
 
 /// The target of a link that leads nowhere.
 pub(crate) const NOWHERE: u32 = u32::MAX;
@@ -38,9 +40,9 @@ struct Node {
 /// state that has not been expanded is ignored.
 pub(crate) struct Graph {
     nodes: Vec<Node>,
-    blocks: Vec<Block>,
+    blocks: Vec<LinkBlock>,
     /// The links of the first `spilled` blocks, if the graph may use the disk.
-    tape: Option<Tape>,
+    log: Option<ScratchLog>,
     spilled: usize,
     link_bytes: usize,
     /// How many initial states there are.
@@ -50,14 +52,14 @@ pub(crate) struct Graph {
     pub step_labels: Labels,
 }
 
-enum Block {
+enum LinkBlock {
     Memory(Box<[Link]>),
-    /// The index of its first link on the tape.
+    /// The index of its first link on the log.
     Disk(u64),
 }
 
 /// Where a node's links are.
-pub(super) enum Place<'g> {
+pub(super) enum LinkLocation<'g> {
     Memory(&'g [Link]),
     Disk(Range<u64>),
 }
@@ -88,11 +90,11 @@ impl Fragment {
 }
 
 impl Graph {
-    pub fn new(question: &Liveness, tape: Option<Tape>) -> Self {
+    pub fn new(question: &Liveness, log: Option<ScratchLog>) -> Self {
         Self {
             nodes: Vec::new(),
             blocks: Vec::new(),
-            tape,
+            log,
             spilled: 0,
             link_bytes: 0,
             initial: 0,
@@ -100,6 +102,20 @@ impl Graph {
             state_labels: Labels::new(question.state_predicates),
             step_labels: Labels::new(question.step_predicates),
         }
+    }
+
+    /// The graph of all the states expanded into `out`, of which the first `initial` are initial.
+    /// See [`Recorder::record`] for the rest.
+    pub fn in_memory<F>(
+        question: &Liveness,
+        initial: u64,
+        starts: &[usize],
+        out: &Expansion<F>,
+        targets: &[u32],
+    ) -> Self {
+        let (mut graph, nodes) = (Self { initial, ..Self::new(question, None) }, starts.len() - 1);
+        graph.append(Recorder::default().record(&graph, 0, 0..nodes, starts, out, targets), nodes);
+        graph
     }
 
     /// Adds the first `nodes` nodes of a fragment.
@@ -110,7 +126,7 @@ impl Graph {
         self.nodes.extend(placed.map(|&node| Node { block, ..node }));
         self.link_count += fragment.links.len();
         self.link_bytes += size_of_val(&fragment.links[..]) / 8 * 9;
-        self.blocks.push(Block::Memory(fragment.links.into()));
+        self.blocks.push(LinkBlock::Memory(fragment.links.into()));
     }
 
     pub fn len(&self) -> u32 {
@@ -131,29 +147,29 @@ impl Graph {
     /// Moves all links to the disk.
     pub fn spill(&mut self) -> Result<(), Error> {
         const WRITTEN_AT_ONCE: usize = 16 << 10;
-        let Some(tape) = &mut self.tape else {
+        let Some(log) = &mut self.log else {
             return Ok(());
         };
         let mut gathered = Vec::<Link>::new();
         for block in &mut self.blocks[self.spilled..] {
-            let first = tape.len() / size_of::<Link>() as u64 + gathered.len() as u64;
-            if let Block::Memory(links) = std::mem::replace(block, Block::Disk(first)) {
+            let first = log.len() / size_of::<Link>() as u64 + gathered.len() as u64;
+            if let LinkBlock::Memory(links) = std::mem::replace(block, LinkBlock::Disk(first)) {
                 gathered.extend_from_slice(&links);
             }
             if gathered.len() >= WRITTEN_AT_ONCE {
-                tape.append(cast_slice(&gathered))?;
+                log.append(cast_slice(&gathered))?;
                 gathered.clear();
             }
         }
         (self.spilled, self.link_bytes) = (self.blocks.len(), 0);
-        tape.append(cast_slice(&gathered))
+        log.append(cast_slice(&gathered))
     }
 
     /// Those of these links on the disk that exist.
     pub(super) fn read(&self, indices: Range<u64>) -> Result<Vec<Link>, Error> {
-        let (tape, size) = (self.tape.as_ref().expect("links have spilled"), size_of::<Link>() as u64);
-        let mut links = vec![Link::zeroed(); (indices.end.min(tape.len() / size) - indices.start) as usize];
-        tape.read(indices.start * size, cast_slice_mut(&mut links))?;
+        let (log, size) = (self.log.as_ref().expect("links have spilled"), size_of::<Link>() as u64);
+        let mut links = vec![Link::zeroed(); (indices.end.min(log.len() / size) - indices.start) as usize];
+        log.read(indices.start * size, cast_slice_mut(&mut links))?;
         Ok(links)
     }
 
@@ -178,20 +194,20 @@ impl Graph {
     #[inline]
     pub(super) fn resident_links(&self, node: u32) -> &[Link] {
         match self.node(node).1 {
-            Place::Memory(links) => links,
-            Place::Disk(_) => &[],
+            LinkLocation::Memory(links) => links,
+            LinkLocation::Disk(_) => &[],
         }
     }
 
     /// A node's label and links.
     #[inline]
-    pub(super) fn node(&self, node: u32) -> (u32, Place<'_>) {
+    pub(super) fn node(&self, node: u32) -> (u32, LinkLocation<'_>) {
         let Node { label, block, start, end } = self.nodes[node as usize];
-        let place = match &self.blocks[block as usize] {
-            Block::Memory(links) => Place::Memory(&links[start as usize..end as usize]),
-            Block::Disk(first) => Place::Disk(first + u64::from(start)..first + u64::from(end)),
+        let location = match &self.blocks[block as usize] {
+            LinkBlock::Memory(links) => LinkLocation::Memory(&links[start as usize..end as usize]),
+            LinkBlock::Disk(first) => LinkLocation::Disk(first + u64::from(start)..first + u64::from(end)),
         };
-        (label, place)
+        (label, location)
     }
 }
 
@@ -234,14 +250,14 @@ impl Labels {
 
 /// A worker's recent labels, which keep it off the shared set's lock.
 #[derive(Default)]
-struct Recent {
+struct LabelCache {
     /// An entry is a label's number plus one, and then the label.
     entries: Vec<u64>,
     /// The last label of one word, with its number. Most steps of a state have the same.
     last: Option<(u64, u32)>,
 }
 
-impl Recent {
+impl LabelCache {
     const BITS: u32 = 10;
 
     #[inline(always)]
@@ -280,8 +296,8 @@ impl Recent {
 /// Turns expansions into fragments of one graph.
 #[derive(Default)]
 pub(crate) struct Recorder {
-    states: Recent,
-    steps: Recent,
+    states: LabelCache,
+    steps: LabelCache,
 }
 
 impl Recorder {

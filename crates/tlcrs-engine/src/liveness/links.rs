@@ -3,20 +3,20 @@
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
-use super::graph::{Graph, Link, Place};
-use crate::Error;
+use crate::liveness::graph::{Graph, Link, LinkLocation};
+use crate::outcome::Error;
 
-/// Links come from the disk at least this many at a time.
+/// NodeLinks come from the disk at least this many at a time.
 const LINE: u64 = 128;
 const LINES: usize = 1024;
 
 /// A node's links.
-pub(crate) enum Links<'g> {
+pub(crate) enum NodeLinks<'g> {
     Resident(&'g [Link]),
     Read(Rc<[Link]>, Range<usize>),
 }
 
-impl Deref for Links<'_> {
+impl Deref for NodeLinks<'_> {
     type Target = [Link];
 
     #[inline]
@@ -38,15 +38,15 @@ pub(crate) struct LinkReader {
 impl LinkReader {
     /// A node's label and links.
     #[inline]
-    pub fn node<'g>(&mut self, graph: &'g Graph, node: u32) -> Result<(u32, Links<'g>), Error> {
+    pub fn node<'g>(&mut self, graph: &'g Graph, node: u32) -> Result<(u32, NodeLinks<'g>), Error> {
         match graph.node(node) {
-            (label, Place::Memory(links)) => Ok((label, Links::Resident(links))),
-            (label, Place::Disk(indices)) => Ok((label, self.read(graph, indices)?)),
+            (label, LinkLocation::Memory(links)) => Ok((label, NodeLinks::Resident(links))),
+            (label, LinkLocation::Disk(indices)) => Ok((label, self.read(graph, indices)?)),
         }
     }
 
     #[cold]
-    fn read(&mut self, graph: &Graph, indices: Range<u64>) -> Result<Links<'static>, Error> {
+    fn read(&mut self, graph: &Graph, indices: Range<u64>) -> Result<NodeLinks<'static>, Error> {
         if self.lines.is_empty() {
             self.lines = vec![(0, Rc::from([])); LINES];
         }
@@ -56,6 +56,6 @@ impl LinkReader {
             (*first, *line) = (start, graph.read(start..indices.end.next_multiple_of(LINE))?.into());
         }
         let range = (indices.start - start) as usize..(indices.end - start) as usize;
-        Ok(Links::Read(line.clone(), range))
+        Ok(NodeLinks::Read(line.clone(), range))
     }
 }

@@ -40,18 +40,18 @@ impl<const N: usize> BitOr for Bits<N> {
 #[derive(Clone, Copy)]
 pub(super) struct Marks<const N: usize> {
     /// The conditions whose trigger occurs.
-    pub owed: Bits<N>,
+    pub triggered: Bits<N>,
     /// The conditions whose response occurs.
     pub met: Bits<N>,
 }
 
 impl<const N: usize> Marks<N> {
-    pub const NONE: Self = Self { owed: Bits::NONE, met: Bits::NONE };
+    pub const NONE: Self = Self { triggered: Bits::NONE, met: Bits::NONE };
 
     /// The conditions that a cycle with these marks breaks, given those that need no trigger.
     #[inline]
     pub fn unmet(self, required: Bits<N>) -> Bits<N> {
-        (self.owed | required).without(self.met)
+        (self.triggered | required).without(self.met)
     }
 }
 
@@ -60,6 +60,6 @@ impl<const N: usize> BitOr for Marks<N> {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self { owed: self.owed | other.owed, met: self.met | other.met }
+        Self { triggered: self.triggered | other.triggered, met: self.met | other.met }
     }
 }

@@ -1,6 +1,6 @@
 //! Negation normal form, with the simplifications that bring out `[]<>p` and `<>[]p`.
 
-use crate::Formula::{self, Always, And, Constant, Eventually, Not, Or, State, Step};
+use crate::formula::Formula::{self, Always, And, Constant, Eventually, Not, Or, State, Step};
 
 /// What a formula reads.
 #[derive(Clone, Copy, Default)]
@@ -56,19 +56,19 @@ pub(super) fn normal(formula: &Formula, positive: bool) -> Formula {
 /// The `p` of `[]<>p`.
 pub(super) fn recurrence(formula: &Formula) -> Option<&Formula> {
     let Always(inner) = formula else { return None };
-    promise(inner)
+    eventuality(inner)
 }
 
 /// The `p` of `<>[]p`.
 pub(super) fn persistence(formula: &Formula) -> Option<&Formula> {
-    match promise(formula)? {
+    match eventuality(formula)? {
         Always(inner) => Some(inner),
         _ => None,
     }
 }
 
 /// The `p` of `<>p`.
-pub(super) fn promise(formula: &Formula) -> Option<&Formula> {
+pub(super) fn eventuality(formula: &Formula) -> Option<&Formula> {
     match formula {
         Eventually(inner) => Some(inner),
         _ => None,
@@ -99,7 +99,7 @@ pub(super) fn and(parts: Vec<Formula>) -> Formula {
 
 pub(super) fn or(parts: Vec<Formula>) -> Formula {
     let mut parts: Vec<_> = parts.into_iter().flat_map(disjuncts).collect();
-    merge(&mut parts, promise, |all| eventually(or(all)));
+    merge(&mut parts, eventuality, |all| eventually(or(all)));
     merge(&mut parts, recurrence, |all| always(eventually(or(all))));
     junction(parts, false, Or)
 }

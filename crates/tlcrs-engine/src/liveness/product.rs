@@ -7,82 +7,83 @@ use ahash::{AHashMap, RandomState};
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
-use super::case::{Condition, Occasion};
-use super::graph::{Graph, Labels, Link, Place};
-use super::links::{LinkReader, Links};
-use super::marks::{Bits, Marks};
-use super::normal::holds;
-use super::tableau::{Atoms, Letter, Tableau};
-use crate::pages::prefetch;
-use crate::{Error, Formula};
+use crate::formula::Formula;
+use crate::intrinsics::prefetch;
+use crate::liveness::case::{Condition, StepPattern};
+use crate::liveness::graph::{Graph, Labels, Link, LinkLocation};
+use crate::liveness::links::{LinkReader, NodeLinks};
+use crate::liveness::marks::{Bits, Marks};
+use crate::liveness::normal::holds;
+use crate::liveness::tableau::{Atoms, Letter, Tableau};
+use crate::outcome::Error;
 
 /// A tableau state, a state letter and a step letter.
-type Situation = (u32, u32, u32);
+type MoveKey = (u32, u32, u32);
 const RECENT: usize = 64;
 
-/// A node of the product.
+/// A node of the product: a pair of a node of the graph and a state of the tableau.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Pair {
+pub(super) struct ProductNode {
     pub node: u32,
     pub state: u32,
 }
 
 /// An edge of the product.
 #[derive(Clone, Copy)]
-pub(super) struct Arrow<const N: usize> {
-    pub from: Pair,
+pub(super) struct ProductEdge<const N: usize> {
+    pub from: ProductNode,
     /// The index among the links of `from.node`.
     pub link: u32,
-    pub to: Pair,
+    pub to: ProductNode,
     pub marks: Marks<N>,
 }
 
-/// How far the arrows from a pair have been gone through.
+/// A position in the list of the edges from a pair.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor {
-    pub from: Pair,
+pub(super) struct EdgeCursor {
+    pub from: ProductNode,
     link: u32,
     choice: u32,
 }
 
-impl Cursor {
-    pub fn new(from: Pair) -> Self {
+impl EdgeCursor {
+    pub fn new(from: ProductNode) -> Self {
         Self { from, link: 0, choice: 0 }
     }
 }
 
 /// What the labels of one kind mean for a case.
-struct Meanings<const N: usize> {
+struct LabelTable<const N: usize> {
     /// For each label, its index in `letters` and its marks.
     labels: Vec<(u32, Marks<N>)>,
     letters: IndexSet<FixedBitSet, RandomState>,
 }
 
-impl<const N: usize> Meanings<N> {
-    fn new(labels: &Labels, atoms: &Atoms, conditions: &[&Condition], part: fn(&Occasion) -> &Formula) -> Self {
+impl<const N: usize> LabelTable<N> {
+    fn new(labels: &Labels, atoms: &Atoms, conditions: &[&Condition], part: fn(&StepPattern) -> &Formula) -> Self {
         let mut letters = IndexSet::default();
-        let meaning = |label: &[u64]| {
-            let occurs = |occasion| holds(part(occasion), label);
+        let classify = |label: &[u64]| {
+            let occurs = |pattern| holds(part(pattern), label);
             let mut marks = Marks::NONE;
             for (bit, condition) in conditions.iter().enumerate() {
-                (marks.owed).set(bit, condition.trigger.as_ref().is_some_and(occurs));
+                (marks.triggered).set(bit, condition.trigger.as_ref().is_some_and(occurs));
                 marks.met.set(bit, occurs(&condition.response));
             }
             (letters.insert_full(atoms.truth(label)).0 as u32, marks)
         };
-        let labels = labels.all().iter().map(AsRef::as_ref).map(meaning).collect();
+        let labels = labels.all().iter().map(AsRef::as_ref).map(classify).collect();
         Self { labels, letters }
     }
 }
 
 /// The marks have a bit for each condition, then one for each `<>` formula of the tableau, and then
-/// one that every arrow meets, so that an accepted cycle is never empty.
+/// one that every edge meets, so that an accepted cycle is never empty.
 pub(super) struct Product<'a, const N: usize> {
     pub graph: &'a Graph,
     /// The conditions that need no trigger.
     pub required: Bits<N>,
-    /// Once this is set, arrows are missing and no answer can be trusted.
-    pub exploded: bool,
+    /// Once this is set, edges are missing and no answer can be trusted.
+    pub too_complex: bool,
     /// The same holds once the disk has failed.
     pub failure: Option<Error>,
     reader: RefCell<LinkReader>,
@@ -90,18 +91,18 @@ pub(super) struct Product<'a, const N: usize> {
     conditions: usize,
     /// The bits after the conditions'.
     tableau_bits: Bits<N>,
-    states: Meanings<N>,
-    steps: Meanings<N>,
+    states: LabelTable<N>,
+    steps: LabelTable<N>,
     /// Where in `moves` those of each situation are, and the same for the latest few.
-    known: AHashMap<Situation, Range<u32>>,
-    recent: [(Situation, Range<u32>); RECENT],
+    known: AHashMap<MoveKey, Range<u32>>,
+    recent: [(MoveKey, Range<u32>); RECENT],
     moves: Vec<(u32, Bits<N>)>,
 }
 
 impl<'a, const N: usize> Product<'a, N> {
     pub fn new(graph: &'a Graph, tableau: Tableau, conditions: &[&Condition]) -> Self {
         let mut tableau_bits = Bits::NONE;
-        (0..=tableau.promises()).for_each(|bit| tableau_bits.set(conditions.len() + bit, true));
+        (0..=tableau.eventualities()).for_each(|bit| tableau_bits.set(conditions.len() + bit, true));
         let mut required = tableau_bits;
         for (bit, condition) in conditions.iter().enumerate() {
             required.set(bit, condition.trigger.is_none());
@@ -110,13 +111,13 @@ impl<'a, const N: usize> Product<'a, N> {
         Self {
             graph,
             required,
-            exploded: false,
+            too_complex: false,
             failure: None,
             reader: RefCell::default(),
             conditions: conditions.len(),
             tableau_bits,
-            states: Meanings::new(&graph.state_labels, states, conditions, |when| &when.state),
-            steps: Meanings::new(&graph.step_labels, steps, conditions, |when| &when.step),
+            states: LabelTable::new(&graph.state_labels, states, conditions, |when| &when.state),
+            steps: LabelTable::new(&graph.step_labels, steps, conditions, |when| &when.step),
             tableau,
             known: AHashMap::new(),
             recent: std::array::from_fn(|_| ((u32::MAX, 0, 0), 0..0)),
@@ -124,14 +125,18 @@ impl<'a, const N: usize> Product<'a, N> {
         }
     }
 
-    /// Goes on through a pair's arrows, the stuttering ones first, and returns the next that is
+    /// Goes on through a pair's edges, the stuttering ones first, and returns the next that is
     /// `wanted`.
     #[inline]
-    pub fn find(&mut self, cursor: &mut Cursor, wanted: impl FnMut(&Arrow<N>) -> bool) -> Option<Arrow<N>> {
+    pub fn find(
+        &mut self,
+        cursor: &mut EdgeCursor,
+        wanted: impl FnMut(&ProductEdge<N>) -> bool,
+    ) -> Option<ProductEdge<N>> {
         let read;
         let (label, links) = match self.graph.node(cursor.from.node) {
-            (label, Place::Memory(links)) => (label, links),
-            (label, Place::Disk(_)) => {
+            (label, LinkLocation::Memory(links)) => (label, links),
+            (label, LinkLocation::Disk(_)) => {
                 read = self.read(cursor.from.node)?.1;
                 (label, &*read)
             }
@@ -139,7 +144,7 @@ impl<'a, const N: usize> Product<'a, N> {
         self.scan(label, links, cursor, wanted)
     }
 
-    fn read(&mut self, node: u32) -> Option<(u32, Links<'a>)> {
+    fn read(&mut self, node: u32) -> Option<(u32, NodeLinks<'a>)> {
         let read = self.reader.get_mut().node(self.graph, node);
         read.map_err(|error| self.failure = Some(error)).ok()
     }
@@ -149,9 +154,9 @@ impl<'a, const N: usize> Product<'a, N> {
         &mut self,
         label: u32,
         links: &[Link],
-        cursor: &mut Cursor,
-        mut wanted: impl FnMut(&Arrow<N>) -> bool,
-    ) -> Option<Arrow<N>> {
+        cursor: &mut EdgeCursor,
+        mut wanted: impl FnMut(&ProductEdge<N>) -> bool,
+    ) -> Option<ProductEdge<N>> {
         let from = cursor.from;
         let (state_letter, state_marks) = self.states.labels[label as usize];
         let nodes = self.graph.len();
@@ -174,10 +179,10 @@ impl<'a, const N: usize> Product<'a, N> {
                 let mut marks = state_marks | step_marks;
                 marks.met = marks.met | met;
                 let node = link.target;
-                let arrow = Arrow { from, link: index, to: Pair { node, state }, marks };
-                if wanted(&arrow) {
+                let edge = ProductEdge { from, link: index, to: ProductNode { node, state }, marks };
+                if wanted(&edge) {
                     (cursor.link, cursor.choice) = (index, choice + 1 - moves.start);
-                    return Some(arrow);
+                    return Some(edge);
                 }
             }
         }
@@ -185,7 +190,7 @@ impl<'a, const N: usize> Product<'a, N> {
     }
 
     #[inline]
-    fn moves_on(&mut self, key: Situation) -> Range<u32> {
+    fn moves_on(&mut self, key: MoveKey) -> Range<u32> {
         let place = (key.0 as usize * 9 + key.1 as usize + key.2 as usize * 5) % RECENT;
         if self.recent[place].0 != key {
             self.recent[place] = (key, self.look_up(key));
@@ -194,20 +199,20 @@ impl<'a, const N: usize> Product<'a, N> {
     }
 
     #[inline(never)]
-    fn look_up(&mut self, key: Situation) -> Range<u32> {
-        self.known.get(&key).cloned().unwrap_or_else(|| self.learn(key))
+    fn look_up(&mut self, key: MoveKey) -> Range<u32> {
+        self.known.get(&key).cloned().unwrap_or_else(|| self.compute_moves(key))
     }
 
     #[cold]
-    fn learn(&mut self, key: Situation) -> Range<u32> {
+    fn compute_moves(&mut self, key: MoveKey) -> Range<u32> {
         let letter = Letter { state: &self.states.letters[key.1 as usize], step: &self.steps.letters[key.2 as usize] };
         let moves = self.tableau.moves(key.0, letter);
-        self.exploded |= moves.is_err();
+        self.too_complex |= moves.is_err();
         let start = self.moves.len() as u32;
         for found in moves.unwrap_or_default() {
             let mut postponed = Bits::NONE;
-            for promise in found.postponed {
-                postponed.set(self.conditions + promise, true);
+            for eventuality in found.postponed {
+                postponed.set(self.conditions + eventuality, true);
             }
             (self.moves).push((found.target, self.tableau_bits.without(postponed)));
         }
@@ -217,7 +222,7 @@ impl<'a, const N: usize> Product<'a, N> {
     }
 
     /// Whether stuttering for ever from a pair is accepted.
-    pub fn accepts_stuttering(&self, pair: Pair) -> bool {
+    pub fn accepts_stuttering(&self, pair: ProductNode) -> bool {
         // A failure of the disk loses a shorter lasso only.
         let Ok((label, links)) = self.reader.borrow_mut().node(self.graph, pair.node) else {
             return false;
@@ -234,20 +239,20 @@ impl<'a, const N: usize> Product<'a, N> {
 }
 
 /// A number for each pair, zero at first.
-pub(super) struct PairMap {
+pub(super) struct ProductMap {
     nodes: usize,
     /// For each of the first few tableau states, an array that is made when it is first written.
     dense: [Vec<u32>; 8],
-    sparse: AHashMap<Pair, u32>,
+    sparse: AHashMap<ProductNode, u32>,
 }
 
-impl PairMap {
+impl ProductMap {
     pub fn new(graph: &Graph) -> Self {
         Self { nodes: graph.len() as usize, dense: Default::default(), sparse: AHashMap::new() }
     }
 
     #[inline]
-    pub fn get(&self, pair: Pair) -> u32 {
+    pub fn get(&self, pair: ProductNode) -> u32 {
         let number = match self.dense.get(pair.state as usize) {
             Some(numbers) => numbers.get(pair.node as usize),
             None => self.sparse.get(&pair),
@@ -256,14 +261,14 @@ impl PairMap {
     }
 
     #[inline]
-    pub fn prefetch(&self, pair: Pair) {
+    pub fn prefetch(&self, pair: ProductNode) {
         if let Some(numbers) = self.dense.get(pair.state as usize) {
             prefetch(numbers, pair.node as usize);
         }
     }
 
     #[inline(always)]
-    pub fn set(&mut self, pair: Pair, number: u32) {
+    pub fn set(&mut self, pair: ProductNode, number: u32) {
         match self.dense.get_mut(pair.state as usize) {
             Some(numbers) => {
                 if numbers.is_empty() {
@@ -278,11 +283,11 @@ impl PairMap {
     /// Its memory, with that of a growing map's old table.
     pub fn bytes(&self) -> usize {
         let dense: usize = self.dense.iter().map(|numbers| size_of_val(&numbers[..])).sum();
-        dense + 4 * self.sparse.len() * size_of::<(Pair, u32)>()
+        dense + 4 * self.sparse.len() * size_of::<(ProductNode, u32)>()
     }
 
     /// Whether the tableau has multiplied the graph beyond reason.
-    pub fn is_overgrown(&self) -> bool {
+    pub fn is_too_large(&self) -> bool {
         self.sparse.len() > (1 << 23) + 32 * self.nodes
     }
 }

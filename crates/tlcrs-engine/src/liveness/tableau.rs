@@ -10,14 +10,14 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::normal::{holds, reads};
-use crate::Formula;
+use crate::formula::Formula;
+use crate::liveness::normal::{holds, reads};
 
 /// The most choices that a formula may leave in one step.
 const MOST_MOVES: usize = 4096;
 
 /// The tableau has outgrown its limits.
-pub(super) struct Exploded;
+pub(super) struct TooComplex;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Term {
@@ -31,7 +31,7 @@ enum Term {
 
 /// What a move leaves to do, sorted: `2 * t` if term `t` must hold from the next step on, and
 /// `2 * t + 1` if it is also being postponed.
-type Debts = SmallVec<[u32; 6]>;
+type Obligations = SmallVec<[u32; 6]>;
 
 /// The truth of the atoms on one step.
 #[derive(Clone, Copy)]
@@ -66,8 +66,8 @@ pub(super) struct Tableau {
     pub step_atoms: Atoms,
     terms: IndexSet<Term, RandomState>,
     /// The `<>` terms.
-    promises: IndexSet<u32, RandomState>,
-    states: IndexSet<Debts, RandomState>,
+    eventualities: IndexSet<u32, RandomState>,
+    states: IndexSet<Obligations, RandomState>,
     /// How many more operations on sets it may spend.
     fuel: usize,
 }
@@ -79,15 +79,15 @@ impl Tableau {
 
     /// Adds a formula in normal form and returns the state that stands for it.
     pub fn add(&mut self, formula: &Formula) -> u32 {
-        let debts = match formula {
-            Formula::Constant(true) => Debts::new(),
+        let obligations = match formula {
+            Formula::Constant(true) => Obligations::new(),
             _ => smallvec![2 * self.term(formula)],
         };
-        self.states.insert_full(debts).0 as u32
+        self.states.insert_full(obligations).0 as u32
     }
 
-    pub fn promises(&self) -> usize {
-        self.promises.len()
+    pub fn eventualities(&self) -> usize {
+        self.eventualities.len()
     }
 
     fn term(&mut self, formula: &Formula) -> u32 {
@@ -104,18 +104,19 @@ impl Tableau {
         };
         let index = self.terms.insert_full(term).0 as u32;
         if matches!(formula, Formula::Eventually(_)) {
-            self.promises.insert(index);
+            self.eventualities.insert(index);
         }
         index
     }
 
-    /// The moves from a state on a letter, less those that owe more than another.
-    pub fn moves(&mut self, state: u32, letter: Letter<'_>) -> Result<Vec<Move>, Exploded> {
-        let mut unfolding = Unfolding { terms: &self.terms, letter, fuel: &mut self.fuel };
-        let choices = unfolding.all(self.states[state as usize].iter().map(|debt| debt / 2))?;
-        let moves = choices.into_iter().map(|debts| {
-            let (next, postponed): (Debts, Debts) = debts.into_iter().partition(|debt| debt % 2 == 0);
-            let index = |debt: &u32| self.promises.get_index_of(&(debt / 2));
+    /// The moves from a state on a letter, less those whose obligations include those of another.
+    pub fn moves(&mut self, state: u32, letter: Letter<'_>) -> Result<Vec<Move>, TooComplex> {
+        let mut unfolder = Unfolder { terms: &self.terms, letter, fuel: &mut self.fuel };
+        let choices = unfolder.all(self.states[state as usize].iter().map(|obligation| obligation / 2))?;
+        let moves = choices.into_iter().map(|obligations| {
+            let (next, postponed): (Obligations, Obligations) =
+                obligations.into_iter().partition(|obligation| obligation % 2 == 0);
+            let index = |obligation: &u32| self.eventualities.get_index_of(&(obligation / 2));
             Move {
                 target: self.states.insert_full(next).0 as u32,
                 postponed: postponed.iter().filter_map(index).collect(),
@@ -126,7 +127,7 @@ impl Tableau {
 
     /// Whether a state accepts one letter repeated for ever.
     pub fn accepts_constant(&self, state: u32, letter: Letter<'_>) -> bool {
-        (self.states[state as usize].iter()).all(|debt| self.holds_for_ever(debt / 2, letter))
+        (self.states[state as usize].iter()).all(|obligation| self.holds_for_ever(obligation / 2, letter))
     }
 
     fn holds_for_ever(&self, term: u32, letter: Letter<'_>) -> bool {
@@ -142,15 +143,15 @@ impl Tableau {
 }
 
 /// Works out the ways to satisfy terms on one letter.
-struct Unfolding<'a> {
+struct Unfolder<'a> {
     terms: &'a IndexSet<Term, RandomState>,
     letter: Letter<'a>,
     fuel: &'a mut usize,
 }
 
-impl Unfolding<'_> {
-    fn one(&mut self, term: u32) -> Result<Vec<Debts>, Exploded> {
-        let decided = |truth| vec![Debts::new(); usize::from(truth)];
+impl Unfolder<'_> {
+    fn one(&mut self, term: u32) -> Result<Vec<Obligations>, TooComplex> {
+        let decided = |truth| vec![Obligations::new(); usize::from(truth)];
         match &self.terms[term as usize] {
             Term::State(atom) => Ok(decided(self.letter.state[*atom])),
             Term::Step(atom) => Ok(decided(self.letter.step[*atom])),
@@ -158,8 +159,8 @@ impl Unfolding<'_> {
             Term::Or(parts) => {
                 let mut choices = Vec::new();
                 for &part in parts {
-                    for debts in self.one(part)? {
-                        self.offer(&mut choices, debts)?;
+                    for obligations in self.one(part)? {
+                        self.offer(&mut choices, obligations)?;
                     }
                 }
                 Ok(choices)
@@ -176,8 +177,8 @@ impl Unfolding<'_> {
         }
     }
 
-    fn all(&mut self, terms: impl Iterator<Item = u32>) -> Result<Vec<Debts>, Exploded> {
-        let mut choices = vec![Debts::new()];
+    fn all(&mut self, terms: impl Iterator<Item = u32>) -> Result<Vec<Obligations>, TooComplex> {
+        let mut choices = vec![Obligations::new()];
         for term in terms {
             let more = self.one(term)?;
             choices = self.both(&choices, &more)?;
@@ -185,31 +186,31 @@ impl Unfolding<'_> {
         Ok(choices)
     }
 
-    fn both(&mut self, left: &[Debts], right: &[Debts]) -> Result<Vec<Debts>, Exploded> {
+    fn both(&mut self, left: &[Obligations], right: &[Obligations]) -> Result<Vec<Obligations>, TooComplex> {
         let mut choices = Vec::new();
         for first in left {
             for second in right {
-                let mut debts: Debts = first.iter().chain(second).copied().collect();
-                debts.sort();
-                debts.dedup();
-                self.offer(&mut choices, debts)?;
+                let mut obligations: Obligations = first.iter().chain(second).copied().collect();
+                obligations.sort();
+                obligations.dedup();
+                self.offer(&mut choices, obligations)?;
             }
         }
         Ok(choices)
     }
 
-    /// Adds a choice, keeping only those that no other undercuts.
-    fn offer(&mut self, choices: &mut Vec<Debts>, debts: Debts) -> Result<(), Exploded> {
-        *self.fuel = self.fuel.checked_sub(choices.len() + 8).ok_or(Exploded)?;
-        if !choices.iter().any(|other| is_subset(other, &debts)) {
-            choices.retain(|other| !is_subset(&debts, other));
-            choices.push(debts);
+    /// Adds a choice, keeping only those of which no other is a subset.
+    fn offer(&mut self, choices: &mut Vec<Obligations>, obligations: Obligations) -> Result<(), TooComplex> {
+        *self.fuel = self.fuel.checked_sub(choices.len() + 8).ok_or(TooComplex)?;
+        if !choices.iter().any(|other| is_subset(other, &obligations)) {
+            choices.retain(|other| !is_subset(&obligations, other));
+            choices.push(obligations);
         }
-        (choices.len() <= MOST_MOVES).then_some(()).ok_or(Exploded)
+        (choices.len() <= MOST_MOVES).then_some(()).ok_or(TooComplex)
     }
 }
 
 fn is_subset(small: &[u32], large: &[u32]) -> bool {
     let mut large = large.iter();
-    (small.iter()).all(|debt| large.find(|other| *other >= debt) == Some(debt))
+    (small.iter()).all(|obligation| large.find(|other| *other >= obligation) == Some(obligation))
 }

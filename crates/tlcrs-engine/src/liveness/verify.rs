@@ -1,9 +1,10 @@
 //! Checks a counterexample by the definitions alone. It shares no logic with the search for one.
 
-use super::graph::Graph;
-use super::links::LinkReader;
-use super::walk::Walk;
-use crate::{Error, Fairness, Formula, Liveness};
+use crate::formula::{Fairness, Formula, Liveness};
+use crate::liveness::graph::Graph;
+use crate::liveness::lasso::GraphLasso;
+use crate::liveness::links::LinkReader;
+use crate::outcome::Error;
 
 /// A behaviour as its labels.
 struct Word<'a> {
@@ -13,14 +14,14 @@ struct Word<'a> {
     cycle: usize,
 }
 
-/// The properties that a walk violates. There are none unless it is a fair behaviour of the graph
+/// The properties that a lasso violates. There are none unless it is a fair behaviour of the graph
 /// that satisfies the assumptions.
-pub(super) fn violated(question: &Liveness, graph: &Graph, walk: &Walk) -> Result<Vec<usize>, Error> {
+pub(super) fn violated_properties(question: &Liveness, graph: &Graph, lasso: &GraphLasso) -> Result<Vec<usize>, Error> {
     let mut reader = LinkReader::default();
     let (state_labels, step_labels) = (graph.state_labels.all(), graph.step_labels.all());
-    let mut word = Word { states: Vec::new(), steps: Vec::new(), cycle: walk.prefix.len() };
-    let mut connected = walk.hops().take(1).all(|hop| graph.initial_nodes().contains(&hop.node));
-    for (hop, next) in walk.hops().zip(walk.hops().skip(1).chain([walk.cycle[0]])) {
+    let mut word = Word { states: Vec::new(), steps: Vec::new(), cycle: lasso.prefix.len() };
+    let mut connected = lasso.hops().take(1).all(|hop| graph.initial_nodes().contains(&hop.node));
+    for (hop, next) in lasso.hops().zip(lasso.hops().skip(1).chain([lasso.cycle[0]])) {
         let (label, links) = reader.node(graph, hop.node)?;
         let link = links[hop.link as usize];
         connected &= link.target == next.node;

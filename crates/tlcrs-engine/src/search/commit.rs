@@ -1,176 +1,107 @@
-//! Joining the pieces of a round, in order, to what the search knows.
+//! Joining the chunks of a round, in order, to what the search knows.
 //!
-//! This is the serial part of a round. Without an incident or an observer it touches no state and no
-//! successor.
+//! This is the serial part of a round. Without a fault or an observer it touches no state and no
+//! successor. Every host commits every chunk; of another host's it has the summary only.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::admission::{Incident, Moment};
-use super::lane::{Lane, Piece};
-use crate::checkpoint::Stage;
-use crate::replay::Replay;
-use crate::storage::{Queue, Storage};
-use crate::{Behaviours, Edge, Event, Limit, Listener, Observer, Options, Stop, System};
+use crate::listener::Edge;
+use crate::outcome::{Abort, Error, Limit, Stop};
+use crate::search::chunk::{Chunk, Summary};
+use crate::search::context::Search;
+use crate::search::exchange::Exchange;
+use crate::search::state::SearchState;
+use crate::search::worker::WorkerState;
+use crate::statistics::Progress;
+use crate::system::System;
 
-/// What the search knows between rounds.
-pub(super) struct Ledger<'a, 'l, S: System> {
-    pub system: &'a S,
-    pub options: &'a Options,
-    pub listener: Listener<'l, S::Fault>,
-    pub stage: Stage,
-    pub violations: u64,
-    pub storage: Storage,
-    /// When the listener last heard of progress.
-    pub reported: Instant,
-}
-
-/// Where the search ends within a piece.
-#[derive(Clone, Copy)]
-pub(super) struct Cut {
-    at: Moment,
-    /// Whether the last successor, if it is new, stays out of the queue, as in TLC.
-    withheld: bool,
-}
-
-/// What a piece adds to the totals.
-#[derive(Clone, Copy)]
-pub(super) struct Gain {
-    pub expanded: u64,
-    pub generated: u64,
-    pub found: u64,
-    /// Whether one of the states found stays out of the queue.
-    pub withheld: bool,
-}
-
-/// The last moment of a piece that counts.
-fn end_of<S: System>(lane: &Lane<'_, S>, piece: &Piece<S::Fault>, cut: Option<Cut>) -> Moment {
-    let whole = Moment { parent: piece.parents.end - 1, after: lane.starts[piece.parents.end] };
-    cut.map_or(whole, |cut| cut.at)
-}
-
-impl Gain {
-    pub fn of<S: System>(lane: &Lane<'_, S>, piece: &Piece<S::Fault>, cut: Option<Cut>) -> Self {
-        let (end, winners) = (end_of(lane, piece, cut), &lane.winners[piece.winners.clone()]);
-        let winners = &winners[..winners.partition_point(|&index| index < end.after)];
-        Self {
-            expanded: (end.parent + 1 - piece.parents.start) as u64,
-            generated: (end.after - lane.starts[piece.parents.start]) as u64,
-            found: winners.len() as u64,
-            withheld: cut.is_some_and(|cut| cut.withheld) && winners.last().is_some_and(|last| last + 1 == end.after),
+pub(super) fn commit_round<S: System, E: Exchange<S>>(search: &mut Search<'_, '_, S, E>) -> Result<(), Stop<S::Fault>> {
+    let Search { workers, state, exchange } = search;
+    let mut host = state.storage.partition.rank.host;
+    for summary in &mut workers.summaries {
+        host = summary.host;
+        // A gap between two chunks would leave states unexplored.
+        if summary.first != state.progress.expanded {
+            return Err(Stop::Failed(Error::Garbled { host }));
         }
-    }
-}
-
-impl<S: System> Ledger<'_, '_, S> {
-    /// Tells the listener the totals, if that is due.
-    pub fn show_progress(&mut self, now: Instant) {
-        if now - self.reported >= self.options.progress_interval {
-            self.reported = now;
-            self.listener.tell(Event::Progress { counts: self.stage.counts, behaviours: Behaviours::default() });
-        }
-    }
-
-    pub fn commit(&mut self, lane: &mut Lane<'_, S>, piece: usize) -> Result<(), Stop<S::Fault>> {
-        let (incidents, cut) = self.settle(lane, piece);
-        let reported = self.report(&lane.pieces[piece], incidents);
-        let gain = Gain::of(lane, &lane.pieces[piece], cut);
-        if let Some(observer) = &mut self.listener.observer {
-            let end = end_of(lane, &lane.pieces[piece], cut);
-            show(*observer, &self.storage.queue, self.stage.level, lane, piece, end);
-        }
-        let piece = &mut lane.pieces[piece];
-        if let Some(graph) = &mut self.storage.graph {
-            // A state that was cut short has no place in the graph.
-            let whole = gain.expanded as usize - usize::from(cut.is_some());
-            graph.append(std::mem::take(&mut piece.fragment), whole);
-        }
-        self.keep(piece);
-        self.advance(gain);
-        reported?;
-        cut.map_or(Ok(()), |_| Err(Stop::Limit(Limit::States)))
-    }
-
-    /// Stores the new states of the piece that is next, and their links.
-    pub fn keep(&mut self, piece: &mut Piece<S::Fault>) {
-        self.storage.trail.append(std::mem::take(&mut piece.links));
-        if piece.states.len() > 0 {
-            let (first, states) = (self.stage.counts.distinct, Arc::new(std::mem::take(&mut piece.states)));
-            if self.system.observes_search() {
-                self.storage.trail.kept.push(first, states.clone());
+        let room = state
+            .options
+            .limits
+            .max_states
+            .map_or(u64::MAX, |most| most.saturating_sub(state.progress.counts.distinct));
+        let mut reported = Ok(());
+        if summary.has_faults || summary.increment.found > room {
+            if let Some(increment) = summary.own.and_then(|(worker, chunk)| workers.all[worker].cut_off(chunk, room)) {
+                (summary.increment, summary.is_cut) = (increment, true);
             }
-            self.storage.queue.push(first, states);
+            reported = exchange.report_faults(summary, &mut workers.all, state);
         }
-    }
-
-    pub fn advance(&mut self, gain: Gain) {
-        let Stage { counts, expanded, level, .. } = &mut self.stage;
-        *expanded += gain.expanded;
-        counts.generated += gain.generated;
-        counts.distinct += gain.found;
-        counts.queued = counts.distinct - *expanded - u64::from(gain.withheld);
-        if gain.found > 0 {
-            counts.depth = *level + 1;
+        if let Some((worker, chunk)) = summary.own {
+            observe(state, &workers.all[worker], chunk);
+            store(state, &mut workers.all[worker].chunks[chunk], summary.increment.found);
         }
+        let advanced = advance(state, summary);
+        reported?;
+        advanced?;
     }
-
-    /// Takes the incidents of the piece that is next, up to a fatal one or to one state too many.
-    pub fn settle(&self, lane: &mut Lane<'_, S>, piece: usize) -> (Vec<Incident<S::Fault>>, Option<Cut>) {
-        let full = self.overflow(lane, &lane.pieces[piece]);
-        let mut incidents = std::mem::take(&mut lane.pieces[piece].incidents);
-        incidents.retain(|incident| full.is_none_or(|full| incident.at <= full));
-        let cut = match incidents.last().filter(|last| last.fatal) {
-            Some(fatal) => Some(Cut { at: fatal.at, withheld: fatal.last.is_some() }),
-            None => full.map(|at| Cut { at, withheld: false }),
-        };
-        (incidents, cut)
+    if state.progress.expanded != workers.states.end {
+        return Err(Stop::Failed(Error::Garbled { host }));
     }
+    state.storage.release(state.progress.expanded);
+    Ok(())
+}
 
-    fn report(&mut self, piece: &Piece<S::Fault>, incidents: Vec<Incident<S::Fault>>) -> Result<(), Stop<S::Fault>> {
-        let mut replay = None;
-        for incident in incidents {
-            let replay = replay.get_or_insert_with(|| Replay::new(self.system, &self.storage));
-            let parent = piece.first + (incident.at.parent - piece.parents.start) as u64;
-            incident.report(replay.trace(parent).map_err(Stop::Failed)?, &mut self.listener)?;
-            self.violations += 1;
+/// Stores the new states of one of this host's chunks, and their parent links.
+fn store<S: System>(state: &mut SearchState<'_, '_, S>, chunk: &mut Chunk<S::Fault>, found: u64) {
+    let (first, storage) = (state.progress.counts.distinct, &mut state.storage);
+    storage.partition.add_found(first..first + found);
+    storage.parents.append(std::mem::take(&mut chunk.links));
+    if chunk.states.len() > 0 {
+        let states = Arc::new(std::mem::take(&mut chunk.states));
+        if state.system.observes_search() {
+            storage.parents.kept.push(first, states.clone());
         }
-        Ok(())
-    }
-
-    /// The moment at which a piece finds one state too many.
-    fn overflow(&self, lane: &Lane<'_, S>, piece: &Piece<S::Fault>) -> Option<Moment> {
-        let room = self.options.limits.max_states?.saturating_sub(self.stage.counts.distinct);
-        let index = *lane.winners[piece.winners.clone()].get(usize::try_from(room).ok()?)?;
-        Some(Moment { parent: lane.starts.partition_point(|&start| start <= index) - 1, after: index + 1 })
+        storage.queue.push(first, states);
     }
 }
 
-/// Shows the observer a piece as far as `end`.
-fn show<S: System>(
-    observer: &mut dyn Observer,
-    queue: &Queue,
-    level: u32,
-    lane: &Lane<'_, S>,
-    piece: usize,
-    end: Moment,
-) {
-    let piece = &lane.pieces[piece];
-    let mut winners = lane.winners[piece.winners.clone()].iter().enumerate().peekable();
-    let states = queue.range(piece.first..piece.first + piece.parents.len() as u64);
-    for (parent, (from, from_state)) in (piece.parents.start..=end.parent).zip(states) {
-        for (ordinal, index) in (0..).zip(lane.starts[parent]..lane.starts[parent + 1].min(end.after)) {
-            let successor = lane.out.successors[index];
+/// Adds any host's chunk to the totals and to the liveness graph. It fails if the search ends there.
+fn advance<S: System>(state: &mut SearchState<'_, '_, S>, summary: &mut Summary) -> Result<(), Abort> {
+    let (Progress { counts, expanded, level, .. }, storage) = (&mut state.progress, &mut state.storage);
+    let increment = summary.increment;
+    if let Some(graph) = storage.graph.as_mut().filter(|_| storage.partition.rank.leads()) {
+        // A state whose expansion was cut short has no place in the graph.
+        let whole = (increment.expanded as usize).saturating_sub(summary.is_cut.into());
+        if summary.fragment.len() < whole {
+            return Err(Error::Garbled { host: summary.host }.into());
+        }
+        graph.append(std::mem::take(&mut summary.fragment), whole);
+    }
+    storage.partition.add_waiting(summary.host, counts.distinct..counts.distinct + increment.found);
+    *expanded += increment.expanded;
+    counts.generated += increment.generated;
+    counts.distinct += increment.found;
+    counts.queued = counts.distinct - *expanded - u64::from(increment.withheld);
+    if increment.found > 0 {
+        counts.depth = *level + 1;
+    }
+    if summary.is_cut { Err(Abort::Limit(Limit::States)) } else { Ok(()) }
+}
+
+/// Shows the observer, if there is one, the steps and the new states of a chunk.
+fn observe<S: System, R>(state: &mut SearchState<'_, '_, S>, worker: &WorkerState<'_, S, R>, chunk: usize) {
+    let Some(observer) = &mut state.listener.observer else { return };
+    let (chunk, level) = (&worker.chunks[chunk], state.progress.level);
+    let mut winners = worker.winners[chunk.winners.clone()].iter().enumerate().peekable();
+    let states = state.storage.waiting(chunk.first..chunk.first + chunk.parents.len() as u64);
+    for (parent, (from, from_state)) in (chunk.parents.start..=chunk.end.parent).zip(states) {
+        for (ordinal, index) in (0..).zip(worker.starts[parent]..worker.starts[parent + 1].min(chunk.end.after)) {
+            let successor = worker.out.successors[index];
             let winner = winners.next_if(|(_, winner)| **winner == index);
-            observer.edge(&Edge {
-                from,
-                from_state,
-                level,
-                ordinal,
-                to: successor.in_model.then_some(successor.fingerprint),
-                new: winner.is_some(),
-            });
+            let to = successor.in_model.then_some(successor.fingerprint);
+            observer.edge(&Edge { from, from_state, level, ordinal, to, new: winner.is_some() });
             if let Some((found, _)) = winner {
-                let (fingerprint, state) = piece.states.get(found);
+                let (fingerprint, state) = chunk.states.get(found);
                 observer.state(fingerprint, state, level + 1);
             }
         }

@@ -1,104 +1,122 @@
-//! Deciding which of a round's successors are new.
-//!
-//! A lane sends each successor that it did not find in the seen-set to the owner of its shard.
-//! The owner inserts them in the order of their parents, so the first of equal ones wins, whichever
-//! lane made it.
+//! All that the search needs from the hosts that it runs on.
 
-use crate::storage::{Key, Shard, shard_of};
-use crate::{Error, Fingerprint};
+use std::fs::File;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-const PREFETCH_AHEAD: usize = 8;
+use crate::liveness::graph::Graph;
+use crate::outcome::{Abort, Error, Stop};
+use crate::replay::Ancestry;
+use crate::search::chunk::Summary;
+use crate::search::router::Router;
+use crate::search::state::SearchState;
+use crate::search::worker::WorkerState;
+use crate::search::workers::Workers;
+use crate::statistics::{Statistics, Totals};
+use crate::storage::key::Layout;
+use crate::storage::partition::Partition;
+use crate::storage::seen::SeenSet;
+use crate::storage::store::Storage;
+use crate::system::System;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Candidate {
-    pub key: Key,
-    /// Where in the round its parent's chunk begins.
-    pub rank: u32,
-    /// Its index among its lane's successors, or among the keys from other hosts.
-    pub index: u32,
-}
+/// Connects the hosts of one search, of which there may be just one.
+///
+/// Every host runs the same loop and makes the same calls in the same order, so a call may wait for
+/// all the others. A host that cannot go on calls [`Exchange::agree`] instead. The others' next call
+/// then fails with [`Abort::Halted`], and they call `agree` too.
+pub(crate) trait Exchange<S: System> {
+    type Router: Router;
 
-/// How the shards are divided among the owners.
-#[derive(Clone, Copy)]
-pub(crate) struct Routes {
-    shards: usize,
-    pub shards_per_owner: usize,
-}
+    /// Rounds are this many times as large as on one machine, to make up for the waiting.
+    const ROUND_FACTOR: u64;
 
-impl Routes {
-    pub fn new(shards: usize, lanes: usize) -> Self {
-        Self { shards, shards_per_owner: shards.div_ceil(lanes) }
+    /// This host's part of a search that has not begun.
+    fn partition(&self) -> Partition;
+
+    /// Makes sure that all hosts start with the same inputs, totals and `digest` of their states.
+    fn handshake(&mut self, state: &mut SearchState<'_, '_, S>, digest: u64) -> Result<(), Abort>;
+
+    /// Turns this host's reason to stop into that of all hosts.
+    fn agree(&self, own: Stop<S::Fault>) -> Stop<S::Fault>;
+
+    /// The numbers of every host, in order.
+    fn all_gather(&self, own: Vec<u64>) -> Result<Vec<Vec<u64>>, Abort>;
+
+    /// Whether something holds on any host.
+    fn any(&self, here: bool) -> Result<bool, Abort> {
+        Ok(self.all_gather(vec![here.into()])?.iter().any(|theirs| *theirs != [0]))
     }
 
-    pub fn owners(self) -> usize {
-        self.shards.div_ceil(self.shards_per_owner)
-    }
+    /// The sum of every host's statistics.
+    fn sum(&self, own: Statistics) -> Result<Statistics, Abort>;
 
-    #[inline]
-    pub fn owner(self, fingerprint: Fingerprint) -> usize {
-        (shard_of(fingerprint, self.shards) as u32 / self.shards_per_owner as u32) as usize
-    }
-}
+    /// Whether any host's seen-set has spilled. This and the next never wait, and so may be a round late.
+    fn has_spilled(&self, here: bool) -> bool;
 
-/// What one sender has for each receiver.
-#[repr(align(128))]
-pub(crate) struct Outbox<T>(pub Vec<Vec<T>>);
+    /// Whether any host wants a checkpoint.
+    fn checkpoint_is_due(&mut self, here: bool) -> bool;
 
-impl<T> Default for Outbox<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
+    /// Takes a round from the front of `waiting`, loads the states of it that this host expands, and
+    /// passes both to [`Workers::plan`].
+    fn begin_round(
+        &self,
+        waiting: Range<u64>,
+        workers: &mut Workers<'_, S, Self::Router>,
+        state: &mut SearchState<'_, '_, S>,
+    ) -> Result<(), Abort>;
 
-impl<T> Outbox<T> {
-    pub fn reset(&mut self, receivers: usize) {
-        self.0.resize_with(receivers.max(self.0.len()), Vec::new);
-        self.0[..receivers].iter_mut().for_each(Vec::clear);
-    }
-}
+    /// Before *insert*: brings each candidate to the host that owns its fingerprint.
+    fn exchange_keys(&mut self, workers: &mut Workers<'_, S, Self::Router>, layout: Layout) -> Result<(), Abort>;
 
-/// Brings into the tables of its `shards` those candidates for `owner` that are on the disk.
-pub(super) fn recall(
-    owner: usize,
-    routes: Routes,
-    shards: &mut [Shard],
-    candidates: &[Outbox<Candidate>],
-) -> Result<(), Error> {
-    let local = |key: &Key| shard_of(key.fingerprint, routes.shards) - owner * routes.shards_per_owner;
-    let keys = candidates.iter().flat_map(|outbox| &outbox.0[owner]).map(|candidate| candidate.key);
-    let mut keys: Vec<_> = keys.filter(|key| !shards[local(key)].table.contains(*key)).collect();
-    keys.sort_unstable();
-    keys.dedup();
-    let mut groups = keys.chunk_by(|a, b| local(a) == local(b));
-    groups.try_for_each(|keys| shards[local(&keys[0])].recall(keys))
-}
+    /// Before *admit*: tells each host which of its candidates have won.
+    fn exchange_winners(
+        &mut self,
+        workers: &mut Workers<'_, S, Self::Router>,
+        storage: &mut Storage,
+    ) -> Result<(), Abort>;
 
-/// Inserts the candidates for `owner` into its `shards`, and tells each lane its winners.
-pub(super) fn insert(
-    owner: usize,
-    routes: Routes,
-    shards: &mut [Shard],
-    candidates: &[Outbox<Candidate>],
-    winners: &mut Outbox<u32>,
-) {
-    winners.reset(candidates.len());
-    let mut runs = smallvec::SmallVec::<[_; 16]>::new();
-    for (lane, outbox) in candidates.iter().enumerate() {
-        let chunks = outbox.0[owner].chunk_by(|a, b| a.rank == b.rank);
-        runs.extend(chunks.map(|run| (lane, run)));
-    }
-    runs.sort_unstable_by_key(|(_, run)| run[0].rank);
-    let first = owner * routes.shards_per_owner;
-    let local = |candidate: &Candidate| shard_of(candidate.key.fingerprint, routes.shards) - first;
-    let mut ahead = runs.iter().flat_map(|(_, run)| *run).skip(PREFETCH_AHEAD);
-    for &(lane, run) in &runs {
-        for candidate in run {
-            if let Some(next) = ahead.next() {
-                shards[local(next)].table.prefetch_deep(next.key.fingerprint);
-            }
-            if shards[local(candidate)].table.insert(candidate.key) {
-                winners.0[lane].push(candidate.index);
-            }
-        }
-    }
+    /// Before *commit*: adds the summaries of the other hosts' chunks, in order.
+    fn exchange_summaries(
+        &mut self,
+        workers: &mut Workers<'_, S, Self::Router>,
+        state: &SearchState<'_, '_, S>,
+    ) -> Result<(), Abort>;
+
+    /// For liveness, once the new states have their numbers, which are below `states`: calls
+    /// [`Workers::record`], and gives host 0 the fragment of every summary.
+    fn record_graph(
+        &mut self,
+        workers: &mut Workers<'_, S, Self::Router>,
+        graph: &Graph,
+        seen: &SeenSet,
+        states: u64,
+    ) -> Result<(), Abort>;
+
+    /// Reports the faults of a chunk, and brings its summary up to date if the search ends within it.
+    fn report_faults(
+        &self,
+        summary: &mut Summary,
+        workers: &mut [WorkerState<'_, S, Self::Router>],
+        state: &mut SearchState<'_, '_, S>,
+    ) -> Result<(), Stop<S::Fault>>;
+
+    /// The parent links on other hosts that lead from these states back to initial ones.
+    fn ancestry(&self, storage: &Storage, states: Vec<u64>) -> Result<Ancestry, Abort>;
+
+    /// The names that this host's checkpoint may have in a folder.
+    fn checkpoint_files(&self) -> Vec<String>;
+
+    /// Keeps other runs from writing checkpoints under `root` until the result is dropped, if it can.
+    fn lock_folder(&self, root: &Path) -> Option<File>;
+
+    /// Writes a checkpoint. The inner error is a failure to write, after which the search can go on.
+    fn save(
+        &self,
+        folder: &Path,
+        state: &mut SearchState<'_, '_, S>,
+        totals: &Totals,
+    ) -> Result<Result<(), Error>, Abort>;
+
+    /// This host's file of the latest checkpoint that all hosts have.
+    fn file_to_recover(&self, folder: &Path) -> Result<PathBuf, Abort>;
 }

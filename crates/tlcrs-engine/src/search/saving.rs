@@ -1,15 +1,25 @@
 //! When a search makes a checkpoint, and how it starts from one.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
-use super::Search;
-use crate::checkpoint::{self, Owner, Totals};
-use crate::storage::Setback;
-use crate::{CHECKPOINT_FILE, Ending, Error, Event, Inputs, Limit, Obstacle, Stop, System};
+use crate::checkpoint::format::Refusal;
+use crate::checkpoint::header::{Locator, is_outdated};
+use crate::checkpoint::read::read_checkpoint;
+use crate::inputs::Inputs;
+use crate::listener::{Ending, Event, Obstacle};
+use crate::outcome::{Abort, Error, Limit, Stop};
+use crate::replay::Replay;
+use crate::search::context::Search;
+use crate::search::exchange::Exchange;
+use crate::search::state::SearchState;
+use crate::statistics::Totals;
+use crate::system::{Fingerprint, System};
 
-pub(super) struct Schedule {
+/// A recovery checks the labels of about this many nodes of the liveness graph.
+const SAMPLED_NODES: u64 = 64;
+
+pub(super) struct Checkpointer {
     /// When the last checkpoint ended, or the search began.
     last: Instant,
     /// Whether one has been due.
@@ -17,123 +27,125 @@ pub(super) struct Schedule {
     obstacle_told: bool,
 }
 
-impl Schedule {
+impl Checkpointer {
     pub fn new() -> Self {
         Self { last: Instant::now(), begun: false, obstacle_told: false }
     }
-}
 
-impl<S: System> Search<'_, '_, S> {
-    pub(super) fn save_if_due(&mut self, now: Instant) -> Result<(), Stop<S::Fault>> {
-        let (checkpoints, schedule) = (&self.ledger.options.checkpoints, &self.schedule);
-        let first_is_due = !schedule.begun && checkpoints.first.is_some_and(|first| now >= first);
-        let due = checkpoints.interval.is_some_and(|interval| first_is_due || now - schedule.last >= interval);
-        match self.rounds.team.as_mut().map_or(due, |team| team.agrees_to_save(due)) {
-            true => self.save(None),
-            false => Ok(()),
-        }
+    pub fn save_if_due<S: System, E: Exchange<S>>(
+        &mut self,
+        search: &mut Search<'_, '_, S, E>,
+        now: Instant,
+    ) -> Result<(), Abort> {
+        let checkpoints = &search.state.options.checkpoints;
+        let first_is_due = !self.begun && checkpoints.first.is_some_and(|first| now >= first);
+        let due = checkpoints.interval.is_some_and(|interval| first_is_due || now - self.last >= interval);
+        if search.exchange.checkpoint_is_due(due) { self.save(search, None) } else { Ok(()) }
     }
 
     /// Saves a search that has stopped between two rounds without a verdict.
-    pub(super) fn save_at_end(&mut self, stop: Stop<S::Fault>) -> Stop<S::Fault> {
-        let ending = match stop {
+    pub fn save_at_end<S: System, E: Exchange<S>>(
+        &mut self,
+        search: &mut Search<'_, '_, S, E>,
+        stop: &Stop<S::Fault>,
+    ) -> Result<(), Abort> {
+        let ending = match *stop {
             Stop::Limit(limit @ (Limit::Time | Limit::Depth | Limit::Memory(_))) => Ending::Limit(limit),
             Stop::Interrupted => Ending::Interrupted,
-            _ => return stop,
+            _ => return Ok(()),
         };
-        let first = self.ledger.options.checkpoints.first;
-        let is_worth_it = self.schedule.begun || first.is_none_or(|first| Instant::now() >= first);
-        let saved = match self.on_any_host(is_worth_it) {
-            Ok(true) => self.save(Some(ending)),
-            other => other.map(drop),
-        };
-        self.concur(saved).err().unwrap_or(stop)
+        let first = search.state.options.checkpoints.first;
+        let is_worth_it = self.begun || first.is_none_or(|first| Instant::now() >= first);
+        if search.exchange.any(is_worth_it)? { self.save(search, Some(ending)) } else { Ok(()) }
     }
 
-    fn on_any_host(&self, holds: bool) -> Result<bool, Stop<S::Fault>> {
-        let anywhere = self.rounds.team.as_ref().map_or(Ok(holds), |team| team.peers.any(holds));
-        anywhere.map_err(|setback| setback.into_stop(&self.ledger.options.limits))
-    }
-
-    fn obstacle(&self) -> Option<Obstacle> {
-        let system = self.ledger.system;
-        let observed = system.observes_search().then_some(Obstacle::Observed);
-        let unrepeatable = || system.inputs().and_then(Inputs::unrepeatable).map(Obstacle::Unrepeatable);
-        observed.or((self.ledger.violations > 0).then_some(Obstacle::Violated)).or_else(unrepeatable)
-    }
-
-    /// The names that this host's checkpoint has in a folder.
-    fn files(&self) -> Vec<String> {
-        self.rounds.team.as_ref().map_or_else(|| vec![CHECKPOINT_FILE.into()], |team| team.files().into())
-    }
-
-    fn owner<'a>(&'a self, files: &'a [String]) -> Owner<'a> {
-        Owner { identity: &self.ledger.options.checkpoints.identity, inputs: self.ledger.system.inputs(), files }
-    }
-
-    fn save(&mut self, ending: Option<Ending>) -> Result<(), Stop<S::Fault>> {
-        let options = self.ledger.options;
-        let Some(root) = &options.checkpoints.folder else {
+    fn save<S: System, E: Exchange<S>>(
+        &mut self,
+        search: &mut Search<'_, '_, S, E>,
+        ending: Option<Ending>,
+    ) -> Result<(), Abort> {
+        let checkpoints = &search.state.options.checkpoints;
+        let Some(root) = &checkpoints.folder else {
             return Ok(());
         };
-        self.schedule.begun = true;
-        if let Some(obstacle) = self.obstacle() {
-            if !std::mem::replace(&mut self.schedule.obstacle_told, true) {
-                self.ledger.listener.tell(Event::NoCheckpoint(obstacle));
+        self.begun = true;
+        let totals = Totals { progress: search.state.progress, statistics: search.statistics() };
+        let Search { state, exchange, .. } = search;
+        if let Some(obstacle) = obstacle(state) {
+            if !std::mem::replace(&mut self.obstacle_told, true) {
+                state.listener.tell(Event::NoCheckpoint(obstacle));
             }
             return Ok(());
         }
-        // The hosts of a cluster may share the folder, and write at the same time.
-        let _turn = self.rounds.team.is_none().then(|| wait_for_turn(root));
-        let folder = self.owner(&self.files()).folder(root);
-        let totals = Totals { stage: self.ledger.stage, constrained: self.is_constrained(), tally: self.tally() };
-        let (ledger, counts) = (&mut self.ledger, totals.stage.counts);
-        ledger.listener.tell(Event::CheckpointStart { counts, ending, folder: folder.clone() });
-        let identity = &options.checkpoints.identity;
-        let written = match &self.rounds.team {
-            Some(team) => team.save(&folder, ledger, &totals).map_err(|setback| setback.into_stop(&options.limits))?,
-            None => checkpoint::write(&folder, CHECKPOINT_FILE, identity, ledger.system, &ledger.storage, &totals),
-        };
-        match written {
-            Ok(()) => ledger.listener.tell(Event::CheckpointEnd),
-            Err(error) if options.checkpoints.optional => ledger.listener.tell(Event::CheckpointFailed(error)),
-            Err(error) => return Err(Stop::Failed(error)),
+        let (_lock, files) = (exchange.lock_folder(root), &exchange.checkpoint_files());
+        let folder = Locator { identity: &checkpoints.identity, inputs: state.system.inputs(), files }.folder(root);
+        state.listener.tell(Event::CheckpointStart { counts: totals.progress.counts, ending, folder: folder.clone() });
+        match exchange.save(&folder, state, &totals)? {
+            Ok(()) => state.listener.tell(Event::CheckpointEnd),
+            Err(error) if checkpoints.optional => state.listener.tell(Event::CheckpointFailed(error)),
+            Err(error) => return Err(error.into()),
         }
-        self.schedule.last = Instant::now();
-        Ok(())
-    }
-
-    /// Starts from this model's checkpoint under `root`.
-    pub(super) fn recover(&mut self, root: &Path) -> Result<(), Stop<S::Fault>> {
-        let (options, files) = (self.ledger.options, self.files());
-        // If none is this model's, reading the first says why.
-        let folder: PathBuf = self.owner(&files).find(root).unwrap_or_else(|| root.into());
-        let mut outdated = false;
-        for path in files.iter().map(|name| folder.join(name)) {
-            outdated |= checkpoint::is_outdated(&path, &options.checkpoints.identity)
-                .map_err(|cause| Stop::Failed(Error::Recovery { path: path.into(), cause: cause.into() }))?;
-        }
-        if self.on_any_host(outdated)? {
-            self.ledger.listener.tell(Event::Outdated);
-            return self.begin();
-        }
-        let (ledger, crew) = (&mut self.ledger, &mut self.rounds.crew);
-        let path = (self.rounds.team.as_ref())
-            .map_or_else(|| Ok(folder.join(CHECKPOINT_FILE)), |team| team.choose_file(&folder));
-        let totals = path
-            .and_then(|path| checkpoint::read(&path, ledger.system, options, &mut ledger.storage, crew))
-            .map_err(|setback: Setback| setback.into_stop(&options.limits))?;
-        (ledger.stage, self.began_constrained) = (totals.stage, totals.constrained);
-        self.rounds.lanes[0].tally = totals.tally;
-        self.recovered = Some(folder);
-        ledger.listener.tell(Event::Recovered(ledger.stage.counts));
+        self.last = Instant::now();
         Ok(())
     }
 }
 
-/// Keeps other runs from choosing and writing a checkpoint under `root` until the result is dropped,
-/// on the systems that can lock a folder.
-fn wait_for_turn(root: &Path) -> Option<File> {
-    let folder = fs::create_dir_all(root).and_then(|()| File::open(root)).ok()?;
-    folder.lock().ok().map(|()| folder)
+fn obstacle<S: System>(state: &SearchState<'_, '_, S>) -> Option<Obstacle> {
+    let observed = state.system.observes_search().then_some(Obstacle::Observed);
+    let unrepeatable = || state.system.inputs().and_then(Inputs::unrepeatable).map(Obstacle::Unrepeatable);
+    observed.or((state.violations > 0).then_some(Obstacle::Violated)).or_else(unrepeatable)
+}
+
+/// Loads this model's checkpoint under `root`. Returns false if its format is too old to be trusted.
+pub(super) fn recover<S: System, E: Exchange<S>>(
+    search: &mut Search<'_, '_, S, E>,
+    root: &Path,
+) -> Result<bool, Abort> {
+    let Search { workers, state, exchange } = search;
+    let (identity, files) = (&state.options.checkpoints.identity, &exchange.checkpoint_files());
+    // If none is this model's, reading the first says why.
+    let folder = Locator { identity, inputs: state.system.inputs(), files }.find(root).unwrap_or_else(|| root.into());
+    let mut outdated = false;
+    for path in files.iter().map(|name| folder.join(name)) {
+        outdated |= is_outdated(&path, identity).map_err(|cause| Error::recovery(&path, cause))?;
+    }
+    if exchange.any(outdated)? {
+        state.listener.tell(Event::Outdated);
+        return Ok(false);
+    }
+    let path = exchange.file_to_recover(&folder)?;
+    let totals = read_checkpoint(&path, state.system, state.options, &mut state.storage, &mut workers.pool)?;
+    (state.progress, workers.all[0].statistics) = (totals.progress, totals.statistics);
+    exchange.handshake(state, state.storage.partition.stamp.unwrap_or(0))?;
+    spot_check(state, exchange).map_err(|abort| match abort {
+        Abort::Failed(Error::Unrepeatable) => Error::recovery(&path, Refusal::Unrepeatable).into(),
+        other => other,
+    })?;
+    state.listener.tell(Event::Recovered(state.progress.counts));
+    Ok(true)
+}
+
+/// Shows that steps, fingerprints and labels mean what they meant when the checkpoint was written, by
+/// replaying each host's first and last waiting state, and some nodes of the liveness graph.
+fn spot_check<S: System>(state: &SearchState<'_, '_, S>, exchange: &impl Exchange<S>) -> Result<(), Abort> {
+    let (storage, expanded) = (&state.storage, state.progress.expanded);
+    let held = || storage.partition.held(expanded..u64::MAX);
+    let mut own = Vec::new();
+    for number in held().next().map(|first| first.start).into_iter().chain(held().last().map(|last| last.end - 1)) {
+        let (fingerprint, _) = storage.queue.get(number)?.ok_or(Error::Unrepeatable)?;
+        own.extend([number, fingerprint.0]);
+    }
+    let waiting = exchange.all_gather(own)?.concat();
+    let waiting = waiting.as_chunks::<2>().0;
+    let nodes = if storage.graph.is_some() { expanded } else { 0 };
+    let mut nodes = (0..nodes).step_by((nodes / SAMPLED_NODES + 1) as usize);
+    let wanted = waiting.iter().map(|&[number, _]| number).chain(nodes.clone());
+    let mut replay = Replay::new(state.system, storage, exchange.ancestry(storage, wanted.collect())?);
+    for &[number, fingerprint] in waiting {
+        replay.trace_to(number, Fingerprint(fingerprint))?;
+    }
+    if let Some(graph) = storage.graph.as_ref().filter(|_| storage.partition.rank.leads()) {
+        nodes.try_for_each(|node| replay.check_labels(graph, node as u32))?;
+    }
+    Ok(())
 }

@@ -1,9 +1,9 @@
 //! What the seen-set knows of one state.
 
-use crate::{Expansion, Fingerprint};
+use crate::system::{Expansion, Fingerprint};
 
 /// All that identifies a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key {
     pub fingerprint: Fingerprint,
     /// Zero, unless keys are wide.
@@ -22,7 +22,7 @@ impl<F> Expansion<F> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct SeenEntry {
     pub key: Key,
     /// Zero, unless states are numbered.
     pub number: u32,
@@ -48,7 +48,7 @@ impl Layout {
     }
 
     #[inline]
-    pub fn write(self, entry: Entry, words: &mut Vec<u64>) {
+    pub fn write(self, entry: SeenEntry, words: &mut Vec<u64>) {
         words.push(entry.key.fingerprint.0);
         if self.wide {
             words.push(entry.key.extension);
@@ -59,8 +59,8 @@ impl Layout {
     }
 
     #[inline]
-    pub fn read(self, words: &[u64]) -> Entry {
-        Entry {
+    pub fn read(self, words: &[u64]) -> SeenEntry {
+        SeenEntry {
             key: Key { fingerprint: Fingerprint(words[0]), extension: if self.wide { words[1] } else { 0 } },
             number: if self.numbered { words[self.words() - 1] as u32 } else { 0 },
         }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::disk::{Disk, Tape};
-use crate::checkpoint::{Fields, check};
-use crate::{Error, Fingerprint, Refusal, Worker, varint};
+use crate::checkpoint::format::Refusal;
+use crate::encoding::{Decoder, check, write_number};
+use crate::outcome::Error;
+use crate::storage::scratch::{ScratchFile, ScratchLog};
+use crate::system::{Fingerprint, Worker};
 
 /// States go to the disk, and come back, about this many bytes at a time.
-const PARCEL: usize = 128 << 10;
+const BLOCK_BYTES: usize = 128 << 10;
 
 /// Some states, end to end.
 #[derive(Default)]
@@ -49,7 +51,7 @@ impl Block {
 
     /// Whether it is large enough to be handed on.
     pub fn is_full(&self) -> bool {
-        self.bytes() >= PARCEL
+        self.bytes() >= BLOCK_BYTES
     }
 
     fn bytes(&self) -> usize {
@@ -76,14 +78,14 @@ impl Block {
 
     /// Appends it as bytes that another process can read.
     pub fn export(&self, worker: &mut impl Worker, bytes: &mut Vec<u8>) {
-        varint::write(bytes, self.len() as u64);
+        write_number(bytes, self.len() as u64);
         bytes.extend(self.iter().flat_map(|(fingerprint, _)| fingerprint.0.to_le_bytes()));
         worker.export(&mut self.iter().map(|(_, state)| state), bytes);
     }
 
     /// Reads one export, or any other bytes.
     pub fn import(worker: &mut impl Worker, bytes: &[u8]) -> Result<Self, Refusal> {
-        let mut fields = Fields(bytes);
+        let mut fields = Decoder(bytes);
         let fingerprints: Vec<_> = (0..fields.number()?).map(|_| fields.word()).collect::<Result<_, _>>()?;
         let (mut block, mut fingerprints, mut surplus) = (Self::default(), fingerprints.into_iter(), false);
         let sound = worker.import(fields.0, &mut |state| match fingerprints.next() {
@@ -111,12 +113,12 @@ fn end((first, block): &Numbered) -> u64 {
 }
 
 /// What a block takes, with an allowance for the allocator's rounding.
-fn footprint(block: &Block) -> usize {
+fn allocated_bytes(block: &Block) -> usize {
     block.bytes() + block.bytes() / 8 + 128
 }
 
 /// A block on the disk.
-struct Parcel {
+struct SpilledBlock {
     numbers: Range<u64>,
     offset: u64,
     words: usize,
@@ -125,20 +127,20 @@ struct Parcel {
 /// States in order of their numbers, with gaps where other hosts hold them. The earlier ones may be
 /// on the disk.
 pub(crate) struct Queue {
-    tape: Tape,
-    parcels: VecDeque<Parcel>,
-    /// Copies of some consecutive parcels.
+    log: ScratchLog,
+    on_disk: VecDeque<SpilledBlock>,
+    /// Copies of some consecutive spilled blocks.
     loaded: VecDeque<Numbered>,
-    /// The states after the parcels, and their memory.
+    /// The states after the spilled ones, and their memory.
     blocks: VecDeque<Numbered>,
     bytes: usize,
 }
 
 impl Queue {
-    pub(super) fn new(disk: &Arc<Disk>) -> Self {
+    pub(super) fn new(disk: &Arc<ScratchFile>) -> Self {
         Self {
-            tape: Tape::new(disk),
-            parcels: VecDeque::new(),
+            log: ScratchLog::new(disk),
+            on_disk: VecDeque::new(),
             loaded: VecDeque::new(),
             blocks: VecDeque::new(),
             bytes: 0,
@@ -147,20 +149,20 @@ impl Queue {
 
     pub fn push(&mut self, first: u64, block: Arc<Block>) {
         if block.len() > 0 {
-            self.bytes += footprint(&block);
+            self.bytes += allocated_bytes(&block);
             self.blocks.push_back((first, block));
         }
     }
 
     /// Frees the blocks whose states all come before `number`.
     pub fn release(&mut self, number: u64) {
-        while self.parcels.front().is_some_and(|parcel| parcel.numbers.end <= number) {
-            self.parcels.pop_front();
-            let next = self.parcels.front();
-            (self.tape).discard_before(next.map_or(self.tape.len(), |parcel| parcel.offset));
+        while self.on_disk.front().is_some_and(|spilled| spilled.numbers.end <= number) {
+            self.on_disk.pop_front();
+            let next = self.on_disk.front();
+            (self.log).discard_before(next.map_or(self.log.len(), |spilled| spilled.offset));
         }
         while let Some(front) = self.blocks.front().filter(|front| end(front) <= number) {
-            self.bytes -= footprint(&front.1);
+            self.bytes -= allocated_bytes(&front.1);
             self.blocks.pop_front();
         }
     }
@@ -171,55 +173,55 @@ impl Queue {
     }
 
     pub(super) fn index_bytes(&self) -> usize {
-        self.parcels.capacity() * size_of::<Parcel>()
+        self.on_disk.capacity() * size_of::<SpilledBlock>()
     }
 
     /// Moves all states to the disk.
     pub(super) fn spill(&mut self) -> Result<(), Error> {
         let mut gathered = Block::default();
         while let Some(next) = self.blocks.pop_front() {
-            self.bytes -= footprint(&next.1);
+            self.bytes -= allocated_bytes(&next.1);
             next.1.iter().for_each(|state| gathered.push(state));
             if gathered.is_full() || self.blocks.front().is_none_or(|after| after.0 != end(&next)) {
-                self.parcels.push_back(Parcel {
+                self.on_disk.push_back(SpilledBlock {
                     numbers: end(&next) - gathered.len() as u64..end(&next),
-                    offset: self.tape.len(),
+                    offset: self.log.len(),
                     words: gathered.words.len(),
                 });
-                self.tape.append(cast_slice(&gathered.entries))?;
-                self.tape.append(cast_slice(&gathered.words))?;
+                self.log.append(cast_slice(&gathered.entries))?;
+                self.log.append(cast_slice(&gathered.words))?;
                 gathered.clear();
             }
         }
         Ok(())
     }
 
-    fn read(&self, parcel: &Parcel) -> Result<Numbered, Error> {
+    fn read(&self, spilled: &SpilledBlock) -> Result<Numbered, Error> {
         let mut block = Block {
-            words: vec![0; parcel.words],
-            entries: vec![[0; 2]; (parcel.numbers.end - parcel.numbers.start) as usize],
+            words: vec![0; spilled.words],
+            entries: vec![[0; 2]; (spilled.numbers.end - spilled.numbers.start) as usize],
         };
-        let words_at = parcel.offset + size_of_val(&block.entries[..]) as u64;
-        self.tape.read(parcel.offset, cast_slice_mut(&mut block.entries))?;
-        self.tape.read(words_at, cast_slice_mut(&mut block.words))?;
-        Ok((parcel.numbers.start, block.into()))
+        let words_at = spilled.offset + size_of_val(&block.entries[..]) as u64;
+        self.log.read(spilled.offset, cast_slice_mut(&mut block.entries))?;
+        self.log.read(words_at, cast_slice_mut(&mut block.words))?;
+        Ok((spilled.numbers.start, block.into()))
     }
 
-    fn parcels_from(&self, number: u64) -> impl Iterator<Item = &Parcel> {
-        let earlier = self.parcels.partition_point(|parcel| parcel.numbers.end <= number);
-        self.parcels.range(earlier..)
+    fn spilled_from(&self, number: u64) -> impl Iterator<Item = &SpilledBlock> {
+        let earlier = self.on_disk.partition_point(|spilled| spilled.numbers.end <= number);
+        self.on_disk.range(earlier..)
     }
 
     /// Has these states in memory for [`Queue::range`], in place of those loaded before.
     pub fn load(&mut self, numbers: Range<u64>) -> Result<(), Error> {
-        if self.parcels.is_empty() {
+        if self.on_disk.is_empty() {
             self.loaded.clear();
             return Ok(());
         }
-        let wanted = (self.parcels_from(numbers.start)).take_while(|parcel| parcel.numbers.start < numbers.end);
-        let copy = |parcel: &Parcel| {
-            let held = self.loaded.iter().find(|held| held.0 == parcel.numbers.start);
-            held.cloned().map_or_else(|| self.read(parcel), Ok)
+        let wanted = (self.spilled_from(numbers.start)).take_while(|spilled| spilled.numbers.start < numbers.end);
+        let copy = |spilled: &SpilledBlock| {
+            let held = self.loaded.iter().find(|held| held.0 == spilled.numbers.start);
+            held.cloned().map_or_else(|| self.read(spilled), Ok)
         };
         self.loaded = wanted.map(copy).collect::<Result<_, _>>()?;
         Ok(())
@@ -241,7 +243,7 @@ impl Queue {
 
     /// The blocks from the one that holds a state to the last, wherever they are.
     pub fn blocks_from(&self, number: u64) -> impl Iterator<Item = Result<Numbered, Error>> {
-        let spilled = self.parcels_from(number).map(|parcel| self.read(parcel));
+        let spilled = self.spilled_from(number).map(|spilled| self.read(spilled));
         spilled.chain(from(&self.blocks, number).cloned().map(Ok))
     }
 

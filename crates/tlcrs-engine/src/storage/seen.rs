@@ -3,16 +3,18 @@
 //! Each shard has one range of fingerprints. There are no locks: the search alternates between
 //! reading all shards and writing each from one thread.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
-use super::Setback;
-use super::disk::Disk;
-use super::key::{Entry, Key, Layout, scale};
-use super::run::RunWriter;
-use super::shard::Shard;
-use super::table::{SLOTS, Table};
-use crate::crew::Crew;
-use crate::{Error, Fingerprint, Limits};
+use crate::options::Limits;
+use crate::outcome::{Abort, Error};
+use crate::storage::key::{Key, Layout, SeenEntry, scale};
+use crate::storage::scratch::ScratchFile;
+use crate::storage::shard::Shard;
+use crate::storage::sorted_run::RunWriter;
+use crate::storage::table::{SLOTS, Table};
+use crate::system::Fingerprint;
+use crate::thread_pool::ThreadPool;
 
 const FIRST_BUCKETS: usize = 2;
 /// A worker grows its shards one at a time, so old and new tables overlap by this fraction.
@@ -22,7 +24,7 @@ const SHARDS_PER_WORKER: usize = 4;
 const GROWING_FILL: usize = 5;
 const GREATEST_FILL: usize = 6;
 
-pub(crate) struct Seen {
+pub(crate) struct SeenSet {
     pub shards: Vec<Shard>,
     pub layout: Layout,
     /// The size of each table. Growing all by one rule, and not each when it fills, lets all
@@ -38,8 +40,8 @@ pub(crate) fn shard_of(fingerprint: Fingerprint, shards: usize) -> usize {
     scale(fingerprint.0, shards)
 }
 
-impl Seen {
-    pub(super) fn new(workers: usize, layout: Layout, disk: &Arc<Disk>) -> Self {
+impl SeenSet {
+    pub(super) fn new(workers: usize, layout: Layout, disk: &Arc<ScratchFile>) -> Self {
         let shards = workers * SHARDS_PER_WORKER;
         let table = |shard| Table::new(shard, shards, layout, FIRST_BUCKETS);
         Self {
@@ -68,7 +70,7 @@ impl Seen {
         // The waits for its bucket and for its number then overlap.
         shard.table.prefetch_numbered(key.fingerprint);
         if self.spilled && !shard.table.contains(key) {
-            shard.recall(&[key])?;
+            shard.page_in(&[key])?;
         }
         let new = shard.table.insert(key);
         if new {
@@ -116,23 +118,22 @@ impl Seen {
     }
 
     /// Grows the tables if they need it and may. Says whether they have room for more keys.
-    pub fn make_room(&mut self, crew: &mut Crew) -> bool {
+    pub fn make_room(&mut self, pool: &mut ThreadPool) -> bool {
         let keys: usize = self.shards.iter().map(|shard| shard.table.len()).sum();
-        self.reserve(keys, crew)
+        self.reserve(keys, pool)
     }
 
-    fn reserve(&mut self, keys: usize, crew: &mut Crew) -> bool {
+    fn reserve(&mut self, keys: usize, pool: &mut ThreadPool) -> bool {
         let (keys, mut buckets) = (keys / self.shards.len(), self.buckets);
         while let Some(next) = self.next_size(buckets).filter(|_| keys >= GROWING_FILL * buckets) {
             buckets = next;
         }
         if buckets > self.buckets {
             self.buckets = buckets;
-            let grown = self.each(crew, |shard| {
+            let Ok(()) = self.each::<Infallible>(pool, |shard| {
                 shard.table.reserve(buckets);
                 Ok(())
             });
-            debug_assert!(grown.is_ok());
         }
         keys < GREATEST_FILL * buckets
     }
@@ -143,55 +144,49 @@ impl Seen {
     }
 
     /// Moves every table to the disk.
-    pub fn flush(&mut self, crew: &mut Crew, limits: &Limits) -> Result<(), Setback> {
+    pub fn flush(&mut self, pool: &mut ThreadPool, limits: &Limits) -> Result<(), Abort> {
         let buckets = if self.is_oversized() { self.most_buckets } else { self.buckets };
         (self.buckets, self.spilled) = (buckets, true);
-        self.each(crew, |shard| shard.flush(buckets, limits))
+        self.each(pool, |shard| shard.flush(buckets, limits))
     }
 
-    /// Leaves in the tables just those of their keys that are on the disk, or after a setback some
+    /// Leaves in the tables just those of their keys that are on the disk, or after an abort some
     /// of those.
-    pub fn sift(&mut self, crew: &mut Crew, limits: &Limits) -> Result<(), Setback> {
+    pub fn retain_on_disk(&mut self, pool: &mut ThreadPool, limits: &Limits) -> Result<(), Abort> {
         let buckets = self.buckets;
-        self.each(crew, |shard| shard.sift(buckets, limits))
+        self.each(pool, |shard| shard.retain_on_disk(buckets, limits))
     }
 
     /// Works on every shard, whatever becomes of the others. Only large tables are worth threads.
-    fn each(
+    fn each<E: Send>(
         &mut self,
-        crew: &mut Crew,
-        work: impl Fn(&mut Shard) -> Result<(), Setback> + Sync,
-    ) -> Result<(), Setback> {
+        pool: &mut ThreadPool,
+        work: impl Fn(&mut Shard) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
         const PARALLEL_BYTES: usize = 256 << 10;
         let share = match self.table_bytes() < PARALLEL_BYTES {
             true => self.shards.len(),
             false => SHARDS_PER_WORKER,
         };
-        crew.try_each(self.shards.chunks_mut(share), |shards| {
-            let mut result = Ok(());
-            for shard in shards {
-                result = result.and(work(shard));
-            }
-            result
-        })
+        pool.try_each(self.shards.chunks_mut(share), |shards| shards.iter_mut().map(&work).fold(Ok(()), Result::and))
     }
 
     /// Prepares an empty set for this many entries.
-    pub fn loader(&mut self, entries: usize, crew: &mut Crew) -> Loader<'_> {
-        self.spilled = !self.reserve(entries, crew);
+    pub fn loader(&mut self, entries: usize, pool: &mut ThreadPool) -> Loader<'_> {
+        self.spilled = !self.reserve(entries, pool);
         Loader { seen: self, open: None }
     }
 }
 
 /// Fills a set with ascending entries. They go straight to the disk unless they all fit.
 pub(crate) struct Loader<'s> {
-    seen: &'s mut Seen,
+    seen: &'s mut SeenSet,
     /// A shard and its run so far.
     open: Option<(usize, RunWriter)>,
 }
 
 impl Loader<'_> {
-    pub fn push(&mut self, entry: Entry) -> Result<(), Error> {
+    pub fn push(&mut self, entry: SeenEntry) -> Result<(), Error> {
         let index = shard_of(entry.key.fingerprint, self.seen.shards.len());
         if !self.seen.spilled {
             self.seen.shards[index].table.restore(entry);

@@ -1,16 +1,16 @@
 //! One range of fingerprints: a table in memory, and sorted runs on the disk.
 //!
 //! A key may be in several of them. The search asks the table only, so whatever it is about to ask
-//! for is first *recalled* from the runs into the table.
+//! for is first paged in from the runs into the table.
 
 use std::sync::Arc;
 
-use super::Setback;
-use super::disk::Disk;
-use super::key::{Entry, Key, Layout};
-use super::run::{Cursor, Run, RunWriter};
-use super::table::Table;
-use crate::{Error, Limits};
+use crate::options::Limits;
+use crate::outcome::{Abort, Error};
+use crate::storage::key::{Key, Layout, SeenEntry};
+use crate::storage::scratch::ScratchFile;
+use crate::storage::sorted_run::{RunCursor, RunWriter, SortedRun};
+use crate::storage::table::{SLOTS, Table};
 
 /// The limits are looked at once in this many entries.
 const POLL: usize = 1 << 16;
@@ -19,18 +19,18 @@ const POLL: usize = 1 << 16;
 pub(crate) struct Shard {
     pub table: Table,
     /// Each is more than twice as long as the next.
-    runs: Vec<Run>,
+    runs: Vec<SortedRun>,
     layout: Layout,
-    disk: Arc<Disk>,
+    disk: Arc<ScratchFile>,
 }
 
 impl Shard {
-    pub(super) fn new(table: Table, layout: Layout, disk: &Arc<Disk>) -> Self {
+    pub(super) fn new(table: Table, layout: Layout, disk: &Arc<ScratchFile>) -> Self {
         Self { table, runs: Vec::new(), layout, disk: disk.clone() }
     }
 
     pub(super) fn index_bytes(&self) -> usize {
-        self.runs.iter().map(Run::bytes).sum()
+        self.runs.iter().map(SortedRun::bytes).sum()
     }
 
     pub(super) fn writer(&self) -> RunWriter {
@@ -43,7 +43,7 @@ impl Shard {
     }
 
     /// Brings into the table those of some ascending keys that are on the disk.
-    pub fn recall(&mut self, keys: &[Key]) -> Result<(), Error> {
+    pub fn page_in(&mut self, keys: &[Key]) -> Result<(), Error> {
         let mut cursors = cursors(&self.runs);
         for &key in keys {
             if let Some(entry) = find(&mut cursors, key)? {
@@ -54,7 +54,7 @@ impl Shard {
     }
 
     /// Leaves in the table just those of its keys that are on the disk, found in one sweep.
-    pub(super) fn sift(&mut self, buckets: usize, limits: &Limits) -> Result<(), Setback> {
+    pub(super) fn retain_on_disk(&mut self, buckets: usize, limits: &Limits) -> Result<(), Abort> {
         let (mut cursors, mut found) = (cursors(&self.runs), self.writer());
         let swept = self.table.sorted(|window| {
             for wanted in window {
@@ -62,13 +62,13 @@ impl Shard {
                     found.push(entry)?;
                 }
             }
-            Setback::poll(limits)
+            limits.check()
         });
         self.table.clear(buckets);
         swept?;
         let found = found.finish()?;
         // Ascending keys would crowd into the front of a table that grows on the way.
-        self.table.reserve(found.len() / (super::table::SLOTS - 1) + 1);
+        self.table.reserve(found.len() / (SLOTS - 1) + 1);
         let mut cursor = found.cursor();
         while let Some(entry) = cursor.peek()? {
             self.table.restore(entry);
@@ -78,8 +78,8 @@ impl Shard {
     }
 
     /// Moves the table to the disk, merged with the shorter runs, and leaves it this many buckets.
-    /// After a setback nothing has changed.
-    pub(super) fn flush(&mut self, buckets: usize, limits: &Limits) -> Result<(), Setback> {
+    /// After an abort nothing has changed.
+    pub(super) fn flush(&mut self, buckets: usize, limits: &Limits) -> Result<(), Abort> {
         let (mut kept, mut len) = (self.runs.len(), self.table.len());
         if len > 0 {
             while kept > 0 && self.runs[kept - 1].len() <= 2 * len {
@@ -87,10 +87,10 @@ impl Shard {
                 len += self.runs[kept].len();
             }
             let (mut writer, mut written) = (self.writer(), 0_usize);
-            merge::<Setback>(&self.table, &self.runs[kept..], |entry| {
+            merge::<Abort>(&self.table, &self.runs[kept..], |entry| {
                 written += 1;
                 if written.is_multiple_of(POLL) {
-                    Setback::poll(limits)?;
+                    limits.check()?;
                 }
                 Ok(writer.push(entry)?)
             })?;
@@ -103,7 +103,7 @@ impl Shard {
     }
 
     /// Hands on each entry once, in ascending order.
-    pub fn entries(&self, take: impl FnMut(Entry) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn entries(&self, take: impl FnMut(SeenEntry) -> Result<(), Error>) -> Result<(), Error> {
         merge(&self.table, &self.runs, take)
     }
 
@@ -117,12 +117,12 @@ impl Shard {
 }
 
 /// The newest run comes first, since most steps lead to recent states.
-fn cursors(runs: &[Run]) -> Vec<Cursor<'_>> {
-    runs.iter().rev().map(Run::cursor).collect()
+fn cursors(runs: &[SortedRun]) -> Vec<RunCursor<'_>> {
+    runs.iter().rev().map(SortedRun::cursor).collect()
 }
 
 #[inline]
-fn find(cursors: &mut [Cursor<'_>], key: Key) -> Result<Option<Entry>, Error> {
+fn find(cursors: &mut [RunCursor<'_>], key: Key) -> Result<Option<SeenEntry>, Error> {
     for cursor in cursors {
         if let Some(entry) = cursor.find(key)? {
             return Ok(Some(entry));
@@ -131,12 +131,16 @@ fn find(cursors: &mut [Cursor<'_>], key: Key) -> Result<Option<Entry>, Error> {
     Ok(None)
 }
 
-/// Hands on the union of a table and some runs, in ascending order.
-fn merge<E: From<Error>>(table: &Table, runs: &[Run], mut take: impl FnMut(Entry) -> Result<(), E>) -> Result<(), E> {
-    let mut union = Union::new(runs)?;
+/// Hands on the merged of a table and some runs, in ascending order.
+fn merge<E: From<Error>>(
+    table: &Table,
+    runs: &[SortedRun],
+    mut take: impl FnMut(SeenEntry) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut merged = MergedRuns::new(runs)?;
     table.sorted::<E>(|window| {
         for &entry in window {
-            while let Some(stored) = union.next_if(|stored| stored.key <= entry.key)? {
+            while let Some(stored) = merged.next_if(|stored| stored.key <= entry.key)? {
                 if stored.key != entry.key {
                     take(stored)?;
                 }
@@ -145,28 +149,28 @@ fn merge<E: From<Error>>(table: &Table, runs: &[Run], mut take: impl FnMut(Entry
         }
         Ok(())
     })?;
-    while let Some(stored) = union.next_if(|_| true)? {
+    while let Some(stored) = merged.next_if(|_| true)? {
         take(stored)?;
     }
     Ok(())
 }
 
 /// Several runs, read as one.
-struct Union<'r> {
-    cursors: Vec<Cursor<'r>>,
-    least: Option<Entry>,
+struct MergedRuns<'r> {
+    cursors: Vec<RunCursor<'r>>,
+    least: Option<SeenEntry>,
 }
 
-impl<'r> Union<'r> {
-    fn new(runs: &'r [Run]) -> Result<Self, Error> {
+impl<'r> MergedRuns<'r> {
+    fn new(runs: &'r [SortedRun]) -> Result<Self, Error> {
         let (cursors, least) = (cursors(runs), None);
-        let mut union = Self { cursors, least };
-        union.step()?;
-        Ok(union)
+        let mut merged = Self { cursors, least };
+        merged.step()?;
+        Ok(merged)
     }
 
     #[inline]
-    fn next_if(&mut self, wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>, Error> {
+    fn next_if(&mut self, wanted: impl Fn(&SeenEntry) -> bool) -> Result<Option<SeenEntry>, Error> {
         let next = self.least.filter(wanted);
         if next.is_some() {
             self.step()?;

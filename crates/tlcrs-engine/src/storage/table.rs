@@ -5,9 +5,10 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::key::{Entry, Key, Layout, scale};
-use crate::Fingerprint;
-use crate::pages::{Pages, position, prefetch};
+use crate::intrinsics::{find_word, prefetch};
+use crate::pages::Pages;
+use crate::storage::key::{Key, Layout, SeenEntry, scale};
+use crate::system::Fingerprint;
 
 pub(super) const SLOTS: usize = 8;
 /// How many sorted entries are handed on at a time.
@@ -19,10 +20,11 @@ struct Bucket([u64; SLOTS]);
 
 pub(crate) struct Table {
     buckets: Pages<Bucket>,
-    /// How many shards there are. Multiplying by it spreads this one over all words.
+    /// How many shards there are. Multiplying a fingerprint by it stretches this shard's range over
+    /// all of `u64`, which then picks the bucket.
     shards: u64,
-    /// A fingerprint that belongs to another shard. Slots hold their difference from it, which
-    /// leaves zero to mean empty.
+    /// A fingerprint that belongs to another shard. A slot holds a fingerprint XOR this one, so
+    /// no key of this shard is stored as zero, which means empty.
     foreign: u64,
     len: usize,
     /// The rest of each slot's key, if keys are wide.
@@ -86,7 +88,7 @@ impl Table {
         let (mut bucket, word) = (self.home(key.fingerprint), key.fingerprint.0 ^ self.foreign);
         loop {
             let slots = &self.buckets[bucket].0;
-            let mut slot = position(slots, word);
+            let mut slot = find_word(slots, word);
             if let Some(extensions) = &self.extensions {
                 let whole = |&slot: &usize| (slots[slot], extensions[bucket].0[slot]) == (word, key.extension);
                 slot = (slot..SLOTS).find(whole).unwrap_or(SLOTS);
@@ -108,7 +110,7 @@ impl Table {
     #[inline]
     pub fn surely_contains(&self, fingerprint: Fingerprint) -> bool {
         let slots = &self.buckets[self.home(fingerprint)].0;
-        position(slots, fingerprint.0 ^ self.foreign) < SLOTS
+        find_word(slots, fingerprint.0 ^ self.foreign) < SLOTS
     }
 
     /// Adds a key and says whether it is new.
@@ -121,7 +123,7 @@ impl Table {
             return false;
         };
         let slots = &mut self.buckets[bucket].0;
-        let slot = position(slots, 0);
+        let slot = find_word(slots, 0);
         slots[slot] = key.fingerprint.0 ^ self.foreign;
         if let Some(extensions) = &mut self.extensions {
             extensions[bucket].0[slot] = key.extension;
@@ -131,15 +133,15 @@ impl Table {
     }
 
     /// Adds a state that has its number already.
-    pub fn restore(&mut self, entry: Entry) {
+    pub fn restore(&mut self, entry: SeenEntry) {
         self.insert(entry.key);
         self.set_number(entry.key, entry.number);
     }
 
     #[inline]
-    fn entries(&self, bucket: usize) -> impl Iterator<Item = Entry> {
+    fn entries(&self, bucket: usize) -> impl Iterator<Item = SeenEntry> {
         let slots = &self.buckets[bucket].0;
-        (0..position(slots, 0)).map(move |slot| Entry {
+        (0..find_word(slots, 0)).map(move |slot| SeenEntry {
             key: Key {
                 fingerprint: Fingerprint(slots[slot] ^ self.foreign),
                 extension: (self.extensions.as_ref()).map_or(0, |all| all[bucket].0[slot]),
@@ -157,7 +159,7 @@ impl Table {
         let mut grown = self.resized(buckets);
         let mut used = vec![0_u8; buckets];
         for from in 0..self.buckets.len() {
-            for Entry { key, number } in self.entries(from) {
+            for SeenEntry { key, number } in self.entries(from) {
                 let mut to = grown.home(key.fingerprint);
                 while usize::from(used[to]) == SLOTS {
                     to = grown.after(to);
@@ -190,7 +192,7 @@ impl Table {
     }
 
     /// Hands on all the entries in ascending order, some at a time.
-    pub fn sorted<E>(&self, mut take: impl FnMut(&[Entry]) -> Result<(), E>) -> Result<(), E> {
+    pub fn sorted<E>(&self, mut take: impl FnMut(&[SeenEntry]) -> Result<(), E>) -> Result<(), E> {
         let mut window = Vec::new();
         // Those that overflowed from the last bucket into the first.
         let mut wrapped = Vec::new();
@@ -258,7 +260,7 @@ mod tests {
         let crowded = (0..100).flat_map(|low| [low, u64::MAX / 2 - low]);
         let words = crowded.chain((1..3000).map(|seed| mix(seed) >> 1));
         let keys = words.flat_map(|word| [7, 0].map(|extension| Key { fingerprint: Fingerprint(word), extension }));
-        let mut all: Vec<_> = keys.zip(0..).map(|(key, number)| Entry { key, number }).collect();
+        let mut all: Vec<_> = keys.zip(0..).map(|(key, number)| SeenEntry { key, number }).collect();
         let layout = Layout { wide: true, numbered: true };
         let mut table = Table::new(0, 2, layout, 3);
         for &entry in &all {

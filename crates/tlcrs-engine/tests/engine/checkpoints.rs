@@ -13,7 +13,7 @@ use tlcrs_engine::{
 
 use crate::liveness::{check, tangle};
 use crate::memory::within;
-use crate::safety::plain;
+use crate::safety::{plain, result_of};
 use crate::toy::{Dice, Fault, Toy, on, random};
 
 fn saving(folder: &Path, workers: usize) -> Options {
@@ -74,7 +74,7 @@ fn a_recovered_search_ends_as_an_undisturbed_one() {
         toy.wide = dice.one_in(3);
         let expected = search(&toy, question.as_ref(), &on(1), Listener::default());
         let (outcome, count) = in_stints(&toy, question.as_ref(), dice);
-        assert_eq!(format!("{outcome:?}"), format!("{expected:?}"), "seed {seed}");
+        assert_eq!(result_of(&outcome), result_of(&expected), "seed {seed}");
         stints += count;
     }
     assert!(stints > 50, "{stints}");

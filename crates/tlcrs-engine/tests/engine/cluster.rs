@@ -13,10 +13,10 @@ use tlcrs_engine::{
 
 use crate::liveness::{random_problem, tangle};
 use crate::memory::{wide_graph, within};
-use crate::safety::random_options;
+use crate::safety::{random_options, result_of};
 use crate::toy::{Dice, Fault, Toy, arc, on, random};
 
-/// Gets the number of an exchange, a sender and its letters. It says whether the sender lives on.
+/// Gets the number of an exchange, a sender and its messages. It says whether the sender lives on.
 type Meddler<'a> = dyn Fn(u64, usize, &mut [Vec<u8>]) -> bool + Sync + 'a;
 
 struct Wires<'a> {
@@ -42,19 +42,19 @@ impl Network for Wires<'_> {
         self.sent.get()
     }
 
-    fn exchange(&self, mut letters: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Lost> {
+    fn exchange(&self, mut messages: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Lost> {
         let number = self.exchanges.replace(self.exchanges.get() + 1);
-        let alive = !self.lost.get() && (self.meddler)(number, self.host, &mut letters);
-        let letters = alive.then(|| {
-            for (wire, letter) in self.outgoing.iter().zip(letters) {
-                self.sent.update(|sent| sent + letter.len() as u64);
-                let _ = wire.send(letter);
+        let alive = !self.lost.get() && (self.meddler)(number, self.host, &mut messages);
+        let messages = alive.then(|| {
+            for (wire, message) in self.outgoing.iter().zip(messages) {
+                self.sent.update(|sent| sent + message.len() as u64);
+                let _ = wire.send(message);
             }
             self.incoming.iter().map(|wire| wire.recv().ok()).collect()
         });
-        let letters = letters.flatten();
-        self.lost.set(letters.is_none());
-        letters.ok_or(Lost("cut".into()))
+        let messages = messages.flatten();
+        self.lost.set(messages.is_none());
+        messages.ok_or(Lost("cut".into()))
     }
 }
 
@@ -77,7 +77,7 @@ impl Ending {
     }
 
     fn text(&self) -> String {
-        format!("{:?} {:?}", self.outcome, self.passed_over)
+        format!("{} {:?}", result_of(&self.outcome), self.passed_over)
     }
 }
 
@@ -176,8 +176,8 @@ fn a_key_is_not_sent_again_and_few_states_are_sent_at_all() {
         [right, if node + SIDE < SIDE * SIDE { node + SIDE } else { node }].repeat(10)
     });
     let sent = std::sync::Mutex::new([0; 2]);
-    let results = meddled(&alike(&toy, &on(1), 2), None, &|_, from, letters| {
-        sent.lock().unwrap()[from] += letters[1 - from].len();
+    let results = meddled(&alike(&toy, &on(1), 2), None, &|_, from, messages| {
+        sent.lock().unwrap()[from] += messages[1 - from].len();
         true
     });
     assert_eq!(results[0].outcome.counts.distinct, 40_000);
@@ -226,7 +226,7 @@ fn a_host_may_die_at_any_exchange() {
         options.checkpoints.interval = Some(Duration::ZERO);
         for last in 0.. {
             let (hosts, victim) = (unlike(&toy, &options, 3, dice), dice.below(3));
-            // Its last letters reach only some of the others.
+            // Its last messages reach only some of the others.
             let results = meddled(&hosts, question, &|number, from, _| {
                 number < last + u64::from(from != victim && last % 2 == 0) || from == (victim + 1) % 3
             });
@@ -299,22 +299,22 @@ fn systems_that_differ_or_observe_the_search_are_refused() {
 }
 
 #[test]
-fn a_damaged_letter_causes_no_panic_and_no_hang() {
+fn a_damaged_message_causes_no_panic_and_no_hang() {
     let mut noticed = 0;
     for seed in 0..600 {
         let dice = &mut Dice(seed);
         let (mut toy, question) = tangle(dice, 60, seed % 2 == 0);
         toy.nodes[40].bad = seed % 5 == 0;
         let (question, when, sender) = (Some(&question).filter(|_| seed % 3 > 0), dice.below(40) as u64, dice.below(2));
-        let results = meddled(&alike(&toy, &on(1), 2), question, &|number, from, letters| {
+        let results = meddled(&alike(&toy, &on(1), 2), question, &|number, from, messages| {
             if (number, from) == (when, sender) {
-                let (letter, dice) = (&mut letters[1 - from], &mut Dice(seed));
-                let at = dice.below(letter.len());
+                let (message, dice) = (&mut messages[1 - from], &mut Dice(seed));
+                let at = dice.below(message.len());
                 match dice.below(4) {
-                    0 => drop(letter.remove(at)),
-                    1 => letter.insert(at, dice.below(256) as u8),
-                    2 => drop(letter.splice(at..at, [0xff; 9])),
-                    _ => letter[at] ^= 1 << dice.below(8),
+                    0 => drop(message.remove(at)),
+                    1 => message.insert(at, dice.below(256) as u8),
+                    2 => drop(message.splice(at..at, [0xff; 9])),
+                    _ => message[at] ^= 1 << dice.below(8),
                 }
             }
             true

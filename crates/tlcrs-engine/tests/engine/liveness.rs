@@ -3,6 +3,7 @@
 use tlcrs_engine::Formula::{self, Always, And, Constant, Eventually, Not, Or, State};
 use tlcrs_engine::{Error, Event, Fairness, Lasso, Limit, Listener, Liveness, Options, Outcome, Step, Stop, search};
 
+use crate::safety::result_of;
 use crate::toy::{Arc, Dice, Fault, Node, Toy, arc, on, stored};
 
 /// The oracle tries lassos of up to this many steps.
@@ -240,7 +241,7 @@ fn verdicts_agree_with_the_oracle() {
         }
         if seed % 10 == 0 {
             let parallel = check(&toy, &question, &options(7));
-            assert_eq!(format!("{parallel:?}"), format!("{outcome:?}"), "seed {seed}");
+            assert_eq!(result_of(&parallel), result_of(&outcome), "seed {seed}");
         }
     }
     assert!(passes.min(cycles).min(vacuous) > 200, "{passes} {cycles} {vacuous}");

@@ -3,7 +3,7 @@
 use tlcrs_engine::{Error, Event, Limit, Listener, Options, Shortage, Stop, search};
 
 use crate::liveness::{check, tangle};
-use crate::safety::{logged, plain, random_options};
+use crate::safety::{logged, plain, random_options, result_of};
 use crate::toy::{Dice, Toy, arc, on, random};
 
 pub fn within(bytes: usize, options: &Options) -> Options {
@@ -61,7 +61,7 @@ fn liveness_has_the_same_verdict_and_lasso_on_the_disk() {
         assert_eq!(matches!(expected.stop, Stop::Exhausted), seed % 4 == 0);
         for (workers, bytes) in [(1, 0), (3, 150_000)] {
             let outcome = check(&toy, &question, &within(bytes, &on(workers)));
-            assert_eq!(format!("{outcome:?}"), format!("{expected:?}"), "seed {seed}");
+            assert_eq!(result_of(&outcome), result_of(&expected), "seed {seed}");
         }
     }
 }

@@ -137,7 +137,7 @@ pub fn logged(toy: &Toy, options: &Options) -> (End, Log, String) {
     let outcome = search(toy, None, options, listener);
     assert_eq!(outcome.violations, violations.len() as u64);
     (log.counts, log.violations) = (outcome.counts, violations);
-    let whole = format!("{outcome:?}");
+    let whole = result_of(&outcome);
     let end = match outcome.stop {
         Stop::Exhausted => End::Exhausted,
         Stop::Fault { fault, trace, initial } => End::Fault(fault, trace, initial),
@@ -156,6 +156,11 @@ pub fn random_options(dice: &mut Dice, size: usize) -> Options {
     options.limits.max_states = dice.one_in(4).then(|| dice.below(size) as u64);
     options.limits.max_depth = dice.one_in(6).then(|| dice.below(8) as u32);
     options
+}
+
+/// An outcome as text, less the one field that may depend on the number of workers.
+pub fn result_of(outcome: &Outcome<Fault>) -> String {
+    format!("{outcome:?}").replace(&format!("workers_used: {}", outcome.workers_used), "")
 }
 
 pub fn plain(toy: &Toy, options: &Options) -> Outcome<Fault> {

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tlcrs_check::{Failure, Limit, Options, Outcome, Verdict, run};
-use tlcrs_cluster::{Cluster, Error, Hosts, Secret, Settings};
+use tlcrs_cluster::{Error, Hosts, Secret, Settings, TimelyNetwork};
 use tlcrs_engine::Network;
 use tlcrs_model::Model;
 
@@ -103,7 +103,7 @@ impl Args {
 
 /// The run's connection to the other hosts, once it has one.
 #[derive(Default)]
-pub struct Membership(OnceCell<Cluster>);
+pub struct Membership(OnceCell<TimelyNetwork>);
 
 impl Membership {
     /// Joins the hosts, if there are any. An error is the outcome of a run that could not.
@@ -130,7 +130,7 @@ impl Membership {
                 interrupt.store(true, Ordering::Relaxed);
             }),
         };
-        match Cluster::join(settings) {
+        match TimelyNetwork::join(settings) {
             Ok(cluster) => Ok(Some(self.0.get_or_init(|| cluster))),
             Err(Error::Lost(cause)) => {
                 report.lose(&cause);
@@ -150,6 +150,6 @@ impl Membership {
 
     /// Leaves the hosts, and returns the exit code of host 0 if that can be heard.
     pub fn part(self, code: u8) -> Option<u8> {
-        self.0.into_inner()?.part(code).ok()
+        self.0.into_inner()?.finish(code).ok()
     }
 }

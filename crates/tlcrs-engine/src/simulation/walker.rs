@@ -2,27 +2,31 @@
 
 use ahash::AHashMap;
 
-use crate::crew::Crew;
-use crate::liveness::{Checker, Graph, NOWHERE, Recorder};
+use crate::formula::Liveness;
+use crate::liveness::checker::LivenessChecker;
+use crate::liveness::graph::{Graph, NOWHERE};
+use crate::options::{Options, Simulation};
+use crate::outcome::{Step, Stop, Trace};
 use crate::random::{Random, mix_pair};
-use crate::storage::Block;
-use crate::{Counts, Expansion, Liveness, Options, Position, Simulation, Step, Stop, Successor, System, Trace, Worker};
+use crate::storage::queue::Block;
+use crate::system::{Counts, Expansion, Position, Successor, System, Worker};
+use crate::thread_pool::ThreadPool;
 
 /// The clock and the interrupt flag are read once in this many steps.
 const POLL: usize = 16;
 
 /// What all behaviours share.
-pub(super) struct Course<'a, S> {
+pub(super) struct WalkContext<'a, S> {
     pub system: &'a S,
     pub options: &'a Options,
     pub simulation: &'a Simulation,
     pub initial: &'a Block,
-    pub liveness: Option<(&'a Liveness, &'a Checker<'a>)>,
+    pub liveness: Option<(&'a Liveness, &'a LivenessChecker<'a>)>,
     pub keep_traces: bool,
 }
 
 /// What came of a behaviour.
-pub(super) struct Ramble<F> {
+pub(super) struct WalkResult<F> {
     pub number: u64,
     pub generated: u64,
     /// In states.
@@ -33,8 +37,8 @@ pub(super) struct Ramble<F> {
 }
 
 #[repr(align(128))]
-pub(super) struct Rambler<'s, S: System + 's> {
-    pub done: Vec<Ramble<S::Fault>>,
+pub(super) struct RandomWalker<'s, S: System + 's> {
+    pub done: Vec<WalkResult<S::Fault>>,
     worker: S::Worker<'s>,
     out: Expansion<S::Fault>,
     states: Block,
@@ -49,7 +53,7 @@ pub(super) struct Rambler<'s, S: System + 's> {
     constrained: bool,
 }
 
-impl<'s, S: System> Rambler<'s, S> {
+impl<'s, S: System> RandomWalker<'s, S> {
     pub fn new(worker: S::Worker<'s>) -> Self {
         Self {
             done: Vec::new(),
@@ -67,14 +71,14 @@ impl<'s, S: System> Rambler<'s, S> {
     }
 
     /// Adds the behaviour with this number to `done`, and says whether the run goes on after it.
-    pub fn ramble(&mut self, course: &Course<'_, S>, number: u64, counts: Counts, lengths: (u32, u32)) -> bool {
+    pub fn walk(&mut self, context: &WalkContext<'_, S>, number: u64, counts: Counts, lengths: (u32, u32)) -> bool {
         (self.counts, self.lengths, self.number, self.constrained) = (counts, lengths, number, false);
-        let mut random = Random(mix_pair(course.simulation.seed, number));
-        let end = self.wander(course, &mut random).and_then(|()| self.check_liveness(course));
+        let mut random = Random(mix_pair(context.simulation.seed, number));
+        let end = self.take_steps(context, &mut random).and_then(|()| self.check_liveness(context));
         let go_on = end.is_ok();
         let trace = || Box::new(self.trace(self.states.len()));
-        let end = end.map(|()| course.keep_traces.then(trace)).map_err(Box::new);
-        self.done.push(Ramble {
+        let end = end.map(|()| context.keep_traces.then(trace)).map_err(Box::new);
+        self.done.push(WalkResult {
             number,
             generated: self.counts.generated - counts.generated,
             length: self.states.len() as u32,
@@ -84,21 +88,19 @@ impl<'s, S: System> Rambler<'s, S> {
         go_on
     }
 
-    fn wander(&mut self, course: &Course<'_, S>, random: &mut Random) -> Result<(), Stop<S::Fault>> {
+    fn take_steps(&mut self, context: &WalkContext<'_, S>, random: &mut Random) -> Result<(), Stop<S::Fault>> {
         self.states.clear();
         self.steps.clear();
-        let start = random.below(course.initial.len());
-        self.states.push(course.initial.get(start));
+        let start = random.below(context.initial.len());
+        self.states.push(context.initial.get(start));
         loop {
-            if course.system.asks_to_stop() {
+            if context.system.asks_to_stop() {
                 return Err(Stop::Requested);
             }
-            if self.steps.len().is_multiple_of(POLL)
-                && let Some(stop) = course.options.limits.expired()
-            {
-                return Err(stop);
+            if self.steps.len().is_multiple_of(POLL) {
+                context.options.limits.check()?;
             }
-            if self.steps.len() >= course.simulation.depth as usize {
+            if self.steps.len() >= context.simulation.depth as usize {
                 return Ok(());
             }
             let mut seed = Some(random.word());
@@ -109,7 +111,7 @@ impl<'s, S: System> Rambler<'s, S> {
                 self.generate(seed)?;
             }
             if self.ordinals.is_empty() {
-                return match course.options.check_deadlock {
+                return match context.options.check_deadlock {
                     true => Err(Stop::Deadlock(self.trace(self.states.len()))),
                     false => Ok(()),
                 };
@@ -190,54 +192,45 @@ impl<'s, S: System> Rambler<'s, S> {
     }
 
     /// Checks the graph of all the steps between the behaviour's states.
-    fn check_liveness(&mut self, course: &Course<'_, S>) -> Result<(), Stop<S::Fault>> {
-        let Some((question, checker)) = course.liveness else {
+    fn check_liveness(&mut self, context: &WalkContext<'_, S>) -> Result<(), Stop<S::Fault>> {
+        let Some((question, checker)) = context.liveness else {
             return Ok(());
         };
         self.worker.set_replaying(true);
         let graph = self.graph(question);
         self.worker.set_replaying(false);
-        let (graph, places) = graph?;
-        let limits = &course.options.limits;
-        let give_up = || limits.expired::<()>().is_some();
-        let (alone, crew) = (Options::default(), &mut Crew::new(0));
-        match checker.check(&graph, false, usize::MAX, crew, &alone, &give_up).violation {
-            Ok(None) => Ok(()),
-            Ok(Some(violation)) => Err(violation.into_stop(|node| Ok(self.states.get(places[node as usize]).1.into()))),
-            Err(setback) => Err(setback.into_stop(limits)),
-        }
+        let (graph, indices) = graph?;
+        let (one_thread, pool) = (Options::default(), &mut ThreadPool::new(0));
+        let answer = checker.check(&graph, false, usize::MAX, pool, &one_thread, &context.options.limits);
+        let state = |node: u32| Ok(self.states.get(indices[node as usize]).1.into());
+        answer.violation?.map_or(Ok(()), |violation| Err(violation.into_stop(state)))
     }
 
     /// That graph, and where in the behaviour each of its nodes first occurs.
     fn graph(&mut self, question: &Liveness) -> Result<(Graph, Vec<usize>), Stop<S::Fault>> {
         let mut unreached = AHashMap::new();
-        for place in (0..self.states.len()).rev() {
-            unreached.insert(self.states.get(place).0, place);
+        for index in (0..self.states.len()).rev() {
+            unreached.insert(self.states.get(index).0, index);
         }
         let first = self.states.get(0).0;
         unreached.remove(&first);
-        let (mut nodes, mut places, mut starts) = (AHashMap::from([(first, 0)]), vec![0], vec![0]);
+        let (mut nodes, mut indices, mut starts) = (AHashMap::from([(first, 0)]), vec![0], vec![0]);
         self.out.clear();
-        while let Some(&place) = places.get(starts.len() - 1) {
-            let (start, at) = (self.out.successors.len(), self.position(place));
+        while let Some(&index) = indices.get(starts.len() - 1) {
+            let (start, at) = (self.out.successors.len(), self.position(index));
             self.worker.clear();
-            self.worker.expand(self.states.get(place).1, &at, &mut self.out);
-            self.raise(place, start, None)?;
+            self.worker.expand(self.states.get(index).1, &at, &mut self.out);
+            self.raise(index, start, None)?;
             starts.push(self.out.successors.len());
             for successor in self.out.successors[start..].iter().filter(|next| next.in_model) {
-                if let Some(place) = unreached.remove(&successor.fingerprint) {
-                    nodes.insert(successor.fingerprint, places.len() as u32);
-                    places.push(place);
+                if let Some(index) = unreached.remove(&successor.fingerprint) {
+                    nodes.insert(successor.fingerprint, indices.len() as u32);
+                    indices.push(index);
                 }
             }
         }
-        let mut graph = Graph::new(question, None);
-        graph.initial = 1;
         let target = |to: &Successor| nodes.get(&to.fingerprint).copied().filter(|_| to.in_model).unwrap_or(NOWHERE);
         let targets: Vec<_> = self.out.successors.iter().map(target).collect();
-        let all = 0..places.len();
-        let fragment = Recorder::default().record(&graph, 0, all, &starts, &self.out, &targets);
-        graph.append(fragment, places.len());
-        Ok((graph, places))
+        Ok((Graph::in_memory(question, 1, &starts, &self.out, &targets), indices))
     }
 }

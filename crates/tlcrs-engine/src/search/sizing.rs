@@ -3,24 +3,28 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::storage::length;
+use crate::storage::partition::length;
 
 /// A worker's pending successors should stay in its cache.
-const SUCCESSORS_PER_LANE: u64 = 6000;
-/// Between hosts a round waits for several exchanges, so it is this many times as large.
-const CLUSTER_FACTOR: u64 = 10;
-/// With more workers than this, each gets more, to keep the exchange between them a fixed share.
-const LANES_PER_SHARE: usize = 32;
-/// Progress is reported between rounds.
+const SUCCESSORS_PER_WORKER: u64 = 6000;
+/// Each pair of workers has a buffer, so rounds grow with the workers: 64 get twice as much each as 32.
+const WORKERS_PER_STEP: usize = 32;
+/// Rounds are short because progress is reported only between them.
 const LONGEST_ROUND_NS: u64 = 50_000_000;
 /// Less work than this is not worth waking a thread for.
 const LEAST_SHARE_NS: u64 = 25_000;
 /// No thread starts before this much work has been done.
-const SOLO: Duration = Duration::from_millis(3);
+const SINGLE_THREADED: Duration = Duration::from_millis(3);
 /// Each set of chunks is half the size of the one before, so that all workers finish together.
 const HALVINGS: u32 = 5;
 
-pub(super) struct Pace {
+/// The size of a round if `width` states go in rounds of at most `most`. They are all about equal, so
+/// 21 states with at most 10 a round go as 7, 7, 7 and not as 10, 10, 1.
+pub(crate) fn even_part(width: u64, most: u64) -> u64 {
+    width.div_ceil(width.div_ceil(most))
+}
+
+pub(crate) struct RoundSizer {
     workers: usize,
     always_parallel: bool,
     /// How many successors a worker should make in a round.
@@ -31,12 +35,11 @@ pub(super) struct Pace {
     share: u64,
 }
 
-impl Pace {
-    pub fn new(workers: usize, always_parallel: bool, in_cluster: bool) -> Self {
-        let factor = if in_cluster { CLUSTER_FACTOR } else { 1 };
+impl RoundSizer {
+    pub fn new(workers: usize, always_parallel: bool, factor: u64) -> Self {
         Self {
             workers,
-            room: SUCCESSORS_PER_LANE * factor.max(workers.div_ceil(LANES_PER_SHARE) as u64),
+            room: SUCCESSORS_PER_WORKER * factor.max(workers.div_ceil(WORKERS_PER_STEP) as u64),
             always_parallel,
             busy: Duration::ZERO,
             nanos_per_parent: 0,
@@ -44,14 +47,14 @@ impl Pace {
         }
     }
 
-    /// How many states all its workers would have in a round.
-    pub fn appetite(&self) -> u64 {
+    /// How many states this host's workers should have in a round.
+    pub fn preferred_size(&self) -> u64 {
         self.share * self.workers as u64
     }
 
-    /// How many lanes so many states are worth.
-    fn lanes(&self, width: u64) -> u64 {
-        let useful = match (self.always_parallel, self.busy < SOLO) {
+    /// How many workers it pays to use for `width` states.
+    fn useful_workers(&self, width: u64) -> u64 {
+        let useful = match (self.always_parallel, self.busy < SINGLE_THREADED) {
             (true, _) => width,
             (false, true) => 1,
             (false, false) => width.saturating_mul(self.nanos_per_parent) / LEAST_SHARE_NS,
@@ -61,19 +64,18 @@ impl Pace {
 
     /// Takes a round from the front of `level`.
     pub fn round(&self, level: Range<u64>) -> Range<u64> {
-        let (width, lanes) = (length(&level), self.lanes(length(&level)));
-        // Equal rounds, so that the last of a level is no stub.
-        level.start..level.start + width.div_ceil(width.div_ceil(self.share * lanes)).max(lanes)
+        let (width, workers) = (length(&level), self.useful_workers(length(&level)));
+        level.start..level.start + even_part(width, self.share * workers).max(workers)
     }
 
-    /// Cuts some ranges of states into chunks, and returns the number of lanes. Unless there are no
-    /// states, there is a chunk for every lane.
+    /// Cuts some ranges of states into chunks, and returns the number of workers. Unless there are no
+    /// states, there is a chunk for every worker.
     pub fn divide(&self, parts: &[Range<u64>], chunks: &mut Vec<Range<u64>>) -> usize {
         let parents = parts.iter().map(length).sum();
-        let lanes = self.lanes(parents);
-        let size = |index: u64| match lanes {
+        let workers = self.useful_workers(parents);
+        let size = |index: u64| match workers {
             1 => parents,
-            _ => parents.div_ceil(lanes << (1 + index / lanes).min(HALVINGS.into())),
+            _ => parents.div_ceil(workers << (1 + index / workers).min(HALVINGS.into())),
         };
         let (mut index, mut room) = (0, size(0));
         chunks.clear();
@@ -87,10 +89,10 @@ impl Pace {
                 }
             }
         }
-        (lanes as usize).min(chunks.len()).max(1)
+        (workers as usize).min(chunks.len()).max(1)
     }
 
-    /// Learns from a round. `busy` is summed over its lanes.
+    /// Learns from a round. `busy` is summed over its workers.
     pub fn record(&mut self, parents: u64, successors: u64, busy: Duration) {
         if parents == 0 {
             return;

@@ -1,4 +1,4 @@
-//! The scratch file, and the growing runs of bytes that share it.
+//! The scratch file, and the append-only logs that share it.
 //!
 //! The file has no name, so the system removes it however the process ends.
 
@@ -9,14 +9,14 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::Error;
-use crate::crew::lock;
+use crate::outcome::Error;
+use crate::thread_pool::lock;
 
-/// The file is handed out in pieces of this size.
+/// The file is handed out in extents of this size.
 const EXTENT: u64 = 256 << 10;
 
 /// A scratch file, which is made when it is first written.
-pub(crate) struct Disk {
+pub(crate) struct ScratchFile {
     folder: PathBuf,
     file: OnceLock<Result<File, Error>>,
     extents: Mutex<Extents>,
@@ -28,7 +28,7 @@ struct Extents {
     end: u64,
 }
 
-impl Disk {
+impl ScratchFile {
     pub fn new(folder: PathBuf) -> Arc<Self> {
         Arc::new(Self { folder, file: OnceLock::new(), extents: Mutex::default() })
     }
@@ -55,17 +55,17 @@ impl Disk {
     }
 }
 
-/// Bytes on the disk, written at the end, read anywhere and discarded from the front.
-pub(crate) struct Tape {
-    disk: Arc<Disk>,
+/// A log of bytes in the scratch file, written at the end, read anywhere and discarded from the front.
+pub(crate) struct ScratchLog {
+    disk: Arc<ScratchFile>,
     extents: VecDeque<u64>,
     /// How many extents have left the front.
     discarded: u64,
     len: u64,
 }
 
-impl Tape {
-    pub fn new(disk: &Arc<Disk>) -> Self {
+impl ScratchLog {
+    pub fn new(disk: &Arc<ScratchFile>) -> Self {
         Self { disk: disk.clone(), extents: VecDeque::new(), discarded: 0, len: 0 }
     }
 
@@ -108,7 +108,7 @@ impl Tape {
         })
     }
 
-    /// Lets other tapes have the room of the bytes before `offset`.
+    /// Lets other logs have the room of the bytes before `offset`.
     pub fn discard_before(&mut self, offset: u64) {
         let count = (offset / EXTENT).saturating_sub(self.discarded);
         if count > 0 {
@@ -119,9 +119,9 @@ impl Tape {
     }
 }
 
-impl Drop for Tape {
+impl Drop for ScratchLog {
     fn drop(&mut self) {
-        // The free list is a stack, so the next tape gets these in their order.
+        // The free list is a stack, so the next log gets these in their order.
         (lock(&self.disk.extents).free).extend(self.extents.iter().rev());
     }
 }
@@ -154,19 +154,19 @@ mod tests {
 
     #[test]
     fn tapes_keep_their_bytes_apart_and_reuse_discarded_room() {
-        let disk = Disk::new(std::env::temp_dir());
-        let mut tapes = [Tape::new(&disk), Tape::new(&disk)];
+        let disk = ScratchFile::new(std::env::temp_dir());
+        let mut logs = [ScratchLog::new(&disk), ScratchLog::new(&disk)];
         let part = |seed: usize| -> Vec<u8> { (0..300_001).map(|at| (at % 251 + seed) as u8).collect() };
         for turn in 0..20 {
-            let tape = &mut tapes[turn % 2];
-            let offset = tape.len();
-            tape.append(&part(turn)).unwrap();
+            let log = &mut logs[turn % 2];
+            let offset = log.len();
+            log.append(&part(turn)).unwrap();
             if let Some(earlier) = turn.checked_sub(2) {
                 let mut bytes = part(0);
-                tape.read(offset - bytes.len() as u64, &mut bytes).unwrap();
+                log.read(offset - bytes.len() as u64, &mut bytes).unwrap();
                 assert!(bytes == part(earlier));
             }
-            tape.discard_before(offset);
+            log.discard_before(offset);
         }
         assert!(lock(&disk.extents).end <= 8 * EXTENT);
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::disk::{Disk, Tape};
-use super::key::{Entry, Key, Layout};
-use crate::Error;
+use crate::outcome::Error;
+use crate::storage::key::{Key, Layout, SeenEntry};
+use crate::storage::scratch::{ScratchFile, ScratchLog};
 
 /// The entries in a page, which is the least that is read.
 const PAGE: usize = 512;
@@ -15,15 +15,15 @@ const MOST_PAGES: usize = 16;
 /// Reading this many pages that are not wanted costs less than a second read.
 const NEAR: usize = 2;
 
-pub(crate) struct Run {
+pub(crate) struct SortedRun {
     layout: Layout,
-    tape: Tape,
+    log: ScratchLog,
     len: usize,
-    /// The first fingerprint of each page.
+    /// Fence pointers: the first fingerprint of each page.
     fences: Vec<u64>,
 }
 
-impl Run {
+impl SortedRun {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -33,26 +33,26 @@ impl Run {
         size_of_val(&self.fences[..])
     }
 
-    pub fn cursor(&self) -> Cursor<'_> {
-        Cursor { run: self, words: Vec::new(), at: 0, next_page: 0, pages: 0 }
+    pub fn cursor(&self) -> RunCursor<'_> {
+        RunCursor { run: self, words: Vec::new(), at: 0, next_page: 0, pages: 0 }
     }
 }
 
 pub(crate) struct RunWriter {
-    run: Run,
+    run: SortedRun,
     words: Vec<u64>,
 }
 
 impl RunWriter {
-    pub fn new(disk: &Arc<Disk>, layout: Layout) -> Self {
-        let run = Run { layout, tape: Tape::new(disk), len: 0, fences: Vec::new() };
+    pub fn new(disk: &Arc<ScratchFile>, layout: Layout) -> Self {
+        let run = SortedRun { layout, log: ScratchLog::new(disk), len: 0, fences: Vec::new() };
         let words = Vec::new();
         Self { run, words }
     }
 
     /// Adds an entry that is greater than the last.
     #[inline]
-    pub fn push(&mut self, entry: Entry) -> Result<(), Error> {
+    pub fn push(&mut self, entry: SeenEntry) -> Result<(), Error> {
         if self.run.len.is_multiple_of(PAGE) {
             if self.run.fences.len().is_multiple_of(MOST_PAGES) {
                 self.write()?;
@@ -65,12 +65,12 @@ impl RunWriter {
     }
 
     fn write(&mut self) -> Result<(), Error> {
-        self.run.tape.append(cast_slice(&self.words))?;
+        self.run.log.append(cast_slice(&self.words))?;
         self.words.clear();
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Run, Error> {
+    pub fn finish(mut self) -> Result<SortedRun, Error> {
         self.write()?;
         self.run.fences.shrink_to_fit();
         Ok(self.run)
@@ -79,8 +79,8 @@ impl RunWriter {
 
 /// Goes through a run once, forwards. It reads long stretches where much is wanted, and skips the
 /// pages where nothing is.
-pub(crate) struct Cursor<'r> {
-    run: &'r Run,
+pub(crate) struct RunCursor<'r> {
+    run: &'r SortedRun,
     words: Vec<u64>,
     at: usize,
     next_page: usize,
@@ -88,7 +88,7 @@ pub(crate) struct Cursor<'r> {
     pages: usize,
 }
 
-impl Cursor<'_> {
+impl RunCursor<'_> {
     fn load(&mut self, page: usize) -> Result<(), Error> {
         self.pages = match page - self.next_page <= NEAR {
             true => (2 * self.pages).clamp(1, MOST_PAGES),
@@ -98,11 +98,11 @@ impl Cursor<'_> {
         let words_before = |page: usize| (page * PAGE).min(self.run.len) * self.run.layout.words();
         let start = words_before(page);
         self.words.resize(words_before(self.next_page) - start, 0);
-        (self.run.tape).read(8 * start as u64, cast_slice_mut(&mut self.words))
+        (self.run.log).read(8 * start as u64, cast_slice_mut(&mut self.words))
     }
 
     #[inline]
-    pub fn peek(&mut self) -> Result<Option<Entry>, Error> {
+    pub fn peek(&mut self) -> Result<Option<SeenEntry>, Error> {
         if self.at == self.words.len() {
             if self.next_page >= self.run.fences.len() {
                 return Ok(None);
@@ -120,7 +120,7 @@ impl Cursor<'_> {
 
     /// The entry with a key, which is no less than the last that was sought.
     #[inline]
-    pub fn find(&mut self, key: Key) -> Result<Option<Entry>, Error> {
+    pub fn find(&mut self, key: Key) -> Result<Option<SeenEntry>, Error> {
         let (wanted, width) = (key.fingerprint.0, self.run.layout.words());
         let later = self.run.fences.get(self.next_page..).unwrap_or_default();
         if later.first().is_some_and(|&fence| fence < wanted) {
@@ -143,14 +143,14 @@ impl Cursor<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Fingerprint;
+    use crate::system::Fingerprint;
 
     #[test]
     fn keys_are_found_at_any_density_when_fingerprints_straddle_pages() {
         let key = |n: u64| Key { fingerprint: Fingerprint(n / 14), extension: n % 14 };
-        let entry = |n: u64| Entry { key: key(n), number: n as u32 };
+        let entry = |n: u64| SeenEntry { key: key(n), number: n as u32 };
         let layout = Layout { wide: true, numbered: true };
-        let mut writer = RunWriter::new(&Disk::new(std::env::temp_dir()), layout);
+        let mut writer = RunWriter::new(&ScratchFile::new(std::env::temp_dir()), layout);
         let held = 20..80_000;
         held.clone().step_by(2).for_each(|n| writer.push(entry(n)).unwrap());
         let run = writer.finish().unwrap();

@@ -11,30 +11,30 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle, Thread};
 use std::time::{Duration, Instant};
 
-/// A waiting thread spins this often, then yields for `PATIENCE`, then sleeps.
+/// A waiting thread spins this often, then yields for `YIELD_TIME`, then sleeps.
 const SPINS: u32 = 200;
-const PATIENCE: Duration = Duration::from_micros(500);
+const YIELD_TIME: Duration = Duration::from_micros(500);
 
 type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// Threads, each started when it is first needed. It stays on the thread that made it.
-pub(crate) struct Crew {
+pub(crate) struct ThreadPool {
     stack_size: usize,
     shared: Arc<Shared>,
-    members: Vec<Member>,
-    /// Whether the leader does the tasks that their members have not begun when it has done its own.
+    helpers: Vec<Helper>,
+    /// Whether the caller does the tasks that their helpers have not begun when it has done its own.
     takes_over: bool,
-    _stays: std::marker::PhantomData<*const ()>,
+    _not_send: std::marker::PhantomData<*const ()>,
 }
 
-struct Member {
+struct Helper {
     mailbox: Arc<Mailbox>,
-    /// `None` if the system refused a thread. The leader then does this member's tasks.
+    /// `None` if the system refused a thread. The caller then does this helper's tasks.
     thread: Option<JoinHandle<()>>,
 }
 
 struct Shared {
-    leader: Thread,
+    caller: Thread,
     unfinished: AtomicUsize,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
@@ -47,18 +47,18 @@ struct Mailbox {
     closed: AtomicBool,
 }
 
-impl Crew {
+impl ThreadPool {
     pub fn new(stack_size: usize) -> Self {
         Self {
             stack_size,
             shared: Arc::new(Shared {
-                leader: thread::current(),
+                caller: thread::current(),
                 unfinished: AtomicUsize::new(0),
                 panic: Mutex::new(None),
             }),
-            members: Vec::new(),
+            helpers: Vec::new(),
             takes_over: true,
-            _stays: std::marker::PhantomData,
+            _not_send: std::marker::PhantomData,
         }
     }
 
@@ -78,21 +78,21 @@ impl Crew {
         if others.is_empty() {
             return work(first);
         }
-        while self.members.len() < others.len() {
-            self.hire();
+        while self.helpers.len() < others.len() {
+            self.spawn();
         }
-        let members = &self.members[..others.len()];
+        let helpers = &self.helpers[..others.len()];
         let shared = &*self.shared;
         shared.unfinished.store(others.len() + 1, Ordering::Relaxed);
-        for (member, task) in members.iter().zip(others) {
+        for (helper, task) in helpers.iter().zip(others) {
             // SAFETY: only the lifetime changes. Nothing from here to the `wait` below unwinds, and
             // that returns only when every task has been called and so consumed.
-            member.post(unsafe { std::mem::transmute::<Task<'_>, Task<'static>>(task) });
+            helper.post(unsafe { std::mem::transmute::<Task<'_>, Task<'static>>(task) });
         }
-        shared.perform(|| work(first));
-        // A member that has no core to run on must not hold up the rest.
-        for member in members.iter().filter(|member| self.takes_over || member.thread.is_none()) {
-            member.mailbox.serve(shared);
+        shared.run_and_count(|| work(first));
+        // A helper that has no core to run on must not hold up the rest.
+        for helper in helpers.iter().filter(|helper| self.takes_over || helper.thread.is_none()) {
+            helper.mailbox.run_task(shared);
         }
         wait(|| shared.unfinished.load(Ordering::Acquire) == 0);
         let panic = lock(&shared.panic).take();
@@ -101,7 +101,7 @@ impl Crew {
         }
     }
 
-    /// Like [`Crew::each`]. All the items are worked on, and one of the errors is returned.
+    /// Like [`ThreadPool::each`]. All the items are worked on, and one of the errors is returned.
     pub fn try_each<T: Send, E: Send>(
         &mut self,
         items: impl IntoIterator<Item = T>,
@@ -116,36 +116,36 @@ impl Crew {
         result.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn hire(&mut self) {
+    fn spawn(&mut self) {
         let mailbox = Arc::new(Mailbox::default());
         let (own, shared) = (mailbox.clone(), self.shared.clone());
         let builder = thread::Builder::new().stack_size(self.stack_size);
         let thread = builder.spawn(move || {
             let closed = || own.closed.load(Ordering::Acquire);
             while !closed() {
-                own.serve(&shared);
+                own.run_task(&shared);
                 wait(|| own.full.load(Ordering::Relaxed) || closed());
             }
         });
         let thread = thread.ok();
-        self.members.push(Member { mailbox, thread });
+        self.helpers.push(Helper { mailbox, thread });
     }
 }
 
-impl Drop for Crew {
+impl Drop for ThreadPool {
     fn drop(&mut self) {
-        for member in &self.members {
-            member.mailbox.closed.store(true, Ordering::Release);
-            member.wake();
+        for helper in &self.helpers {
+            helper.mailbox.closed.store(true, Ordering::Release);
+            helper.wake();
         }
-        for thread in self.members.drain(..).filter_map(|member| member.thread) {
+        for thread in self.helpers.drain(..).filter_map(|helper| helper.thread) {
             // A task's panic was caught and passed on already.
             let _ = thread.join();
         }
     }
 }
 
-impl Member {
+impl Helper {
     fn post(&self, task: Task<'static>) {
         *lock(&self.mailbox.task) = Some(task);
         self.mailbox.full.store(true, Ordering::Release);
@@ -161,24 +161,24 @@ impl Member {
 
 impl Mailbox {
     /// Runs the task, unless there is none or another thread has taken it.
-    fn serve(&self, shared: &Shared) {
+    fn run_task(&self, shared: &Shared) {
         if self.full.load(Ordering::Relaxed) && self.full.swap(false, Ordering::Acquire) {
             let task = lock(&self.task).take();
             if let Some(task) = task {
-                shared.perform(task);
+                shared.run_and_count(task);
             }
         }
     }
 }
 
 impl Shared {
-    fn perform(&self, task: impl FnOnce()) {
+    fn run_and_count(&self, task: impl FnOnce()) {
         if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(task)) {
             // Dropping a second payload could unwind.
             std::mem::forget(lock(&self.panic).replace(payload));
         }
         if self.unfinished.fetch_sub(1, Ordering::AcqRel) == 1 {
-            self.leader.unpark();
+            self.caller.unpark();
         }
     }
 }
@@ -198,7 +198,7 @@ fn wait(ready: impl Fn() -> bool) {
     }
     let start = Instant::now();
     while !ready() {
-        if start.elapsed() < PATIENCE {
+        if start.elapsed() < YIELD_TIME {
             thread::yield_now();
         } else {
             thread::park();
@@ -212,10 +212,10 @@ mod tests {
 
     #[test]
     fn every_item_is_worked_once_in_every_round() {
-        let mut crew = Crew::new(1 << 20);
+        let mut pool = ThreadPool::new(1 << 20);
         let mut totals = [0; 20];
         for active in (0..=20).cycle().take(21 * 10) {
-            crew.each(&mut totals[..active], |total| *total += 1);
+            pool.each(&mut totals[..active], |total| *total += 1);
         }
         assert_eq!(totals, std::array::from_fn(|index| 10 * (20 - index)));
     }
@@ -223,7 +223,7 @@ mod tests {
     #[test]
     fn each_task_has_its_own_thread_when_that_is_asked_for() {
         let threads = Mutex::new(std::collections::HashSet::new());
-        Crew::new(1 << 20).always_parallel(true).each(0..4, |_| {
+        ThreadPool::new(1 << 20).always_parallel(true).each(0..4, |_| {
             lock(&threads).insert(thread::current().id());
         });
         assert_eq!(lock(&threads).len(), 4);
@@ -234,7 +234,7 @@ mod tests {
         for culprit in [0, 3] {
             let finished = AtomicUsize::new(0);
             let result = panic::catch_unwind(|| {
-                Crew::new(1 << 20).each(0..5, |index| {
+                ThreadPool::new(1 << 20).each(0..5, |index| {
                     assert_ne!(index, culprit);
                     finished.fetch_add(1, Ordering::Relaxed);
                 });

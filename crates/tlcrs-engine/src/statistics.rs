@@ -1,20 +1,47 @@
-//! Statistics that each worker sums by itself, in any order.
+//! The numbers that describe a search so far.
 
+use crate::outcome::OutDegree;
 use crate::random::mix_pair;
-use crate::{Fingerprint, OutDegree, Successor};
+use crate::system::{Counts, Fingerprint, Successor};
 
 const DEGREES: usize = 32;
 
+/// How far a search has come.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    pub counts: Counts,
+    /// How many states have been taken from the queue.
+    pub expanded: u64,
+    /// The level of the states being expanded, and the number of the first state beyond it.
+    pub level: u32,
+    pub level_end: u64,
+    /// Liveness is next checked at the first level that begins after this many states.
+    pub next_check: u64,
+    /// Measured on the complete levels only, so that it is the same for any number of workers.
+    pub out_degree: OutDegree,
+}
+
+/// All that a checkpoint holds besides the storage.
+pub(crate) struct Totals {
+    pub progress: Progress,
+    pub statistics: Statistics,
+}
+
+/// What each worker sums by itself, in any order.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Statistics {
     /// How many states had each number of new successors.
     pub degrees: [u64; DEGREES],
+    /// Digests of the states and of the edges. They are sums, so the order does not matter.
     pub states: u64,
     pub edges: u64,
+    /// Whether a constraint has rejected a state.
+    pub constrained: bool,
+    /// Scratch space for `steps`.
     targets: Vec<Fingerprint>,
 }
 
-impl Tally {
+impl Statistics {
     #[inline]
     pub fn degree(&mut self, degree: usize) {
         self.degrees[degree.min(DEGREES - 1)] += 1;
@@ -28,7 +55,7 @@ impl Tally {
 
     pub fn initial_state(&mut self, fingerprint: Fingerprint) {
         self.state(fingerprint);
-        // An initial state counts as the one edge that is otherwise left out.
+        // `steps` leaves out self-loops, so a self-loop can stand for "this state is initial".
         self.edges = (self.edges).wrapping_add(mix_pair(fingerprint.0, fingerprint.0));
     }
 
@@ -48,6 +75,7 @@ impl Tally {
         }
         self.states = self.states.wrapping_add(other.states);
         self.edges = self.edges.wrapping_add(other.edges);
+        self.constrained |= other.constrained;
     }
 
     pub fn out_degree(&self) -> OutDegree {
