@@ -19,15 +19,15 @@ const MOST_NAMES: usize = 12;
 #[derive(PartialEq, Eq, Hash)]
 enum Cause<'m> {
     /// The evaluator's point with this index, whose reason starts at this byte of its text.
-    Guard { label: &'m str, place: Place, point: usize, reason: usize },
+    Guard { label: &'m str, place: StatementSite, point: usize, reason: usize },
     /// The evaluator has left this process out, so any guard of its step may be the one.
-    Possible { label: &'m str, place: Place, is_only: bool },
+    Possible { label: &'m str, place: StatementSite, is_only: bool },
     /// It is at no label.
     Ended(&'m str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Place {
+struct StatementSite {
     span: Span,
     macro_call: Option<Span>,
 }
@@ -65,8 +65,8 @@ impl<'m> Algorithm<'m> {
         let Some(label) = self.label_of(process) else {
             return vec![Cause::Ended(&process.at)];
         };
-        let place = |statement: &Statement| Place { span: head(statement), macro_call: statement.macro_call };
-        let start = Place { span: start(label), macro_call: None };
+        let place = |statement: &Statement| StatementSite { span: head(statement), macro_call: statement.macro_call };
+        let start = StatementSite { span: start(label), macro_call: None };
         let calls = [process.id.as_ref().map(|id| format!("{}({id})", label.action)), Some(label.action.clone())];
         let blocking = points.iter().enumerate().filter_map(|(index, point)| {
             let reason = calls.iter().flatten().find_map(|call| reason_for(call, &point.text))?;
@@ -77,7 +77,7 @@ impl<'m> Algorithm<'m> {
         if !blocking.is_empty() {
             return blocking;
         }
-        let mut places: Vec<Place> = label.guards().map(place).collect();
+        let mut places: Vec<StatementSite> = label.guards().map(place).collect();
         if places.is_empty() {
             places.push(start);
         }

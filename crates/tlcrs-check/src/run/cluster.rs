@@ -7,7 +7,7 @@ use super::Findings;
 use crate::Diagnostic;
 
 /// The bytes that a host has sent, the work that it has done, and its warnings, in JSON.
-type Letter = (u64, Vec<u64>, Vec<String>);
+type HostTotals = (u64, Vec<u64>, Vec<String>);
 
 pub(super) const INDIVISIBLE: &str = "This spec cannot be checked with --hosts, because it depends on \
     the course of the search: it uses _PERIODIC, TLCSet, TLCExt's Trace, or TLCGet of \"generated\", \"distinct\", \
@@ -22,13 +22,13 @@ pub(super) fn pool(
 ) -> Result<u64, Stop<Fault>> {
     findings.warn(checker.notices());
     let warnings = findings.warnings().iter().map(|warning| warning.message.clone()).collect();
-    let own: Letter = (network.bytes_sent(), checker.work(), warnings);
-    let mut letters = vec![Vec::new(); network.hosts()];
-    letters[0] = serde_json::to_vec(&own).expect("numbers and strings are JSON");
-    let (letters, mut sent) = (network.exchange(letters).map_err(Stop::Lost)?, own.0);
-    for (host, letter) in letters.iter().enumerate().skip(1).filter(|_| network.host() == 0) {
-        let letter = serde_json::from_slice(letter).ok().filter(|(_, work, _): &Letter| checker.add_work(work));
-        let (bytes, _, warnings) = letter.ok_or(Stop::Failed(Error::Garbled { host }))?;
+    let own: HostTotals = (network.bytes_sent(), checker.work(), warnings);
+    let mut messages = vec![Vec::new(); network.hosts()];
+    messages[0] = serde_json::to_vec(&own).expect("numbers and strings are JSON");
+    let (messages, mut sent) = (network.exchange(messages).map_err(Stop::Lost)?, own.0);
+    for (host, totals) in messages.iter().enumerate().skip(1).filter(|_| network.host() == 0) {
+        let totals = serde_json::from_slice(totals).ok().filter(|(_, work, _): &HostTotals| checker.add_work(work));
+        let (bytes, _, warnings) = totals.ok_or(Stop::Failed(Error::Garbled { host }))?;
         sent = sent.saturating_add(bytes);
         for message in warnings {
             if findings.warnings().iter().all(|known| known.message != message) {

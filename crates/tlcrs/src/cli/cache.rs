@@ -22,8 +22,8 @@ fn root() -> PathBuf {
 pub fn folder(module: &str, network: Option<&dyn Network>) -> PathBuf {
     let own = format!("{module}-{}-{}", chrono::Local::now().format("%Y%m%d-%H%M%S"), std::process::id());
     // If a host is lost, the search says so.
-    let letters = network.and_then(|network| network.exchange(vec![own.clone().into(); network.hosts()]).ok());
-    let name = letters.map_or(own, |letters| String::from_utf8_lossy(&letters[0]).into_owned());
+    let messages = network.and_then(|network| network.exchange(vec![own.clone().into(); network.hosts()]).ok());
+    let name = messages.map_or(own, |messages| String::from_utf8_lossy(&messages[0]).into_owned());
     root().join(name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"))
 }
 

@@ -128,7 +128,7 @@ fn depth(text: &str) -> Result<u32, &'static str> {
 impl Args {
     /// Refuses the flags that exclude each other in ways that clap does not know.
     pub fn validate(&self) -> Result<(), String> {
-        match self.depth_first && self.cluster.place().is_some() {
+        match self.depth_first && self.cluster.rank().is_some() {
             true => Err("--depth-first, or StateDeque, runs on one worker, so it cannot be used with --hosts".into()),
             false => Ok(()),
         }
@@ -165,7 +165,7 @@ impl Args {
     }
 
     fn claim_outputs(&self) -> Result<(), Failure> {
-        let checkpoints = self.storage.files(self.cluster.place().map(|(host, _)| host));
+        let checkpoints = self.storage.files(self.cluster.rank().map(|(host, _)| host));
         let inputs = self.spec().files().into_iter().chain(self.cluster.inputs().cloned()).chain(checkpoints);
         let inputs = inputs.chain(self.model.library.class_path().iter().cloned());
         outputs::claim(self.reports.claims().chain(self.dumps.claims()).collect(), inputs)
@@ -189,8 +189,8 @@ impl Args {
 }
 
 pub fn run(mut args: Args) -> u8 {
-    let place = args.cluster.place();
-    let follows = place.is_some_and(|(index, _)| index > 0);
+    let rank = args.cluster.rank();
+    let follows = rank.is_some_and(|(index, _)| index > 0);
     if follows {
         // The hosts may share a disk, and the files are host 0's to write.
         (args.reports, args.dumps) = Default::default();
@@ -201,8 +201,8 @@ pub fn run(mut args: Args) -> u8 {
     let report = Arc::new(args.report(&options));
     options.interrupt = Some(stop::watch(&report, &options));
     report.banner();
-    if let Some((index, hosts)) = place {
-        report.place(index, hosts);
+    if let Some((index, hosts)) = rank {
+        report.host_banner(index, hosts);
     }
     let failed = |failure| {
         report.failure(&failure);
@@ -216,7 +216,7 @@ pub fn run(mut args: Args) -> u8 {
         return report.follow(outcome, || membership.part(0));
     }
     // No host sees the whole graph.
-    let mut graph_summary = args.reports.graph_summary().filter(|_| place.is_none());
+    let mut graph_summary = args.reports.graph_summary().filter(|_| rank.is_none());
     let outcome = claimed.map_or_else(failed, |()| {
         report
             .apply_criteria(check(args, &options, &report, &membership, graph_summary.as_mut()).unwrap_or_else(failed))

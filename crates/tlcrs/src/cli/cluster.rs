@@ -91,7 +91,7 @@ impl Args {
     }
 
     /// This host's index and the number of hosts, if there are any.
-    pub fn place(&self) -> Option<(usize, usize)> {
+    pub fn rank(&self) -> Option<(usize, usize)> {
         Some((self.host_index?, self.hosts.as_ref()?.1.count()))
     }
 
@@ -117,7 +117,7 @@ impl Membership {
         let (Some((_, hosts)), Some(index)) = (args.hosts.clone(), args.host_index) else {
             return Ok(None);
         };
-        let (told, interrupt) = (report.clone(), options.interrupt.clone().unwrap_or_default());
+        let (reporter, interrupt) = (report.clone(), options.interrupt.clone().unwrap_or_default());
         let settings = Settings {
             hosts,
             index,
@@ -126,14 +126,14 @@ impl Membership {
             connect_timeout: args.connect_timeout,
             host_timeout: args.host_timeout,
             on_loss: Box::new(move |cause| {
-                told.lose(cause);
+                reporter.note_loss(cause);
                 interrupt.store(true, Ordering::Relaxed);
             }),
         };
         match TimelyNetwork::join(settings) {
             Ok(cluster) => Ok(Some(self.0.get_or_init(|| cluster))),
             Err(Error::Lost(cause)) => {
-                report.lose(&cause);
+                report.note_loss(&cause);
                 Err(Outcome::new(Verdict::Incomplete(Limit::Cluster)).into())
             }
             Err(reason) => {

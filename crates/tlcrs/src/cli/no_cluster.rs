@@ -24,7 +24,7 @@ impl Args {
         }
     }
 
-    pub fn place(&self) -> Option<(usize, usize)> {
+    pub fn rank(&self) -> Option<(usize, usize)> {
         None
     }
 

@@ -135,7 +135,7 @@ impl Reporter {
 
     /// Notes why the hosts cannot go on together. A build without them has no use for it.
     #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
-    pub fn lose(&self, cause: &str) {
+    pub fn note_loss(&self, cause: &str) {
         self.loss.get_or_init(|| (cause.into(), Instant::now()));
     }
 
@@ -144,7 +144,7 @@ impl Reporter {
     }
 
     /// Follows the banner of a run on several hosts.
-    pub fn place(&self, index: usize, hosts: usize) {
+    pub fn host_banner(&self, index: usize, hosts: usize) {
         let text = format!("This is host {index} of {}. Host 0 reports the result.", plural(hosts as u64, "host"));
         self.console.info(Code::General, &text);
     }
