@@ -1,6 +1,6 @@
 //! Internal to tlcrs: parallel search, liveness and simulation.
 //!
-//! [`search`] and [`simulate`] take a [`System`] and return an [`Outcome`]. The crate knows nothing
+//! [`search()`] and [`simulate`] take a [`System`] and return an [`Outcome`]. The crate knows nothing
 //! of TLA+: a state is a slice of words with a fingerprint, and a predicate is a numbered bit. It
 //! prints nothing.
 //!

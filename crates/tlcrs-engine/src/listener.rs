@@ -87,7 +87,7 @@ pub enum Event<F> {
     /// A checkpoint is due, and this search can make none. It is said once.
     NoCheckpoint(Obstacle),
     /// A violation after which the search goes on. The fields are those of
-    /// [`Stop::Fault`](crate::Stop::Fault).
+    /// [`Stop::Fault`].
     Violation {
         /// What the system raised.
         fault: F,
