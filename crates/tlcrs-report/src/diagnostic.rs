@@ -16,9 +16,11 @@ pub fn render(error: &Diagnostic) -> String {
     let mut drawn = MietteDiagnostic::new(&error.message);
     let mut notes = Vec::new();
     let shown = error.location.as_ref().map(Location::origin).filter(|it| fits(it));
-    // Words about the very place, as for a failed `assert`, go on its one underline.
+    // One underline would hide another inside it, so words about a line that holds the place go on the place.
     let (on_it, elsewhere) = match &error.related {
-        Some((related, label)) if shown == Some(related.origin()) => (Some(label.clone()), None),
+        Some((related, label)) if shown.is_some_and(|shown| covers(related.origin(), shown)) => {
+            (Some(label.clone()), None)
+        }
         other => (None, other.as_ref().map(|(related, label)| (related.origin(), label))),
     };
     match shown {
@@ -46,6 +48,11 @@ pub fn render(error: &Diagnostic) -> String {
         None => report,
     });
     drawing.to_string().trim_end().to_owned()
+}
+
+fn covers(outer: &Location, inner: &Location) -> bool {
+    let is_inside = outer.bytes().start <= inner.bytes().start && inner.bytes().end <= outer.bytes().end;
+    outer == inner || (is_inside && outer.file() == inner.file() && outer.start().0 == outer.end().0)
 }
 
 fn fits(location: &Location) -> bool {

@@ -15,7 +15,8 @@ pub struct Label {
     pub owner: String,
     /// Its name in the text or, if the translator added it, its statement.
     pub location: Location,
-    /// That place and the statements that the step can run, in the order of the text.
+    /// That place and the statements that the step can run, with what joins them, in the
+    /// order of the text.
     pub parts: Vec<Location>,
 }
 
@@ -26,6 +27,10 @@ impl Label {
         let mut parts: Vec<Span> = label.statements.iter().map(own_text).chain([start]).collect();
         parts.sort_unstable();
         parts.dedup();
+        let text = &sources.get(start.file).text;
+        let gaps: Vec<Span> = parts.windows(2).filter_map(|pair| own_gap(text, routine, pair[0], pair[1])).collect();
+        parts.extend(gaps);
+        parts.sort_unstable();
         Self {
             name: label.name.clone(),
             owner: owner(routine),
@@ -33,6 +38,14 @@ impl Label {
             parts: parts.into_iter().map(|span| Location::new(sources, span)).collect(),
         }
     }
+}
+
+/// The lines between two statements of a step, such as an `else`, that are not another step's.
+fn own_gap(text: &str, routine: &Routine, before: Span, after: Span) -> Option<Span> {
+    let ends = routine.labels.iter().map(|label| label.extent.end).filter(|end| *end <= after.start);
+    let last = ends.fold(before.end, u32::max) as usize;
+    let start = last + text[last..].find('\n')? + 1;
+    (start < after.start as usize).then_some(Span { start: start as u32, end: after.start, ..after })
 }
 
 /// The label whose action holds a span.

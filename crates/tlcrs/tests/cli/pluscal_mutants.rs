@@ -68,6 +68,19 @@ fn automatic_mutants_are_of_the_algorithm() {
 }
 
 #[test]
+fn an_await_that_assigns_is_neither_dropped_nor_negated() {
+    let text = LATCH.replace("(* --algorithm", "VARIABLE ghost\n(* --algorithm");
+    let text = text.replace("         Release();", "         Release(); await ghost' = ghost;");
+    let text =
+        text.replace("Served ==", "Whole == ghost = 0 /\\ Init /\\ [][UNCHANGED ghost /\\ Next]_vars\nServed ==");
+    let folder = latch(&text);
+    folder.write("Latch.cfg", "SPECIFICATION Whole\nINVARIANT Alone");
+    let run = folder.run("mutate Latch.tla --auto");
+    run.ends(0, "drop `await /\\ Free");
+    assert!(!run.stdout.contains("ghost' = ghost`") && !run.stdout.contains("fairness"), "{}", run.stdout);
+}
+
+#[test]
 fn written_mutations_are_pairs() {
     let folder = latch(LATCH);
     folder.run("mutate Latch.tla --auto --write pairs").ends(0, "Wrote 2 mutations");

@@ -67,6 +67,23 @@ fn an_error_in_a_macro_names_the_call() {
 }
 
 #[test]
+fn an_error_in_a_statement_underlines_its_expression() {
+    let text = include_str!("specs/Factorial.tla").replace("n \\div 2", "1 + (n \\div 0)");
+    let run = folder("Factorial", &text, "CONSTANT Last = 0").run("Factorial");
+    let drawing = "half := 1 + (n \\div 0);\n    ·                          ────┬───\n";
+    assert!(run.stderr.contains(drawing) && run.stderr.contains("at label test of procedure Multiply"), "{run:?}");
+}
+
+#[test]
+fn the_step_that_closes_a_cycle_has_its_label() {
+    let text = "---- MODULE Spin ----
+(* --fair algorithm Spin { variable on = TRUE; { flip: while (on \\in BOOLEAN) { on := ~on } } } *)
+====";
+    let run = folder("Spin", text, "PROPERTY Termination").run("Spin --explain");
+    run.ends(13, "Back to state 1: Spin at flip  Spin.tla:2:50").ends(13, "The processes in state 2");
+}
+
+#[test]
 fn piped_output_has_the_translations_variables_and_places() {
     let folder = bank("CONSTANT Limit = 0");
     folder.run("translate Bank").ends(0, "Translated");
@@ -152,4 +169,26 @@ fn coverage_and_the_warning_name_labels() {
         run.ends(0, &format!("The step at label huge of algorithm Factorial is never enabled. ({place})"));
         folder.run("translate Factorial");
     }
+}
+
+#[test]
+fn an_algorithm_that_only_a_property_uses_is_left_alone() {
+    let high = "---- MODULE High ----
+EXTENDS Naturals
+(* --algorithm High { variable n = 0; { up: while (n < 3) { n := n + 1 } } } *)
+====";
+    let low = "---- MODULE Low ----
+EXTENDS Naturals
+CONSTANT Stride
+VARIABLES n, pc
+Leap == n < 2 /\\ n' = n + Stride /\\ UNCHANGED pc
+Spec == n = 0 /\\ pc = \"up\" /\\ [][Leap]_<<n, pc>>
+H == INSTANCE High
+Refines == H!Spec
+====";
+    let folder = folder("Low", low, "PROPERTY Refines\nCHECK_DEADLOCK FALSE");
+    folder.write("High.tla", high);
+    folder.run("Low --explain -c Stride=2").ends(13, "    n = 0\n    pc = \"up\"\n\nState 2: Leap");
+    let run = folder.run("mutate Low.tla --auto -c Stride=1");
+    assert!(run.code == 0 && run.stdout.contains("Low.tla:5") && !run.stdout.contains("High.tla"), "{run:?}");
 }

@@ -52,7 +52,9 @@ impl<'a> AlgorithmFinder<'a> {
             NodeKind::Label => self.label_fairness(node),
             NodeKind::Block => self.moves(&node.children),
             NodeKind::Either => node.children.iter().for_each(|branch| self.drop_branch(branch)),
-            NodeKind::Await => self.skip("drop-await", node.span),
+            NodeKind::Await if node.children.iter().all(|test| self.finder.is_test(test.span)) => {
+                self.skip("drop-await", node.span);
+            }
             NodeKind::Assign => self.skip("drop-assignment", node.span),
             _ => {}
         }

@@ -63,10 +63,16 @@ impl Finder<'_> {
         if is_condition && &self.text[span.range()] == "TRUE" {
             return;
         }
-        if is_condition {
+        if is_condition && self.scope.formula_kind(&parsed.expr, false) == FormulaKind::Value {
             self.negate(&parsed.expr);
         }
         self.visit(&parsed.expr, Context { in_algorithm: true, ..Context::default() });
+    }
+
+    /// Whether an expression in an algorithm only tests. An `await` may hold an action, which assigns.
+    pub fn is_test(&self, span: Span) -> bool {
+        let parsed = tlcrs_syntax::parse_expression_in(self.text, span);
+        parsed.is_ok_and(|parsed| self.scope.formula_kind(&parsed.expr, false) == FormulaKind::Value)
     }
 
     fn visit(&mut self, expr: &Expr, context: Context) {
