@@ -1,7 +1,8 @@
 //! What each action and invariant did in a run, for coverage and statistics.
 
 use indexmap::IndexMap;
-use tlcrs_eval::{Checker, Subject, Usage};
+use tlcrs_system::{Checker, Usage};
+use tlcrs_eval::Subject;
 use tlcrs_model::{Body, Def, Model, Span};
 
 use crate::{Counts, Location, pluscal};

@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 use std::sync::Arc;
 
-use tlcrs_eval::{ErrorKind, EvalError, Notice, Role};
+use tlcrs_library::{ErrorKind, Notice};
+use tlcrs_eval::{EvalError, Role};
 use tlcrs_model::SourceMap;
 use tlcrs_syntax::{LineIndex, SyntaxError};
 
@@ -75,7 +76,7 @@ impl Diagnostic {
 
     #[doc(hidden)]
     pub fn from_eval(error: &EvalError, sources: &SourceMap) -> Self {
-        let call = |call: &tlcrs_eval::Call| Call {
+        let call = |call: &tlcrs_library::Call| Call {
             name: call.name.clone(),
             location: Location::new(sources, call.span),
             is_generated: crate::pluscal::is_generated(sources, call),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use indexmap::{IndexMap, IndexSet};
-pub use tlcrs_eval::{Point, Section, Term, Topic};
+pub use tlcrs_explain::{Point, Section, Term, Topic};
 use tlcrs_model::{SourceMap, Span};
 
 use crate::{Action, Location, Trace};

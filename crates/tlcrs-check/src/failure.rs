@@ -1,7 +1,8 @@
 //! Runs that end without a verdict, and TLC's exit code for each kind.
 
 use tlcrs_eval::EvalError;
-pub use tlcrs_eval::{ErrorKind, Role};
+pub use tlcrs_library::ErrorKind;
+pub use tlcrs_eval::Role;
 use tlcrs_model::{Class, SourceMap};
 
 use crate::{Diagnostic, Location};

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use tlcrs_eval::FileGuard;
+use tlcrs_ir::Optimisations;
+use tlcrs_library::FileGuard;
 
 /// The options of a check. Start from the default, and set fields.
 #[derive(Clone, Debug)]
@@ -19,6 +20,9 @@ pub struct Options {
     pub check_deadlock: bool,
     /// Whether to use the optimisations. They change no result.
     pub optimise: bool,
+    /// Whether to work out the plain way too all that a cache or a skipped check has saved, which is slow.
+    /// A difference is an error, and a fault in tlcrs.
+    pub audit: bool,
     /// Whether to search on after a violation. The verdict is still that violation.
     pub keep_going: bool,
     /// Whether to look for liveness violations only once the search is complete.
@@ -64,6 +68,9 @@ pub struct Options {
     pub properties: BTreeMap<String, String>,
     /// The time between two evaluations of the config's `_PERIODIC`; a minute by default.
     pub periodic_interval: Duration,
+    /// Optimisations to go without, even if `optimise` is set.
+    #[doc(hidden)]
+    pub without: Optimisations,
     /// Whether `max_time` is a planned end: the postconditions are checked, and the exit code is 0.
     #[doc(hidden)]
     pub time_box: bool,
@@ -87,6 +94,7 @@ impl Default for Options {
             workers: None,
             check_deadlock: true,
             optimise: true,
+            audit: false,
             keep_going: false,
             liveness_at_end_only: false,
             simulation: None,
@@ -108,6 +116,7 @@ impl Default for Options {
             ignore_symmetry: false,
             properties: BTreeMap::new(),
             periodic_interval: Duration::from_secs(60),
+            without: Optimisations::empty(),
             time_box: false,
             warnings_are_errors: false,
             always_parallel: false,

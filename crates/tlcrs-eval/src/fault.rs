@@ -1,7 +1,7 @@
-//! What evaluation reports: violations, errors and notices.
+//! What evaluation reports: violations and errors.
 
+use tlcrs_library::{Call, ErrorKind};
 use tlcrs_model::Span;
-use tlcrs_value::Datum;
 
 /// Why a run cannot go on, or what it found.
 #[derive(Clone, Debug)]
@@ -65,65 +65,4 @@ pub struct EvalError {
     pub calls: Vec<Call>,
     /// The formula that was being evaluated.
     pub subject: Subject,
-}
-
-/// The classes of evaluation errors.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ErrorKind {
-    /// A bad index, a clash of kinds, a read of an unassigned variable and the like.
-    Ordinary,
-    /// A failed `Assert`, with its second argument.
-    Assert(Datum),
-    /// Overflow, division by zero, or another bad argument of a standard operator.
-    Argument,
-    /// Init or an action left these variables without a value.
-    Unassigned(Vec<String>),
-    /// Recursion went past the limit.
-    Recursion,
-    /// Something that tlcrs cannot evaluate, or that no flag has allowed.
-    Unsupported,
-    /// `AssertError` met an error for which TLC's text is not known.
-    UnknownTlcText,
-    /// The config does not fit the spec, as when a PROPERTY is a bare action.
-    Misfit,
-}
-
-/// One operator call.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Call {
-    /// The operator's name.
-    pub name: String,
-    /// Where it is called.
-    pub span: Span,
-}
-
-/// Something that the user should know, and that changes no verdict.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    /// The text.
-    pub message: String,
-    /// What it is about.
-    pub span: Span,
-}
-
-/// The action that took a step.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ActionLabel {
-    /// The last operator unfolded on the way to it.
-    pub name: String,
-    /// That operator's parameters with their values, if all are constant.
-    pub arguments: Vec<(String, Datum)>,
-    /// Where it is written.
-    pub span: Span,
-    /// The same, from the name of its definition on, unless it is one disjunct of that.
-    pub source: Span,
-}
-
-/// One state of a trace.
-#[derive(Clone, Debug)]
-pub struct Step {
-    /// How it was reached; nothing for an initial state.
-    pub action: Option<ActionLabel>,
-    /// Its variables in TLC's order, or the fields of its ALIAS. An unassigned one has no value.
-    pub variables: Vec<(String, Option<Datum>)>,
 }

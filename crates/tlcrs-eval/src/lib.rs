@@ -1,35 +1,29 @@
-//! The optimiser and the one interpreter of TLA+: a model goes in, a transition system comes out.
+//! The one interpreter of TLA+: it compiles the IR to closures and runs them.
 //! Internal to tlcrs; it makes no promise of stability.
 //!
 //! ```text
-//! Model ─split→ Init, actions, properties ─lower→ code ─machine→ values ─worker→ successors
+//! Piece ─Compiler→ Root ─Machine→ a value, or the next states of an action
 //! ```
 //!
-//! It knows nothing of threads or of output. Its invariants:
+//! It knows nothing of the search, nor of any cache that lasts from one state to another but its memos.
+//! Its invariants:
 //!
 //! - Whatever cannot be evaluated is an error. No error is ever read as "false" or "disabled".
-//! - [`Settings::optimise`] changes no value, error, count or order of successors.
-//! - Code is immutable and shared. All that changes belongs to one worker.
+//! - Each node of the IR has one meaning. A specialised closure computes what the general one would.
+//! - Code is immutable and shared. All that changes belongs to one worker's [`Interpreter`].
 
-mod checker;
-mod code;
-mod context;
-mod explain;
-mod facts;
+mod cache;
+mod closures;
+mod compiler;
 mod fault;
-mod library;
-mod lower;
 mod machine;
-mod plan;
-mod settings;
-mod split;
-mod symmetry;
-mod table;
-mod worker;
+mod shape;
+mod store;
+mod unfold;
 
-pub use checker::{Checker, Variables};
-pub use context::{Printer, Store};
-pub use explain::{Point, Question, Section, Term, Topic};
-pub use fault::*;
-pub use settings::*;
-pub use worker::{Usage, Worker};
+pub use cache::{Cache, CacheFigures, MISS, Statistics};
+pub use compiler::Compiler;
+pub use fault::{EvalError, Fault, Role, Subject};
+pub use machine::core::{Context, Interpreter, Machine, Root, State};
+pub use machine::next_state::NextState;
+pub use store::Store;

@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::{Kind, Value, deeper, symbolic};
+use crate::form::Form;
+use crate::stack::deeper;
+use crate::value::{Kind, Value};
 
 /// A value that owns its memory. Elements and keys are in TLC's order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +34,7 @@ impl Datum {
         let items = || value.items().iter().copied().map(Datum::of).collect();
         let text = || value.text().unwrap_or_default().to_owned();
         deeper(|| match (value.kind(), value.form()) {
-            (_, Some(form)) => Datum::Symbolic(symbolic::describe(form, value.items())),
+            (_, Some(form)) => Datum::Symbolic(describe(form, value.items())),
             (Kind::Bool, _) => Datum::Bool(value == Value::TRUE),
             (Kind::Str, _) => Datum::Str(text()),
             (Kind::Model, _) => Datum::ModelValue(text()),
@@ -113,4 +115,51 @@ fn quoted(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
         }
     }
     f.write_char('"')
+}
+
+fn describe(form: Form, parts: &[Value]) -> String {
+    let operand = |at: usize| match parts[at].form() {
+        Some(Form::Interval | Form::PowerSet | Form::Union | Form::Intersection | Form::Difference) => {
+            format!("({})", parts[at])
+        }
+        _ => parts[at].to_string(),
+    };
+    let joined = |items: &mut dyn Iterator<Item = String>, glue| items.collect::<Vec<_>>().join(glue);
+    match form {
+        Form::Nat | Form::Int | Form::Real => format!("{form:?}"),
+        Form::Strings => "STRING".into(),
+        Form::Any => "ANY".into(),
+        Form::Interval => format!("{}..{}", parts[0], parts[1]),
+        Form::PowerSet => format!("SUBSET {}", operand(0)),
+        Form::SubsetsOfSize => format!("kSubset({}, {})", parts[1], parts[0]),
+        Form::Sequences => format!("Seq({})", parts[0]),
+        Form::Functions => format!("[{} -> {}]", parts[0], parts[1]),
+        Form::Product => match Datum::of(parts[0]).fields() {
+            Some(fields) => {
+                let mut fields = fields.iter().map(|(name, set)| format!("{name} : {set}"));
+                format!("[{}]", joined(&mut fields, ", "))
+            }
+            None => format!("({})", joined(&mut parts[0].items().iter().map(Value::to_string), " \\X ")),
+        },
+        Form::Listed => format!("{{{}}}", joined(&mut parts.iter().map(Value::to_string), ", ")),
+        Form::Union => format!("UNION {}", operand(0)),
+        Form::Intersection => format!("{} \\cap {}", operand(0), operand(1)),
+        Form::Difference => format!("{} \\ {}", operand(0), operand(1)),
+        Form::Filter => format!("{{x \\in {} : <expression>}}", parts[1]),
+        Form::Lambda => format!("[x \\in {} |-> <expression>]", parts[1]),
+        Form::Patched => format!("[{} EXCEPT ![{}] = {}]", parts[0], parts[1], parts[2]),
+        Form::Closure | Form::Thunk => "<operator>".into(),
+    }
+}
+
+impl Display for Value<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Datum::of(*self).fmt(f)
+    }
+}
+
+impl fmt::Debug for Value<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
 }

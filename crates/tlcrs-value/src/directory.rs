@@ -6,7 +6,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Mutex, PoisonError};
 
-use crate::{Value, hash};
+use crate::hash;
+use crate::value::Value;
 
 const SHARDS: usize = 32;
 const FIRST_SLOTS: usize = 16;
@@ -27,7 +28,7 @@ struct Shard {
     len: Mutex<usize>,
 }
 
-fn node_in(slot: &AtomicU64) -> Option<Value> {
+fn node_in(slot: &AtomicU64) -> Option<Value<'_>> {
     let word = slot.load(Acquire);
     // SAFETY: a slot holds zero or the word of a node, which lives as long as the directory.
     (word != 0).then(|| unsafe { Value::from_bits(word) })
@@ -35,7 +36,7 @@ fn node_in(slot: &AtomicU64) -> Option<Value> {
 
 /// The node with this hash that is the wanted one, or else the slot where that belongs.
 #[inline]
-fn search(table: &Table, hash: u64, is_wanted: impl Fn(Value) -> bool) -> Result<Value, &AtomicU64> {
+fn search(table: &Table, hash: u64, is_wanted: impl Fn(Value) -> bool) -> Result<Value<'_>, &AtomicU64> {
     let mut at = hash::mix(hash) as usize / SHARDS;
     loop {
         let slot = &table[at & (table.len() - 1)];
@@ -58,7 +59,7 @@ impl Shard {
         self.tables.get(self.tables.count().checked_sub(1)?)
     }
 
-    fn nodes(&self) -> impl Iterator<Item = Value> {
+    fn nodes(&self) -> impl Iterator<Item = Value<'_>> {
         self.table().into_iter().flatten().filter_map(node_in)
     }
 
@@ -78,12 +79,20 @@ impl Directory {
 
     /// It may miss a node that another thread is just adding.
     #[inline]
-    pub fn find(&self, hash: u64, is_wanted: impl Fn(Value) -> bool) -> Option<Value> {
+    pub fn find(&self, hash: u64, is_wanted: impl Fn(Value) -> bool) -> Option<Value<'_>> {
         search(self.shard(hash).table()?, hash, is_wanted).ok()
     }
 
     /// The wanted node. If there is none yet, `make` gives it.
-    pub fn find_or_add(&self, hash: u64, is_wanted: impl Fn(Value) -> bool, make: impl FnOnce() -> Value) -> Value {
+    ///
+    /// # Safety
+    /// What `make` gives lasts as long as the directory.
+    pub unsafe fn find_or_add<'d>(
+        &'d self,
+        hash: u64,
+        is_wanted: impl Fn(Value) -> bool,
+        make: impl FnOnce() -> Value<'d>,
+    ) -> Value<'d> {
         let shard = self.shard(hash);
         let mut len = shard.len.lock().unwrap_or_else(PoisonError::into_inner);
         self.find(hash, is_wanted).unwrap_or_else(|| {
@@ -92,9 +101,5 @@ impl Directory {
             add(shard.table().filter(|table| 2 * *len <= table.len()).unwrap_or_else(|| shard.grow()), node);
             node
         })
-    }
-
-    pub fn nodes(&self) -> impl Iterator<Item = Value> {
-        self.shards.iter().flat_map(Shard::nodes)
     }
 }

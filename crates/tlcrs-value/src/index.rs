@@ -1,10 +1,10 @@
-//! The hash index of a permanent set, which finds a record's field or a constant's element at once.
+//! The hash index of an interned set, which finds a record's field or a constant's element at once.
 //!
 //! It follows the set's elements: a power of two of positions, with linear probing.
 
 use smallvec::SmallVec;
 
-use crate::Value;
+use crate::value::{Value, index_len};
 
 const VACANT: u16 = u16::MAX;
 const MOST_ELEMENTS: usize = 1 << 14;
@@ -22,7 +22,7 @@ pub(crate) fn build(elements: &[Value]) -> Index {
     if elements.len() > MOST_ELEMENTS {
         return Index::new();
     }
-    let mut index = Index::from_elem(VACANT, (4 * elements.len()).next_power_of_two().max(4));
+    let mut index = Index::from_elem(VACANT, index_len(elements.len()));
     let mask = index.len() - 1;
     for (position, element) in (0..).zip(elements) {
         let mut places = (home(element.hash())..).map(|at| at & mask);
@@ -33,7 +33,7 @@ pub(crate) fn build(elements: &[Value]) -> Index {
 }
 
 #[inline(always)]
-pub(crate) fn find(index: &[u16], elements: &[Value], wanted: Value) -> Option<usize> {
+pub(crate) fn find<'v>(index: &[u16], elements: &[Value<'v>], wanted: Value<'v>) -> Option<usize> {
     let mut at = home(wanted.hash());
     loop {
         let position = usize::from(index[at & (index.len() - 1)]);

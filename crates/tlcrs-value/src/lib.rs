@@ -7,16 +7,25 @@
 //! - A finite set is sorted and has no duplicates. A function on `1..n` is a tuple, and no other
 //!   function is. So equal values have the same form, and the same [`Value::hash`].
 //! - A hash depends on content only. It can prove that two values differ, and never that they are equal.
-//! - A node lives in a worker's [`Arena`] until that is released, or in the run's [`Heap`] until
-//!   that is dropped. A value carries no lifetime: no value may be used after its memory is gone.
-//!   The operations that free an arena's memory are `unsafe` for that reason.
+//! - A value is *interned* in the run's [`Heap`], or temporary in a worker's [`Arena`]. Its lifetime
+//!   says for how long, so safe code cannot read freed memory:
+//!
+//! ```compile_fail
+//! # let heap = tlcrs_value::Heap::default();
+//! let tuple = heap.with_arena(|arena, _| arena.tuple(&[]));
+//! ```
+//! ```
+//! # let heap = tlcrs_value::Heap::default();
+//! let tuple = heap.with_arena(|arena, _| heap.intern(arena.tuple(&[])));
+//! ```
 
 mod arena;
-mod cell;
-mod codec;
 mod datum;
+mod delta;
 mod digest;
 mod directory;
+mod form;
+mod frame;
 mod function;
 pub mod hash;
 mod heap;
@@ -24,22 +33,21 @@ mod index;
 mod order;
 mod portable;
 mod set;
-mod symbolic;
+mod size;
+mod stack;
+mod stored;
 mod value;
 
-pub use arena::{Arena, Mark};
-pub use cell::{Cell, Edit};
-pub use codec::{Encoder, decode};
+pub use arena::{Arena, InScope, Kept, Mark, Outer, Scope, Within};
 pub use datum::Datum;
+pub use delta::{Delta, Edit};
 pub use digest::Digester;
-pub use heap::Heap;
+pub use form::Form;
+pub use frame::{Frame, Slots, Thunk};
+pub use heap::{Handle, Heap};
 pub use order::Incomparable;
 pub use portable::{Exporter, Importer};
-pub use symbolic::Form;
+pub use size::{binomial, exact_size, size_bound};
+pub use stack::deeper;
+pub use stored::{Encoder, decode};
 pub use value::{Content, Kind, Value};
-
-/// Runs a step of a recursion that is as deep as its input, on a larger stack if need be.
-#[inline]
-pub fn deeper<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(512 << 10, 8 << 20, step)
-}

@@ -2,25 +2,27 @@
 
 use std::cmp::Ordering;
 
-use crate::{Form, Kind, Value, deeper};
+use crate::form::Form;
+use crate::stack::deeper;
+use crate::value::{Kind, Value};
 
 /// Two values, or two parts of values, that have no order and no equality.
 #[derive(Clone, Copy, Debug)]
-pub struct Incomparable(pub Value, pub Value);
+pub struct Incomparable<'v>(pub Value<'v>, pub Value<'v>);
 
-type Verdict = Result<Ordering, Incomparable>;
+type Verdict<'v> = Result<Ordering, Incomparable<'v>>;
 
-impl Value {
+impl<'v> Value<'v> {
     /// Whether the two are equal.
     #[inline]
-    pub fn equals(self, other: Value) -> Result<bool, Incomparable> {
+    pub fn equals(self, other: Value<'v>) -> Result<bool, Incomparable<'v>> {
         match self.plainly_equals(other) {
             Some(equal) => Ok(equal),
             None => self.equals_unlike(other),
         }
     }
 
-    fn equals_unlike(self, other: Value) -> Result<bool, Incomparable> {
+    fn equals_unlike(self, other: Value<'v>) -> Result<bool, Incomparable<'v>> {
         // Tuples, and records of one kind, nearly always differ first in a scalar.
         let alike = self.tag() == other.tag() && self.is_function() && self.map_domain() == other.map_domain();
         let first = self.items().iter().zip(other.items()).find(|(ours, theirs)| ours != theirs);
@@ -32,19 +34,19 @@ impl Value {
 
     /// Whether the two are equal, if that is seen at a glance.
     #[inline(always)]
-    pub fn plainly_equals(self, other: Value) -> Option<bool> {
+    pub fn plainly_equals(self, other: Value<'v>) -> Option<bool> {
         (self.is_plainly_like(other) || self == other || self.is_untyped()).then_some(self == other)
     }
 
     /// Whether the two can be compared, and are equal only if their words are.
     #[inline(always)]
-    pub fn is_plainly_like(self, other: Value) -> bool {
+    pub fn is_plainly_like(self, other: Value<'v>) -> bool {
         self.tag() == other.tag() && self.tag() <= Kind::Str as u64 || other.is_untyped()
     }
 
     /// Their order. Comparison stops at the first difference.
     #[inline]
-    pub fn compare(self, other: Value) -> Verdict {
+    pub fn compare(self, other: Value<'v>) -> Verdict<'v> {
         if self == other {
             return Ok(Ordering::Equal);
         }
@@ -56,7 +58,7 @@ impl Value {
         }
     }
 
-    fn compare_unlike(self, other: Value) -> Verdict {
+    fn compare_unlike(self, other: Value<'v>) -> Verdict<'v> {
         use Kind::*;
         match (self.kind(), other.kind()) {
             (Int, Int) | (Bool, Bool) => Ok((self.bits() as i64).cmp(&(other.bits() as i64))),
@@ -74,7 +76,7 @@ impl Value {
     }
 
     #[inline]
-    fn compare_symbols(self, other: Value) -> Ordering {
+    fn compare_symbols(self, other: Value<'v>) -> Ordering {
         let ranks = self.header().extra.cmp(&other.header().extra);
         ranks.then_with(|| self.text().cmp(&other.text()))
     }
@@ -82,18 +84,18 @@ impl Value {
     /// The type of a model value: the first character of a name like `a_1`.
     #[inline]
     pub fn model_type(self) -> Option<u8> {
-        (self.kind() == Kind::Model).then(|| self.header().model_type).filter(|&first| first != 0)
+        (self.kind() == Kind::Model && self.header().is_typed()).then(|| self.text()?.bytes().next())?
     }
 
     /// Whether it is a model value without a type, which can be compared with anything.
     #[inline]
     pub fn is_untyped(self) -> bool {
-        self.kind() == Kind::Model && self.header().model_type == 0
+        self.kind() == Kind::Model && !self.header().is_typed()
     }
 
     /// By size, then by all the keys, then by all the items.
     #[inline]
-    fn compare_collections(self, other: Value) -> Verdict {
+    fn compare_collections(self, other: Value<'v>) -> Verdict<'v> {
         let (ours, theirs) = (self.items(), other.items());
         if ours.len() != theirs.len() || self.same(other) {
             return Ok(ours.len().cmp(&theirs.len()));
@@ -112,7 +114,7 @@ impl Value {
     }
 
     /// Descriptions can be compared only where different ones describe different sets.
-    fn compare_symbolic(self, other: Value) -> Verdict {
+    fn compare_symbolic(self, other: Value<'v>) -> Verdict<'v> {
         use Form::*;
         if self.same(other) {
             return Ok(Ordering::Equal);
@@ -128,7 +130,7 @@ impl Value {
 }
 
 #[inline]
-fn first_difference(pairs: impl Iterator<Item = (Value, Value)>) -> Verdict {
+fn first_difference<'v>(pairs: impl Iterator<Item = (Value<'v>, Value<'v>)>) -> Verdict<'v> {
     for (a, b) in pairs.filter(|(a, b)| a != b) {
         let order = if a.is_scalar() { a.compare(b)? } else { deeper(|| a.compare_unlike(b))? };
         if order.is_ne() {
@@ -139,7 +141,7 @@ fn first_difference(pairs: impl Iterator<Item = (Value, Value)>) -> Verdict {
 }
 
 /// Sorts by a key. The standard sorts may panic on an order that is not total, as this one is not.
-pub(crate) fn sort_by_value<T: Copy>(items: &mut [T], key: impl Fn(&T) -> Value + Copy) -> Result<(), Incomparable> {
+pub(crate) fn sort_by_value<'v, T: Copy>(items: &mut [T], key: impl Fn(&T) -> Value<'v> + Copy) -> Result<(), Incomparable<'v>> {
     if items.len() <= 12 {
         for end in 1..items.len() {
             let mut at = end;

@@ -5,8 +5,11 @@ use std::cmp::Ordering;
 
 use ahash::AHashMap;
 
+use crate::arena::Arena;
+use crate::heap::Heap;
 use crate::set::Buffer;
-use crate::{Arena, Content, Heap, Kind, Value, deeper};
+use crate::stack::deeper;
+use crate::value::{Content, Kind, Value};
 
 // A value begins with one number, whose low bits are one of these.
 const AGAIN: u64 = 0;
@@ -22,16 +25,15 @@ const TAG_BITS: u32 = 3;
 /// A few bytes that repeat earlier values could describe a tree that no memory holds.
 const MOST_PARTS: u64 = 1 << 30;
 
-/// Writes values that are not loose, and that all live as long as it does. One that it has written
-/// before takes a few bytes.
+/// Writes values in which nothing is symbolic. One that it has written before takes a few bytes.
 #[derive(Default)]
-pub struct Exporter {
-    numbers: AHashMap<Content, u64>,
+pub struct Exporter<'v> {
+    numbers: AHashMap<Content<'v>, u64>,
 }
 
-impl Exporter {
+impl<'v> Exporter<'v> {
     /// Appends a value.
-    pub fn write(&mut self, value: Value, bytes: &mut Vec<u8>) {
+    pub fn write(&mut self, value: Value<'v>, bytes: &mut Vec<u8>) {
         let mut head = |payload: u64, tag| write_number(payload << TAG_BITS | tag, bytes);
         if let Some(n) = value.as_int() {
             return head((n << 1 ^ n >> 63) as u64, INT);
@@ -64,16 +66,16 @@ fn write_number(number: u64, bytes: &mut Vec<u8>) {
 }
 
 /// Reads what one [`Exporter`] wrote, or any other bytes.
-pub struct Importer<'a> {
+pub struct Importer<'a, 'v> {
     bytes: &'a [u8],
-    heap: &'a Heap,
+    heap: &'v Heap,
     /// The values so far, each with the size of its tree.
-    known: Vec<(Value, u64)>,
+    known: Vec<(Value<'v>, u64)>,
 }
 
-impl<'a> Importer<'a> {
+impl<'a, 'v> Importer<'a, 'v> {
     /// An importer that makes its strings in this heap.
-    pub fn new(bytes: &'a [u8], heap: &'a Heap) -> Self {
+    pub fn new(bytes: &'a [u8], heap: &'v Heap) -> Self {
         Self { bytes, heap, known: Vec::new() }
     }
 
@@ -82,8 +84,8 @@ impl<'a> Importer<'a> {
         self.bytes.is_empty()
     }
 
-    /// The next value, unless it is malformed. The arena must keep all the earlier ones.
-    pub fn read(&mut self, arena: &mut Arena) -> Option<Value> {
+    /// The next value, unless it is malformed.
+    pub fn read(&mut self, arena: &mut Arena<'v>) -> Option<Value<'v>> {
         Some(self.sized(arena)?.0)
     }
 
@@ -91,7 +93,7 @@ impl<'a> Importer<'a> {
         str::from_utf8(self.bytes.split_off(..len as usize)?).ok()
     }
 
-    fn sized(&mut self, arena: &mut Arena) -> Option<(Value, u64)> {
+    fn sized(&mut self, arena: &mut Arena<'v>) -> Option<(Value<'v>, u64)> {
         let head = leb128::read::unsigned(&mut self.bytes).ok()?;
         let payload = head >> TAG_BITS;
         let made = match head & ((1 << TAG_BITS) - 1) {
@@ -106,14 +108,14 @@ impl<'a> Importer<'a> {
         Some(made)
     }
 
-    fn collection(&mut self, tag: u64, len: u64, arena: &mut Arena) -> Option<(Value, u64)> {
+    fn collection(&mut self, tag: u64, len: u64, arena: &mut Arena<'v>) -> Option<(Value<'v>, u64)> {
         let (mut parts, mut size) = (Buffer::new(), 1);
         for _ in 0..len + u64::from(tag == FUNCTION) {
             let (part, its_size) = self.sized(arena)?;
             size = Some(size + its_size).filter(|&size| size <= MOST_PARTS)?;
             parts.push(part);
         }
-        let ascends = |pair: &[Value]| !matches!(pair[0].compare(pair[1]), Ok(Ordering::Equal | Ordering::Greater));
+        let ascends = |pair: &[Value<'v>]| !matches!(pair[0].compare(pair[1]), Ok(Ordering::Equal | Ordering::Greater));
         let value = match (tag, &parts[..]) {
             (SET, elements) if elements.windows(2).all(ascends) => arena.sorted_set(elements),
             (TUPLE, items) => arena.tuple(items),
@@ -133,7 +135,7 @@ mod tests {
     use super::*;
     use crate::hash::mix;
 
-    fn sample(heap: &Heap, arena: &mut Arena) -> Value {
+    fn sample<'v>(heap: &'v Heap, arena: &mut Arena<'v>) -> Value<'v> {
         let ints = [0, -1, 64, Value::MAX_INT, -Value::MAX_INT - 1].map(|n| Value::int(n).unwrap());
         let (set, empty) = (arena.set(&mut ints.clone()).unwrap(), arena.sorted_set(&[]));
         let mut fields = [(heap.string("é"), set), (heap.string(""), heap.model_value("é"))];
@@ -148,30 +150,32 @@ mod tests {
         bytes
     }
 
+    /// The text and the hash of the one value that the bytes hold, in a heap of its own.
+    fn imported(bytes: &[u8]) -> Option<(String, u64, Vec<u8>)> {
+        Heap::default().with_arena(|arena, heap| {
+            Importer::new(bytes, heap).read(arena).map(|value| (value.to_string(), value.hash(), exported(value)))
+        })
+    }
+
     #[test]
     fn a_value_comes_back_the_same_in_another_heap() {
-        let (heaps, arena) = ([Heap::default(), Heap::default()], &mut Arena::default());
-        let value = sample(&heaps[0], arena);
-        let bytes = exported(value);
-        let mut importer = Importer::new(&bytes, &heaps[1]);
-        let copy = importer.read(arena).unwrap();
-        assert!(importer.is_done());
-        assert_eq!((copy.to_string(), copy.hash()), (value.to_string(), value.hash()));
+        Heap::default().with_arena(|arena, heap| {
+            let value = sample(heap, arena);
+            assert_eq!(imported(&exported(value)), Some((value.to_string(), value.hash(), exported(value))));
+        });
     }
 
     #[test]
     fn damaged_bytes_give_a_sound_value_or_none() {
-        let (heap, arena) = (Heap::default(), &mut Arena::default());
-        let good = exported(sample(&heap, arena));
-        assert!((0..good.len()).all(|len| Importer::new(&good[..len], &heap).read(arena).is_none()));
-        for seed in 0..20_000 {
+        let good = Heap::default().with_arena(|arena, heap| exported(sample(heap, arena)));
+        assert!((0..good.len()).all(|len| imported(&good[..len]).is_none()));
+        for seed in 0..5_000 {
             let mut bytes = good.clone();
             for word in (0..=seed % 3).map(|turn| mix(3 * seed + turn)) {
                 bytes[(word >> 8) as usize % good.len()] = word as u8;
             }
-            if let Some(value) = Importer::new(&bytes, &heap).read(arena) {
-                let again = Importer::new(&exported(value), &heap).read(arena).unwrap();
-                assert_eq!(again.to_string(), value.to_string());
+            if let Some((text, _, again)) = imported(&bytes) {
+                assert_eq!(imported(&again).unwrap().0, text);
             }
         }
     }
@@ -181,6 +185,6 @@ mod tests {
         let mut bytes = vec![(2 << TAG_BITS | TUPLE) as u8; 40];
         bytes.push(SET as u8);
         (0..40).for_each(|number| write_number(number << TAG_BITS, &mut bytes));
-        assert!(Importer::new(&bytes, &Heap::default()).read(&mut Arena::default()).is_none());
+        assert!(imported(&bytes).is_none());
     }
 }

@@ -4,14 +4,15 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use crate::order::sort_by_value;
-use crate::value::LOOSE;
-use crate::{Arena, Incomparable, Kind, Value, hash, index};
+use crate::arena::Arena;
+use crate::order::{Incomparable, sort_by_value};
+use crate::value::{Kind, SYMBOLIC, Value};
+use crate::{hash, index};
 
 /// Up to this size, reading every element is quicker than a binary search.
 const SCAN_LIMIT: usize = 48;
 
-pub(crate) type Buffer = SmallVec<[Value; 32]>;
+pub(crate) type Buffer<'v> = SmallVec<[Value<'v>; 32]>;
 
 /// The bit that an element with this term sets in its set's Bloom filter.
 #[inline]
@@ -19,21 +20,21 @@ fn filter_bit(term: u64) -> u64 {
     1 << (term >> 58)
 }
 
-impl Value {
-    /// The position of `wanted` among this set's elements. It may miss a loose element.
+impl<'v> Value<'v> {
+    /// The position of `wanted` among this set's elements. It may miss a symbolic element.
     #[inline(always)]
-    pub fn position(self, wanted: Value) -> Option<usize> {
+    pub fn position(self, wanted: Value<'v>) -> Option<usize> {
         match self.indexed() {
             (elements, Some(index)) => index::find(index, elements, wanted),
             (elements, None) => self.scan(elements, wanted),
         }
     }
 
-    fn scan(self, elements: &[Value], wanted: Value) -> Option<usize> {
+    fn scan(self, elements: &[Value<'v>], wanted: Value<'v>) -> Option<usize> {
         if elements.len() > SCAN_LIMIT {
             return self.search(wanted).ok()?.ok();
         }
-        if wanted.is_scalar() || wanted.is_permanent() && self.is_permanent() {
+        if wanted.is_scalar() || wanted.is_interned() && self.is_interned() {
             return elements.iter().position(|&element| element == wanted);
         }
         let hash = wanted.hash();
@@ -44,7 +45,7 @@ impl Value {
     }
 
     /// Where `wanted` is among this set's elements, or else where it belongs.
-    pub fn search(self, wanted: Value) -> Result<Result<usize, usize>, Incomparable> {
+    pub fn search(self, wanted: Value<'v>) -> Result<Result<usize, usize>, Incomparable<'v>> {
         let elements = self.items();
         // In a run of integers, the distance from the first is the position.
         if let (Some(n), Some(first)) = (wanted.as_int(), elements.first().and_then(|e| e.as_int()))
@@ -66,8 +67,8 @@ impl Value {
 
     /// Whether this set has the element. An absent one must be comparable with the set's last.
     #[inline]
-    pub fn has(self, element: Value) -> Result<bool, Incomparable> {
-        if element.is_loose() || self.is_loose() {
+    pub fn has(self, element: Value<'v>) -> Result<bool, Incomparable<'v>> {
+        if element.has_symbolic() || self.has_symbolic() {
             return Ok(self.search(element)?.is_ok());
         }
         if self.position(element).is_some() {
@@ -77,7 +78,7 @@ impl Value {
     }
 
     /// Whether every element of this set is in the other.
-    pub fn is_subset(self, other: Value) -> Result<bool, Incomparable> {
+    pub fn is_subset(self, other: Value<'v>) -> Result<bool, Incomparable<'v>> {
         if !self.same(other) {
             for &element in self.items() {
                 if !other.has(element)? {
@@ -89,10 +90,10 @@ impl Value {
     }
 }
 
-impl Arena {
+impl<'v> Arena<'v> {
     /// The set of these elements, which are sorted and distinct.
     #[inline]
-    pub fn sorted_set(&mut self, elements: &[Value]) -> Value {
+    pub fn sorted_set(&mut self, elements: &[Value<'v>]) -> Value<'v> {
         let (mut sum, mut filter, mut words) = (hash::SET_SEED, 0, 0);
         for element in elements {
             let term = hash::element(element.hash());
@@ -100,11 +101,11 @@ impl Arena {
             filter |= filter_bit(term);
             words |= element.bits();
         }
-        self.node(Kind::Set as u64 | words & LOOSE, sum, filter, [elements])
+        self.node(Kind::Set as u64 | words & SYMBOLIC, sum, filter, [elements])
     }
 
     /// The set of these elements, which it reorders.
-    pub fn set(&mut self, elements: &mut [Value]) -> Result<Value, Incomparable> {
+    pub fn set(&mut self, elements: &mut [Value<'v>]) -> Result<Value<'v>, Incomparable<'v>> {
         sort_by_value(elements, |&element| element)?;
         let mut kept = 0;
         for at in 0..elements.len() {
@@ -117,42 +118,44 @@ impl Arena {
     }
 
     /// `low..high`, for bounds that are values' integers.
-    pub fn interval(&mut self, low: i64, high: i64) -> Value {
-        self.sorted_set(&(low..=high).filter_map(Value::int).collect::<Buffer>())
+    pub fn interval(&mut self, low: i64, high: i64) -> Value<'v> {
+        self.sorted_set(&(low..=high).filter_map(Value::int).collect::<Buffer<'v>>())
     }
 
     /// `set \cup {element}`
-    pub fn insert(&mut self, set: Value, element: Value) -> Result<Value, Incomparable> {
+    pub fn insert(&mut self, set: Value<'v>, element: Value<'v>) -> Result<Value<'v>, Incomparable<'v>> {
         Ok(match set.search(element)? {
             Ok(_) => set,
             Err(at) => self.insert_at(set, at, element),
         })
     }
 
-    pub(crate) fn insert_at(&mut self, set: Value, at: usize, element: Value) -> Value {
+    pub(crate) fn insert_at(&mut self, set: Value<'v>, at: usize, element: Value<'v>) -> Value<'v> {
+        assert!(set.kind() == Kind::Set);
         let term = hash::element(element.hash());
         let (before, after) = set.items().split_at(at);
-        let tag = set.tag() | element.bits() & LOOSE;
+        let tag = set.tag() | element.bits() & SYMBOLIC;
         let filter = set.header().extra | filter_bit(term);
         self.node(tag, set.hash().wrapping_add(term), filter, [before, &[element], after])
     }
 
     /// `set \ {element}`
-    pub fn remove(&mut self, set: Value, element: Value) -> Result<Value, Incomparable> {
-        if set.is_loose() || element.is_loose() {
+    pub fn remove(&mut self, set: Value<'v>, element: Value<'v>) -> Result<Value<'v>, Incomparable<'v>> {
+        if set.has_symbolic() || element.has_symbolic() {
             let single = self.sorted_set(&[element]);
             return self.difference(set, single);
         }
         let Some(at) = set.position(element) else {
             return set.search(element).map(|_| set);
         };
+        assert!(set.kind() == Kind::Set);
         let hash = set.hash().wrapping_sub(hash::element(element.hash()));
         let runs = [&set.items()[..at], &set.items()[at + 1..]];
         Ok(self.node(set.tag(), hash, set.header().extra, runs))
     }
 
     /// `a \cup b`
-    pub fn union(&mut self, a: Value, b: Value) -> Result<Value, Incomparable> {
+    pub fn union(&mut self, a: Value<'v>, b: Value<'v>) -> Result<Value<'v>, Incomparable<'v>> {
         let (mut left, mut right) = match (a.items(), b.items()) {
             (_, []) => return Ok(a),
             ([], _) => return Ok(b),
@@ -173,16 +176,16 @@ impl Arena {
     }
 
     /// `a \cap b`
-    pub fn intersection(&mut self, a: Value, b: Value) -> Result<Value, Incomparable> {
+    pub fn intersection(&mut self, a: Value<'v>, b: Value<'v>) -> Result<Value<'v>, Incomparable<'v>> {
         self.select(a, b, true)
     }
 
     /// `a \ b`
-    pub fn difference(&mut self, a: Value, b: Value) -> Result<Value, Incomparable> {
+    pub fn difference(&mut self, a: Value<'v>, b: Value<'v>) -> Result<Value<'v>, Incomparable<'v>> {
         self.select(a, b, false)
     }
 
-    fn select(&mut self, a: Value, b: Value, shared: bool) -> Result<Value, Incomparable> {
+    fn select(&mut self, a: Value<'v>, b: Value<'v>, shared: bool) -> Result<Value<'v>, Incomparable<'v>> {
         let mut kept = Buffer::new();
         for &element in a.items() {
             if b.has(element)? == shared {
@@ -194,7 +197,7 @@ impl Arena {
 
     /// The set of sorted elements that form a subset or a superset of `whole`.
     #[inline]
-    pub fn part_of(&mut self, whole: Value, elements: &[Value]) -> Value {
+    pub fn part_of(&mut self, whole: Value<'v>, elements: &[Value<'v>]) -> Value<'v> {
         if elements.len() == whole.items().len() { whole } else { self.sorted_set(elements) }
     }
 }

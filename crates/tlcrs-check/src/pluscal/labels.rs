@@ -1,6 +1,6 @@
 //! The label and the statement that a part of a translation comes from.
 
-use tlcrs_eval::{Call, Notice};
+use tlcrs_library::{Call, Notice};
 use tlcrs_model::{SourceMap, Span};
 use tlcrs_pluscal::{Routine, RoutineKind, Statement, StatementKind};
 

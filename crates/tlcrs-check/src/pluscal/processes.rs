@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use tlcrs_eval::ActionLabel;
+use tlcrs_system::ActionLabel;
 use tlcrs_model::{FileId, Model};
 use tlcrs_pluscal::{Outline, Prepared, Routine, RoutineKind, Variable};
 

@@ -1,7 +1,8 @@
 //! What the hosts of a search tell each other once it has ended.
 
 use tlcrs_engine::{Error, Network, Stop};
-use tlcrs_eval::{Checker, Fault};
+use tlcrs_system::Checker;
+use tlcrs_eval::Fault;
 
 use super::Findings;
 use crate::Diagnostic;

@@ -1,6 +1,9 @@
 //! Gathers what a run finds, and makes the outcome of it.
 
-use tlcrs_eval::{Checker, Fault, Notice, Question, Role, Subject};
+use tlcrs_system::Checker;
+use tlcrs_eval::{Fault, Role, Subject};
+use tlcrs_library::Notice;
+use tlcrs_explain::Question;
 use tlcrs_model::{Model, Named};
 
 use super::{Event, Finding};
@@ -100,7 +103,7 @@ impl<'a> Findings<'a> {
         *explained += 1;
         if *explained <= MOST_EXPLANATIONS || !matches!(question, Question::Fault(Fault::Violation(_))) {
             let states: Vec<&[u64]> = trace.iter().map(Vec::as_slice).collect();
-            let mut sections = checker.explain(question, &states);
+            let mut sections = tlcrs_explain::explain(checker, question, &states);
             if let (Question::Deadlock, Some(first), Some(last)) = (question, states.first(), states.last())
                 && let Some(algorithm) = pluscal::Algorithm::find(self.model, &checker.state(first))
                 && let Some(state) = algorithm.snapshot(&checker.state(last))

@@ -1,6 +1,7 @@
 //! From sources to a model.
 
-use tlcrs_eval::{Checker, Fault, Store};
+use tlcrs_system::Checker;
+use tlcrs_eval::{Fault, Store};
 use tlcrs_model::{Body, Model, Spec as Modules};
 
 use crate::failure::Stage;

@@ -21,7 +21,11 @@ mod watchdog;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use tlcrs_eval::{Checker, Question, Settings, Store};
+use tlcrs_system::Checker;
+use tlcrs_explain::Question;
+use tlcrs_library::Settings;
+use tlcrs_eval::Store;
+use tlcrs_ir::Optimisations;
 use tlcrs_model::Model;
 
 use crate::failure::Stage;
@@ -92,7 +96,8 @@ pub fn cluster_identity(model: &Model, options: &Options) -> Vec<(String, u64)> 
 
 fn settings(model: &Model, options: &Options) -> Settings {
     Settings {
-        optimise: options.optimise,
+        optimisations: if options.optimise { !options.without } else { Optimisations::empty() },
+        audit: options.audit,
         max_set_size: options.max_set_size,
         seed: options.seed,
         simulation: options.simulation.is_some(),

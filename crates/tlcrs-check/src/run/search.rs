@@ -3,7 +3,10 @@
 use std::time::Instant;
 
 use tlcrs_engine::{self as engine, Ending, Listener, Obstacle, Shortage, Stop};
-use tlcrs_eval::{Checker, Fault, Question, Settings};
+use tlcrs_system::Checker;
+use tlcrs_eval::Fault;
+use tlcrs_explain::Question;
+use tlcrs_library::Settings;
 use tlcrs_model::Model;
 
 use super::states::{GraphReader, Reader};

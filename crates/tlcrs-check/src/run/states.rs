@@ -1,7 +1,7 @@
 //! Turns the engine's stored states into states that own their values.
 
 use tlcrs_engine::{self as engine, Expansion, Fingerprint, Position, System, Worker};
-use tlcrs_eval::{ActionLabel, Checker};
+use tlcrs_system::{ActionLabel, Checker};
 use tlcrs_model::Model;
 
 use super::{Graph, Hooks};
@@ -98,7 +98,7 @@ impl<'a, 'c> Reader<'a, 'c> {
                 .or_else(|| self.checker.action(parent, level, self.ordinal_among_all(parent, level, child)?))?,
         };
         let is_explained = self.explain && states.len() - from <= MOST_EXPLAINED_STEPS;
-        let inner = is_explained.then(|| self.checker.innermost_action(&label, [parent, child]));
+        let inner = is_explained.then(|| tlcrs_explain::innermost_action(self.checker, &label, [parent, child]));
         Some(self.named(label, inner.flatten()))
     }
 

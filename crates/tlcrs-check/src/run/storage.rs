@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use tlcrs_engine::Checkpoints;
-use tlcrs_eval::Settings;
+use tlcrs_library::Settings;
 use tlcrs_model::{Model, SourceKind};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

@@ -1,7 +1,8 @@
 //! The reasons why a search that found nothing may have shown nothing.
 
 use tlcrs_engine as engine;
-use tlcrs_eval::{Checker, Fault};
+use tlcrs_system::Checker;
+use tlcrs_eval::Fault;
 use tlcrs_model::{DefId, Model, Named};
 
 use crate::reach::reach;

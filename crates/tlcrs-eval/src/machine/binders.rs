@@ -1,100 +1,113 @@
 //! The forms that bind variables: quantifiers, CHOOSE, and the constructors of sets and functions.
 
+use std::marker::PhantomData;
+
 use smallvec::SmallVec;
-use tlcrs_value::{Form, Kind, Value};
+use tlcrs_ir::LoopFilter;
+use tlcrs_library::{ErrorKind, Fail, HostExt, Res, shown};
+use tlcrs_value::{Form, Frame, Kind, Slots, Value, Within, size_bound};
 
-use super::enumerate::{Visit, size_bound};
-use super::frame::Closure;
+use super::core::{Code, Machine};
 use super::sets::Buffer;
-use super::{Frame, Machine, Res, shown};
-use crate::code::{Binder, Bound, Screen};
-use crate::facts::Traits;
+use crate::shape::{self, Deferred, Pattern};
 
-/// A filter of a described set with more elements than this waits until it is listed or asked.
+pub(crate) type Loop<'p> = shape::Loop<'p, Code<'p>>;
+pub(super) type Bound<'p> = shape::Bound<'p, Code<'p>>;
+
+/// A filter of a symbolic set with more elements than this waits until it is listed or asked.
 const EAGER_FILTER_LIMIT: f64 = 1_024.0;
+/// So many rounds of a loop over a listed set share a scope.
+const ROUNDS_PER_SCOPE: usize = 8;
 
-impl<'p> Machine<'p> {
-    #[inline(always)]
-    pub(super) fn bind(&mut self, bound: &Bound<'p>, element: Value, frame: Frame) -> Res<()> {
-        match bound.tuple {
-            None => frame.set(bound.slot, element),
-            Some(width) if element.kind() == Kind::Tuple && element.items().len() == width as usize => {
-                (bound.slot..).zip(element.items()).for_each(|(slot, &item)| frame.set(slot, item));
-            }
-            Some(width) => return Err(self.not_a_tuple(bound, width, element)),
+/// Sets the slots of a pattern, or returns the part of the value that is no tuple of the right length.
+fn destructure<'v>(pattern: Pattern, value: Value<'v>, slots: &Slots<'_, 'v>) -> Result<(), (usize, Value<'v>)> {
+    match pattern {
+        Pattern::Name(index) => slots.set(index, value),
+        Pattern::Tuple(parts) if value.kind() == Kind::Tuple && value.items().len() == parts.len() => {
+            parts.iter().zip(value.items()).try_for_each(|(&part, &item)| destructure(part, item, slots))?;
         }
-        Ok(())
+        Pattern::Tuple(parts) => return Err((parts.len(), value)),
     }
+    Ok(())
+}
 
-    #[cold]
-    fn not_a_tuple(&mut self, bound: &Bound<'p>, width: u32, element: Value) -> super::Fail {
-        self.unexpected_at(bound.domain, &format!("each element to be a tuple of {width}"), element)
+impl<'p: 'v, 'v> Machine<'p, 'v> {
+    /// Runs `work` with a bound's variables standing for one element.
+    #[inline(always)]
+    pub(super) fn with_bound<T>(&mut self, bound: &Bound<'p>, element: Value<'v>, frame: Frame<'v>, work: impl FnOnce(&mut Self) -> Res<T>) -> Res<T> {
+        frame.bind(self.arena.scope(), bound.first, bound.count, |slots| match destructure(bound.pattern, element, slots) {
+            Ok(()) => work(self),
+            Err((width, part)) => Err(self.unexpected_at(&bound.domain, &format!("each element to be a tuple of {width}"), part)),
+        })
     }
 
     #[inline(always)]
-    pub(super) fn domain_of(&mut self, bound: &Bound<'p>, frame: Frame) -> Res<Value> {
-        let set = self.eval(bound.domain, frame)?;
-        if set.kind() == Kind::Set || set.is_set() {
-            Ok(set)
-        } else {
-            Err(self.unexpected_at(bound.domain, "a set", set))
-        }
+    pub(super) fn domain_of(&mut self, bound: &Bound<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let set = self.eval(&bound.domain, frame)?;
+        if set.kind() == Kind::Set || set.is_set() { Ok(set) } else { Err(self.unexpected_at(&bound.domain, "a set", set)) }
     }
 
-    /// Binds each element of `set` in turn, while `visit` says to go on. Each visit is transient.
+    /// Binds each element of `set` in turn, while `visit` says to go on. For a listed set, `cursor` is
+    /// the element's position when the visit begins.
     #[inline(always)]
     fn each_element(
         &mut self,
         bound: &Bound<'p>,
-        set: Value,
-        frame: Frame,
-        mut visit: impl FnMut(&mut Self, Value) -> Res<bool>,
+        set: Value<'v>,
+        frame: Frame<'v>,
+        mut visit: impl for<'s> FnMut(&mut Machine<'p, 's>, Value<'s>, Within<'s, 'v>) -> Res<bool>,
     ) -> Res<bool> {
-        if set.kind() != Kind::Set {
-            return self.each_described(bound, set, frame, &mut visit);
+        if set.kind() != Kind::Set || !matches!(bound.pattern, Pattern::Name(_)) {
+            return self.each(set, &mut |m, element, within| m.with_bound(bound, element, frame, |m| visit(m, element, within)));
         }
-        self.spend(set.items().len())?;
-        let mut position = 0;
-        loop {
-            if let Some(screen) = bound.screen {
-                position = self.pass_over(screen, set.items(), position)?;
+        let (elements, mut position) = (set.items(), 0);
+        self.spend(elements.len())?;
+        frame.bind_one(self.arena.scope(), bound.first, |slot| {
+            let mut go_on = true;
+            while go_on && position < elements.len() {
+                go_on = self.scope(|machine, within| {
+                    for _ in 0..ROUNDS_PER_SCOPE {
+                        if let Some(filter) = &bound.filter {
+                            position = machine.skip(filter, elements, position)?;
+                        }
+                        let Some(&element) = elements.get(position) else { break };
+                        (machine.cursor, position) = (position, position + 1);
+                        slot.set(0, element);
+                        if !visit(machine, element, within)? {
+                            return Ok(false);
+                        }
+                    }
+                    Ok(true)
+                })?;
             }
-            let Some(&element) = set.items().get(position) else {
-                return Ok(true);
-            };
-            self.cursor = position;
-            position += 1;
-            self.bind(bound, element, frame)?;
-            if !self.transient(|machine| visit(machine, element))? {
-                return Ok(false);
-            }
-        }
+            Ok(go_on)
+        })
     }
 
-    /// The first position from `start` on whose element may pass a screen, or be an error in it.
+    /// The first position from `start` on whose element may pass a filter, or be an error in it.
     #[inline(never)]
-    pub fn pass_over(&mut self, screen: &Screen, elements: &[Value], start: usize) -> Res<usize> {
-        let counts = match screen.count.map(|(bag, ..)| self.variable(bag)).transpose()? {
+    pub fn skip(&mut self, filter: &LoopFilter<'p>, elements: &[Value<'v>], start: usize) -> Res<usize> {
+        let counts = match filter.count.map(|(bag, ..)| self.variable(bag)).transpose()? {
             Some(bag) if !bag.is_function() => return Ok(start),
             bag => bag.map_or(&[][..], Value::items),
         };
         // Records of one kind are neighbours in a set, so the field's place is seldom looked up.
-        let (mut shape, mut place) = (None, None);
+        let (mut fields, mut place) = (None, None);
         for (position, &element) in elements.iter().enumerate().skip(start) {
-            if let Some((_, comparison, limit)) = screen.count {
+            if let Some((_, comparison, limit)) = filter.count {
                 match counts[position].as_int() {
                     Some(count) if comparison.holds(count, limit) => {}
                     Some(_) => continue,
                     None => return Ok(position),
                 }
             }
-            let Some((field, wanted)) = screen.field else {
+            let Some((field, wanted)) = filter.field else {
                 return Ok(position);
             };
-            if shape.is_none() || element.map_domain() != shape {
-                (shape, place) = (element.map_domain(), element.slot(field));
+            if fields.is_none() || element.map_domain() != fields {
+                (fields, place) = (element.map_domain(), element.slot(field));
             }
-            let differs = |found: Value| found.is_plainly_like(wanted) && found != wanted;
+            let differs = |found: Value<'v>| found.is_plainly_like(wanted) && found != wanted;
             if !place.is_some_and(|place| differs(element.items()[place])) {
                 return Ok(position);
             }
@@ -102,69 +115,58 @@ impl<'p> Machine<'p> {
         Ok(elements.len())
     }
 
-    #[inline(never)]
-    fn each_described(&mut self, bound: &Bound<'p>, set: Value, frame: Frame, visit: Visit<'_, 'p>) -> Res<bool> {
-        self.each(set, &mut |machine, element| {
-            machine.bind(bound, element, frame)?;
-            visit(machine, element)
-        })
-    }
-
     /// Runs `visit` under each binding, the first variable varying fastest, while it says to go on.
     #[inline(always)]
     pub(super) fn each_binding(
         &mut self,
         bounds: &[Bound<'p>],
-        frame: Frame,
-        mut visit: impl FnMut(&mut Self) -> Res<bool>,
+        frame: Frame<'v>,
+        mut visit: impl for<'s> FnMut(&mut Machine<'p, 's>, Within<'s, 'v>) -> Res<bool>,
     ) -> Res<bool> {
         if let [bound] = bounds {
             let set = self.domain_of(bound, frame)?;
-            return self.each_element(bound, set, frame, |machine, _| visit(machine));
+            return self.each_element(bound, set, frame, |machine, _, within| visit(machine, within));
         }
-        let sets = self.domains_of(bounds, frame)?;
+        let sets: SmallVec<[Value; 4]> = bounds.iter().map(|bound| self.domain_of(bound, frame)).collect::<Res<_>>()?;
         self.each_combination(bounds, &sets, frame, &mut visit)
-    }
-
-    fn domains_of(&mut self, bounds: &[Bound<'p>], frame: Frame) -> Res<SmallVec<[Value; 4]>> {
-        bounds.iter().map(|bound| self.domain_of(bound, frame)).collect()
     }
 
     fn each_combination(
         &mut self,
         bounds: &[Bound<'p>],
-        sets: &[Value],
-        frame: Frame,
-        visit: &mut dyn FnMut(&mut Self) -> Res<bool>,
+        sets: &[Value<'v>],
+        frame: Frame<'v>,
+        visit: &mut dyn for<'s> FnMut(&mut Machine<'p, 's>, Within<'s, 'v>) -> Res<bool>,
     ) -> Res<bool> {
         let ([bounds @ .., bound], [sets @ .., set]) = (bounds, sets) else {
-            return visit(self);
+            return visit(self, PhantomData);
         };
-        self.each_element(bound, *set, frame, |machine, _| match bounds {
-            [] => visit(machine),
-            _ => machine.each_combination(bounds, sets, frame, visit),
+        self.each_element(bound, *set, frame, |machine, _, within| match bounds {
+            [] => visit(machine, within),
+            _ => machine.each_combination(bounds, sets, frame, &mut |machine, _| visit(machine, PhantomData)),
         })
     }
 
     /// `\A` if `ALL`, else `\E`.
     #[inline]
-    pub(super) fn quantify<const ALL: bool>(&mut self, binder: &Binder<'p>, frame: Frame) -> Res<Value> {
-        let body = binder.body;
-        let finished = self.each_binding(binder.bounds, frame, |m| Ok(m.test(body, frame)? == ALL))?;
+    pub(crate) fn quantify<const ALL: bool>(&mut self, binder: &Loop<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let finished = self.each_binding(binder.bounds, frame, |machine, _| Ok(machine.holds(&binder.body, frame)? == ALL))?;
         Ok(Value::bool(finished == ALL))
     }
 
-    pub(super) fn choose(&mut self, binder: &Binder<'p>, frame: Frame) -> Res<Value> {
-        let bound = &binder.bounds[0];
-        let set = self.domain_of(bound, frame)?;
-        let mut chosen = None;
-        self.each_element(bound, set, frame, |machine, element| {
-            if machine.test(binder.body, frame)? {
-                machine.retain(set);
-                chosen = Some(element);
-            }
-            Ok(chosen.is_none())
-        })?;
+    /// Hands on the elements of which the body holds, while `take` says to go on.
+    #[inline(always)]
+    fn each_accepted(&mut self, binder: &Loop<'p>, set: Value<'v>, frame: Frame<'v>, mut take: impl FnMut(Value<'v>) -> bool) -> Res<bool> {
+        let (outer, has_cursor) = (self.arena.outer(), set.kind() == Kind::Set && matches!(binder.bounds[0].pattern, Pattern::Name(_)));
+        self.each_element(&binder.bounds[0], set, frame, |machine, element, _| {
+            let position = machine.cursor;
+            Ok(!machine.holds(&binder.body, frame)? || take(if has_cursor { set.items()[position] } else { machine.arena.export(outer, element) }))
+        })
+    }
+
+    pub(crate) fn choose(&mut self, binder: &Loop<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let (set, mut chosen) = (self.domain_of(&binder.bounds[0], frame)?, None);
+        self.each_accepted(binder, set, frame, |element| chosen.replace(element).is_some())?;
         chosen.ok_or_else(|| {
             let fail = self.fail(format!("No element of {} satisfies this CHOOSE.", shown(set)));
             let template = "Attempted to compute the value of an expression of form\n\
@@ -173,159 +175,116 @@ impl<'p> Machine<'p> {
         })
     }
 
-    /// Keeps the element of `set` that is being visited. Those of a listed set are there already.
-    #[inline]
-    fn retain(&mut self, set: Value) {
-        if set.kind() != Kind::Set {
-            self.arena.keep();
-        }
-    }
-
-    pub(super) fn filter(&mut self, binder: &'p Binder<'p>, frame: Frame) -> Res<Value> {
+    /// `lazy` is the number of the binder's code, for a filter that is left symbolic.
+    pub(crate) fn filter(&mut self, binder: &Loop<'p>, lazy: u32, frame: Frame<'v>) -> Res<Value<'v>> {
         let set = self.domain_of(&binder.bounds[0], frame)?;
-        let explicit = set.form().is_none_or(|form| form == Form::Interval);
-        if explicit || !binder.deferred && size_bound(set) <= EAGER_FILTER_LIMIT {
-            let listed = self.filter_now(binder, set, frame);
-            if explicit || listed.is_ok() || !self.failure_is_local() {
-                return listed;
+        let explicit = is_explicit(set);
+        if explicit || !binder.source.lazy && size_bound(set) <= EAGER_FILTER_LIMIT {
+            let mut kept = Buffer::new();
+            let limit = if set.kind() == Kind::Set { usize::MAX } else { self.context.run.settings.max_set_size };
+            let fits = self.each_accepted(binder, set, frame, |element| {
+                kept.push(element);
+                kept.len() <= limit
+            });
+            match fits.and_then(|fits| if fits { Ok(()) } else { Err(self.too_many_elements()) }) {
+                Ok(()) if set.kind() == Kind::Set => return Ok(self.arena.part_of(set, &kept)),
+                Ok(()) => return Ok(self.arena.sorted_set(&kept)),
+                Err(fail) if explicit || !self.failure_is_local() => return Err(fail),
+                Err(_) => {}
             }
         }
-        Ok(self.defer(Form::Filter, binder, set, frame))
+        Ok(self.left_lazy(Form::Filter, lazy, set, frame))
     }
 
-    #[inline]
-    fn filter_now(&mut self, binder: &Binder<'p>, set: Value, frame: Frame) -> Res<Value> {
-        let mut kept = Buffer::new();
-        self.each_element(&binder.bounds[0], set, frame, |machine, element| {
-            if machine.test(binder.body, frame)? {
-                machine.retain(set);
-                kept.push(element);
-                if set.kind() != Kind::Set {
-                    machine.check_set_size(kept.len())?;
-                }
-            }
-            Ok(true)
+    pub(crate) fn map(&mut self, binder: &Loop<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let (mut results, outer, limit) = (Buffer::new(), self.arena.outer(), self.context.run.settings.max_set_size);
+        let fits = self.each_binding(binder.bounds, frame, |machine, _| {
+            let result = machine.eval(&binder.body, frame)?;
+            results.push(machine.arena.export(outer, result));
+            Ok(results.len() <= limit)
         })?;
-        Ok(match set.kind() {
-            Kind::Set => self.arena.part_of(set, &kept),
-            _ => self.arena.sorted_set(&kept),
-        })
-    }
-
-    pub(super) fn map(&mut self, binder: &Binder<'p>, frame: Frame) -> Res<Value> {
-        let mut results = Buffer::new();
-        self.each_binding(binder.bounds, frame, |machine| {
-            let result = machine.eval(binder.body, frame)?;
-            if !result.is_scalar() {
-                machine.arena.keep();
-            }
-            results.push(result);
-            machine.check_set_size(results.len()).map(|()| true)
-        })?;
-        self.set_of(&mut results)
-    }
-
-    #[inline]
-    fn check_set_size(&mut self, size: usize) -> Res<()> {
-        if size <= self.context.settings.max_set_size { Ok(()) } else { Err(self.too_many_elements()) }
+        if fits { self.set_of(&mut results) } else { Err(self.too_many_elements()) }
     }
 
     #[cold]
-    fn too_many_elements(&mut self) -> super::Fail {
-        let limit = self.context.settings.max_set_size;
+    fn too_many_elements(&mut self) -> Fail {
+        let limit = self.context.run.settings.max_set_size;
         self.fail(format!("This set is built from more than {limit} elements; -maxSetSize raises that limit."))
     }
 
-    pub(super) fn function(&mut self, binder: &'p Binder<'p>, frame: Frame) -> Res<Value> {
-        let sets = self.domains_of(binder.bounds, frame)?;
-        let explicit = sets.iter().all(|set| set.form().is_none_or(|form| form == Form::Interval));
-        let domain = match sets[..] {
-            [only] => only,
-            _ => binder.product.unwrap_or_else(|| self.product_of(None, &sets)),
-        };
+    /// `lazy` is the number of the binder's code, for a function that is left symbolic.
+    pub(crate) fn function(&mut self, binder: &Loop<'p>, lazy: u32, frame: Frame<'v>) -> Res<Value<'v>> {
+        let (domain, recurses) = (self.domain_of(&binder.bounds[0], frame)?, binder.source.recurses);
         // A recursion may need one point of a function in order to compute another, so a function with
         // a recursion inside has only to be defined where it is applied. Listing it is a short cut,
         // which is given up for good once it has not ended; no result depends on when that happens.
-        let recurses = binder.body.facts.traits.contains(Traits::RECURSES);
-        if !binder.deferred && !(recurses && self.defers_recursive_functions) && self.is_listable(domain) {
-            let inside_another = self.in_recursive_function;
-            self.in_recursive_function |= recurses;
-            let listed = self.function_now(binder, domain, frame);
-            self.in_recursive_function = inside_another;
+        let is_put_off = binder.source.lazy || recurses && self.defers_recursive_functions;
+        if !is_put_off && self.is_listable(domain) {
+            let is_outermost = recurses && !self.in_recursive_function;
+            self.in_recursive_function |= is_outermost;
+            let listed = self.listed_function(binder, domain, frame);
+            self.in_recursive_function &= !is_outermost;
             let Err(fail) = listed else { return listed };
-            let is_outermost = recurses && !inside_another;
-            if is_outermost && self.failure_is_recursion() {
+            let sets = if binder.source.has_several { domain.items()[0].items() } else { &[domain][..] };
+            let must_be_total = sets.iter().copied().all(is_explicit) && !is_outermost && !self.lazy_functions;
+            if is_outermost && self.failure_is(ErrorKind::Recursion) {
                 self.defers_recursive_functions = true;
-            } else if !self.failure_is_local() || explicit && !is_outermost && !self.lazy_functions {
+            } else if must_be_total || !self.failure_is_local() {
                 return Err(self.failed_at_one_point(fail));
             }
         }
-        Ok(self.defer(Form::Lambda, binder, domain, frame))
+        Ok(self.left_lazy(Form::Lambda, lazy, domain, frame))
     }
 
     #[inline]
-    fn function_now(&mut self, binder: &Binder<'p>, domain: Value, frame: Frame) -> Res<Value> {
-        let domain = self.listed(domain)?;
+    fn listed_function(&mut self, binder: &Loop<'p>, domain: Value<'v>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let (domain, bound) = (self.listed(domain)?, &binder.bounds[0]);
         self.spend(domain.items().len())?;
         let mut results = Buffer::with_capacity(domain.items().len());
-        for (position, &key) in domain.items().iter().enumerate() {
-            self.cursor = position;
-            self.bind_key(binder.bounds, key, frame)?;
-            results.push(self.eval_settled(binder.body, frame)?);
-        }
+        frame.bind(self.arena.scope(), bound.first, bound.count, |slots| {
+            domain.items().iter().enumerate().try_for_each(|(position, &key)| {
+                self.cursor = position;
+                match destructure(bound.pattern, key, slots) {
+                    Ok(()) => self.eval_listed(&binder.body, frame).map(|result| results.push(result)),
+                    Err(_) => self.with_bound(bound, key, frame, |_| Ok(())),
+                }
+            })
+        })?;
         Ok(self.arena.function(domain, &results))
     }
 
-    /// Binds a function's variables to an element of its domain.
-    #[inline]
-    fn bind_key(&mut self, bounds: &[Bound<'p>], key: Value, frame: Frame) -> Res<()> {
-        match bounds {
-            [bound] => self.bind(bound, key, frame),
-            _ => bounds.iter().zip(key.items()).try_for_each(|(b, &part)| self.bind(b, part, frame)),
-        }
-    }
-
-    /// `[x \in S |-> e][key]`
-    pub(super) fn apply_at(&mut self, binder: &Binder<'p>, key: Value, frame: Frame) -> Res<Value> {
-        self.bind_point(binder.bounds, key, frame)?;
-        self.eval(binder.body, frame)
-    }
-
-    /// Binds a function's variables to a key, which must be in its domain.
+    /// Runs `work` with a function's variables standing for a key, which must be in its domain.
     #[inline(always)]
-    pub(super) fn bind_point(&mut self, bounds: &[Bound<'p>], key: Value, frame: Frame) -> Res<()> {
-        let parts = if bounds.len() == 1 { &[key] } else { key.items() };
-        let mut inside = bounds.len() == 1 || key.kind() == Kind::Tuple && parts.len() == bounds.len();
-        for (bound, &part) in bounds.iter().zip(parts) {
-            let set = self.domain_of(bound, frame)?;
-            inside = inside && self.contains(set, part)?;
-        }
-        if !inside {
+    pub(crate) fn at_point<T>(&mut self, binder: &Loop<'p>, key: &Code<'p>, frame: Frame<'v>, work: impl FnOnce(&mut Self) -> Res<T>) -> Res<T> {
+        let (key, domain) = (self.eval_listed(key, frame)?, self.domain_of(&binder.bounds[0], frame)?);
+        if binder.source.has_several && key.kind() != Kind::Tuple || !self.contains(domain, key)? {
             return Err(self.fail(format!("{} is not in the domain of this function.", shown(key))));
         }
-        self.bind_key(bounds, key, frame)
+        self.with_bound(&binder.bounds[0], key, frame, work)
     }
 
-    fn defer(&mut self, form: Form, binder: &'p Binder<'p>, domain: Value, frame: Frame) -> Value {
-        self.next_reads += u64::from(self.primed);
-        let frame = frame.snapshot(&mut self.arena);
-        let closure = self.closure(Closure::Binder(binder, frame, self.primed));
+    /// A symbolic filter or function. Its closure owns a copy of the frame, and knows whether it was
+    /// made under a prime.
+    fn left_lazy(&mut self, form: Form, code: u32, domain: Value<'v>, frame: Frame<'v>) -> Value<'v> {
+        self.stamps.next_reads += u64::from(self.primed);
+        let closure = self.arena.closure_over(code << 1 | u32::from(self.primed), frame);
         self.arena.symbolic(form, &[closure, domain])
     }
 
-    /// The body of a deferred filter or function, at an element of its domain.
-    pub(super) fn resume_binder(&mut self, closure: Value, key: Value) -> Res<Value> {
-        let Some(Closure::Binder(binder, frame, primed)) = Closure::of(closure) else {
-            unreachable!("a deferred filter or function starts with its closure");
+    /// The body of a symbolic filter or function, at an element of its domain.
+    pub(super) fn resume(&mut self, closure: Value<'v>, key: Value<'v>) -> Res<Value<'v>> {
+        let code = closure.code().expect("it is a closure");
+        let Deferred::Binder(binder) = self.context.deferred[code as usize >> 1] else {
+            unreachable!("a symbolic filter or function starts with the closure of its binder");
         };
-        let frame = frame.copy(&mut self.arena);
-        self.bind_key(binder.bounds, key, frame)?;
-        // The closure may outlive the scope that made it, and its caches with it. In a scope of its
-        // own none of them counts as local, so whatever they are filled with is kept.
-        let (outer, own) = (self.scope, self.tick());
-        self.scope = own;
-        let result = self.with_prime(primed, |machine| machine.nested(|machine| machine.eval(binder.body, frame)));
-        self.scope = outer;
-        result
+        let frame = Frame::new(&mut self.arena, closure.items().len() as u32, closure.items());
+        self.with_bound(&binder.bounds[0], key, frame, |machine| {
+            machine.with_prime(code & 1 != 0, |machine| machine.nested(|machine| machine.eval(&binder.body, frame)))
+        })
     }
+}
+
+/// Whether TLC goes through a set at once, so that an error at any element surfaces.
+fn is_explicit(set: Value) -> bool {
+    set.form().is_none_or(|form| form == Form::Interval)
 }

@@ -1,94 +1,130 @@
-//! Operator calls, whose arguments pass by name, and the caches that evaluate each only once.
+//! Calls, whose arguments pass by name, and the thunks that evaluate each argument or definition once.
 
 use smallvec::SmallVec;
-use tlcrs_value::{Value, deeper};
+use tlcrs_library::{ErrorKind, HostExt, Res};
+use tlcrs_value::{Frame, Thunk, Value, deeper};
 
-use super::frame::{Argument, Cache, Closure};
-use super::{Frame, Machine, Res, TIMELESS};
-use crate::ErrorKind;
-use crate::code::{Callee, Code, Function, Op, Root};
-use crate::library::Strict;
+use super::core::{Code, Machine};
+use super::states::TIMELESS;
+use crate::shape::{Argument, Call, Callable, Deferred, Shape};
 
-/// The deepest nesting of operator calls.
-pub const CALL_DEPTH_LIMIT: u32 = 100_000;
+/// The deepest nesting of calls.
+pub(super) const CALL_DEPTH_LIMIT: u32 = 100_000;
 
-impl<'p> Machine<'p> {
-    #[inline]
-    pub(super) fn parameter(&mut self, frame: Frame, slot: u32) -> Res<Value> {
-        match frame.argument(slot) {
-            Argument::Value(value) => Ok(value),
-            Argument::Deferred(cache, code, home) => match cache.get(self.steady_stamp) {
-                Some(value) => Ok(value),
-                None => deeper(|| self.refill(cache, code, home)),
-            },
+pub(super) type Values<'v> = SmallVec<[Value<'v>; 8]>;
+
+impl<'p: 'v, 'v> Machine<'p, 'v> {
+    /// The value of what was passed as an argument.
+    #[inline(always)]
+    pub(crate) fn force(&mut self, argument: Value<'v>) -> Res<Value<'v>> {
+        let Some(thunk) = argument.as_thunk() else { return Ok(argument) };
+        self.remembered(thunk, |machine| {
+            let (code, frame) = machine.opened(argument);
+            machine.eval(&code, frame)
+        })
+    }
+
+    /// The value of a LET definition, whose thunk is in this slot.
+    #[inline(always)]
+    pub(crate) fn definition(&mut self, slot: u32, body: &Code<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let thunk = frame.get(&self.arena, slot).as_thunk().expect("a definition's slot holds its thunk");
+        self.remembered(thunk, |machine| machine.eval(body, frame))
+    }
+
+    /// A thunk's value, which is computed again if the states that it read have changed.
+    #[inline(always)]
+    fn remembered(&mut self, thunk: Thunk<'v>, compute: impl FnOnce(&mut Self) -> Res<Value<'v>>) -> Res<Value<'v>> {
+        let step = self.stamps.step + u64::from(self.primed);
+        match thunk.get(&self.arena) {
+            Some((value, stamp)) if stamp == self.stamps.steady || stamp == TIMELESS => Ok(value),
+            Some((value, stamp)) if stamp == step => {
+                self.stamps.next_reads += 1;
+                Ok(value)
+            }
+            _ => {
+                let reads = self.stamps.next_reads;
+                let value = deeper(|| compute(self))?;
+                thunk.fill(&mut self.arena, value, if self.stamps.next_reads == reads { self.stamps.steady } else { step });
+                Ok(value)
+            }
         }
     }
 
+    /// The code of an argument's thunk, and a frame with what it has captured.
     #[inline]
-    pub(super) fn definition(&mut self, frame: Frame, slot: u32, body: Code<'p>) -> Res<Value> {
-        let cache = frame.cache(slot);
-        cache.get(self.steady_stamp).map_or_else(|| self.refill(cache, body, frame), Ok)
+    pub(super) fn opened(&mut self, thunk: Value<'v>) -> (Code<'p>, Frame<'v>) {
+        let Deferred::Argument(code) = self.context.deferred[thunk.code().expect("it is a thunk") as usize] else {
+            unreachable!("a thunk that is passed on is an argument's");
+        };
+        (code, Frame::new(&mut self.arena, thunk.items().len() as u32, thunk.items()))
     }
 
-    #[inline]
-    fn refill(&mut self, cache: Cache, code: Code<'p>, frame: Frame) -> Res<Value> {
-        let step_stamp = self.step_stamp + u64::from(self.primed);
-        let born_here = cache.stamp() == self.scope;
-        if !born_here && let Some(value) = cache.get(TIMELESS).or(cache.get(step_stamp)) {
-            self.next_reads += u64::from(cache.stamp() == step_stamp);
-            return Ok(value);
+    /// Runs `work` with an empty thunk in each of some slots.
+    #[inline(always)]
+    pub(crate) fn with_definitions<T>(&mut self, first: u32, count: u32, frame: Frame<'v>, work: impl FnOnce(&mut Self) -> T) -> T {
+        frame.bind(self.arena.scope(), first, count, |slots| {
+            (0..count as usize).for_each(|index| slots.set(index, self.arena.thunk(0, None)));
+            work(self)
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn pass(&mut self, args: &[Argument<Code<'p>>], frame: Frame<'v>, values: &mut Values<'v>) -> Res<()> {
+        for arg in args {
+            values.push(match arg {
+                Argument::Now(code) => self.eval(code, frame)?,
+                Argument::Slot(slot) => frame.get(&self.arena, *slot),
+                Argument::Later(code) => self.arena.thunk(*code, Some(frame)),
+            });
         }
-        let reads = self.next_reads;
-        let value = self.eval(code, frame)?;
-        cache.fill(value, if self.next_reads == reads { self.steady_stamp } else { step_stamp });
-        if !born_here && !value.is_scalar() {
-            self.arena.keep();
-        }
-        Ok(value)
-    }
-
-    #[inline]
-    pub(super) fn empty_caches(&mut self, caches: &[u32], frame: Frame) {
-        caches.iter().for_each(|&slot| frame.cache(slot).empty(self.scope));
-    }
-
-    #[inline]
-    pub(super) fn within_let(&mut self, caches: &[u32], body: Code<'p>, frame: Frame) -> Res<Value> {
-        self.empty_caches(caches, frame);
-        self.eval(body, frame)
-    }
-
-    pub(super) fn call(&mut self, site: Code<'p>, callee: Callee<'p>, args: &[Code<'p>], frame: Frame) -> Res<Value> {
-        self.called(site, callee, args, frame, Self::eval)
+        Ok(())
     }
 
     /// Makes the callee's frame, and has `run` do something with its body.
     #[inline(always)]
-    pub(super) fn called<T>(
+    pub(crate) fn called<T>(
         &mut self,
-        site: Code<'p>,
-        callee: Callee<'p>,
-        args: &[Code<'p>],
-        frame: Frame,
-        run: impl FnOnce(&mut Self, Code<'p>, Frame) -> Res<T>,
+        call: &Call<'p, Code<'p>>,
+        frame: Frame<'v>,
+        run: impl FnOnce(&mut Self, &'p Code<'p>, Frame<'v>) -> Res<T>,
     ) -> Res<T> {
-        let (function, home) = match callee {
-            Callee::Known(function, link) => (function, link.map(|links| frame.up(links))),
-            Callee::Param(place) => operator_in(frame.up(place.up).get(place.slot)),
-        };
-        let body = body_of(function);
-        let inner = Frame::new(&mut self.arena, home, body.slots, args.len() as u32);
-        for (slot, &arg) in (0..).zip(args) {
-            match arg.op {
-                Op::Const(_) | Op::Local(_) | Op::Closure(..) => inner.set(slot, self.eval(arg, frame)?),
-                Op::Param(place) => inner.forward(slot, frame.up(place.up), place.slot),
-                _ => inner.defer(slot, &mut self.arena, arg, frame, self.scope),
-            }
+        let mut args = Values::new();
+        let callee = call.callee.unwrap_or_else(|slot| self.operator(frame.get(&self.arena, slot), &mut args));
+        self.pass(call.args, frame, &mut args)?;
+        self.enter(callee, &args, run).inspect_err(|_| self.add_call(callee.name, call.site))
+    }
+
+    /// Applies an operator that was passed as an argument.
+    pub(super) fn apply_operator(&mut self, operator: Value<'v>, args: &[Value<'v>]) -> Res<Value<'v>> {
+        let mut all = Values::new();
+        let callee = self.operator(operator, &mut all);
+        all.extend_from_slice(args);
+        self.enter(callee, &all, Self::eval)
+    }
+
+    /// The function of an operator. What that has captured are its first arguments.
+    #[inline]
+    fn operator(&self, operator: Value<'v>, args: &mut Values<'v>) -> &'p Callable<'p, Code<'p>> {
+        args.extend_from_slice(operator.items());
+        match operator.code().map(|code| &self.context.deferred[code as usize]) {
+            Some(Deferred::Function(callee)) => callee,
+            _ => unreachable!("arities are checked, so an operator parameter holds an operator"),
         }
-        self.nested(|machine| run(machine, body.code, inner)).inspect_err(|_| {
-            self.locate(site);
-            self.add_call(function.name, site);
-        })
+    }
+
+    #[inline(always)]
+    fn enter<T>(
+        &mut self,
+        callee: &'p Callable<'p, Code<'p>>,
+        args: &[Value<'v>],
+        run: impl FnOnce(&mut Self, &'p Code<'p>, Frame<'v>) -> Res<T>,
+    ) -> Res<T> {
+        let Some((body, slots)) = callee.body.get() else {
+            // A pass has asked for a value of the very function that it is working on.
+            return Err(self.out_of_fuel());
+        };
+        let frame = Frame::new(&mut self.arena, *slots, args);
+        self.nested(|machine| run(machine, body, frame))
     }
 
     /// Runs one level of a recursion that the spec drives.
@@ -106,79 +142,23 @@ impl<'p> Machine<'p> {
         result
     }
 
-    pub(super) fn operator(&mut self, function: &'p Function<'p>, link: Option<u32>, frame: Frame) -> Value {
-        self.closure(Closure::Operator(function, link.map(|links| frame.up(links))))
-    }
-
-    pub(super) fn closure(&mut self, closure: Closure<'p>) -> Value {
-        let serial = Value::count(self.tick() as usize);
-        closure.wrap(&mut self.arena, serial)
-    }
-
-    /// Applies an operator that was passed as an argument.
-    pub fn apply_operator(&mut self, operator: Value, args: &[Value]) -> Res<Value> {
-        let (function, home) = operator_in(operator);
-        let body = body_of(function);
-        let frame = Frame::new(&mut self.arena, home, body.slots, args.len() as u32);
-        (0..).zip(args).for_each(|(slot, &arg)| frame.set(slot, arg));
-        self.nested(|machine| machine.eval(body.code, frame))
-    }
-
-    /// Applies a predicate that was passed as an argument.
-    pub fn test_operator(&mut self, operator: Value, args: &[Value]) -> Res<bool> {
-        self.transient(|machine| {
-            let result = machine.apply_operator(operator, args)?;
-            machine.truth(result)
+    /// The code that `code` stands for, once names are replaced by what they name.
+    pub(super) fn look_through(&mut self, code: &Code<'p>, frame: Frame<'v>) -> Res<(Code<'p>, Frame<'v>)> {
+        deeper(|| match code.source.shape {
+            Shape::Ref(body) | Shape::Memo(body) | Shape::Deep(body) => self.look_through(body, frame),
+            Shape::Param(slot) if let Some((body, home)) = self.passed(slot, frame) => self.look_through(&body, home),
+            Shape::Let(first, count, body) => {
+                let frame = self.with_definitions(first, count, frame, |machine| frame.copy(&mut machine.arena));
+                self.look_through(body, frame)
+            }
+            Shape::Call(call) => self.called(call, frame, Self::look_through),
+            _ => Ok((*code, frame)),
         })
     }
 
-    pub fn truth(&mut self, value: Value) -> Res<bool> {
-        value.as_bool().ok_or_else(|| self.unexpected("TRUE or FALSE", value))
+    /// The code that was passed for a parameter, unless a value was.
+    pub(super) fn passed(&mut self, slot: u32, frame: Frame<'v>) -> Option<(Code<'p>, Frame<'v>)> {
+        let argument = frame.get(&self.arena, slot);
+        argument.as_thunk().map(|_| self.opened(argument))
     }
-
-    #[inline]
-    pub(super) fn call_native(&mut self, native: Strict, args: &[Code<'p>], frame: Frame) -> Res<Value> {
-        match *args {
-            [a] => self.eval(a, frame).and_then(|a| native(self, &[a])),
-            [a, b] => self.binary(a, b, frame, |machine, a, b| native(machine, &[a, b])),
-            _ => {
-                let values = args.iter().map(|arg| self.eval(arg, frame));
-                let values: SmallVec<[Value; 6]> = values.collect::<Res<_>>()?;
-                native(self, &values)
-            }
-        }
-    }
-
-    /// The code that `code` stands for, once names are replaced by what they name.
-    pub(super) fn look_through(&mut self, code: Code<'p>, frame: Frame) -> Res<(Code<'p>, Frame)> {
-        match code.op {
-            Op::Lazy(place, body) => self.look_through(body, frame.up(place.up)),
-            Op::Param(place) => match frame.up(place.up).argument(place.slot) {
-                Argument::Deferred(_, body, home) => deeper(|| self.look_through(body, home)),
-                Argument::Value(_) => Ok((code, frame)),
-            },
-            Op::Let(caches, body) => {
-                let frame = frame.copy(&mut self.arena);
-                self.empty_caches(caches, frame);
-                self.look_through(body, frame)
-            }
-            Op::Call(callee, args) => self.called(code, callee, args, frame, Self::look_through),
-            Op::Deep(body) => deeper(|| self.look_through(body, frame)),
-            Op::Memo(memo) => self.look_through(memo.body, frame),
-            _ => Ok((code, frame)),
-        }
-    }
-}
-
-#[inline]
-fn operator_in<'p>(value: Value) -> (&'p Function<'p>, Option<Frame>) {
-    match Closure::of(value) {
-        Some(Closure::Operator(function, home)) => (function, home),
-        _ => unreachable!("arities are checked, so an operator parameter holds an operator"),
-    }
-}
-
-#[inline]
-fn body_of<'p>(function: &Function<'p>) -> Root<'p> {
-    *function.body.get().expect("no code runs while a function that it calls is being lowered")
 }

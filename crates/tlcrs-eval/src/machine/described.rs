@@ -1,12 +1,16 @@
 //! Equality of sets that are too large to list, where it follows from their descriptions.
 
+use tlcrs_library::{HostExt, Res};
 use tlcrs_value::{Form, Kind, Value, deeper};
 
-use super::{Machine, Res};
+use super::core::Machine;
 
-impl Machine<'_> {
+
+
+
+impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Whether two symbolic sets are equal, if their parts decide that.
-    pub(super) fn equal_descriptions(&mut self, a: Value, b: Value) -> Res<Option<bool>> {
+    pub(crate) fn equal_descriptions(&mut self, a: Value<'v>, b: Value<'v>) -> Res<Option<bool>> {
         use Form::{Functions, PowerSet, Product, Sequences};
         let (Some(ours), Some(theirs)) = (a.form(), b.form()) else {
             return Ok(None);
@@ -30,7 +34,7 @@ impl Machine<'_> {
     }
 
     /// The domain that the functions of a set share, and the set of results at each point of it.
-    fn ranges(&mut self, functions: Value) -> Res<(Value, Vec<Value>)> {
+    fn ranges(&mut self, functions: Value<'v>) -> Res<(Value<'v>, Vec<Value<'v>>)> {
         Ok(match *functions.items() {
             [from, to] => {
                 let domain = self.listed(from)?;

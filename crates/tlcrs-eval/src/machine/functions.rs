@@ -1,46 +1,32 @@
 //! Making, applying and updating functions.
 
-use tlcrs_value::{Form, Value, deeper};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::sets::Buffer;
-use super::{Fail, Frame, Machine, Res, shown};
-use crate::code::{Code, Update};
+use tlcrs_library::{Fail, HostExt, Res, shown};
+use tlcrs_value::{Form, Frame, Value, deeper};
 
-impl<'p> Machine<'p> {
-    /// A tuple, or a record with these fields.
-    #[inline]
-    pub(super) fn function_literal(&mut self, fields: Option<Value>, items: &[Code<'p>], frame: Frame) -> Res<Value> {
-        let mut results = Buffer::new();
-        for item in items {
-            results.push(self.eval_settled(item, frame)?);
-        }
-        Ok(self.tuple_or_record(fields, &results))
-    }
+use super::core::{Code, Machine};
+use crate::shape;
 
-    /// The same for a known number of items, which leaves no loop to run.
+pub(crate) type Update<'p> = shape::Update<'p, Code<'p>>;
+
+
+
+
+impl<'p: 'v, 'v> Machine<'p, 'v> {
+    /// A tuple, or a record with these fields. `results` has room for the items' values.
     #[inline(always)]
-    pub(super) fn short_literal<const N: usize>(
-        &mut self,
-        fields: Option<Value>,
-        items: [Code<'p>; N],
-        frame: Frame,
-    ) -> Res<Value> {
-        let mut results = [Value::FALSE; N];
+    pub(crate) fn literal(&mut self, fields: Option<Value<'v>>, items: &[Code<'p>], results: &mut [Value<'v>], frame: Frame<'v>) -> Res<Value<'v>> {
         for (result, item) in results.iter_mut().zip(items) {
-            *result = self.eval_settled(item, frame)?;
+            *result = self.eval_listed(item, frame)?;
         }
-        Ok(self.tuple_or_record(fields, &results))
-    }
-
-    #[inline(always)]
-    pub(super) fn tuple_or_record(&mut self, fields: Option<Value>, results: &[Value]) -> Value {
-        match fields {
+        Ok(match fields {
             Some(fields) => self.arena.function(fields, results),
             None => self.arena.tuple(results),
-        }
+        })
     }
 
-    pub fn domain(&mut self, function: Value) -> Res<Value> {
+    pub(crate) fn domain(&mut self, function: Value<'v>) -> Res<Value<'v>> {
         match (function.form(), function.items()) {
             (None, results) if function.is_function() => {
                 Ok(function.map_domain().unwrap_or_else(|| self.interval(1, results.len() as i64)))
@@ -51,86 +37,77 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// A function, in listed form.
-    #[inline]
-    pub fn finite_function(&mut self, function: Value) -> Res<Value> {
-        match self.settle(function)? {
-            listed if listed.is_function() => Ok(listed),
-            other => Err(self.unexpected("a function with a finite domain", other)),
-        }
-    }
-
+    /// `function[key]`. `apply` does it once the function has a value.
     #[inline(always)]
-    pub(super) fn index(&mut self, function: Code<'p>, key: Code<'p>, frame: Frame) -> Res<Value> {
-        match self.eval(function, frame) {
-            Ok(function) => {
-                let key = self.eval(key, frame)?;
-                self.apply(function, key)
-            }
-            Err(fail) => self.index_one_point(fail, function, key, frame),
-        }
+    pub(crate) fn index(&mut self, function: &Code<'p>, frame: Frame<'v>, apply: impl FnOnce(&mut Self, Value<'v>) -> Res<Value<'v>>) -> Res<Value<'v>> {
+        let function = self.eval(function, frame).or_else(|fail| self.lazily(fail, function, frame))?;
+        apply(self, function)
     }
 
     /// A function that is applied on the spot need not be defined at its other points, and as in TLC,
     /// nor need the functions that it is made of. So if one of those failed, this tries again lazily.
     #[cold]
-    fn index_one_point(&mut self, fail: Fail, function: Code<'p>, key: Code<'p>, frame: Frame) -> Res<Value> {
-        if self.lazy_functions || !self.failure_is_at_one_point() {
+    fn lazily(&mut self, fail: Fail, function: &Code<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        if self.lazy_functions || !self.scratch.failure.as_ref().is_some_and(|failure| failure.at_one_point) {
             return Err(fail);
         }
         self.lazy_functions = true;
         let function = self.eval(function, frame);
         self.lazy_functions = false;
-        let (function, key) = (function?, self.eval(key, frame)?);
-        self.apply(function, key)
+        function
     }
 
     /// `function[key]`
     #[inline(always)]
-    pub fn apply(&mut self, function: Value, key: Value) -> Res<Value> {
-        match self.slot(function, key) {
-            Some(at) => Ok(function.items()[at]),
-            None => self.apply_slowly(function, key),
+    pub(crate) fn entry(&mut self, function: Value<'v>, key: Value<'v>) -> Res<Value<'v>> {
+        self.slot(function, key).map_or_else(|| self.apply_slowly(function, key), |at| Ok(function.items()[at]))
+    }
+
+    #[inline(never)]
+    pub(crate) fn apply_slowly(&mut self, function: Value<'v>, key: Value<'v>) -> Res<Value<'v>> {
+        self.apply(function, key)
+    }
+
+    /// `x[key]` for a constant key.
+    #[inline(always)]
+    pub(crate) fn entry_of_variable(&mut self, variable: u32, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
+        let entry = self.view.unprimed[variable as usize].and_then(|it| it.items().get(guess(it, key, hint)?));
+        entry.map_or_else(|| self.variable(variable).and_then(|it| self.find_entry(it, key, hint)), |&entry| Ok(entry))
+    }
+
+    /// `x'[key]` for a constant key. The variable's edits are read, and not carried out.
+    #[inline(always)]
+    pub(crate) fn entry_of_next(&mut self, variable: u32, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
+        let entry = self.next_delta(variable).and_then(|delta| Some(delta.result(guess(delta.origin(), key, hint)?)));
+        entry.map_or_else(|| self.next_value(variable).and_then(|it| self.find_entry(it, key, hint)), Ok)
+    }
+
+    #[inline(never)]
+    fn find_entry(&mut self, function: Value<'v>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
+        // The workers share the hint, so it is written no more than once.
+        if let Some(at) = function.slot(key).filter(|_| hint.load(Relaxed) == u32::MAX) {
+            hint.store(at as u32, Relaxed);
         }
+        self.apply(function, key)
     }
 
     /// The position of a key. One that is no scalar often comes from a loop over the domain.
     #[inline(always)]
-    pub(super) fn slot(&self, function: Value, key: Value) -> Option<usize> {
-        let at_cursor = |domain: Value| domain.items().get(self.cursor) == Some(&key);
+    pub(crate) fn slot(&self, function: Value<'v>, key: Value<'v>) -> Option<usize> {
+        let at_cursor = |domain: Value<'v>| domain.items().get(self.cursor) == Some(&key);
         if !key.is_scalar() && function.map_domain().is_some_and(at_cursor) {
             return Some(self.cursor);
         }
         function.slot(key)
     }
 
-    /// `function[key]`, for a key that is a constant.
-    #[inline(always)]
-    pub(super) fn index_by(&mut self, function: Code<'p>, key: Code<'p>, constant: Value, frame: Frame) -> Res<Value> {
-        match self.eval(function, frame) {
-            Ok(function) => function.get(constant).map_or_else(|| self.apply_slowly(function, constant), Ok),
-            Err(fail) => self.index_one_point(fail, function, key, frame),
-        }
-    }
-
-    #[inline(never)]
-    fn apply_slowly(&mut self, function: Value, key: Value) -> Res<Value> {
-        self.lookup(function, key)?.ok_or_else(|| {
-            let fail = self.fail(match (key.as_str(), function.map_domain()) {
-                (Some(field), Some(_)) => format!("{} has no field \"{field}\".", shown(function)),
-                _ => format!("{} is not in the domain of {}.", shown(key), shown(function)),
-            });
-            self.tlc_says_outside_domain(fail, function, key)
-        })
-    }
-
     /// `function[key]`, or nothing if the key is outside its domain.
-    pub fn lookup(&mut self, function: Value, key: Value) -> Res<Option<Value>> {
-        let key = self.settle(key)?;
+    pub(crate) fn lookup(&mut self, function: Value<'v>, key: Value<'v>) -> Res<Option<Value<'v>>> {
+        let key = self.materialise(key)?;
         match (function.form(), function.items()) {
             (None, results) if function.is_function() => Ok(self.find_slot(function, key)?.map(|at| results[at])),
             (Some(Form::Lambda), &[closure, domain]) => match self.contains(domain, key)? {
-                true => self.resume_binder(closure, key).map(Some),
+                true => self.resume(closure, key).map(Some),
                 false => Ok(None),
             },
             (Some(Form::Patched), &[base, patched, result]) => match self.equal(key, patched)? {
@@ -145,14 +122,14 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn find_slot(&mut self, function: Value, key: Value) -> Res<Option<usize>> {
+    fn find_slot(&mut self, function: Value<'v>, key: Value<'v>) -> Res<Option<usize>> {
         match function.map_domain() {
-            Some(domain) if domain.is_loose() || key.is_loose() => Ok(self.compared(domain.search(key))?.ok()),
+            Some(domain) if domain.has_symbolic() || key.has_symbolic() => Ok(self.compared(domain.search(key))?.ok()),
             _ => Ok(function.slot(key)),
         }
     }
 
-    pub(super) fn except(&mut self, function: Code<'p>, updates: &[Update<'p>], frame: Frame) -> Res<Value> {
+    pub(crate) fn except(&mut self, function: &Code<'p>, updates: &[Update<'p>], frame: Frame<'v>) -> Res<Value<'v>> {
         let mut function = self.eval(function, frame)?;
         for update in updates {
             function = self.update(function, update.path, update, frame)?;
@@ -162,25 +139,26 @@ impl<'p> Machine<'p> {
 
     /// `old` with the part at `path` replaced.
     #[inline(always)]
-    pub(super) fn update(&mut self, old: Value, path: &[Code<'p>], update: &Update<'p>, frame: Frame) -> Res<Value> {
+    pub(crate) fn update(&mut self, old: Value<'v>, path: &[Code<'p>], update: &Update<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
         match path {
-            [] => {
-                frame.set(update.old, old);
-                self.eval_settled(update.value, frame)
-            }
+            [] if let Some(slot) = update.old => frame.bind_one(self.arena.scope(), slot, |slot| {
+                slot.set(0, old);
+                self.eval_listed(&update.value, frame)
+            }),
+            [] => self.eval_listed(&update.value, frame),
             [first, rest @ ..] => self.update_entry(old, first, rest, update, frame),
         }
     }
 
     fn update_entry(
         &mut self,
-        function: Value,
-        key: Code<'p>,
+        function: Value<'v>,
+        key: &Code<'p>,
         rest: &[Code<'p>],
         update: &Update<'p>,
-        frame: Frame,
-    ) -> Res<Value> {
-        let key = self.eval_settled(key, frame)?;
+        frame: Frame<'v>,
+    ) -> Res<Value<'v>> {
+        let key = self.eval_listed(key, frame)?;
         let Some(at) = self.slot(function, key) else {
             return self.update_slowly(function, key, rest, update, frame);
         };
@@ -189,14 +167,14 @@ impl<'p> Machine<'p> {
     }
 
     #[cold]
-    pub(super) fn update_slowly(
+    pub(crate) fn update_slowly(
         &mut self,
-        function: Value,
-        key: Value,
+        function: Value<'v>,
+        key: Value<'v>,
         rest: &[Code<'p>],
         update: &Update<'p>,
-        frame: Frame,
-    ) -> Res<Value> {
+        frame: Frame<'v>,
+    ) -> Res<Value<'v>> {
         if !function.is_function() && !function.form().is_some_and(Form::is_function) {
             return Err(self.unexpected("a function for EXCEPT to change", function));
         }
@@ -212,14 +190,25 @@ impl<'p> Machine<'p> {
     }
 
     fn warn_of_missing_key(&mut self, update: &Update<'p>) -> Res<()> {
-        self.refuse_ahead_of_time()?;
-        let (context, span) = (&self.context, update.value.facts.span);
+        // The search may never get to what is done ahead of time.
+        if self.scratch.fuel < u64::MAX / 2 {
+            return Err(self.out_of_fuel());
+        }
+        let (run, span) = (self.context.run, update.value.source.expr.origin.span);
         if self.scratch.warned.insert(span) {
-            context.notify(span, || {
-                let place = context.model.locate(span);
+            run.notify(span, || {
+                let place = run.model.locate(span);
                 format!("The EXCEPT was applied to non-existing fields of the value at\n{place}")
             });
         }
         Ok(())
     }
+}
+
+/// The position of a key in a tuple, or in a map if the hint is right. A variable's domain seldom changes,
+/// so the hint is the position at which the key was found the first time.
+#[inline(always)]
+fn guess<'v>(function: Value<'v>, key: Value<'v>, hint: &AtomicU32) -> Option<usize> {
+    let Some(domain) = function.map_domain() else { return function.slot(key) };
+    Some(hint.load(Relaxed) as usize).filter(|&at| domain.items().get(at) == Some(&key))
 }

@@ -1,34 +1,37 @@
 //! Membership, which lists no described set.
 
-use tlcrs_value::{Form, Kind, Value, deeper};
+use tlcrs_ir::Optimisations;
+use tlcrs_library::{Host, HostExt, Res, shown};
+use tlcrs_value::{Form, Kind, Value, deeper, size_bound};
 
-use super::enumerate::size_bound;
-use super::{Frame, Machine, Res, shown};
-use crate::code::Code;
+use super::core::Machine;
 
-impl<'p> Machine<'p> {
+
+
+
+impl<'p: 'v, 'v> Machine<'p, 'v> {
+    /// `element \in set`
     #[inline]
-    pub fn contains(&mut self, set: Value, element: Value) -> Res<bool> {
+    pub fn contains(&mut self, set: Value<'v>, element: Value<'v>) -> Res<bool> {
         if set.kind() == Kind::Set {
-            let element = self.settle(element)?;
+            let element = self.materialise(element)?;
             return self.compared(set.has(element));
         }
         self.contains_described(set, element)
     }
 
     #[inline(never)]
-    fn contains_described(&mut self, set: Value, element: Value) -> Res<bool> {
+    fn contains_described(&mut self, set: Value<'v>, element: Value<'v>) -> Res<bool> {
         if element.is_scalar() && set.form() != Some(Form::Union) {
             return self.fits(set, element);
         }
-        // A value that many states share is asked about again and again.
-        if self.uses_caches && element.is_permanent() && set.is_permanent() {
-            return self.recall_membership(set, element, |machine| deeper(|| machine.fits(set, element)));
+        if self.context.optimisations.contains(Optimisations::MEMBERSHIP) && element.is_interned() && set.is_interned() {
+            return self.cached_membership(set, element, |machine| deeper(|| machine.fits(set, element)));
         }
         deeper(|| self.fits(set, element))
     }
 
-    fn fits(&mut self, set: Value, element: Value) -> Res<bool> {
+    fn fits(&mut self, set: Value<'v>, element: Value<'v>) -> Res<bool> {
         let Some(form) = set.form().filter(|_| set.is_set()) else {
             return Err(self.unexpected("a set", set));
         };
@@ -40,7 +43,7 @@ impl<'p> Machine<'p> {
             (Form::Strings, ..) if element.kind() == Kind::Str => Ok(true),
             (Form::PowerSet, &[base], _) if element.is_set() => self.is_subset(element, base),
             (Form::SubsetsOfSize, &[base, size], _) if element.is_set() => {
-                Ok(self.is_subset(element, base)? && Some(self.cardinality(element)? as i64) == size.as_int())
+                Ok(self.is_subset(element, base)? && Some(self.count(element, None)? as i64) == size.as_int())
             }
             (Form::Sequences | Form::Functions | Form::Product, parts, _) if is_function => {
                 self.function_fits(form, parts, element)
@@ -50,7 +53,7 @@ impl<'p> Machine<'p> {
             (Form::Intersection, &[a, b], _) => Ok(self.contains(a, element)? && self.contains(b, element)?),
             (Form::Difference, &[a, b], _) => Ok(self.contains(a, element)? && !self.contains(b, element)?),
             (Form::Filter, &[test, base], _) => {
-                let element = self.settle(element)?;
+                let element = self.materialise(element)?;
                 Ok(self.contains(base, element)? && self.accepts(test, element)?)
             }
             _ => self.stranger(element, || shown(set)),
@@ -58,7 +61,7 @@ impl<'p> Machine<'p> {
     }
 
     /// The answer for an element of another kind than the set's.
-    fn stranger(&mut self, element: Value, set: impl FnOnce() -> String) -> Res<bool> {
+    fn stranger(&mut self, element: Value<'v>, set: impl FnOnce() -> String) -> Res<bool> {
         if element.kind() == Kind::Model && element.model_type().is_none() {
             return Ok(false);
         }
@@ -69,7 +72,7 @@ impl<'p> Machine<'p> {
         Err(self.tlc_says(fail, "Attempted to {...}", &[]))
     }
 
-    fn function_fits(&mut self, form: Form, parts: &[Value], function: Value) -> Res<bool> {
+    fn function_fits(&mut self, form: Form, parts: &[Value<'v>], function: Value<'v>) -> Res<bool> {
         let function = self.finite_function(function)?;
         let results = function.items();
         match (form, parts) {
@@ -96,20 +99,20 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn has_domain(&mut self, function: Value, domain: Value) -> Res<bool> {
+    fn has_domain(&mut self, function: Value<'v>, domain: Value<'v>) -> Res<bool> {
         if matches!(domain.form(), Some(Form::Nat | Form::Int | Form::Real | Form::Strings)) {
             return Ok(false);
         }
         let domain = self.listed(domain)?;
         match function.map_domain() {
-            Some(own) if own.is_loose() => self.equal(own, domain),
+            Some(own) if own.has_symbolic() => self.equal(own, domain),
             Some(own) => Ok(own.same(domain)),
             None => Ok(domain.is_tuple_domain() && domain.items().len() == function.items().len()),
         }
     }
 
     #[inline]
-    fn all_in(&mut self, elements: &[Value], set: Value) -> Res<bool> {
+    fn all_in(&mut self, elements: &[Value<'v>], set: Value<'v>) -> Res<bool> {
         for &element in elements {
             if !self.contains(set, element)? {
                 return Ok(false);
@@ -118,13 +121,13 @@ impl<'p> Machine<'p> {
         Ok(true)
     }
 
-    /// Whether a deferred filter takes an element of its base.
-    pub(super) fn accepts(&mut self, test: Value, element: Value) -> Res<bool> {
-        let verdict = self.resume_binder(test, element)?;
+    /// Whether a lazy filter takes an element of its base.
+    pub(crate) fn accepts(&mut self, test: Value<'v>, element: Value<'v>) -> Res<bool> {
+        let verdict = self.resume(test, element)?;
         self.truth(verdict)
     }
 
-    pub fn is_subset(&mut self, a: Value, b: Value) -> Res<bool> {
+    pub(crate) fn is_subset(&mut self, a: Value<'v>, b: Value<'v>) -> Res<bool> {
         use Form::{Int, Interval, Nat, PowerSet, Real};
         if !b.is_set() {
             return Err(self.unexpected("a set", b));
@@ -135,30 +138,27 @@ impl<'p> Machine<'p> {
             (Some(Interval), Some(Interval | Nat | Int | Real)) => self.all_in(a.items(), b),
             (Some(PowerSet), Some(PowerSet)) => self.is_subset(a.items()[0], b.items()[0]),
             _ if a.same(b) && size_bound(a).is_finite() => Ok(true),
-            _ => self.each(a, &mut |machine, element| machine.contains(b, element)),
+            _ => self.each(a, &mut |machine, element, _| machine.contains(b, element)),
         }
     }
 
     /// `element \in low..high`
-    pub(super) fn between(&mut self, element: Code<'p>, low: Code<'p>, high: Code<'p>, frame: Frame) -> Res<Value> {
-        let element = self.eval(element, frame)?;
-        let (low, high) = (self.eval(low, frame)?, self.eval(high, frame)?);
+    #[inline]
+    pub(crate) fn between(&mut self, element: Value<'v>, low: Value<'v>, high: Value<'v>) -> Res<bool> {
         let (low, high) = (self.integer(low)?, self.integer(high)?);
-        let inside = match element.as_int() {
-            Some(n) => (low..=high).contains(&n),
-            None => low <= high && self.stranger(element, || format!("{low}..{high}"))?,
-        };
-        Ok(Value::bool(inside))
+        match element.as_int() {
+            Some(n) => Ok((low..=high).contains(&n)),
+            None => Ok(low <= high && self.stranger(element, || format!("{low}..{high}"))?),
+        }
     }
 
     /// `element \in DOMAIN function`
-    pub(super) fn in_domain(&mut self, element: Code<'p>, function: Code<'p>, frame: Frame) -> Res<Value> {
-        self.binary(element, function, frame, |machine, element, function| {
-            if function.kind() == Kind::Tuple && element.kind() == Kind::Int {
-                return Ok(Value::bool(function.slot(element).is_some()));
-            }
-            let domain = machine.domain(function)?;
-            machine.contains(domain, element).map(Value::bool)
-        })
+    #[inline]
+    pub(crate) fn in_domain(&mut self, element: Value<'v>, function: Value<'v>) -> Res<bool> {
+        if function.kind() == Kind::Tuple && element.kind() == Kind::Int {
+            return Ok(function.slot(element).is_some());
+        }
+        let domain = self.domain(function)?;
+        self.contains(domain, element)
     }
 }

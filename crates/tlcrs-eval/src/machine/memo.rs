@@ -1,195 +1,152 @@
-//! Results remembered by the hashes of what they were computed from.
+//! The two caches inside the interpreter: of costly expressions, and of membership in symbolic sets.
 //!
-//! The tables are bounded, and a newer entry replaces an older one. Each memo keeps count of how
-//! often it helps, and rests for longer and longer while it does not.
+//! Both cache a pure function of some values by the hashes of those values. So two lookups with one key
+//! would compute the same, unless hashes collide. Errors are never cached.
 
-use tlcrs_value::{Value, hash};
+use tlcrs_ir::Optimisations;
+use tlcrs_library::{Res, shown};
+use tlcrs_value::{Frame, Value, hash};
 
 use super::calls::CALL_DEPTH_LIMIT;
-use super::frame::Argument;
-use super::{Frame, Machine, Res};
-use crate::code::Memo;
-use crate::facts::Input;
-use crate::table::Table;
+use super::core::{Code, Machine};
 
-const MOST_TRUTHS: usize = 1 << 17;
-const MOST_VALUES: usize = 1 << 15;
-/// A memo is judged after this many lookups.
-const TRIAL: u32 = 512;
-const LONGEST_REST: u32 = 64 * TRIAL;
-/// The cost of a lookup, apart from its inputs, in the units of `Facts::cost`.
-const LOOKUP_COST: u32 = 6;
-/// Past this size of the heap, no more results are made permanent.
-const HEAP_BUDGET: usize = 64 << 20;
-/// The generation of a value that lasts as long as the run.
-const ALWAYS: u64 = u64::MAX;
-
-#[derive(Default)]
-pub(super) struct Memos {
-    /// Keys, each with a truth value in place of its lowest bit.
-    truths: Table<u64, MOST_TRUTHS>,
-    values: Table<Option<Entry>, MOST_VALUES>,
-    records: Vec<Record>,
+/// A compiled [`Op::Memo`](tlcrs_ir::Op::Memo).
+pub(crate) struct Memo<'p> {
+    /// Its site in the cache, and what a hit earns.
+    pub site: usize,
+    pub reward: u32,
+    pub inputs: &'p [Input],
+    pub body: Code<'p>,
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
-    key: u64,
-    value: Value,
-    /// The generation of the arena that holds the value.
-    generation: u64,
-    /// How deep the calls nested that computed it.
-    calls: u32,
+pub(crate) enum Input {
+    Var(u32),
+    Next(u32),
+    Slot(u32),
 }
 
-#[derive(Clone, Copy, Default)]
-struct Record {
-    lookups: u32,
-    hits: u32,
-    resting: u32,
-    last_rest: u32,
-}
-
-impl Memos {
-    #[inline]
-    fn truth(&self, key: u64) -> Option<bool> {
-        let difference = self.truths.get(key) ^ (key & !1);
-        (difference <= 1).then_some(difference == 1)
-    }
-
-    fn set_truth(&mut self, key: u64, truth: bool) {
-        self.truths.set(key, key & !1 | u64::from(truth));
-    }
-
-    #[inline]
-    fn is_resting(&mut self, memo: &Memo) -> bool {
-        let Some(record) = self.records.get_mut(memo.id as usize) else {
-            self.records.resize(memo.id as usize + 1, Record::default());
-            return false;
-        };
-        let resting = record.resting > 0;
-        record.resting -= u32::from(resting);
-        resting
-    }
-
-    #[inline]
-    fn count(&mut self, memo: &Memo, hit: bool) {
-        let record = &mut self.records[memo.id as usize];
-        record.lookups += 1;
-        record.hits += u32::from(hit);
-        if record.lookups == TRIAL {
-            let saved = u64::from(record.hits) * u64::from(memo.body.facts.cost);
-            let spent =
-                u64::from(TRIAL * (LOOKUP_COST + memo.inputs.len() as u32) + (TRIAL - record.hits) * LOOKUP_COST);
-            let pays = saved > spent && record.hits > TRIAL / 16;
-            let rest = if pays { 0 } else { (record.last_rest * 2).clamp(TRIAL / 4, LONGEST_REST) };
-            *record = Record { lookups: 0, hits: 0, resting: rest, last_rest: rest };
-        }
-    }
-}
-
-impl<'p> Machine<'p> {
-    /// The permanent copy of a value that a cache wants to keep, while there is room for such.
-    pub fn shared(&mut self, value: Value) -> Option<Value> {
-        (value.is_permanent() || self.heap.has_room(HEAP_BUDGET)).then(|| self.heap.intern_part(value))?
-    }
-
-    /// A hash of the memo and all its inputs, unless it rests or some input has no value yet.
+impl<'p: 'v, 'v> Machine<'p, 'v> {
+    /// A hash of the memo and all its inputs, unless one has no value yet or is not told by its hash.
     #[inline(always)]
-    fn key(&mut self, memo: &Memo<'p>, frame: Frame) -> Option<u64> {
-        if self.lazy_functions || self.memos.is_resting(memo) {
-            return None;
-        }
-        let mut salt = u64::from(memo.id + 1) << 16;
+    fn key(&mut self, memo: &Memo<'p>, frame: Frame<'v>) -> Option<u64> {
+        let mut salt = (memo.site as u64 + 1) << 16;
         let mut key = hash::entry(salt, 0);
         for input in memo.inputs {
-            let cell = match *input {
-                Input::Var(variable) if !self.primed => self.visible[variable as usize],
-                Input::Var(variable) | Input::Next(variable) => self.next_cell(variable),
-                Input::Slot { depth, slot } => self.known_argument(frame.up(memo.depth - depth), slot)?.into(),
+            let hash = match *input {
+                Input::Var(variable) if !self.primed => self.view.unprimed[variable as usize]?.hash(),
+                Input::Var(variable) | Input::Next(variable) => self.next_delta(variable)?.hash(),
+                Input::Slot(slot) => self.known(frame.get(&self.arena, slot))?.hash(),
             };
-            if cell.is_empty() {
-                return None;
-            }
             salt += 1;
-            key = key.wrapping_add(hash::entry(salt, cell.hash()));
+            key = key.wrapping_add(hash::entry(salt, hash));
         }
-        Some(key)
+        // What is computed leniently must not be found by a strict evaluation.
+        (!self.lazy_functions).then_some(key)
     }
 
-    /// The value in a slot, if it has been computed and its hash tells all about it.
-    #[inline]
-    fn known_argument(&self, frame: Frame, slot: u32) -> Option<Value> {
-        let value = match frame.argument(slot) {
-            Argument::Value(value) => value,
-            Argument::Deferred(cache, ..) => cache.get(self.steady_stamp)?,
+    #[inline(always)]
+    fn known(&self, argument: Value<'v>) -> Option<Value<'v>> {
+        if !argument.has_symbolic() {
+            return Some(argument);
+        }
+        let value = match argument.as_thunk() {
+            Some(thunk) => thunk.get(&self.arena).filter(|&(_, stamp)| stamp == self.stamps.steady)?.0,
+            None => argument,
         };
-        (!value.is_loose() || value.is_permanent()).then_some(value)
+        (!value.has_symbolic() || value.is_interned()).then_some(value)
     }
 
-    /// For a predicate that makes no calls.
-    pub(super) fn recall_truth(&mut self, memo: &Memo<'p>, frame: Frame) -> Res<Value> {
-        let Some(key) = self.key(memo, frame) else {
-            return self.eval(memo.body, frame);
+    pub(crate) fn memoised_truth(&mut self, memo: &Memo<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let Some(key) = (!self.memo_truths.rests(memo.site)).then(|| self.key(memo, frame)).flatten() else {
+            return self.eval(&memo.body, frame);
         };
-        let known = self.memos.truth(key);
-        self.memos.count(memo, known.is_some());
-        if let Some(truth) = known {
-            return Ok(Value::bool(truth));
+        match self.memo_truths.look_up(memo.site, memo.reward, key) {
+            Some((truth, calls)) if self.has_room_for(calls) => self.audited(Value::bool(truth), memo, frame),
+            _ => {
+                let (value, calls) = self.measured(memo, frame)?;
+                self.memo_truths.insert(key, (value == Value::TRUE, calls));
+                Ok(value)
+            }
         }
-        let truth = self.test(memo.body, frame)?;
-        self.memos.set_truth(key, truth);
-        Ok(Value::bool(truth))
     }
 
-    pub(super) fn recall_value(&mut self, memo: &Memo<'p>, frame: Frame) -> Res<Value> {
-        let Some(key) = self.key(memo, frame) else {
-            return self.eval(memo.body, frame);
+    pub(crate) fn memoised_value(&mut self, memo: &Memo<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        let Some(key) = (!self.memo_values.rests(memo.site)).then(|| self.key(memo, frame)).flatten() else {
+            return self.eval(&memo.body, frame);
         };
-        let entry = self.memos.values.get(key).filter(|entry| entry.key == key);
-        self.memos.count(memo, entry.is_some());
-        // A hit stands for the calls that it spares, so that it never gets a recursion under the limit.
-        let usable =
-            |entry: &Entry| entry.generation >= self.arena.generation() && self.depth + entry.calls <= CALL_DEPTH_LIMIT;
-        if let Some(entry) = entry.filter(usable) {
-            self.deepest = self.deepest.max(self.depth + entry.calls);
-            return Ok(entry.value);
+        let entry = self.memo_values.look_up(memo.site, memo.reward, key);
+        if let Some((Some(held), calls)) = entry
+            && let Some(value) = held.map_or_else(|kept| self.arena.get(kept), Some)
+            && self.has_room_for(calls)
+        {
+            return self.audited(value, memo, frame);
         }
-        let outer = std::mem::replace(&mut self.deepest, self.depth);
-        let result = self.eval(memo.body, frame);
-        let calls = self.deepest - self.depth;
-        self.deepest = self.deepest.max(outer);
-        let mut value = result?;
-        if value.is_loose() {
+        let (value, calls) = self.measured(memo, frame)?;
+        if value.has_symbolic() {
             return Ok(value);
         }
-        // A result that is wanted again after its arena has gone is worth keeping for good.
-        if entry.is_some() {
-            value = self.shared(value).unwrap_or(value);
-        }
-        let generation = if value.is_permanent() {
-            ALWAYS
-        } else {
-            self.arena.keep();
-            self.arena.generation()
-        };
-        self.memos.values.set(key, Some(Entry { key, value, generation, calls }));
-        Ok(value)
+        // A result that is wanted again after its arena was reset is worth interning.
+        let interned = (entry.is_some() || value.is_interned()).then(|| self.shared(value)).flatten();
+        let held = interned.ok_or_else(|| self.arena.keep(value));
+        self.memo_values.insert(key, (Some(held), calls));
+        Ok(interned.map_or(value, |interned| interned))
     }
 
-    #[inline]
-    pub(super) fn recall_membership(
+    /// A hit stands for the calls that it spares, so that it never gets a recursion under the limit.
+    #[inline(always)]
+    fn has_room_for(&mut self, calls: u32) -> bool {
+        self.deepest = self.deepest.max(self.depth + calls);
+        self.depth + calls <= CALL_DEPTH_LIMIT
+    }
+
+    /// A memo's value, and how deep its calls nest.
+    fn measured(&mut self, memo: &Memo<'p>, frame: Frame<'v>) -> Res<(Value<'v>, u32)> {
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
+        let result = self.eval(&memo.body, frame);
+        let calls = self.deepest - self.depth;
+        self.deepest = self.deepest.max(outer);
+        Ok((result?, calls))
+    }
+
+    #[inline(always)]
+    fn audited(&mut self, cached: Value<'v>, memo: &Memo<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+        if self.audits { self.audit(Optimisations::MEMO, cached, Some(&memo.body), |m| m.eval(&memo.body, frame)) } else { Ok(cached) }
+    }
+
+    /// Computes a hit again. The hits within that are not audited, which would take exponential time.
+    #[cold]
+    fn audit(
         &mut self,
-        set: Value,
-        element: Value,
-        decide: impl FnOnce(&mut Self) -> Res<bool>,
-    ) -> Res<bool> {
+        cache: Optimisations,
+        cached: Value<'v>,
+        code: Option<&Code<'p>>,
+        compute: impl FnOnce(&mut Self) -> Res<Value<'v>>,
+    ) -> Res<Value<'v>> {
+        self.audits = false;
+        let computed = compute(self);
+        self.audits = true;
+        let plain = match computed {
+            Ok(value) if value.same(cached) => return Ok(cached),
+            Ok(value) => shown(value),
+            Err(fail) if self.scratch.failure.as_ref().is_some_and(|failure| failure.kind.is_none()) => return Err(fail),
+            Err(_) => "an error".into(),
+        };
+        let span = code.map_or_else(|| self.context.run.model.defs[0].span, |code| code.source.expr.origin.span);
+        Err(self.audit_failed(cache, span, &format!("a cache holds {} where evaluation gives {plain}", shown(cached))))
+    }
+
+    /// Membership of an interned value in an interned set. A value that many states share is asked
+    /// about again and again.
+    #[inline]
+    pub(super) fn cached_membership(&mut self, set: Value<'v>, element: Value<'v>, decide: impl FnOnce(&mut Self) -> Res<bool>) -> Res<bool> {
         let key = hash::entry(set.hash(), element.hash());
-        if let Some(truth) = self.memos.truth(key) {
-            return Ok(truth);
+        match self.memberships.get(key) {
+            Some(truth) if self.audits => {
+                self.audit(Optimisations::MEMBERSHIP, Value::bool(truth), None, |m| decide(m).map(Value::bool)).map(|_| truth)
+            }
+            Some(truth) => Ok(truth),
+            None => decide(self).inspect(|&truth| self.memberships.insert(key, truth)),
         }
-        let truth = decide(self)?;
-        self.memos.set_truth(key, truth);
-        Ok(truth)
     }
 }

@@ -2,11 +2,17 @@
 //!
 //! Every choice is tried before a walk gives up, so an action without a step is really disabled.
 
-use tlcrs_value::{Form, Value, deeper};
+use std::marker::PhantomData;
 
-use super::enumerate::{Visit, exact_size, size_bound};
-use super::{Frame, Machine, Res};
-use crate::code::Bound;
+use tlcrs_library::{HostExt, Res};
+use tlcrs_value::{Form, Frame, Value, Within, deeper, exact_size, size_bound};
+
+use super::binders::Bound;
+use super::core::Machine;
+use super::enumerate::Visit;
+
+
+
 
 /// Larger sets are not shuffled. Elements are drawn from them, which needs no listing.
 const LARGEST_SHUFFLE: u64 = 256;
@@ -26,17 +32,17 @@ fn size_to_draw_from(set: Value) -> Option<u64> {
     std::iter::successors(Some(set), |&set| base_of(set)).last().and_then(exact_size)
 }
 
-impl<'p> Machine<'p> {
+impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Visits the items in a random order, and says whether it reached the end.
-    pub(super) fn each_shuffled<T: Copy>(
+    pub(crate) fn each_shuffled<T: Copy>(
         &mut self,
         items: &[T],
-        mut visit: impl FnMut(&mut Self, T) -> Res<bool>,
+        mut visit: impl for<'s> FnMut(&mut Machine<'p, 's>, T, Within<'s, 'v>) -> Res<bool>,
     ) -> Res<bool> {
         let mut untried = items.to_vec();
         while !untried.is_empty() {
             let item = untried.swap_remove(self.scratch.below(untried.len() as u64) as usize);
-            if !self.transient(|machine| visit(machine, item))? {
+            if !self.scope(|machine, within| visit(machine, item, within))? {
                 return Ok(false);
             }
         }
@@ -44,13 +50,13 @@ impl<'p> Machine<'p> {
     }
 
     /// [`Machine::each`] in a random order. An element may be visited more than once.
-    pub(super) fn each_at_random(&mut self, set: Value, visit: Visit<'_, 'p>) -> Res<bool> {
+    pub(crate) fn each_at_random(&mut self, set: Value<'v>, visit: Visit<'_, 'p, 'v>) -> Res<bool> {
         let Some(size) = size_to_draw_from(set).filter(|&size| size > LARGEST_SHUFFLE) else {
             let elements = self.elements(set)?;
-            return self.each_shuffled(elements, visit);
+            return self.each_shuffled(elements, |machine, element, within| visit(machine, element, within));
         };
         for _ in 0..size.min(MOST_DRAWS) {
-            if !self.transient(|machine| machine.draw(set)?.map_or(Ok(true), |element| visit(machine, element)))? {
+            if !self.scope(|machine, within| machine.draw(set)?.map_or(Ok(true), |element| visit(machine, element, within)))? {
                 return Ok(false);
             }
         }
@@ -58,7 +64,7 @@ impl<'p> Machine<'p> {
     }
 
     /// A random element of the set that this one is cut out of, if this one has it too.
-    fn draw(&mut self, set: Value) -> Res<Option<Value>> {
+    fn draw(&mut self, set: Value<'v>) -> Res<Option<Value<'v>>> {
         let Some(base) = base_of(set) else {
             return self.random_element(set).map(Some);
         };
@@ -69,19 +75,18 @@ impl<'p> Machine<'p> {
     }
 
     /// [`Machine::each_binding`] in a random order.
-    pub(super) fn each_binding_at_random(
+    pub(crate) fn each_binding_at_random(
         &mut self,
         bounds: &[Bound<'p>],
-        frame: Frame,
-        visit: &mut dyn FnMut(&mut Self) -> Res<bool>,
+        frame: Frame<'v>,
+        visit: &mut dyn for<'s> FnMut(&mut Machine<'p, 's>, Within<'s, 'v>) -> Res<bool>,
     ) -> Res<bool> {
         let [bound, rest @ ..] = bounds else {
-            return visit(self);
+            return visit(self, PhantomData);
         };
         let set = self.domain_of(bound, frame)?;
-        self.each_at_random(set, &mut |machine, element| {
-            machine.bind(bound, element, frame)?;
-            machine.each_binding_at_random(rest, frame, visit)
+        self.each_at_random(set, &mut |machine, element, _| {
+            machine.with_bound(bound, element, frame, |m| m.each_binding_at_random(rest, frame, &mut |m, _| visit(m, PhantomData)))
         })
     }
 }

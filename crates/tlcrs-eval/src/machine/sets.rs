@@ -1,39 +1,40 @@
 //! Making sets. An operation on listed sets lists its result; one on a described set describes it.
 
 use smallvec::SmallVec;
-use tlcrs_value::{Form, Kind, Value};
+use tlcrs_ir::Optimisations;
+use tlcrs_library::{HostExt, Res};
+use tlcrs_value::{Form, Frame, Kind, Value, size_bound};
 
-use super::enumerate::size_bound;
-use super::{Frame, Machine, Res};
-use crate::code::Code;
+use super::core::{Code, Machine};
 
-pub(super) type Buffer = SmallVec<[Value; 16]>;
+
+
+
+pub(super) type Buffer<'v> = SmallVec<[Value<'v>; 16]>;
 
 /// Intervals up to this size are listed when they are made.
 const SHORT_INTERVAL: i64 = 16;
-/// The short intervals that start at a small number, by that and by their size.
-pub(super) type SmallIntervals = [[Option<Value>; SHORT_INTERVAL as usize + 1]; SHORT_INTERVAL as usize];
 /// Intervals and differences up to this size are listed before a set operation, so that a recursion
 /// which takes a set apart does not pile up descriptions.
 const CHEAP_TO_LIST: f64 = 65_536.0;
 
-impl<'p> Machine<'p> {
-    pub fn interval(&mut self, low: i64, high: i64) -> Value {
+impl<'p: 'v, 'v> Machine<'p, 'v> {
+    pub(crate) fn interval(&mut self, low: i64, high: i64) -> Value<'v> {
         match (Value::int(low), Value::int(high)) {
             (Some(from), Some(to)) if high - low >= SHORT_INTERVAL => self.arena.symbolic(Form::Interval, &[from, to]),
-            _ if self.optimise && (0..SHORT_INTERVAL).contains(&low) => self.small_interval(low, high.max(low - 1)),
+            _ if self.context.optimisations.contains(Optimisations::SPECIALISE) && (0..SHORT_INTERVAL).contains(&low) => self.small_interval(low, high.max(low - 1)),
             _ => self.arena.interval(low, high),
         }
     }
 
     /// Loops over `1..Len(s)` and `DOMAIN s` want the same few intervals, so each is made only once.
     #[inline]
-    fn small_interval(&mut self, low: i64, high: i64) -> Value {
-        *self.small_intervals[low as usize][(high + 1 - low) as usize]
-            .get_or_insert_with(|| self.heap.intern(self.arena.interval(low, high)).expect("integers are no closures"))
+    fn small_interval(&mut self, low: i64, high: i64) -> Value<'v> {
+        *self.intervals[low as usize][(high + 1 - low) as usize]
+            .get_or_insert_with(|| self.context.run.heap.intern(self.arena.interval(low, high)).expect("integers are no closures"))
     }
 
-    pub(super) fn set_literal(&mut self, items: &[Code<'p>], frame: Frame) -> Res<Value> {
+    pub(crate) fn set_literal(&mut self, items: &[Code<'p>], frame: Frame<'v>) -> Res<Value<'v>> {
         let mut elements = Buffer::with_capacity(items.len());
         for item in items {
             elements.push(self.eval(item, frame)?);
@@ -43,7 +44,7 @@ impl<'p> Machine<'p> {
 
     /// The set of these elements, in any order. One with described elements, or with elements that
     /// have no order, can still answer membership.
-    pub fn set_of(&mut self, elements: &mut [Value]) -> Res<Value> {
+    pub(crate) fn set_of(&mut self, elements: &mut [Value<'v>]) -> Res<Value<'v>> {
         if elements.iter().all(|element| element.kind() != Kind::Symbolic) {
             let mut sorted = Buffer::from_slice(elements);
             if let Ok(set) = self.arena.set(&mut sorted) {
@@ -54,41 +55,27 @@ impl<'p> Machine<'p> {
         Ok(self.arena.symbolic(Form::Listed, elements))
     }
 
-    fn sets(&mut self, parts: &[Code<'p>], frame: Frame) -> Res<Buffer> {
-        let set = |&part| match self.eval(part, frame)? {
+    /// The values of operands that must all be sets.
+    pub(crate) fn sets(&mut self, parts: &[Code<'p>], frame: Frame<'v>) -> Res<Buffer<'v>> {
+        let set = |part| match self.eval(part, frame)? {
             set if set.is_set() => Ok(set),
             other => Err(self.unexpected_at(part, "a set", other)),
         };
         parts.iter().map(set).collect()
     }
 
-    pub(super) fn describe(&mut self, form: Form, parts: &[Code<'p>], frame: Frame) -> Res<Value> {
-        let parts = self.sets(parts, frame)?;
-        Ok(self.arena.symbolic(form, &parts))
-    }
-
-    pub(super) fn product(&mut self, fields: Option<Value>, parts: &[Code<'p>], frame: Frame) -> Res<Value> {
-        let factors = self.sets(parts, frame)?;
-        Ok(self.product_of(fields, &factors))
-    }
-
-    pub fn product_of(&mut self, fields: Option<Value>, factors: &[Value]) -> Value {
-        let factors = self.tuple_or_record(fields, factors);
-        self.arena.symbolic(Form::Product, &[factors])
-    }
-
     /// An operand of a set operation, listed if that is cheap.
     #[inline]
-    fn operand(&mut self, set: Value) -> Res<Value> {
+    fn operand(&mut self, set: Value<'v>) -> Res<Value<'v>> {
         match set.form() {
             None if set.kind() == Kind::Set => Ok(set),
-            Some(Form::Interval | Form::Difference) if size_bound(set) <= CHEAP_TO_LIST => self.settle(set),
+            Some(Form::Interval | Form::Difference) if size_bound(set) <= CHEAP_TO_LIST => self.materialise(set),
             _ if set.is_set() => Ok(set),
             _ => Err(self.unexpected("a set", set)),
         }
     }
 
-    pub fn union(&mut self, a: Value, b: Value) -> Res<Value> {
+    pub(crate) fn union(&mut self, a: Value<'v>, b: Value<'v>) -> Res<Value<'v>> {
         let (a, b) = (self.operand(a)?, self.operand(b)?);
         match (a.kind(), b.kind()) {
             // Sets such as `1..3` and `{"none"}` have no union in order, but it can answer membership.
@@ -96,7 +83,7 @@ impl<'p> Machine<'p> {
             (Kind::Set, _) if a.items().is_empty() => Ok(b),
             (_, Kind::Set) if b.items().is_empty() => Ok(a),
             _ => {
-                let flat = |set: Value| match set.form() {
+                let flat = |set: Value<'v>| match set.form() {
                     Some(Form::Union) => Buffer::from_slice(set.items()[0].items()),
                     _ => Buffer::from_slice(&[set]),
                 };
@@ -108,7 +95,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    pub fn intersection(&mut self, a: Value, b: Value) -> Res<Value> {
+    pub(crate) fn intersection(&mut self, a: Value<'v>, b: Value<'v>) -> Res<Value<'v>> {
         let (a, b) = (self.operand(a)?, self.operand(b)?);
         match (a.kind(), b.kind()) {
             (Kind::Set, _) => self.select(a, b, true),
@@ -117,7 +104,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    pub fn difference(&mut self, a: Value, b: Value) -> Res<Value> {
+    pub(crate) fn difference(&mut self, a: Value<'v>, b: Value<'v>) -> Res<Value<'v>> {
         let a = self.operand(a)?;
         match a.kind() {
             _ if !b.is_set() => Err(self.unexpected("a set", b)),
@@ -127,7 +114,7 @@ impl<'p> Machine<'p> {
     }
 
     /// The elements of the listed set `a` that are in `b`, or those that are not.
-    fn select(&mut self, a: Value, b: Value, shared: bool) -> Res<Value> {
+    fn select(&mut self, a: Value<'v>, b: Value<'v>, shared: bool) -> Res<Value<'v>> {
         let mut kept = Buffer::new();
         for &element in a.items() {
             if self.contains(b, element)? == shared {
@@ -138,7 +125,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, set: Value, element: Value) -> Res<Value> {
+    pub(crate) fn insert(&mut self, set: Value<'v>, element: Value<'v>) -> Res<Value<'v>> {
         if set.kind() == Kind::Set
             && element.kind() != Kind::Symbolic
             && let Ok(grown) = self.arena.insert(set, element)
@@ -150,7 +137,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn remove(&mut self, set: Value, element: Value) -> Res<Value> {
+    pub(crate) fn remove(&mut self, set: Value<'v>, element: Value<'v>) -> Res<Value<'v>> {
         if set.kind() == Kind::Set && element.kind() != Kind::Symbolic {
             let shrunk = self.arena.remove(set, element);
             return self.compared(shrunk);
@@ -160,7 +147,7 @@ impl<'p> Machine<'p> {
     }
 
     /// `UNION sets`
-    pub fn big_union(&mut self, sets: Value) -> Res<Value> {
+    pub(crate) fn big_union(&mut self, sets: Value<'v>) -> Res<Value<'v>> {
         let sets = if sets.form() == Some(Form::Listed) { sets } else { self.listed(sets)? };
         if let Some(&other) = sets.items().iter().find(|set| !set.is_set()) {
             return Err(self.unexpected("each element of the operand of UNION to be a set", other));
@@ -174,8 +161,8 @@ impl<'p> Machine<'p> {
         Ok(self.arena.symbolic(Form::Union, &[sets]))
     }
 
-    pub(super) fn union_of_listed(&mut self, sets: &[Value]) -> Res<Value> {
-        let mut elements: Vec<Value> = sets.iter().flat_map(|set| set.items()).copied().collect();
+    pub(crate) fn union_of_listed(&mut self, sets: &[Value<'v>]) -> Res<Value<'v>> {
+        let mut elements: Vec<Value<'v>> = sets.iter().flat_map(|set| set.items()).copied().collect();
         self.spend(elements.len())?;
         let union = self.arena.set(&mut elements);
         self.compared(union)

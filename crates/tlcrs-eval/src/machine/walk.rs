@@ -2,352 +2,232 @@
 //!
 //! Init is walked under a prime, so that its variables are the ones to assign.
 
-use tlcrs_model::{Binding, InstanceId};
-use tlcrs_value::{Cell, Form, Value, deeper};
+use std::marker::PhantomData;
 
-use super::frame::Argument;
+use tlcrs_ir::{Binary, Traits, Walk};
+use tlcrs_library::Res;
+use tlcrs_model::InstanceId;
+use tlcrs_value::{Form, Frame, Value, Within, deeper};
+
+use super::binders::Loop;
+use super::core::{Code, Machine, Root, State};
 use super::target::Target;
-use super::{Frame, Machine, Res};
-use crate::code::{Binder, Code, Op, Root};
-use crate::facts::Traits;
+use crate::shape::Shape;
 
-/// Takes the step at the end of a path, and says whether to go on.
-pub(crate) type Sink<'s, 'p> = &'s mut dyn FnMut(&mut Machine<'p>) -> Res<bool>;
+/// Takes the next state at the end of a path, and says whether to go on.
+type Sink<'a, 'p> = &'a mut dyn for<'s> FnMut(&mut Machine<'p, 's>, Within<'s, 'p>) -> Res<bool>;
 
 /// The conjuncts that are pending.
 #[derive(Clone, Copy)]
-enum Then<'k, 'p> {
+enum Then<'k, 'p, 'v> {
     Done,
-    Items(&'k [Code<'p>], Frame, &'k Then<'k, 'p>),
-    /// The instances of a `\A`.
-    Frames(Code<'p>, &'k [Frame], &'k Then<'k, 'p>),
+    Items(&'k [Code<'p>], Frame<'v>, &'k Then<'k, 'p, 'v>),
+    /// The body of a `\A`, and the values of its variables in the instances that are left.
+    Instances(&'p Loop<'p>, &'k [Value<'v>], &'k Then<'k, 'p, 'v>),
 }
 
 /// A count of missing variables that no walk brings to zero.
 const NEVER_COMPLETE: u32 = u32::MAX;
 
-impl<'p> Machine<'p> {
-    /// Walks an action, perhaps with a value in one slot, and says whether it reached the end.
+impl<'p: 'v, 'v> Machine<'p, 'v> {
+    /// Walks an action, given the values of its parameters. `sink` takes the next state at the end of
+    /// each path and says whether to go on; the result says whether the walk reached its end.
     #[inline]
-    pub fn walk_root(&mut self, root: Root<'p>, binding: Option<(u32, Value)>, sink: Sink<'_, 'p>) -> Res<bool> {
-        self.transient(|machine| {
-            let frame = Frame::new(&mut machine.arena, None, root.slots, 0);
-            binding.into_iter().for_each(|(slot, value)| frame.set(slot, value));
-            let mut code = root.code;
-            if let Op::Let(caches, body) = code.op {
-                machine.empty_caches(caches, frame);
-                code = body;
+    pub fn walk_root(&mut self, root: &Root<'p>, args: &[Value<'v>], sink: Sink<'_, 'p>) -> Res<bool> {
+        self.scope(|machine, _| {
+            let frame = Frame::new(&mut machine.arena, root.slots, args);
+            match root.code.source.shape {
+                Shape::Let(first, count, body) => machine.with_definitions(first, count, frame, |m| m.walk(body, frame, &Then::Done, sink)),
+                _ => machine.walk(&root.code, frame, &Then::Done, sink),
             }
-            machine.walk(code, frame, &Then::Done, sink)
         })
     }
 
-    /// Whether no path gets past these conjuncts of a root, with an element in this slot.
-    pub fn is_blocked(&mut self, tests: &[Code<'p>], slots: u32, slot: u32, element: Value) -> Res<bool> {
-        let frame = Frame::blank(&mut self.arena, None, slots);
-        frame.set(slot, element);
-        self.walk_items(tests, frame, &Then::Done, &mut |_| Ok(false))
-    }
-
     #[inline(always)]
-    fn walk(&mut self, code: Code<'p>, frame: Frame, then: &Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
-        match code.op {
-            Op::And(items) => self.walk_items(items, frame, then, sink),
-            _ => self.walk_items(&[code], frame, then, sink),
-        }
+    fn is_test(&self, code: &Code<'p>) -> bool {
+        code.source.acts & if self.primed { Walk::INIT } else { Walk::ACTION } == 0
     }
 
     /// Most paths end at an early guard, so those are tested before anything is set up.
     #[inline(always)]
-    fn walk_items(
-        &mut self,
-        mut items: &[Code<'p>],
-        frame: Frame,
-        then: &Then<'_, 'p>,
-        sink: Sink<'_, 'p>,
-    ) -> Res<bool> {
+    fn walk(&mut self, code: &Code<'p>, frame: Frame<'v>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+        let mut items = if let Shape::And(items) = code.source.shape { items } else { std::slice::from_ref(code) };
         while let [guard, rest @ ..] = items
-            && guard.plain
+            && self.is_test(guard)
         {
-            if !self.test(guard, frame)? {
+            if !self.holds(guard, frame)? {
                 return Ok(true);
             }
             items = rest;
         }
-        self.resume(&Then::Items(items, frame, then), sink)
+        self.go_on(&Then::Items(items, frame, then), sink)
     }
 
-    fn resume(&mut self, then: &Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
-        let start = self.step.progress();
-        let result = self.advance(*then, sink);
-        self.undo(start);
-        result
+    fn go_on(&mut self, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+        self.undoing(|machine| machine.advance(*then, sink))
     }
 
     /// Goes through the pending conjuncts up to the first that branches.
     #[inline(always)]
-    fn advance(&mut self, mut then: Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
+    fn advance(&mut self, mut then: Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
         loop {
             let (code, frame);
             (code, frame, then) = match then {
-                Then::Done => return sink(self),
-                Then::Items([], _, next) | Then::Frames(_, [], next) => {
+                Then::Done => return sink(self, PhantomData),
+                Then::Items([], _, next) | Then::Instances(_, [], next) => {
                     then = *next;
                     continue;
                 }
                 // Leaving out what is empty keeps the chain short however deep a recursion goes.
-                Then::Items([last], frame, next) => (*last, frame, *next),
-                Then::Items([code, rest @ ..], frame, next) => (*code, frame, Then::Items(rest, frame, next)),
-                Then::Frames(code, [frame, rest @ ..], next) => (code, *frame, Then::Frames(code, rest, next)),
+                Then::Items([last], frame, next) => (last, frame, *next),
+                Then::Items([code, rest @ ..], frame, next) => (code, frame, Then::Items(rest, frame, next)),
+                Then::Instances(binder, [closure, rest @ ..], next) => {
+                    let frame = Frame::new(&mut self.arena, closure.items().len() as u32, closure.items());
+                    (&binder.body, frame, Then::Instances(binder, rest, next))
+                }
             };
-            let holds = match code.op {
-                _ if code.plain || self.step.is_complete() => self.test(code, frame),
-                Op::Assign(variable, value) => self.assign_or_test(variable, value, frame),
-                Op::Keep(set) => self.keep_or_test_all(set),
-                _ => return deeper(|| self.branch(code, frame, &then, sink)).inspect_err(|_| self.locate(code)),
+            let holds = match code.source.shape {
+                _ if self.is_test(code) => self.holds(code, frame),
+                Shape::Assign(variable, value) => self.assign_or_test(variable, value, frame),
+                Shape::UnchangedVars(set) => self.keep_or_test_all(set),
+                _ if self.view.next.is_complete() => {
+                    self.read_in_full |= code.source.expr.walk.assigns;
+                    self.holds(code, frame)
+                }
+                _ => return deeper(|| self.branch(code, frame, &then, sink)).inspect_err(|_| self.locate(code.source.expr)),
             };
-            if !holds.inspect_err(|_| self.locate(code))? {
+            if !holds.inspect_err(|_| self.locate(code.source.expr))? {
                 return Ok(true);
             }
         }
     }
 
-    fn branch(&mut self, code: Code<'p>, frame: Frame, then: &Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
-        let chosen = match code.op {
-            Op::And(_) => code,
-            Op::Or(items) if self.scratch.random_order => {
-                return self.each_shuffled(items, |m, item| m.walk(item, frame, then, sink));
+    fn branch(&mut self, code: &Code<'p>, frame: Frame<'v>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+        let random = self.scratch.random_order;
+        let chosen = match code.source.shape {
+            Shape::And(_) => code,
+            Shape::Or(items) if random => return self.each_shuffled(items, |m, item, _| m.walk(&item, frame, then, sink)),
+            Shape::Or(items) => return items.iter().try_fold(true, |go_on, item| Ok(go_on && self.walk(item, frame, then, sink)?)),
+            Shape::Exists(binder) if random => {
+                return self.each_binding_at_random(binder.bounds, frame, &mut |m, _| m.walk(&binder.body, frame, then, sink));
             }
-            Op::Bind(binder) if binder.form == Binding::Exists && self.scratch.random_order => {
-                return self
-                    .each_binding_at_random(binder.bounds, frame, &mut |m| m.walk(binder.body, frame, then, sink));
-            }
-            Op::Or(items) => {
-                for item in items {
-                    if !self.walk(item, frame, then, sink)? {
-                        return Ok(false);
-                    }
-                }
-                return Ok(true);
-            }
-            Op::Bind(binder) if binder.form == Binding::Exists => {
-                return self.each_binding(binder.bounds, frame, |m| m.walk(binder.body, frame, then, sink));
-            }
-            Op::Bind(binder) if binder.form == Binding::ForAll => return self.walk_all(binder, frame, then, sink),
-            Op::If(condition, a, b) => {
-                if self.test(condition, frame)? {
-                    a
-                } else {
-                    b
-                }
-            }
-            Op::Case(arms, other) => self.case_arm(arms, other, frame)?,
-            Op::Implies(condition, a) => match self.test(condition, frame)? {
-                true => a,
-                false => return self.resume(then, sink),
-            },
-            Op::Let(caches, body) => {
-                self.empty_caches(caches, frame);
-                body
-            }
-            Op::ApplyAt(binder, key) => {
-                let key = self.eval_settled(key, frame)?;
-                self.bind_point(binder.bounds, key, frame)?;
-                binder.body
-            }
-            Op::Deep(body) => body,
+            Shape::Exists(binder) => return self.each_binding(binder.bounds, frame, |m, _| m.walk(&binder.body, frame, then, sink)),
+            Shape::ForAll(binder) => return self.walk_all(binder, frame, then, sink),
+            Shape::If([condition, a, b]) => if self.holds(condition, frame)? { a } else { b },
+            Shape::Case(arms, other) => self.case_arm(arms, other, frame)?,
+            Shape::Implies([condition, body]) if self.holds(condition, frame)? => body,
+            Shape::Implies(_) => return self.go_on(then, sink),
+            Shape::Deep(body) | Shape::Memo(body) => body,
             _ => return self.unfold(code, frame, then, sink),
         };
         self.walk(chosen, frame, then, sink)
     }
 
     /// Walks what is behind a name, or a form that may assign.
-    fn unfold(&mut self, code: Code<'p>, frame: Frame, then: &Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
-        match code.op {
-            Op::Lazy(place, body) => return self.walk_shared(body, frame.up(place.up), then, sink),
-            Op::Param(place) => {
-                if let Argument::Deferred(_, body, home) = frame.up(place.up).argument(place.slot)
-                    && !body.plain
-                {
-                    return self.walk_shared(body, home, then, sink);
-                }
+    fn unfold(&mut self, code: &Code<'p>, frame: Frame<'v>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+        match code.source.shape {
+            Shape::Let(first, count, body) => self.with_definitions(first, count, frame, |m| m.walk(body, frame, then, sink)),
+            Shape::ApplyAt(binder, key) => self.at_point(binder, key, frame, |m| m.walk(&binder.body, frame, then, sink)),
+            // The body may bind slots that the pending conjuncts still read.
+            Shape::Ref(body) => {
+                let binds = body.source.expr.reads.traits.contains(Traits::BINDS);
+                let frame = if binds { frame.copy(&mut self.arena) } else { frame };
+                self.walk(body, frame, then, sink)
             }
-            Op::Call(callee, args) => {
-                return self.called(code, callee, args, frame, |m, body, inner| m.walk(body, inner, then, sink));
+            Shape::Param(slot) if let Some((body, home)) = self.passed(slot, frame) && !self.is_test(&body) => {
+                self.walk(&body, home, then, sink)
             }
-            Op::Equal(target, _) | Op::In(target, _) | Op::SubsetEq(target, _) => {
-                let target = self.target_of(target, frame)?;
-                if self.has_unassigned(&target) {
-                    return self.assign_each(&target, code, frame, then, sink);
-                }
+            Shape::Call(call) => self.called(call, frame, |machine, body, inner| machine.walk(body, inner, then, sink)),
+            Shape::Relation(relation, [left, right]) if let target = self.target_of(left, frame)? && self.has_unassigned(&target) => {
+                self.assign_each(&target, relation, right, frame, then, sink)
             }
-            Op::Unchanged(subject) => {
-                return self.after(|machine| machine.keep_each(subject, frame), then, sink);
+            Shape::Unchanged(subject) => self.after(|machine| machine.keep_each(subject, frame), then, sink),
+            Shape::Compose(instance, [first, second]) => {
+                let assign = |machine: &mut Self, end| {
+                    machine.assign_rest(end);
+                    Ok(true)
+                };
+                let ends = self.compose(instance, first, second, frame)?;
+                ends.into_iter().try_fold(true, |go_on, end| Ok(go_on && self.after(|m| assign(m, end), then, sink)?))
             }
-            Op::Compose(instance, first, second) => {
-                for end in self.compose(instance, first, second, frame)? {
-                    if !self.after(|machine| Ok(machine.complete_with(&end)), then, sink)? {
-                        return Ok(false);
-                    }
-                }
-                return Ok(true);
-            }
-            _ => {}
+            _ => self.after(|machine| machine.holds(code, frame), then, sink),
         }
-        self.after(|machine| machine.test(code, frame), then, sink)
     }
 
     /// Goes on with the pending conjuncts if `act` holds, and then takes back what it assigned.
     #[inline]
-    fn after(
-        &mut self,
-        act: impl FnOnce(&mut Self) -> Res<bool>,
-        then: &Then<'_, 'p>,
-        sink: Sink<'_, 'p>,
-    ) -> Res<bool> {
-        let start = self.step.progress();
-        let result = act(self).and_then(|holds| Ok(!holds || self.resume(then, sink)?));
-        self.undo(start);
-        result
+    fn after(&mut self, act: impl FnOnce(&mut Self) -> Res<bool>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+        self.undoing(|machine| Ok(!act(machine)? || machine.go_on(then, sink)?))
     }
 
-    /// Walks code that a pending conjunct may enter again before this walk is over.
-    fn walk_shared(&mut self, code: Code<'p>, home: Frame, then: &Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
-        let binds = code.facts.traits.contains(Traits::BINDS);
-        let frame = if binds { home.copy(&mut self.arena) } else { home };
-        self.walk(code, frame, then, sink)
-    }
-
-    fn walk_all(&mut self, binder: &Binder<'p>, frame: Frame, then: &Then<'_, 'p>, sink: Sink<'_, 'p>) -> Res<bool> {
-        let mut frames = Vec::new();
-        self.each_binding(binder.bounds, frame, |machine| {
-            frames.push(frame.copy(&mut machine.arena));
-            machine.arena.keep();
+    /// A `\A` is the conjunction of its instances, each with a copy of the frame.
+    fn walk_all(&mut self, binder: &'p Loop<'p>, frame: Frame<'v>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+        let (mut instances, outer) = (Vec::new(), self.arena.outer());
+        self.each_binding(binder.bounds, frame, |machine, _| {
+            let closure = machine.arena.closure_over(0, frame);
+            instances.push(machine.arena.export(outer, closure));
             Ok(true)
         })?;
-        self.resume(&Then::Frames(binder.body, &frames, then), sink)
+        self.go_on(&Then::Instances(binder, &instances, then), sink)
     }
 
     /// `x' = e`, `x' \in e` or `x' \subseteq e`, where the variable has no value yet. The same for a
     /// tuple of variables.
     fn assign_each(
         &mut self,
-        target: &Target<'p>,
-        code: Code<'p>,
-        frame: Frame,
-        then: &Then<'_, 'p>,
+        target: &Target<'p, 'v>,
+        relation: Binary,
+        right: &Code<'p>,
+        frame: Frame<'v>,
+        then: &Then<'_, 'p, 'v>,
         sink: Sink<'_, 'p>,
     ) -> Res<bool> {
-        let choices = match code.op {
-            Op::In(_, set) => self.eval(set, frame)?,
-            Op::SubsetEq(_, set) => {
-                let base = self.eval(set, frame)?;
-                self.arena.symbolic(Form::PowerSet, &[base])
-            }
-            Op::Equal(_, value) => {
-                let assign = |machine: &mut Self| match *target {
-                    Target::Variable(variable) => machine.assign_or_test(variable, value, frame),
-                    _ => machine.eval(value, frame).and_then(|value| machine.assign_target(target, value)),
-                };
-                return self.after(assign, then, sink);
-            }
-            _ => unreachable!("no other form assigns"),
+        if let (Binary::Equal, &Target::Variable(variable)) = (relation, target) {
+            return self.after(|machine| machine.assign_or_test(variable, right, frame), then, sink);
+        }
+        let right = self.eval(right, frame)?;
+        let choices = match relation {
+            Binary::Equal => return self.after(|machine| machine.assign_target(target, right), then, sink),
+            Binary::SubsetEq => self.arena.symbolic(Form::PowerSet, &[right]),
+            _ => right,
         };
         let each = if self.scratch.random_order { Self::each_at_random } else { Self::each };
-        each(self, choices, &mut |machine, choice| machine.after(|m| m.assign_target(target, choice), then, sink))
+        each(self, choices, &mut |machine, choice, _| machine.after(|m| m.assign_target(target, choice), then, sink))
     }
 
-    /// `UNCHANGED subject`, which assigns the variables that it names.
-    fn keep_each(&mut self, subject: Code<'p>, frame: Frame) -> Res<bool> {
-        let (subject, frame) = self.look_through(subject, frame)?;
-        match subject.op {
-            Op::Var(variable) => self.keep_or_test(variable),
-            Op::Tuple(items) => {
-                for item in items {
-                    if !deeper(|| self.keep_each(item, frame))? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            }
-            Op::Mapped(cell, instance, _) if self.step.fresh == Some(instance) => {
-                if self.step.is_assigned(cell) {
-                    return self.is_unchanged(subject, frame);
-                }
-                let value = self.eval(subject, frame).and_then(|value| self.storable(value))?;
-                self.step.assign(cell, value.into());
-                Ok(true)
-            }
-            Op::Mapped(cell, _, substitute) if self.visible[cell as usize].is_empty() => {
-                self.keep_each(substitute, frame)
-            }
-            _ => self.is_unchanged(subject, frame),
-        }
-    }
-
-    pub(super) fn enabled(&mut self, instance: Option<InstanceId>, action: Code<'p>, frame: Frame) -> Res<bool> {
+    pub(crate) fn enabled(&mut self, instance: Option<InstanceId>, action: &Code<'p>, frame: Frame<'v>) -> Res<bool> {
         let search = |machine: &mut Self| {
-            let stop = &mut |_: &mut Self| Ok(false);
-            machine
-                .with_new_step(instance, NEVER_COMPLETE, |m| m.transient(|m| m.walk(action, frame, &Then::Done, stop)))
+            let stops = machine.scope(|machine, _| {
+                machine.with_new_step(instance, NEVER_COMPLETE, |m| m.walk(action, frame, &Then::Done, &mut |_, _| Ok(false)))
+            });
+            stops.map(|exhausted| !exhausted)
         };
-        let exhausted = if self.primed {
-            let mut next = Vec::new();
-            self.next_state(&mut next)?;
-            self.in_state(&mut next, search)?
-        } else {
-            search(self)?
-        };
-        Ok(!exhausted)
+        if !self.primed {
+            return search(self);
+        }
+        let next = self.next_state();
+        self.in_state(next, search)
     }
 
     /// The next states that `first \cdot second` allows, given what is assigned already.
-    pub(super) fn compose(
-        &mut self,
-        instance: Option<InstanceId>,
-        first: Code<'p>,
-        second: Code<'p>,
-        frame: Frame,
-    ) -> Res<Vec<Vec<Cell>>> {
-        let mut known = Vec::new();
-        self.next_state(&mut known)?;
-        let fresh = self.step.fresh;
-        let mut ends = Vec::new();
-        for mut middle in self.next_states(instance, &[], first, frame)? {
-            ends.extend(self.in_state(&mut middle, |m| m.next_states(fresh, &known, second, frame))?);
+    pub(crate) fn compose(&mut self, instance: Option<InstanceId>, first: &Code<'p>, second: &Code<'p>, frame: Frame<'v>) -> Res<Vec<State<'v>>> {
+        let (known, fresh, mut ends) = (self.next_state(), self.fresh, Vec::new());
+        for middle in self.next_states(instance, &[], first, frame)? {
+            ends.extend(self.in_state(middle, |machine| machine.next_states(fresh, known, second, frame))?);
         }
         Ok(ends)
     }
 
-    fn next_states(
-        &mut self,
-        fresh: Option<InstanceId>,
-        known: &[Cell],
-        action: Code<'p>,
-        frame: Frame,
-    ) -> Res<Vec<Vec<Cell>>> {
-        let mut states = Vec::new();
-        let variables = self.context.model.variables.len() as u32;
+    fn next_states(&mut self, fresh: Option<InstanceId>, known: State<'v>, action: &Code<'p>, frame: Frame<'v>) -> Res<Vec<State<'v>>> {
+        let (variables, mut states) = (self.context.run.model.variables.len() as u32, Vec::new());
         self.with_new_step(fresh, if fresh.is_some() { NEVER_COMPLETE } else { variables }, |machine| {
-            machine.complete_with(known);
-            machine.walk(action, frame, &Then::Done, &mut |machine| {
-                let mut cells = Vec::new();
-                machine.next_state(&mut cells)?;
-                machine.arena.keep();
-                states.push(cells);
+            machine.assign_rest(known);
+            machine.walk(action, frame, &Then::Done, &mut |machine, _| {
+                let state = machine.next_state();
+                states.push(machine.arena.keep(state));
                 Ok(true)
             })
         })?;
-        Ok(states)
-    }
-
-    /// Assigns from `cells` the variables that have no value yet.
-    pub fn complete_with(&mut self, cells: &[Cell]) -> bool {
-        for (variable, &cell) in (0..).zip(cells) {
-            if !cell.is_empty() && !self.step.is_assigned(variable) {
-                self.step.assign(variable, cell);
-            }
-        }
-        true
+        Ok(states.into_iter().filter_map(|state| self.arena.get(state)).collect())
     }
 }

@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 
 use tlcrs_check::run::lock;
 use tlcrs_check::{Failure, Spec};
-use tlcrs_eval::FileGuard;
+use tlcrs_library::FileGuard;
 use tlcrs_model::Model;
 use tlcrs_report::junit;
 

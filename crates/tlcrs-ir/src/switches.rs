@@ -1,0 +1,66 @@
+//! The optimisations, each with the name by which `--no-opt=NAME` turns it off.
+
+bitflags::bitflags! {
+    /// A set of optimisations. None of them changes a value, an error or a count of states.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Optimisations: u32 {
+        /// The pass that replaces a call by the body of its function.
+        const INLINE = 1;
+        /// The pass that moves primes down to the variables.
+        const PRIMES = 1 << 1;
+        /// The pass that evaluates what reads nothing.
+        const FOLD = 1 << 2;
+        /// The pass that spells out quantifiers over small constant sets.
+        const UNROLL = 1 << 3;
+        /// The pass that lets a loop skip the elements which fail its first tests.
+        const LOOP_FILTER = 1 << 4;
+        /// Quicker nodes and closures for common operands.
+        const SPECIALISE = 1 << 5;
+        /// A successor as edits of its parent, which are hashed and not carried out.
+        const EDITS = 1 << 6;
+        /// The parts that many states share are stored once.
+        const INTERN = 1 << 7;
+        /// An invariant or a constraint is not checked after a step that changes nothing which it reads.
+        const SKIP_UNAFFECTED = 1 << 8;
+        /// Whether a fair action is enabled follows from the successors that the search makes anyway.
+        const SHARED_FAIRNESS = 1 << 9;
+        /// The cache of costly expressions.
+        const MEMO = 1 << 10;
+        /// The cache of membership in symbolic sets.
+        const MEMBERSHIP = 1 << 11;
+        /// The cache of the guards that open actions.
+        const GUARDS = 1 << 12;
+        /// The cache of actions' successors.
+        const SUCCESSORS = 1 << 13;
+        /// The same for each disjunct, arm or witness of an action that reads too much.
+        const SUCCESSOR_PARTS = 1 << 14;
+        /// The cache of what action properties, action constraints and fairness say of a step.
+        const TRANSITION_CHECKS = 1 << 15;
+        /// The cache of values that the constraints accept.
+        const CONSTRAINTS = 1 << 16;
+        /// The cache of invariants that held.
+        const INVARIANTS = 1 << 17;
+        /// The same for each element of an invariant's `\A`.
+        const INVARIANT_ELEMENTS = 1 << 18;
+        /// The same for groups of conjuncts that one process's entries decide.
+        const INVARIANT_GROUPS = 1 << 19;
+        /// A type invariant is not checked after a cached step that has kept it before.
+        const SAFE_STEPS = 1 << 20;
+        /// The cache of a value's hashes under the permutations of a SYMMETRY set.
+        const ORBITS = 1 << 21;
+        /// The cache of sets' elements, by which a key leaves out those that cannot matter.
+        const ELEMENTS = 1 << 22;
+        /// The cache of the values for which a premise of a property is false.
+        const PREMISES = 1 << 23;
+    }
+}
+
+impl Optimisations {
+    /// Those that take two things to be the same if 64 bits of their hashes are.
+    pub const HASHED: Self = Self::from_bits_retain(Self::all().bits() & !(Self::SHARED_FAIRNESS.bits() - 1));
+
+    /// The name of each one in the set, as in `loop-filter`.
+    pub fn names(self) -> impl Iterator<Item = (String, Self)> {
+        self.iter_names().map(|(name, one)| (name.to_lowercase().replace('_', "-"), one))
+    }
+}

@@ -1,0 +1,162 @@
+//! Which conjuncts of the invariants must be checked again after a change to a part of the state.
+
+use std::ops::Range;
+
+use ahash::AHashMap;
+use tlcrs_eval::Root;
+use tlcrs_ir::{Binder, Bound, Expr, LoopFilter, Op, Optimisations, Pattern, Position, Projection, ReadSet};
+use tlcrs_model::Binding;
+use tlcrs_value::Value;
+
+use super::conjuncts::{self, Conjunct, ConjunctSet};
+use super::groups::{self, ConjunctGroup};
+use super::layout::{KeyLayout, KeySpec, LoopKey, Planner};
+use super::separable::{Grain, grain};
+use crate::split::check::Check;
+
+/// A body that costs less than this is evaluated sooner than it is looked up.
+const INSTANCE_COST: u32 = 10;
+
+pub(crate) struct InvariantPlan<'p> {
+    /// In the order of the config.
+    pub conjuncts: Vec<KeyedConjunct<'p>>,
+    pub groups: Vec<ConjunctGroup<'p>>,
+    pub layout: KeyLayout<'p>,
+    pub all: ConjunctSet,
+    /// Those that are checked in every state.
+    pub always: ConjunctSet,
+    /// Those that a cached step keeps true if it once has. See [`grain`].
+    pub separable: ConjunctSet,
+    /// Those of which that is so too where the step changes entries of a row.
+    pub separable_in_rows: ConjunctSet,
+    /// How many conjuncts a bit stands for.
+    run: usize,
+    variables: Vec<Readers>,
+}
+
+pub(crate) struct KeyedConjunct<'p> {
+    pub conjunct: Conjunct<'p>,
+    /// Its key, if it is a function of the state.
+    pub key: Option<KeySpec>,
+    pub for_all: Option<ForAll<'p>>,
+}
+
+/// A conjunct like `\A m \in msgs : … clock[m.to] …`, whose body reads little once its element is known.
+pub(crate) struct ForAll<'p> {
+    pub domain: Root<'p>,
+    pub filter: Option<LoopFilter<'p>>,
+    /// It takes the element as its parameter.
+    pub body: Root<'p>,
+    pub key: LoopKey<'p>,
+}
+
+impl<'p> ForAll<'p> {
+    fn of(conjunct: Expr<'p>, planner: &mut Planner<'_, 'p>) -> Option<Self> {
+        let Op::Bind(&Binder { form: Binding::ForAll, bounds, body, .. }) = conjunct.bare().op else {
+            return None;
+        };
+        let &[Bound { pattern: Pattern::Name(element), domain, filter }] = bounds else {
+            return None;
+        };
+        (body.cost.usual >= INSTANCE_COST).then(|| {
+            let key = planner.loop_key(&ReadSet::of(body, Position::Value, Some(element)), element);
+            Self { domain: planner.compiler.part(domain, &[]), filter, body: planner.compiler.part(body, &[element]), key }
+        })
+    }
+}
+
+/// The conjuncts that read a variable.
+#[derive(Clone, Default)]
+struct Readers {
+    any_part: ConjunctSet,
+    /// Those that read more than single entries.
+    whole: ConjunctSet,
+    /// By the hash of a key, those that read all of its entry.
+    entries: AHashMap<u64, ConjunctSet>,
+    /// Those that read parts of it, each with the hash of the inner key.
+    rows: AHashMap<u64, Vec<(u64, ConjunctSet)>>,
+    /// Those that read no other variable.
+    alone: ConjunctSet,
+}
+
+impl<'p> InvariantPlan<'p> {
+    pub(super) fn new(invariants: &[Check<'p>], mut planner: Planner<'_, 'p>) -> Self {
+        let conjuncts = conjuncts::of(invariants, &mut planner);
+        let run = conjuncts.len().div_ceil(ConjunctSet::BITS as usize);
+        let has_groups = run == 1 && planner.uses(Optimisations::INVARIANT_GROUPS);
+        let mut plan = Self {
+            conjuncts: Vec::new(),
+            groups: if has_groups { groups::find(&conjuncts, &mut planner) } else { Vec::new() },
+            layout: planner.layout.clone(),
+            all: 0,
+            always: 0,
+            separable: 0,
+            separable_in_rows: 0,
+            run,
+            variables: vec![Readers::default(); planner.layout.variables.len()],
+        };
+        conjuncts.into_iter().for_each(|conjunct| plan.add(conjunct, &mut planner));
+        Self { layout: planner.layout, ..plan }
+    }
+
+    fn add(&mut self, conjunct: Conjunct<'p>, planner: &mut Planner<'_, 'p>) {
+        let (expr, bit) = (conjunct.root.expr(), 1 << (self.conjuncts.len() / self.run));
+        let reads = expr.reads.is_pure().then(|| ReadSet::of(expr, Position::Value, None));
+        let projections = reads.as_ref().map_or(&[][..], |reads| &reads.projections);
+        self.all |= bit;
+        self.always |= if conjunct.variables.is_none() { bit } else { 0 };
+        for &projection in projections {
+            let readers = &mut self.variables[projection.variable() as usize];
+            readers.any_part |= bit;
+            match projection {
+                Projection::Entry(_, key) => *readers.entries.entry(key.hash()).or_default() |= bit,
+                Projection::Inner(_, key, inner) => readers.rows.entry(key.hash()).or_default().push((inner.hash(), bit)),
+                Projection::Whole(_) | Projection::Equals(..) | Projection::Elements(_) => readers.whole |= bit,
+            }
+        }
+        if let ([first, rest @ ..], 1) = (projections, self.run) {
+            let grain = grain(expr);
+            self.separable |= if grain >= Grain::Entries { bit } else { 0 };
+            self.separable_in_rows |= if grain == Grain::InnerEntries { bit } else { 0 };
+            let is_alone = rest.iter().all(|projection| projection.variable() == first.variable());
+            self.variables[first.variable() as usize].alone |= if is_alone { bit } else { 0 };
+        }
+        let has_loop_key = reads.is_some() && planner.uses(Optimisations::INVARIANT_ELEMENTS);
+        let key = reads.filter(|_| planner.uses(Optimisations::INVARIANTS)).map(|reads| planner.key(&reads));
+        self.conjuncts.push(KeyedConjunct { conjunct, key, for_all: has_loop_key.then(|| ForAll::of(expr, planner)).flatten() });
+    }
+
+    /// The conjuncts that any change of a variable can affect.
+    #[inline]
+    pub fn after_change(&self, variable: u32) -> ConjunctSet {
+        self.variables[variable as usize].any_part
+    }
+
+    /// Those of them that its new value does not decide alone.
+    pub fn after_replacing(&self, variable: u32) -> ConjunctSet {
+        let readers = &self.variables[variable as usize];
+        readers.any_part & !readers.alone
+    }
+
+    /// Those that a change of one entry can affect. `may_differ` takes the hash of an inner key.
+    #[inline]
+    pub fn after_put(&self, variable: u32, key: Value, may_differ: impl Fn(u64) -> bool) -> ConjunctSet {
+        let readers = &self.variables[variable as usize];
+        let in_row = readers.rows.get(&key.hash()).into_iter().flatten().filter(|&&(inner, _)| may_differ(inner));
+        in_row.fold(readers.whole | readers.entries.get(&key.hash()).unwrap_or(&0), |due, (_, more)| due | more)
+    }
+
+    /// Whether some conjunct reads single entries of a variable, and no more of it.
+    #[inline]
+    pub fn tells_entries_apart(&self, variable: u32) -> bool {
+        let readers = &self.variables[variable as usize];
+        readers.whole != readers.any_part
+    }
+
+    /// The conjuncts that this bit stands for.
+    #[inline]
+    pub fn run(&self, bit: u32) -> Range<usize> {
+        let start = bit as usize * self.run;
+        start..(start + self.run).min(self.conjuncts.len())
+    }
+}

@@ -1,0 +1,13 @@
+//! One thread of the search: it generates successors, holds them as deltas, and stores new states.
+
+mod actions;
+mod audit;
+mod fingerprints;
+mod generator;
+mod initial;
+mod labels;
+mod pending;
+mod premises;
+mod replay;
+mod simulate;
+pub(crate) mod thread;
