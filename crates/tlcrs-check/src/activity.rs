@@ -1,9 +1,9 @@
 //! What each action and invariant did in a run, for coverage and statistics.
 
 use indexmap::IndexMap;
-use tlcrs_system::{Checker, Usage};
-use tlcrs_eval::Subject;
+use tlcrs_eval::{CacheFigures, Subject};
 use tlcrs_model::{Body, Def, Model, Span};
+use tlcrs_system::{Checker, Usage};
 
 use crate::{Counts, Location, pluscal};
 
@@ -18,6 +18,8 @@ pub struct Activity {
     pub invariants: Vec<Row>,
     /// The size of the constants, and of the values that states share.
     pub shared_bytes: u64,
+    /// What each cache did. It is complete once the search has returned.
+    pub caches: Vec<CacheFigures>,
 }
 
 /// The work of one action or invariant.
@@ -61,6 +63,7 @@ impl Activity {
             actions: actions.into_iter().map(row).collect(),
             invariants: invariants.into_iter().map(row).collect(),
             shared_bytes: checker.shared_bytes() as u64,
+            caches: checker.cache_figures(),
         }
     }
 }

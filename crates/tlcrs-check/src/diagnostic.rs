@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 use std::sync::Arc;
 
-use tlcrs_library::{ErrorKind, Notice};
 use tlcrs_eval::{EvalError, Role};
+use tlcrs_library::{ErrorKind, Notice};
 use tlcrs_model::SourceMap;
 use tlcrs_syntax::{LineIndex, SyntaxError};
 

@@ -1,8 +1,8 @@
 //! Runs that end without a verdict, and TLC's exit code for each kind.
 
 use tlcrs_eval::EvalError;
-pub use tlcrs_library::ErrorKind;
 pub use tlcrs_eval::Role;
+pub use tlcrs_library::ErrorKind;
 use tlcrs_model::{Class, SourceMap};
 
 use crate::{Diagnostic, Location};
@@ -110,7 +110,7 @@ impl Evaluation {
         match (&self.kind, self.role, self.stage) {
             (Misfit, ..) => 151,
             (UnknownTlcText, ..) => 75,
-            (Unsupported | Recursion, ..) => 255,
+            (Unsupported | Recursion | Audit, ..) => 255,
             (_, Role::Assumption | Role::Postcondition, _) => 10,
             (_, Role::Setup | Role::Liveness, _) => 255,
             (Unassigned(_), Role::Init, _) => 255,

@@ -71,6 +71,9 @@ pub struct Options {
     /// Optimisations to go without, even if `optimise` is set.
     #[doc(hidden)]
     pub without: Optimisations,
+    /// Whether to print the optimised program before the search.
+    #[doc(hidden)]
+    pub emit_ir: bool,
     /// Whether `max_time` is a planned end: the postconditions are checked, and the exit code is 0.
     #[doc(hidden)]
     pub time_box: bool,
@@ -117,6 +120,7 @@ impl Default for Options {
             properties: BTreeMap::new(),
             periodic_interval: Duration::from_secs(60),
             without: Optimisations::empty(),
+            emit_ir: false,
             time_box: false,
             warnings_are_errors: false,
             always_parallel: false,

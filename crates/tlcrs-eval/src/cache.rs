@@ -72,7 +72,14 @@ impl<'p, V: Copy + Default> Cache<'p, V> {
     /// A cache of at most so many entries, which is a power of two.
     pub fn new(name: Optimisations, most_entries: usize, totals: &'p Statistics) -> Self {
         let figures = CacheFigures { name, hits: 0, misses: 0, pairs: 0.0 };
-        Self { entries: vec![Default::default(); FIRST_SIZE], most_entries, writes: 0, sites: Vec::new(), figures, totals }
+        Self {
+            entries: vec![Default::default(); FIRST_SIZE],
+            most_entries,
+            writes: 0,
+            sites: Vec::new(),
+            figures,
+            totals,
+        }
     }
 
     /// Whether a site is to go without the cache this time. It asks before each [`Cache::look_up`].
@@ -152,7 +159,10 @@ impl Statistics {
     pub fn add(&self, more: CacheFigures) {
         let Ok(mut all) = self.0.lock() else { return };
         match all.iter_mut().find(|own| own.name == more.name) {
-            Some(own) => (own.hits, own.misses, own.pairs) = (own.hits + more.hits, own.misses + more.misses, own.pairs + more.pairs),
+            Some(own) => {
+                (own.hits, own.misses, own.pairs) =
+                    (own.hits + more.hits, own.misses + more.misses, own.pairs + more.pairs)
+            }
             None => all.push(more),
         }
     }

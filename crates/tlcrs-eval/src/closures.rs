@@ -2,7 +2,10 @@
 
 use std::sync::atomic::AtomicU32;
 
-use tlcrs_ir::{self as ir, Arithmetic, Binary, Builder, Comparison, Expr, Function, List, Name, Node, Op, Optimisations, Refusal, Unary};
+use tlcrs_ir::{
+    self as ir, Arithmetic, Binary, Builder, Comparison, Expr, Function, List, Name, Node, Op, Optimisations, Refusal,
+    Unary,
+};
 use tlcrs_library::{ErrorKind, HostExt, Res};
 use tlcrs_model::Binding;
 use tlcrs_value::{Form, Frame, Value, Within, deeper};
@@ -26,7 +29,13 @@ pub(crate) trait Linker<'p> {
 }
 
 /// Compiles an expression in which only these names are free. They are the first slots of its frame.
-pub(crate) fn compile<'p>(context: &Context<'p>, build: &Builder<'p>, linker: &mut dyn Linker<'p>, expr: Expr<'p>, params: &[Name<'p>]) -> Root<'p> {
+pub(crate) fn compile<'p>(
+    context: &Context<'p>,
+    build: &Builder<'p>,
+    linker: &mut dyn Linker<'p>,
+    expr: Expr<'p>,
+    params: &[Name<'p>],
+) -> Root<'p> {
     let scope = params.iter().map(|name| (name.id, None)).collect();
     let mut closures = Closures { context, build, linker, scope, slots: params.len() as u32, depth: 0 };
     Root { code: closures.code(expr), slots: closures.slots }
@@ -52,10 +61,18 @@ impl<'p> Closures<'_, 'p> {
         run: impl for<'v> Fn(&mut Machine<'p, 'v>, Frame<'v>, Within<'v, 'p>) -> Res<Value<'v>> + Sync + 'p,
     ) -> Code<'p> {
         let source = self.build.alloc(Source { expr, acts: expr.walk.acts, shape });
-        Code { leaf: Leaf::No, source, run: self.build.alloc(located(move |m, f, within| run(m, f, within).inspect_err(|_| m.locate(expr)))) }
+        Code {
+            leaf: Leaf::No,
+            source,
+            run: self.build.alloc(located(move |m, f, within| run(m, f, within).inspect_err(|_| m.locate(expr)))),
+        }
     }
 
-    fn opaque(&self, expr: Expr<'p>, run: impl for<'v> Fn(&mut Machine<'p, 'v>, Frame<'v>, Within<'v, 'p>) -> Res<Value<'v>> + Sync + 'p) -> Code<'p> {
+    fn opaque(
+        &self,
+        expr: Expr<'p>,
+        run: impl for<'v> Fn(&mut Machine<'p, 'v>, Frame<'v>, Within<'v, 'p>) -> Res<Value<'v>> + Sync + 'p,
+    ) -> Code<'p> {
         self.with(expr, Shape::Opaque, run)
     }
 
@@ -102,7 +119,8 @@ impl<'p> Closures<'_, 'p> {
         let in_scope = self.scope.len();
         self.depth += 1;
         let specialises = self.context.optimisations.contains(Optimisations::SPECIALISE);
-        let code = deeper(|| specialises.then(|| self.specialised(expr)).flatten().unwrap_or_else(|| self.general(expr)));
+        let code =
+            deeper(|| specialises.then(|| self.specialised(expr)).flatten().unwrap_or_else(|| self.general(expr)));
         self.depth -= 1;
         self.scope.truncate(in_scope);
         if self.depth % CHECKED_DEPTH < CHECKED_DEPTH - 1 || expr.cost.size == 1 {
@@ -115,11 +133,15 @@ impl<'p> Closures<'_, 'p> {
         let truth = Value::bool;
         match expr.op {
             Op::Const(value) => Code { leaf: Leaf::Const(value), ..self.opaque(expr, move |_, _, _| Ok(value)) },
-            Op::Var(it) => Code { leaf: Leaf::Var(it), ..self.with(expr, Shape::Var(it), move |m, _, _| m.variable(it)) },
+            Op::Var(it) => {
+                Code { leaf: Leaf::Var(it), ..self.with(expr, Shape::Var(it), move |m, _, _| m.variable(it)) }
+            }
             Op::Next(it) => self.with(expr, Shape::Next(it), move |m, _, _| m.next_value(it)),
             Op::Mapped(variable, instance, substitute) => {
                 let code = self.boxed(substitute);
-                self.with(expr, Shape::Mapped(variable, instance, code), move |m, f, _| m.mapped(variable, instance, code, f))
+                self.with(expr, Shape::Mapped(variable, instance, code), move |m, f, _| {
+                    m.mapped(variable, instance, code, f)
+                })
             }
             Op::Local(name) => {
                 let slot = self.slot(name.id);
@@ -140,7 +162,9 @@ impl<'p> Closures<'_, 'p> {
                     self.scope[slot].1 = Some(self.boxed(def.body));
                 }
                 let body = self.boxed(body);
-                self.with(expr, Shape::Let(first, count, body), move |m, f, _| m.with_definitions(first, count, f, |m| m.eval(body, f)))
+                self.with(expr, Shape::Let(first, count, body), move |m, f, _| {
+                    m.with_definitions(first, count, f, |m| m.eval(body, f))
+                })
             }
             Op::Call(function, args) => {
                 let callee = Ok(self.linker.callable(function).0);
@@ -155,7 +179,9 @@ impl<'p> Closures<'_, 'p> {
                 })
             }
             Op::Fail(Refusal::Ordinary, message) => self.opaque(expr, move |m, _, _| Err(m.fail(message))),
-            Op::Fail(Refusal::Unsupported, message) => self.opaque(expr, move |m, _, _| Err(m.raise(ErrorKind::Unsupported, message))),
+            Op::Fail(Refusal::Unsupported, message) => {
+                self.opaque(expr, move |m, _, _| Err(m.raise(ErrorKind::Unsupported, message)))
+            }
 
             Op::And(items) => {
                 let items = self.all(items);
@@ -171,12 +197,18 @@ impl<'p> Closures<'_, 'p> {
             }
             Op::If(a, b, c) => {
                 let all @ &[a, b, c] = self.array([a, b, c]);
-                self.with(expr, Shape::If(all), move |m, f, _| if m.holds(&a, f)? { m.eval(&b, f) } else { m.eval(&c, f) })
+                self.with(
+                    expr,
+                    Shape::If(all),
+                    move |m, f, _| if m.holds(&a, f)? { m.eval(&b, f) } else { m.eval(&c, f) },
+                )
             }
             Op::Case(arms, other) => {
                 let arms: Vec<_> = arms.iter().map(|&(guard, result)| *self.array([guard, result])).collect();
                 let (arms, other) = (self.build.slice(&arms), other.map(|other| self.boxed(other)));
-                self.with(expr, Shape::Case(arms, other), move |m, f, _| m.case_arm(arms, other, f).and_then(|arm| m.eval(arm, f)))
+                self.with(expr, Shape::Case(arms, other), move |m, f, _| {
+                    m.case_arm(arms, other, f).and_then(|arm| m.eval(arm, f))
+                })
             }
             Op::Unary(operator, a) => self.unary(expr, operator, a),
             Op::Binary(operator, a, b) => self.binary(expr, operator, a, b),
@@ -190,7 +222,9 @@ impl<'p> Closures<'_, 'p> {
             Op::Bind(binder) => self.bind_form(expr, binder),
             Op::ApplyAt(binder, key) => {
                 let (key, binder) = (self.boxed(key), self.binder(binder));
-                self.with(expr, Shape::ApplyAt(binder, key), move |m, f, _| m.at_point(binder, key, f, |m| m.eval(&binder.body, f)))
+                self.with(expr, Shape::ApplyAt(binder, key), move |m, f, _| {
+                    m.at_point(binder, key, f, |m| m.eval(&binder.body, f))
+                })
             }
 
             Op::Prime(a) => {
@@ -212,9 +246,13 @@ impl<'p> Closures<'_, 'p> {
             }
             Op::Compose(instance, a, b) => {
                 let all @ [a, b] = self.array([a, b]);
-                self.with(expr, Shape::Compose(instance, all), move |m, f, _| Ok(truth(!m.compose(instance, a, b, f)?.is_empty())))
+                self.with(expr, Shape::Compose(instance, all), move |m, f, _| {
+                    Ok(truth(!m.compose(instance, a, b, f)?.is_empty()))
+                })
             }
-            Op::Test(a) => Code { source: self.build.alloc(Source { expr, acts: 0, shape: Shape::Opaque }), ..self.code(a) },
+            Op::Test(a) => {
+                Code { source: self.build.alloc(Source { expr, acts: 0, shape: Shape::Opaque }), ..self.code(a) }
+            }
             Op::Memo(body) => self.memo(expr, body),
         }
     }
@@ -225,7 +263,9 @@ impl<'p> Closures<'_, 'p> {
             Unary::Not => self.opaque(expr, move |m, f, _| Ok(Value::bool(!m.holds(&a, f)?))),
             Unary::BigUnion => self.opaque(expr, move |m, f, _| m.eval(&a, f).and_then(|sets| m.big_union(sets))),
             Unary::Domain => self.opaque(expr, move |m, f, _| m.eval(&a, f).and_then(|function| m.domain(function))),
-            Unary::PowerSet => self.opaque(expr, move |m, f, _| m.sets(&[a], f).map(|base| m.arena.symbolic(Form::PowerSet, &base))),
+            Unary::PowerSet => {
+                self.opaque(expr, move |m, f, _| m.sets(&[a], f).map(|base| m.arena.symbolic(Form::PowerSet, &base)))
+            }
         }
     }
 
@@ -246,7 +286,9 @@ impl<'p> Closures<'_, 'p> {
             Equal => self.strict(expr, shape, both, move |m, a, b, _| m.equal(a, b).map(truth)),
             Same => self.strict(expr, shape, both, move |m, a, b, _| m.is_same(a, b).map(truth)),
             Arithmetic(self::Arithmetic::Add) => integers!(|m, a, b| m.arithmetic(self::Arithmetic::Add, a, b)),
-            Arithmetic(self::Arithmetic::Subtract) => integers!(|m, a, b| m.arithmetic(self::Arithmetic::Subtract, a, b)),
+            Arithmetic(self::Arithmetic::Subtract) => {
+                integers!(|m, a, b| m.arithmetic(self::Arithmetic::Subtract, a, b))
+            }
             Arithmetic(operator) => integers!(|m, a, b| m.arithmetic(operator, a, b)),
             Compare(Comparison::Less) => integers!(|_, a, b| Ok(truth(a < b))),
             Compare(Comparison::AtMost) => integers!(|_, a, b| Ok(truth(a <= b))),
@@ -259,8 +301,12 @@ impl<'p> Closures<'_, 'p> {
             Difference => self.strict(expr, shape, both, |m, a, b, _| m.difference(a, b)),
             Insert => self.strict(expr, shape, both, |m, a, b, _| m.insert(a, b)),
             Remove => self.strict(expr, shape, both, |m, a, b, _| m.remove(a, b)),
-            Functions => self.opaque(expr, move |m, f, _| m.sets(&both, f).map(|sets| m.arena.symbolic(Form::Functions, &sets))),
-            Index => self.opaque(expr, move |m, f, _| m.index(&a, f, |m, function| m.eval(&b, f).and_then(|key| m.entry(function, key)))),
+            Functions => {
+                self.opaque(expr, move |m, f, _| m.sets(&both, f).map(|sets| m.arena.symbolic(Form::Functions, &sets)))
+            }
+            Index => self.opaque(expr, move |m, f, _| {
+                m.index(&a, f, |m, function| m.eval(&b, f).and_then(|key| m.entry(function, key)))
+            }),
         }
     }
 
@@ -270,7 +316,9 @@ impl<'p> Closures<'_, 'p> {
             (Binary::Equal | Binary::In | Binary::SubsetEq, _) if left.source.expr.walk.is_target != 0 => {
                 Shape::Relation(operator, self.build.alloc(both))
             }
-            (Binary::Union | Binary::Difference | Binary::Insert | Binary::Remove, _) => Shape::SetEdit(operator, self.build.alloc(both)),
+            (Binary::Union | Binary::Difference | Binary::Insert | Binary::Remove, _) => {
+                Shape::SetEdit(operator, self.build.alloc(both))
+            }
             _ => Shape::Opaque,
         }
     }
@@ -289,19 +337,26 @@ impl<'p> Closures<'_, 'p> {
         match (operator, items) {
             (List::Set, _) => self.opaque(expr, move |m, f, _| m.set_literal(items, f)),
             // A known number of items leaves no loop to run.
-            (List::Function(fields), &[a, b]) => self.with(expr, tuple, move |m, f, _| m.literal(fields, &[a, b], &mut [Value::FALSE; 2], f)),
-            (List::Function(fields), [_, _, _]) => self.with(expr, tuple, move |m, f, _| m.literal(fields, &items[..3], &mut [Value::FALSE; 3], f)),
+            (List::Function(fields), &[a, b]) => {
+                self.with(expr, tuple, move |m, f, _| m.literal(fields, &[a, b], &mut [Value::FALSE; 2], f))
+            }
+            (List::Function(fields), [_, _, _]) => {
+                self.with(expr, tuple, move |m, f, _| m.literal(fields, &items[..3], &mut [Value::FALSE; 3], f))
+            }
             (List::Function(fields), _) => self.with(expr, tuple, move |m, f, _| {
                 m.literal(fields, items, &mut smallvec::SmallVec::<[_; 16]>::from_elem(Value::FALSE, items.len()), f)
             }),
-            (List::Product(fields), _) => self.opaque(expr, move |m, f, _| m.sets(items, f).map(|sets| m.product_of(fields, &sets))),
+            (List::Product(fields), _) => {
+                self.opaque(expr, move |m, f, _| m.sets(items, f).map(|sets| m.product_of(fields, &sets)))
+            }
             (List::Native(native), _) => {
                 let run = tlcrs_library::implementation(native);
                 match *items {
                     [a] => self.opaque(expr, move |m, f, _| m.eval(&a, f).and_then(|a| run(m, &[a]))),
                     [a, b] => self.strict(expr, Shape::Opaque, [a, b], move |m, a, b, _| run(m, &[a, b])),
                     _ => self.opaque(expr, move |m, f, _| {
-                        let values = items.iter().map(|item| m.eval(item, f)).collect::<Res<smallvec::SmallVec<[_; 6]>>>()?;
+                        let values =
+                            items.iter().map(|item| m.eval(item, f)).collect::<Res<smallvec::SmallVec<[_; 6]>>>()?;
                         run(m, &values)
                     }),
                 }
@@ -320,7 +375,10 @@ impl<'p> Closures<'_, 'p> {
             }
             Op::Unary(Unary::Not, inner @ &Node { op: Op::Binary(Equal, a, wanted), .. }) => {
                 let wanted = wanted.constant()?;
-                Code { source: self.build.alloc(Source { expr, acts: 0, shape: Shape::Opaque }), ..self.compared::<false>(inner, a, wanted) }
+                Code {
+                    source: self.build.alloc(Source { expr, acts: 0, shape: Shape::Opaque }),
+                    ..self.compared::<false>(inner, a, wanted)
+                }
             }
             Op::Binary(Equal, a, right @ &Node { op: Op::Const(wanted), .. }) => {
                 let code = self.compared::<true>(expr, a, wanted);
@@ -333,23 +391,33 @@ impl<'p> Closures<'_, 'p> {
                 };
                 Code { source: self.build.alloc(Source { expr, acts: expr.walk.acts, shape }), ..code }
             }
-            Op::Binary(In, element, &Node { op: Op::Binary(Binary::Arithmetic(Arithmetic::Range), low, high), .. }) if element.walk.is_target == 0 => {
+            Op::Binary(In, element, &Node { op: Op::Binary(Binary::Arithmetic(Arithmetic::Range), low, high), .. })
+                if element.walk.is_target == 0 =>
+            {
                 let [element, low, high] = [element, low, high].map(|it| self.code(it));
                 self.opaque(expr, move |m, f, _| {
                     let (element, low, high) = (m.eval(&element, f)?, m.eval(&low, f)?, m.eval(&high, f)?);
                     m.between(element, low, high).map(Value::bool)
                 })
             }
-            Op::Binary(In, element, &Node { op: Op::Unary(Unary::Domain, function), .. }) if element.walk.is_target == 0 => {
+            Op::Binary(In, element, &Node { op: Op::Unary(Unary::Domain, function), .. })
+                if element.walk.is_target == 0 =>
+            {
                 let both = [self.code(element), self.code(function)];
-                self.strict(expr, Shape::Opaque, both, |m, element, function, _| m.in_domain(element, function).map(Value::bool))
+                self.strict(expr, Shape::Opaque, both, |m, element, function, _| {
+                    m.in_domain(element, function).map(Value::bool)
+                })
             }
             Op::Binary(Index, function, &Node { op: Op::Const(key), .. }) => match (function.op, hint()) {
-                (Op::Var(variable), hint) => self.opaque(expr, move |m, _, _| m.entry_of_variable(variable, key, &hint)),
+                (Op::Var(variable), hint) => {
+                    self.opaque(expr, move |m, _, _| m.entry_of_variable(variable, key, &hint))
+                }
                 (Op::Next(variable), hint) => self.opaque(expr, move |m, _, _| m.entry_of_next(variable, key, &hint)),
                 _ => {
                     let function = self.code(function);
-                    self.opaque(expr, move |m, f, _| m.index(&function, f, |m, it| it.get(key).map_or_else(|| m.apply_slowly(it, key), Ok)))
+                    self.opaque(expr, move |m, f, _| {
+                        m.index(&function, f, |m, it| it.get(key).map_or_else(|| m.apply_slowly(it, key), Ok))
+                    })
                 }
             },
             _ => return None,
@@ -366,7 +434,9 @@ impl<'p> Closures<'_, 'p> {
                     m.is::<EQUAL>(found, wanted)
                 })
             }
-            Op::Binary(Binary::Index, function, &Node { op: Op::Const(key), .. }) if !matches!(function.op, Op::Next(_)) => {
+            Op::Binary(Binary::Index, function, &Node { op: Op::Const(key), .. })
+                if !matches!(function.op, Op::Next(_)) =>
+            {
                 let function = self.code(function);
                 self.opaque(expr, move |m, f, _| {
                     let found = m.index(&function, f, |m, it| it.get(key).map_or_else(|| m.apply_slowly(it, key), Ok));
@@ -421,7 +491,9 @@ impl<'p> Closures<'_, 'p> {
     fn pattern(&self, pattern: ir::Pattern<'p>, places: &mut std::ops::RangeFrom<usize>) -> Pattern<'p> {
         match pattern {
             ir::Pattern::Name(_) => Pattern::Name(places.next().unwrap_or_default()),
-            ir::Pattern::Tuple(parts) => Pattern::Tuple(self.build.slice(&Vec::from_iter(parts.iter().map(|&part| self.pattern(part, places))))),
+            ir::Pattern::Tuple(parts) => {
+                Pattern::Tuple(self.build.slice(&Vec::from_iter(parts.iter().map(|&part| self.pattern(part, places)))))
+            }
         }
     }
 

@@ -7,7 +7,10 @@ use std::sync::{Arc, OnceLock};
 
 use ahash::{AHashMap, AHashSet};
 use tlcrs_ir::scope::Piece;
-use tlcrs_ir::{Builder, Evaluator, Expr, Function, Library, Lowering, Name, Node, Op, Optimisations, Optimiser, Position, Source, Traits, Usage};
+use tlcrs_ir::{
+    Builder, Evaluator, Expr, Function, Library, Lowering, Name, Node, Op, Optimisations, Optimiser, Position, Source,
+    Traits, Usage,
+};
 use tlcrs_library::{HostExt, Printer, Res, Settings};
 use tlcrs_model::{DefId, Level, Model, Origin};
 use tlcrs_value::{Form, Value, Within, size_bound};
@@ -78,7 +81,8 @@ impl<'p> Linker<'p> for Functions<'p> {
     fn callable(&mut self, function: &'p Function<'p>) -> (&'p Callable<'p, Code<'p>>, u32) {
         self.mentioned.push(function);
         let linked = self.known.entry(function.name.id).or_insert_with(|| {
-            let callable = self.optimiser.source.build.alloc(Callable { name: function.name.text, body: OnceLock::new() });
+            let callable =
+                self.optimiser.source.build.alloc(Callable { name: function.name.text, body: OnceLock::new() });
             let number = self.context.deferred.push(Deferred::Function(callable)) as u32;
             Linked { function, callable, number, progress: Progress::Mentioned }
         });
@@ -98,7 +102,8 @@ impl<'p> Compiler<'p> {
         let source = Source::new(model, context.levels, context.run.heap, &context.store.code, library);
         let optimiser = Rc::new(Optimiser::new(source, context.optimisations));
         let (known, mentioned, memo_sites) = Default::default();
-        let functions = Functions { context: context.clone(), optimiser: optimiser.clone(), known, mentioned, memo_sites };
+        let functions =
+            Functions { context: context.clone(), optimiser: optimiser.clone(), known, mentioned, memo_sites };
         let interpreter = Interpreter::new(context);
         Self { context: context.clone(), model, interpreter, optimiser, functions, folding_fuel: ALL_FOLDING_FUEL }
     }
@@ -216,7 +221,9 @@ impl<'p> Compiler<'p> {
             let value = machine.value_of(&root, &[])?;
             Ok(match heap.intern(value) {
                 // It holds a closure, which only this machine could run.
-                None if value.form() != Some(Form::Lambda) && size_bound(value) <= limit => heap.intern(machine.materialise(value)?),
+                None if value.form() != Some(Form::Lambda) && size_bound(value) <= limit => {
+                    heap.intern(machine.materialise(value)?)
+                }
                 interned => interned,
             })
         })
@@ -229,9 +236,14 @@ impl<'p> Compiler<'p> {
         result
     }
 
-    fn ahead_of_time(&mut self, work: impl for<'v> FnOnce(&mut Machine<'p, 'v>, Within<'v, 'p>) -> Res<Value<'v>>) -> Option<Value<'p>> {
+    fn ahead_of_time(
+        &mut self,
+        work: impl for<'v> FnOnce(&mut Machine<'p, 'v>, Within<'v, 'p>) -> Res<Value<'v>>,
+    ) -> Option<Value<'p>> {
         let (heap, fuel) = (self.context.run.heap, FOLDING_FUEL.min(self.folding_fuel));
-        let (value, left) = self.alone(fuel, |machine, within| (work(machine, within).ok().and_then(|it| heap.intern(it)), machine.scratch.fuel));
+        let (value, left) = self.alone(fuel, |machine, within| {
+            (work(machine, within).ok().and_then(|it| heap.intern(it)), machine.scratch.fuel)
+        });
         self.folding_fuel -= fuel - left;
         value
     }
@@ -245,8 +257,13 @@ impl<'p> Compiler<'p> {
         };
         for (id, def) in (0..).map(DefId).zip(&model.defs) {
             let is_constant = !def.nested && def.params.is_empty() && self.context.levels.of_def(id) == Level::Constant;
-            if is_constant && def.origin != Origin::Library && tlcrs_ir::reaches(model, id, has_effect, |_| true, &mut harmless) {
-                let Op::Call(function, _) = self.optimiser.source.lower(|lowering| lowering.reference(id)).op else { continue };
+            if is_constant
+                && def.origin != Origin::Library
+                && tlcrs_ir::reaches(model, id, has_effect, |_| true, &mut harmless)
+            {
+                let Op::Call(function, _) = self.optimiser.source.lower(|lowering| lowering.reference(id)).op else {
+                    continue;
+                };
                 self.constant(function);
             }
         }
@@ -267,7 +284,9 @@ impl<'p> Evaluator<'p> for Compiler<'p> {
         let value = match if varies { Ok(None) } else { self.evaluate_once(Root { code, slots }, u64::MAX) } {
             Ok(value) => value,
             // It calls a function that a pass is working on, and may have a value later.
-            Err(_) if self.interpreter.scratch().failure.as_ref().is_some_and(|failure| failure.kind.is_none()) => return None,
+            Err(_) if self.interpreter.scratch().failure.as_ref().is_some_and(|failure| failure.kind.is_none()) => {
+                return None;
+            }
             Err(_) => None,
         };
         store.constants.lock().insert(function.def, value.and_then(|value| heap.store(value)));

@@ -30,7 +30,12 @@ pub struct Store {
 
 impl Store {
     /// Begins the run of a model. A store serves one.
-    pub(crate) fn begin<'p>(&'p self, model: &'p Model, settings: &Settings, print: Printer<'p>) -> (Run<'p>, &'p Levels) {
+    pub(crate) fn begin<'p>(
+        &'p self,
+        model: &'p Model,
+        settings: &Settings,
+        print: Printer<'p>,
+    ) -> (Run<'p>, &'p Levels) {
         assert!(self.model.get().is_none(), "a store serves one run");
         self.heap.set_budget(settings.heap_budget);
         self.heap.rank(model.names.iter().map(String::as_str));

@@ -1,7 +1,7 @@
 //! Looks behind the names and quantifiers of a formula, to take a spec apart or to explain a failure.
 
-use tlcrs_ir::scope::{Key, Meaning, Piece, extend};
 use tlcrs_ir::Caller;
+use tlcrs_ir::scope::{Key, Meaning, Piece, extend};
 use tlcrs_library::{HostExt, Res};
 use tlcrs_model::{Body, Bound, Expr, ExprKind, Named, Operator};
 use tlcrs_value::size_bound;
@@ -18,7 +18,10 @@ impl<'p> Compiler<'p> {
         let def = &self.model.defs[named.def.index()];
         let expr = match &def.body {
             Body::Expr(body) if tlcrs_library::find(def).is_none() => body,
-            _ => self.context.store.keep(Expr { kind: ExprKind::Apply(Operator::Def(named.def), Default::default()), span: def.span }),
+            _ => self
+                .context
+                .store
+                .keep(Expr { kind: ExprKind::Apply(Operator::Def(named.def), Default::default()), span: def.span }),
         };
         let name = Some(named.name.clone());
         (Piece::new(expr), Subject { role, listed_as: name.clone(), name, span: expr.span })
@@ -74,7 +77,13 @@ impl<'p> Compiler<'p> {
     }
 
     /// The body of a quantifier under each binding, if its sets are constant and not too large.
-    pub fn instances(&mut self, piece: &Piece<'p>, bounds: &'p [Bound], body: &'p Expr, most: usize) -> Res<Option<Vec<Piece<'p>>>> {
+    pub fn instances(
+        &mut self,
+        piece: &Piece<'p>,
+        bounds: &'p [Bound],
+        body: &'p Expr,
+        most: usize,
+    ) -> Res<Option<Vec<Piece<'p>>>> {
         let (heap, mut sets) = (self.context.run.heap, Vec::new());
         for bound in bounds {
             let domain = bound.domain.as_ref().map(|domain| self.constant_of(&piece.part(domain)));

@@ -1,13 +1,12 @@
 //! Finds the smallest part of a formula that accounts for its being false.
 
-use tlcrs_model::{Binding, Builtin, Expr, ExprKind};
-use tlcrs_library::Call;
 use tlcrs_ir::scope::Piece;
+use tlcrs_library::Call;
+use tlcrs_model::{Binding, Builtin, Expr, ExprKind};
 
-use crate::section::{Point, Witnesses};
 use crate::probe::{Probe, Scene};
+use crate::section::{Point, Witnesses};
 use crate::terms::Listing;
-
 
 /// A formula with its truth, which is nothing if evaluating it fails.
 struct Suspect<'p> {

@@ -3,16 +3,16 @@
 
 use std::ops::Range;
 
-use tlcrs_model::{Binding, Builtin, Closing, ExprKind, Level};
-use tlcrs_value::{Datum, deeper};
-use tlcrs_eval::Subject;
 use tlcrs_eval::Root;
+use tlcrs_eval::Subject;
 use tlcrs_ir::scope::Piece;
+use tlcrs_model::{Binding, Builtin, Closing, ExprKind, Level};
 use tlcrs_system::Shape;
+use tlcrs_value::{Datum, deeper};
 
 use crate::probe::{Probe, Scene, StepKind};
-use crate::wording::enumeration;
 use crate::section::{Point, Section, Topic, Witnesses};
+use crate::wording::enumeration;
 
 /// So many of the disjuncts of a property are explained, each of which must be false.
 const MOST_ALTERNATIVES: usize = 4;

@@ -83,7 +83,8 @@ impl<'p> Probe<'_, 'p> {
 
     pub(crate) fn disjuncts(&mut self, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, ActionLabel)> {
         let owned = |(piece, label): (Piece<'p>, Label)| (piece, label.owned());
-        let mut parts: Vec<_> = tlcrs_system::disjuncts(&mut self.compiler, action, name).into_iter().map(owned).collect();
+        let mut parts: Vec<_> =
+            tlcrs_system::disjuncts(&mut self.compiler, action, name).into_iter().map(owned).collect();
         // A quantifier over an empty constant set has left none.
         if parts.is_empty() {
             let span = action.expr.span;

@@ -1,14 +1,14 @@
 //! Why an action cannot be taken: the first guard that is false on each way through it.
 
 use indexmap::IndexMap;
-use tlcrs_model::{Binding, Builtin, ExprKind, Level};
-use tlcrs_value::{Datum, deeper};
-use tlcrs_system::ActionLabel;
 use tlcrs_ir::scope::Piece;
+use tlcrs_model::{Binding, Builtin, ExprKind, Level};
+use tlcrs_system::ActionLabel;
+use tlcrs_value::{Datum, deeper};
 
 use crate::probe::{Probe, Scene, StepKind};
-use crate::wording::enumeration;
 use crate::section::{Point, Section, Topic, Witnesses};
+use crate::wording::enumeration;
 
 /// So many ways through one action are followed.
 const MOST_WAYS: usize = 100;

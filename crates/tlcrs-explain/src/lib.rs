@@ -26,37 +26,37 @@ use tlcrs_value::Datum;
 use probe::Probe;
 pub use section::{Point, Question, Section, Term, Topic};
 
-    /// Explains a counterexample, given as its stored states. A false ASSUME has none.
-    pub fn explain(checker: &Checker, question: Question<'_>, trace: &[&[u64]]) -> Vec<Section> {
-        probing(checker, trace, |probe| match question {
-            Question::Fault(Fault::Violation(subject)) => Vec::from_iter(probe.formula(subject, Some(false))),
-            Question::Fault(Fault::Error(error)) => match (&error.kind, error.subject.role) {
-                (ErrorKind::Unassigned(names), Role::Next) => Vec::from_iter(probe.unassigned(&error.subject, names)),
-                _ => Vec::from_iter(probe.formula(&error.subject, None)),
-            },
-            Question::Deadlock => probe.deadlock(),
-            Question::Liveness { subjects, back } => probe.lasso(subjects, back),
-        })
-    }
+/// Explains a counterexample, given as its stored states. A false ASSUME has none.
+pub fn explain(checker: &Checker, question: Question<'_>, trace: &[&[u64]]) -> Vec<Section> {
+    probing(checker, trace, |probe| match question {
+        Question::Fault(Fault::Violation(subject)) => Vec::from_iter(probe.formula(subject, Some(false))),
+        Question::Fault(Fault::Error(error)) => match (&error.kind, error.subject.role) {
+            (ErrorKind::Unassigned(names), Role::Next) => Vec::from_iter(probe.unassigned(&error.subject, names)),
+            _ => Vec::from_iter(probe.formula(&error.subject, None)),
+        },
+        Question::Deadlock => probe.deadlock(),
+        Question::Liveness { subjects, back } => probe.lasso(subjects, back),
+    })
+}
 
-    /// For a step that the search gave this label: the innermost action that takes it, and the
-    /// values that it chooses besides that action's arguments.
-    pub fn innermost_action(
-        checker: &Checker,
-        label: &ActionLabel,
-        step: [&[u64]; 2],
-    ) -> Option<(ActionLabel, Vec<(String, Datum)>)> {
-        probing(checker, &step, |probe| probe.innermost_action(label))
-    }
+/// For a step that the search gave this label: the innermost action that takes it, and the
+/// values that it chooses besides that action's arguments.
+pub fn innermost_action(
+    checker: &Checker,
+    label: &ActionLabel,
+    step: [&[u64]; 2],
+) -> Option<(ActionLabel, Vec<(String, Datum)>)> {
+    probing(checker, &step, |probe| probe.innermost_action(label))
+}
 
-    /// Runs `work` so that it leaves no trace: a POSTCONDITION may yet read the registers, and a
-    /// spec's programs must not run again.
-    fn probing<T: Default>(checker: &Checker, trace: &[&[u64]], work: impl FnOnce(&mut Probe) -> T) -> T {
-        if checker.context().run.settings.allow_exec {
-            return T::default();
-        }
-        let registers = checker.context().run.registers.lock().clone();
-        let result = work(&mut Probe::new(checker.context(), trace));
-        *checker.context().run.registers.lock() = registers;
-        result
+/// Runs `work` so that it leaves no trace: a POSTCONDITION may yet read the registers, and a
+/// spec's programs must not run again.
+fn probing<T: Default>(checker: &Checker, trace: &[&[u64]], work: impl FnOnce(&mut Probe) -> T) -> T {
+    if checker.context().run.settings.allow_exec {
+        return T::default();
     }
+    let registers = checker.context().run.registers.lock().clone();
+    let result = work(&mut Probe::new(checker.context(), trace));
+    *checker.context().run.registers.lock() = registers;
+    result
+}

@@ -1,11 +1,11 @@
 //! Finds the one entry, field or element that keeps a value out of a set, as in a type invariant.
 
+use tlcrs_ir::scope::Piece;
 use tlcrs_model::{Builtin, ExprKind};
 use tlcrs_value::{Datum, Kind, Value, deeper};
-use tlcrs_ir::scope::Piece;
 
-use crate::section::Term;
 use crate::probe::{Probe, Scene};
+use crate::section::Term;
 
 /// A part of the value, and the set that it is not in.
 struct Misfit<'p> {

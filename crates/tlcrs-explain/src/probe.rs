@@ -80,7 +80,8 @@ impl<'t, 'p> Probe<'t, 'p> {
     /// A value to show. The search may never have computed all of it, so the work is bounded.
     pub fn datum(&mut self, root: Root<'p>, scene: Scene<'p>) -> Option<Datum> {
         self.within(scene, |machine, _| {
-            let value = machine.with_fuel(FUEL_FOR_A_VALUE, |m| m.value_of(&root, &[]).and_then(|value| m.printable(value)));
+            let value =
+                machine.with_fuel(FUEL_FOR_A_VALUE, |m| m.value_of(&root, &[]).and_then(|value| m.printable(value)));
             value.map(Datum::of)
         })
     }
@@ -153,7 +154,9 @@ impl<'t, 'p> Probe<'t, 'p> {
                 let (state, next) = (machine.state(), machine.next());
                 Ok(match kind {
                     StepKind::Any => false,
-                    StepKind::Changing => next.writes().all(|(variable, new)| state[variable as usize].is_some_and(|old| new.stands_for(old))),
+                    StepKind::Changing => next
+                        .writes()
+                        .all(|(variable, new)| state[variable as usize].is_some_and(|old| new.stands_for(old))),
                     StepKind::Omitting(variable) => next.is_assigned(variable),
                 })
             })
@@ -162,7 +165,11 @@ impl<'t, 'p> Probe<'t, 'p> {
     }
 
     /// Runs `work` in a scene.
-    fn within<T>(&mut self, scene: Scene<'p>, mut work: impl for<'v> FnMut(&mut Machine<'p, 'v>, Within<'v, 'p>) -> Res<T>) -> Option<T> {
+    fn within<T>(
+        &mut self,
+        scene: Scene<'p>,
+        mut work: impl for<'v> FnMut(&mut Machine<'p, 'v>, Within<'v, 'p>) -> Res<T>,
+    ) -> Option<T> {
         let (trace, mut result) = (self.trace, None);
         self.compiler.interpreter.reset();
         self.compiler.interpreter.enter(|machine, within| {

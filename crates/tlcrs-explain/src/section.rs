@@ -97,6 +97,5 @@ impl Section {
     }
 }
 
-
 /// The values of some bound variables, by name.
 pub(crate) type Witnesses = Vec<(String, Datum)>;

@@ -1,13 +1,13 @@
 //! Names a step more exactly than the search does. That splits the next-state relation once, and so
 //! stops at `\E m \in msgs : Receive(m)`, where the set depends on the state.
 
-use tlcrs_model::{Binding, Builtin, ExprKind, Level, Operator};
-use tlcrs_value::Datum;
-use tlcrs_system::ActionLabel;
 use tlcrs_ir::scope::Piece;
+use tlcrs_model::{Binding, Builtin, ExprKind, Level, Operator};
+use tlcrs_system::ActionLabel;
+use tlcrs_value::Datum;
 
-use crate::section::Witnesses;
 use crate::probe::{Probe, Scene};
+use crate::section::Witnesses;
 
 impl<'p> Probe<'_, 'p> {
     /// The innermost action that takes the trace's first step, and the choices that it makes.

@@ -2,13 +2,13 @@
 //! operands that it compares, and the definitions that it calls.
 
 use ahash::AHashSet;
-use tlcrs_model::{Binding, Builtin, Expr, ExprKind, Level, Operator, Origin};
-use tlcrs_value::{Datum, deeper};
 use tlcrs_eval::Root;
 use tlcrs_ir::scope::{Meaning, Piece};
+use tlcrs_model::{Binding, Builtin, Expr, ExprKind, Level, Operator, Origin};
+use tlcrs_value::{Datum, deeper};
 
-use crate::section::Term;
 use crate::probe::{Probe, Scene};
+use crate::section::Term;
 
 const MOST_TERMS: usize = 40;
 const MOST_DEPTH: usize = 5;

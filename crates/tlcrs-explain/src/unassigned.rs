@@ -1,10 +1,10 @@
 //! Finds the branch of an action that leaves a variable without a value.
 
 use ahash::AHashSet;
-use tlcrs_model::{Binding, Body, Builtin, DefId, Expr, ExprKind, Model, Operator};
-use tlcrs_value::deeper;
 use tlcrs_eval::Subject;
 use tlcrs_ir::scope::Piece;
+use tlcrs_model::{Binding, Body, Builtin, DefId, Expr, ExprKind, Model, Operator};
+use tlcrs_value::deeper;
 
 use crate::probe::{Probe, Scene, StepKind};
 use crate::section::{Point, Section, Topic};

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
+use tlcrs_ir::scope::{Key, Meaning, Piece, Scope};
 use tlcrs_model::{Builtin, Expr, ExprKind, Origin, Span};
 use tlcrs_value::{Datum, deeper};
-use tlcrs_ir::scope::{Key, Meaning, Piece, Scope};
 
-use crate::section::Witnesses;
 use crate::probe::Probe;
+use crate::section::Witnesses;
 
 /// A longer value or argument keeps its name.
 const LONGEST_SUBSTITUTE: usize = 40;
@@ -106,9 +106,7 @@ impl<'p> Probe<'_, 'p> {
     fn bound_in(&self, scope: &Scope<'p>) -> Witnesses {
         let locals = &self.compiler.model.locals;
         let witness = |entry: &(Key, Meaning)| match entry {
-            (Key::Local(local), Meaning::Const(value)) => {
-                Some((locals[local.index()].name.clone(), Datum::of(*value)))
-            }
+            (Key::Local(local), Meaning::Const(value)) => Some((locals[local.index()].name.clone(), Datum::of(*value))),
             _ => None,
         };
         scope.entries.iter().filter_map(witness).collect()

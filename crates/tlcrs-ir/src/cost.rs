@@ -36,7 +36,9 @@ fn work(op: &Op, holds: bool) -> u32 {
             });
             rounds.fold(of(binder.body) + 2, u32::saturating_mul)
         }
-        Op::Call(function, _) | Op::Closure(function, _) => 4 + function.summary.get().map_or(RECURSIVE_CALL, |it| it.cost),
+        Op::Call(function, _) | Op::Closure(function, _) => {
+            4 + function.summary.get().map_or(RECURSIVE_CALL, |it| it.cost)
+        }
         Op::Binary(Binary::In, _, set) if set.constant().is_some_and(is_nested_set) => 8,
         Op::Binary(Binary::Union | Binary::Intersection | Binary::Difference | Binary::SubsetEq, ..) => 8,
         Op::Unary(Unary::BigUnion, _) => 8,

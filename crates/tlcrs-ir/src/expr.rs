@@ -407,10 +407,14 @@ impl<'p> Op<'p> {
         let mut all = |items: &[Expr<'p>]| items.iter().copied().for_each(&mut visit);
         match *self {
             Const(_) | Var(_) | Next(_) | Local(_) | Param(_) | Ref(_) | Fail(..) | UnchangedVars(_) => {}
-            Mapped(_, _, a) | Let(_, a) | Unary(_, a) | Prime(a) | Unchanged(a) | Enabled(_, a) | Test(a) | Memo(a) => all(&[a]),
+            Mapped(_, _, a) | Let(_, a) | Unary(_, a) | Prime(a) | Unchanged(a) | Enabled(_, a) | Test(a) | Memo(a) => {
+                all(&[a])
+            }
             Implies(a, b) | Binary(_, a, b) | Compose(_, a, b) => all(&[a, b]),
             If(a, b, c) => all(&[a, b, c]),
-            Call(_, items) | CallParam(_, items) | Closure(_, items) | And(items) | Or(items) | List(_, items) => all(items),
+            Call(_, items) | CallParam(_, items) | Closure(_, items) | And(items) | Or(items) | List(_, items) => {
+                all(items)
+            }
             Case(arms, other) => {
                 arms.iter().for_each(|&(guard, result)| all(&[guard, result]));
                 all(other.as_slice());

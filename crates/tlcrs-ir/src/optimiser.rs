@@ -42,7 +42,10 @@ impl<'p> Optimiser<'p> {
         let on = |optimisation| self.enabled.contains(optimisation);
         let mut pass = |name: &str, enabled: bool, run: &mut dyn FnMut(Expr<'p>) -> Expr<'p>| {
             expr = if enabled { run(expr) } else { expr };
-            if cfg!(debug_assertions) && enabled && let Err(fault) = validate(expr, usage.params) {
+            if cfg!(debug_assertions)
+                && enabled
+                && let Err(fault) = validate(expr, usage.params)
+            {
                 panic!("after {name}: {fault}");
             }
         };
@@ -54,7 +57,9 @@ impl<'p> Optimiser<'p> {
             pass("constants", true, &mut |expr| constants::run(source, evaluator, expr, position));
             pass("primes", on(Optimisations::PRIMES), &mut |expr| primes::run(build, expr, position));
             pass("fold", on(Optimisations::FOLD), &mut |expr| fold::run(build, evaluator, &[], expr, position));
-            pass("unroll", on(Optimisations::UNROLL), &mut |expr| unroll::run(build, evaluator, budget, expr, position));
+            pass("unroll", on(Optimisations::UNROLL), &mut |expr| {
+                unroll::run(build, evaluator, budget, expr, position)
+            });
             pass("specialise", on(Optimisations::SPECIALISE), &mut |expr| specialise::run(build, expr, position));
             pass("loop-filter", on(Optimisations::LOOP_FILTER), &mut |expr| loop_filter::run(build, expr, position));
             pass("memo", on(Optimisations::MEMO), &mut |expr| memo::run(build, usage.holds, expr, position));

@@ -43,7 +43,9 @@ impl<'p> Printer<'_, 'p> {
     fn pattern(&mut self, pattern: Pattern<'p>) -> String {
         match pattern {
             Pattern::Name(name) => self.name(name),
-            Pattern::Tuple(parts) => format!("<<{}>>", Vec::from_iter(parts.iter().map(|&it| self.pattern(it))).join(", ")),
+            Pattern::Tuple(parts) => {
+                format!("<<{}>>", Vec::from_iter(parts.iter().map(|&it| self.pattern(it))).join(", "))
+            }
         }
     }
 
@@ -65,9 +67,14 @@ impl<'p> Printer<'_, 'p> {
             Op::Next(variable) => return format!("{}'", self.variable(variable)),
             Op::Local(name) | Op::Param(name) => return self.name(name),
             Op::Ref(def) => return self.name(&def.name),
-            Op::Mapped(cell, ..) => format!("Mapped {}", self.model.mapped[cell as usize - self.model.variables.len()].name),
+            Op::Mapped(cell, ..) => {
+                format!("Mapped {}", self.model.mapped[cell as usize - self.model.variables.len()].name)
+            }
             Op::Let(defs, _) => {
-                parts.extend(defs.iter().map(|def| format!("{} == {}", self.name(&def.name), deeper(|| self.expr(def.body, inner)))));
+                parts.extend(
+                    defs.iter()
+                        .map(|def| format!("{} == {}", self.name(&def.name), deeper(|| self.expr(def.body, inner)))),
+                );
                 "Let".into()
             }
             Op::Call(function, _) => format!("Call {}", function.name.text),
@@ -95,7 +102,9 @@ impl<'p> Printer<'_, 'p> {
             Op::ApplyAt(binder, _) => format!("At {}", self.binder(binder)),
             Op::Prime(_) => "Prime".into(),
             Op::Unchanged(_) => "Unchanged".into(),
-            Op::UnchangedVars(all) => all.iter().fold("UnchangedVars".into(), |text: String, &it| text + " " + self.variable(it)),
+            Op::UnchangedVars(all) => {
+                all.iter().fold("UnchangedVars".into(), |text: String, &it| text + " " + self.variable(it))
+            }
             Op::Enabled(..) => "Enabled".into(),
             Op::Compose(..) => "Compose".into(),
             Op::Test(_) => "Test".into(),

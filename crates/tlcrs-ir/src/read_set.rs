@@ -136,11 +136,13 @@ impl<'p> Analysis<'p> {
         set.projections.extend(mixed.map(|&variable| Projection::Whole(variable)));
         let mut distinct: AHashSet<_> = set.projections.iter().copied().collect();
         let all = distinct.clone();
-        let is_read = |part| std::iter::successors(part, |it: &Projection<'p>| it.outer()).any(|own| all.contains(&own));
+        let is_read =
+            |part| std::iter::successors(part, |it: &Projection<'p>| it.outer()).any(|own| all.contains(&own));
         set.projections.retain(|&part| !is_read(part.outer()) && distinct.remove(&part));
         set.filters.retain(|&(variable, _)| !is_read(Some(Projection::Whole(variable))));
         set.dependent.retain(|path| !is_read(Some(row_of(path))));
-        set.edited_in_rows = rows_edited.into_iter().filter(|&row| !is_read(Some(row))).map(Projection::variable).collect();
+        set.edited_in_rows =
+            rows_edited.into_iter().filter(|&row| !is_read(Some(row))).map(Projection::variable).collect();
         set.edited.sort_unstable();
         set
     }
@@ -165,7 +167,11 @@ impl<'p> Analysis<'p> {
             let outer = self.given;
             // Where the given name is not free, a binder may give it another meaning.
             self.given = outer.filter(|name| expr.reads.inputs.contains(&Input::Name(name)) && !rebinds(expr, name));
-            deeper(|| if !self.narrowed(expr, tested) { self.in_full(expr, tested) });
+            deeper(|| {
+                if !self.narrowed(expr, tested) {
+                    self.in_full(expr, tested)
+                }
+            });
             self.given = outer;
         }
     }
@@ -202,17 +208,27 @@ impl<'p> Analysis<'p> {
             Op::UnchangedVars(variables) if self.knows_step => {
                 variables.iter().for_each(|&variable| self.set.unchanged |= variable_bit(variable));
             }
-            Op::Binary(Index, function, key) if let Some(variable) = variable(function) => self.entry(variable, key, None),
-            Op::Binary(Index, &Node { op: Op::Binary(Index, function, key), .. }, inner) if let Some(variable) = variable(function) => {
+            Op::Binary(Index, function, key) if let Some(variable) = variable(function) => {
+                self.entry(variable, key, None)
+            }
+            Op::Binary(Index, &Node { op: Op::Binary(Index, function, key), .. }, inner)
+                if let Some(variable) = variable(function) =>
+            {
                 self.entry(variable, key, Some(inner));
             }
-            Op::Binary(SubsetEq, &Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(set), .. }) if set.is_set() => {
+            Op::Binary(SubsetEq, &Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(set), .. })
+                if set.is_set() =>
+            {
                 self.note_elements(variable, ElementFilter::Outside(set));
             }
-            Op::Binary(In, &Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(sets), .. }) if sets.form() == Some(Form::PowerSet) => {
+            Op::Binary(In, &Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(sets), .. })
+                if sets.form() == Some(Form::PowerSet) =>
+            {
                 self.note_elements(variable, ElementFilter::Outside(sets.items()[0]));
             }
-            Op::Binary(In, element, set) if let Some((variable, element)) = variable(set).zip(listed_constant(element)) => {
+            Op::Binary(In, element, set)
+                if let Some((variable, element)) = variable(set).zip(listed_constant(element)) =>
+            {
                 self.note_elements(variable, ElementFilter::Only(element));
             }
             Op::Binary(Equal, a, b)
@@ -322,7 +338,9 @@ fn is_same_key<'p>(a: Expr<'p>, b: Expr<'p>) -> bool {
     match (a.op, b.op) {
         (Op::Const(a), Op::Const(b)) => a == b,
         (Op::Local(a), Op::Local(b)) => a == b,
-        (Op::Binary(Binary::Index, a, field), Op::Binary(Binary::Index, b, other)) => is_same_key(a, b) && is_same_key(field, other),
+        (Op::Binary(Binary::Index, a, field), Op::Binary(Binary::Index, b, other)) => {
+            is_same_key(a, b) && is_same_key(field, other)
+        }
         _ => false,
     }
 }
@@ -350,7 +368,10 @@ impl<'p> ElementFilter<'p> {
             return None;
         };
         let variable = variable(domain)?;
-        if binder.form == Binding::ForAll && reads_only(binder.body, name) && (tested || binder.body.is_test(Position::Action)) {
+        if binder.form == Binding::ForAll
+            && reads_only(binder.body, name)
+            && (tested || binder.body.is_test(Position::Action))
+        {
             return Some((variable, Self::Failing(name, binder.body)));
         }
         let condition = loop_filter::condition(binder)?;
@@ -364,7 +385,9 @@ impl PartialEq for ElementFilter<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
             (Self::Only(a), Self::Only(b)) | (Self::Outside(a), Self::Outside(b)) => a == b,
-            (Self::Passing(_, a, _), Self::Passing(_, b, _)) | (Self::Failing(_, a), Self::Failing(_, b)) => std::ptr::eq(a, b),
+            (Self::Passing(_, a, _), Self::Passing(_, b, _)) | (Self::Failing(_, a), Self::Failing(_, b)) => {
+                std::ptr::eq(a, b)
+            }
             _ => false,
         }
     }

@@ -19,7 +19,9 @@ pub(crate) fn direct<'p>(op: &Op<'p>, inputs: &mut Inputs<'p>) -> Traits {
     match *op {
         Op::Var(variable) => inputs.push(Input::Var(variable)),
         Op::Next(variable) => inputs.push(Input::Next(variable)),
-        Op::UnchangedVars(variables) => inputs.extend(variables.iter().flat_map(|&it| [Input::Var(it), Input::Next(it)])),
+        Op::UnchangedVars(variables) => {
+            inputs.extend(variables.iter().flat_map(|&it| [Input::Var(it), Input::Next(it)]))
+        }
         Op::Local(name) | Op::Param(name) => inputs.push(Input::Name(name)),
         Op::Ref(def) => inputs.push(Input::Def(def)),
         Op::CallParam(name, _) => {

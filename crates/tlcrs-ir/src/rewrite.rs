@@ -108,7 +108,9 @@ impl<'p, P: Pass<'p>> Rewriter<'_, 'p, P> {
         match variant {
             Variant::Written(body) => body,
             Variant::Shared(own) if std::ptr::eq(own, def) => expr,
-            Variant::Shared(own) => self.build.node(Op::Ref(own), self.pass.relocate(expr.origin).unwrap_or(expr.origin)),
+            Variant::Shared(own) => {
+                self.build.node(Op::Ref(own), self.pass.relocate(expr.origin).unwrap_or(expr.origin))
+            }
         }
     }
 
@@ -172,7 +174,11 @@ impl<'p, P: Pass<'p>> Rewriter<'_, 'p, P> {
         };
         let bounds: SmallVec<[Bound<'p>; 2]> = binder.bounds.iter().map(&mut bound).collect();
         let body = self.one(binder.body, position);
-        if self.changed { self.build.alloc(Binder { bounds: self.build.slice(&bounds), body, ..*binder }) } else { binder }
+        if self.changed {
+            self.build.alloc(Binder { bounds: self.build.slice(&bounds), body, ..*binder })
+        } else {
+            binder
+        }
     }
 
     fn pattern(&mut self, pattern: Pattern<'p>) -> Pattern<'p> {

@@ -157,7 +157,10 @@ pub fn locals(bound: &Bound) -> &[LocalId] {
 
 /// Each way to take an element from each set, the first varying fastest, unless a set is not listed or
 /// there are too many.
-pub(crate) fn combinations<'p>(sets: &[Value<'p>], most: usize) -> Option<impl ExactSizeIterator<Item = Vec<Value<'p>>>> {
+pub(crate) fn combinations<'p>(
+    sets: &[Value<'p>],
+    most: usize,
+) -> Option<impl ExactSizeIterator<Item = Vec<Value<'p>>>> {
     let size = |set: &Value| (set.kind() == Kind::Set).then(|| set.items().len());
     let count = sets.iter().try_fold(1usize, |count, set| count.checked_mul(size(set)?))?;
     let combination = |mut number: usize| {

@@ -21,6 +21,8 @@ pub struct Settings {
     pub optimisations: Optimisations,
     /// Whether to check each result of an optimisation against the plain way.
     pub audit: bool,
+    /// Whether to print the optimised program before the search.
+    pub emit_ir: bool,
     /// The size of the largest set that may be built.
     pub max_set_size: usize,
     /// The seed of the random operators.
@@ -72,6 +74,7 @@ impl Default for Settings {
         Self {
             optimisations: Optimisations::all(),
             audit: false,
+            emit_ir: false,
             max_set_size: 1_000_000,
             seed: 0,
             simulation: false,

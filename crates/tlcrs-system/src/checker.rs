@@ -11,7 +11,6 @@ use tlcrs_model::{Expr, Model};
 use tlcrs_value::{Datum, Within};
 
 use crate::compiled::Compiled;
-use crate::emit;
 use crate::split::check::Check;
 use crate::step::ActionLabel;
 use crate::worker::thread::Worker;
@@ -27,13 +26,8 @@ pub struct Checker<'p> {
 impl<'p> Checker<'p> {
     /// Evaluates the constants, and takes the spec and the properties apart.
     pub fn new(model: &'p Model, settings: &Settings, store: &'p Store, print: Printer<'p>) -> Result<Self, Fault> {
-        Compiled::new(&mut Compiler::new(&Context::new(model, settings, store, print))).map(|compiled| Self { compiled })
-    }
-
-    /// The same, but it returns the optimised program as text.
-    pub fn ir(model: &'p Model, settings: &Settings, store: &'p Store, print: Printer<'p>) -> Result<String, Fault> {
-        let mut compiler = Compiler::new(&Context::new(model, settings, store, print));
-        Compiled::new(&mut compiler).map(|compiled| emit::ir(&compiled.program, &compiler))
+        Compiled::new(&mut Compiler::new(&Context::new(model, settings, store, print)))
+            .map(|compiled| Self { compiled })
     }
 
     /// What the run shares, for a [`Compiler`] of further formulas.
@@ -98,7 +92,13 @@ impl<'p> Checker<'p> {
     }
 
     /// The action of a simulated step, unless its seed leads elsewhere this time.
-    pub fn simulated_action(&self, [parent, child]: [&[u64]; 2], level: u32, seed: u64, ordinal: usize) -> Option<ActionLabel> {
+    pub fn simulated_action(
+        &self,
+        [parent, child]: [&[u64]; 2],
+        level: u32,
+        seed: u64,
+        ordinal: usize,
+    ) -> Option<ActionLabel> {
         let (action, is_child) = *self.actions_from(parent, level, Some(seed), Some(child)).get(ordinal)?;
         is_child.then(|| self.label(action))
     }
@@ -160,7 +160,8 @@ impl<'p> Checker<'p> {
         let postconditions = &self.compiled.program.postconditions;
         let trace = if postconditions.is_empty() { &[] } else { trace };
         self.at_end_of(trace, |machine, _| {
-            machine.scratch.counterexample = Some((1..trace.len()).map(|index| self.action_before(trace, steps, index)).collect());
+            machine.scratch.counterexample =
+                Some((1..trace.len()).map(|index| self.action_before(trace, steps, index)).collect());
             machine.scratch.position = position_after(counts, behaviours);
             postconditions.iter().try_for_each(|check| check.require(machine))
         })
@@ -176,8 +177,10 @@ impl<'p> Checker<'p> {
     fn action_before(&self, trace: &[&[u64]], steps: &[Step], index: usize) -> Option<usize> {
         let (from, child) = (index.checked_sub(1)?, Some(trace[index]));
         let Step { seed, ordinal } = steps[from];
-        let simulated = seed.and_then(|_| self.actions_from(trace[from], index as u32, seed, child).get(ordinal as usize).copied());
-        let first = || self.actions_from(trace[from], index as u32, None, child).into_iter().find(|&(_, is_child)| is_child);
+        let simulated =
+            seed.and_then(|_| self.actions_from(trace[from], index as u32, seed, child).get(ordinal as usize).copied());
+        let first =
+            || self.actions_from(trace[from], index as u32, None, child).into_iter().find(|&(_, is_child)| is_child);
         simulated.filter(|&(_, is_child)| is_child).or_else(first).map(|(action, _)| action)
     }
 

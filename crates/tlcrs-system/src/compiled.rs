@@ -6,6 +6,7 @@ use tlcrs_eval::{Compiler, Context, Fault, Subject};
 use tlcrs_ir::{Optimisations, Traits};
 use tlcrs_library::{Outline, Part};
 
+use crate::emit;
 use crate::plan::search::Plan;
 use crate::split::premises::{Premise, premises};
 use crate::split::program::Program;
@@ -32,13 +33,27 @@ impl<'p> Compiled<'p> {
         let program = Program::new(compiler)?;
         context.run.outline.get_or_init(|| outline(&program, &context));
         let (traits, settings) = (program.traits(), &context.run.settings);
+        if settings.emit_ir {
+            (context.run.print)(&emit::ir(&program, compiler));
+        }
         // An audit expands each state twice. A spec that would notice is searched the plain way, and only so.
         let is_repeatable = !traits.intersects(Traits::IMPURE | Traits::VOLATILE | Traits::OBSERVES | Traits::HISTORY);
-        let optimisations = if settings.audit && !is_repeatable { Optimisations::empty() } else { context.optimisations };
+        let optimisations =
+            if settings.audit && !is_repeatable { Optimisations::empty() } else { context.optimisations };
         let plan = Plan::new(compiler, &program, optimisations);
-        let plain_plan = (settings.audit && is_repeatable).then(|| Plan::new(compiler, &program, Optimisations::empty()));
+        let plain_plan =
+            (settings.audit && is_repeatable).then(|| Plan::new(compiler, &program, Optimisations::empty()));
         let premises = if settings.vacuity { premises(compiler) } else { Vec::new() };
-        Ok(Self { context, program, plan, plain_plan, premises, traits, violated: AtomicBool::new(false), usage: Totals::default() })
+        Ok(Self {
+            context,
+            program,
+            plan,
+            plain_plan,
+            premises,
+            traits,
+            violated: AtomicBool::new(false),
+            usage: Totals::default(),
+        })
     }
 
     /// Whether successors depend on the course of the search, and not on the state alone.
@@ -49,7 +64,11 @@ impl<'p> Compiled<'p> {
 
 /// What `TLCGet("spec")` tells.
 fn outline(program: &Program, context: &Context) -> Outline {
-    let part = |subject: &Subject| Part { name: subject.name.clone().unwrap_or_default(), span: subject.span, arguments: Vec::new() };
+    let part = |subject: &Subject| Part {
+        name: subject.name.clone().unwrap_or_default(),
+        span: subject.span,
+        arguments: Vec::new(),
+    };
     let listed = [
         ("invariants", &program.invariants),
         ("constraints", &program.constraints),
@@ -57,9 +76,13 @@ fn outline(program: &Program, context: &Context) -> Outline {
         ("impliedinits", &program.initial_properties),
         ("impliedactions", &program.action_properties),
     ];
-    let mut checks = Vec::from(listed.map(|(name, checks)| (name, checks.iter().map(|check| part(&check.subject)).collect())));
+    let mut checks =
+        Vec::from(listed.map(|(name, checks)| (name, checks.iter().map(|check| part(&check.subject)).collect())));
     checks.push(("temporals", program.fairness.iter().map(part).collect()));
-    checks.push(("impliedtemporals", program.liveness.iter().flat_map(|labelling| &labelling.subjects).map(part).collect()));
+    checks.push((
+        "impliedtemporals",
+        program.liveness.iter().flat_map(|labelling| &labelling.subjects).map(part).collect(),
+    ));
     let actions = program.actions.iter().map(|action| action.label.part(context.run.heap)).collect();
     Outline { init: program.init.as_ref().map(|init| part(&init.subject)), actions, checks }
 }

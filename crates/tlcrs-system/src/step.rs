@@ -34,4 +34,3 @@ impl Display for ActionLabel {
         if values.is_empty() { f.write_str(&self.name) } else { write!(f, "{}({})", self.name, values.join(", ")) }
     }
 }
-

@@ -36,7 +36,8 @@ impl<'p: 'v, 'v> Symmetry<'p> {
         let Some((group, generators)) = closure(&moved, generators) else {
             return Err(machine.fail(format!("The SYMMETRY set generates more than {MOST_PERMUTATIONS} permutations.")));
         };
-        let column = |at: usize| group.iter().map(|images| heap.own(images[at]).expect("a model value is interned")).collect();
+        let column =
+            |at: usize| group.iter().map(|images| heap.own(images[at]).expect("a model value is interned")).collect();
         let images = moved.iter().enumerate().map(|(at, &value)| (value.bits(), column(at))).collect();
         Ok((group.len() > 1).then_some(Symmetry { images, order: group.len(), generators }))
     }
@@ -47,7 +48,9 @@ impl<'p: 'v, 'v> Symmetry<'p> {
             interpreter.enter(|machine, _| {
                 // Descriptions that differ, as `A \cup B` and `B \cup A` do, may still list the same set.
                 self.fixes(&mut machine.arena, permutation, constant)
-                    || machine.materialise(constant).is_ok_and(|listed| self.fixes(&mut machine.arena, permutation, listed))
+                    || machine
+                        .materialise(constant)
+                        .is_ok_and(|listed| self.fixes(&mut machine.arena, permutation, listed))
             })
         };
         if self.generators.iter().all(|&generator| fixes(generator)) {
@@ -89,7 +92,12 @@ impl<'p: 'v, 'v> Symmetry<'p> {
         Ok(state)
     }
 
-    fn image(&self, arena: &mut Arena<'v>, permutation: usize, value: Value<'v>) -> Result<Value<'v>, Incomparable<'v>> {
+    fn image(
+        &self,
+        arena: &mut Arena<'v>,
+        permutation: usize,
+        value: Value<'v>,
+    ) -> Result<Value<'v>, Incomparable<'v>> {
         if value.is_scalar() {
             return Ok(self.images.get(&value.bits()).map_or(value, |images| images[permutation]));
         }

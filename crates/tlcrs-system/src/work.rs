@@ -36,7 +36,8 @@ impl Checker<'_> {
 
     /// All that the search has done in this process, for [`Checker::add_work`] in another.
     pub fn work(&self) -> Vec<u64> {
-        let usage = self.usage_from(0).take(self.compiled.program.actions.len() + self.compiled.program.invariants.len());
+        let usage =
+            self.usage_from(0).take(self.compiled.program.actions.len() + self.compiled.program.invariants.len());
         let numbers = usage.flat_map(|it| [it.generated, it.distinct, it.bytes, it.runs, it.time.as_micros() as u64]);
         let witnesses = self.compiled.context.run.witnesses.iter().map(|count| count.load(Relaxed));
         witnesses
@@ -84,7 +85,8 @@ impl Checker<'_> {
     /// after a search of every state under [`Settings::vacuity`](tlcrs_library::Settings::vacuity).
     pub fn unexercised(&self) -> Vec<Notice> {
         let mut notices = self.idle_actions();
-        let unmet: Vec<&Premise> = self.compiled.premises.iter().filter(|premise| !premise.settled.load(Relaxed)).collect();
+        let unmet: Vec<&Premise> =
+            self.compiled.premises.iter().filter(|premise| !premise.settled.load(Relaxed)).collect();
         // What is under an empty quantifier needs no warning of its own.
         let outermost = unmet.iter().filter(|premise| {
             !unmet.iter().any(|outer| outer.kind == PremiseKind::NonEmpty && Some(outer.span) == premise.under)

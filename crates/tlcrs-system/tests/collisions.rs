@@ -4,10 +4,10 @@
 use std::path::Path;
 
 use tlcrs_engine::{Edge, Fingerprint, Listener, Observer, Options, Stop, search};
-use tlcrs_system::Checker;
-use tlcrs_library::Settings;
 use tlcrs_eval::Store;
+use tlcrs_library::Settings;
 use tlcrs_model::{Extras, Sources, Spec};
+use tlcrs_system::Checker;
 
 /// A spec with the constant `N`, and how many states it has.
 struct Family {

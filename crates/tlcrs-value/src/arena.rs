@@ -121,7 +121,17 @@ impl<'v> Arena<'v> {
     /// the last reset. All other memory that its values point to outlives it.
     pub unsafe fn new() -> Self {
         let (chunks, generation) = (Vec::new(), new_generation());
-        Self { top: 0, end: 0, start: 0, bias: FIRST_POSITION, pin: usize::MAX, chunks, in_use: 0, generation, scope: PhantomData }
+        Self {
+            top: 0,
+            end: 0,
+            start: 0,
+            bias: FIRST_POSITION,
+            pin: usize::MAX,
+            chunks,
+            in_use: 0,
+            generation,
+            scope: PhantomData,
+        }
     }
 
     /// Uninitialised memory, aligned to 16.
@@ -304,7 +314,13 @@ impl<'v> Arena<'v> {
 
     /// A node whose items are the given runs, end to end.
     #[inline]
-    pub(crate) fn node<const N: usize>(&mut self, tag: u64, hash: u64, extra: u64, runs: [&[Value<'v>]; N]) -> Value<'v> {
+    pub(crate) fn node<const N: usize>(
+        &mut self,
+        tag: u64,
+        hash: u64,
+        extra: u64,
+        runs: [&[Value<'v>]; N],
+    ) -> Value<'v> {
         let count: usize = runs.iter().map(|run| run.len()).sum();
         let len = u32::try_from(count).expect("a collection has fewer than 2^32 items");
         let at = self.allocate(size_of::<Header>() + count * size_of::<Value>());
@@ -331,7 +347,12 @@ impl<'v> Arena<'v> {
     /// A copy of a function with results replaced at some positions, and with the hash that this gives.
     /// No result is symbolic.
     #[inline]
-    pub fn patched(&mut self, base: Value<'v>, hash: u64, results: impl IntoIterator<Item = (usize, Value<'v>)>) -> Value<'v> {
+    pub fn patched(
+        &mut self,
+        base: Value<'v>,
+        hash: u64,
+        results: impl IntoIterator<Item = (usize, Value<'v>)>,
+    ) -> Value<'v> {
         assert!(base.is_function());
         let copy = self.node(base.tag(), hash, base.header().extra, [base.items()]);
         for (at, result) in results {
@@ -352,14 +373,14 @@ mod tests {
     fn freed_memory_is_poisoned() {
         // SAFETY: the arena outlives its values.
         let arena = &mut unsafe { Arena::new() };
-            // SAFETY: the scope is closed below.
+        // SAFETY: the scope is closed below.
         let (older, mark) = (arena.alloc(7_u64), unsafe { arena.open() });
-            let addresses = [8, 100_000].map(|bytes| arena.alloc_slice(&vec![1_u8; bytes]).as_ptr());
-            // SAFETY: the slices are gone, and the chunks that the addresses point into are still there.
-            let bytes = unsafe {
-                arena.close(mark);
-                addresses.map(|address| address.read())
-            };
-            assert_eq!((*older, bytes), (7, [POISON; 2]));
+        let addresses = [8, 100_000].map(|bytes| arena.alloc_slice(&vec![1_u8; bytes]).as_ptr());
+        // SAFETY: the slices are gone, and the chunks that the addresses point into are still there.
+        let bytes = unsafe {
+            arena.close(mark);
+            addresses.map(|address| address.read())
+        };
+        assert_eq!((*older, bytes), (7, [POISON; 2]));
     }
 }

@@ -154,7 +154,8 @@ impl<'v> Delta<'v> {
                     .all(|edit| matches!(edit, Edit::Put(at, _) if self.result(at as usize).same(after[at as usize])));
         }
         // Both are sorted, so what the edits do not touch comes in the same order.
-        let touches = |edit, element: Value<'v>| matches!(edit, Edit::Add(own) | Edit::Remove(own) if own.same(element));
+        let touches =
+            |edit, element: Value<'v>| matches!(edit, Edit::Add(own) | Edit::Remove(own) if own.same(element));
         let untouched = |&&element: &&Value<'v>| !self.edits().any(|edit| touches(edit, element));
         let content = |&element: &Value<'v>| Content(element);
         before.iter().filter(untouched).map(content).eq(after.iter().filter(untouched).map(content))

@@ -148,7 +148,13 @@ impl<'v> Arena<'v> {
         self.function_of(&mut entries)
     }
 
-    fn add_entry(&mut self, map: Value<'v>, domain: Value<'v>, key: Value<'v>, result: Value<'v>) -> Result<Value<'v>, Incomparable<'v>> {
+    fn add_entry(
+        &mut self,
+        map: Value<'v>,
+        domain: Value<'v>,
+        key: Value<'v>,
+        result: Value<'v>,
+    ) -> Result<Value<'v>, Incomparable<'v>> {
         let Err(at) = domain.search(key)? else {
             return Ok(map);
         };

@@ -141,7 +141,10 @@ fn first_difference<'v>(pairs: impl Iterator<Item = (Value<'v>, Value<'v>)>) -> 
 }
 
 /// Sorts by a key. The standard sorts may panic on an order that is not total, as this one is not.
-pub(crate) fn sort_by_value<'v, T: Copy>(items: &mut [T], key: impl Fn(&T) -> Value<'v> + Copy) -> Result<(), Incomparable<'v>> {
+pub(crate) fn sort_by_value<'v, T: Copy>(
+    items: &mut [T],
+    key: impl Fn(&T) -> Value<'v> + Copy,
+) -> Result<(), Incomparable<'v>> {
     if items.len() <= 12 {
         for end in 1..items.len() {
             let mut at = end;

@@ -149,7 +149,9 @@ impl<'h> Encoder<'h> {
 #[inline]
 pub fn decode<'v>(words: &mut &[u64], heap: &'v Heap, arena: &mut Arena<'v>) -> Option<Value<'v>> {
     match take(words) {
-        word if word & TAG_MASK == INTERNED => Some(heap.get((word >> TAG_BITS) as u32).expect("the heap has the node")),
+        word if word & TAG_MASK == INTERNED => {
+            Some(heap.get((word >> TAG_BITS) as u32).expect("the heap has the node"))
+        }
         0 => None,
         word => Value::immediate_from_bits(word).or_else(|| Some(deeper(|| decode_node(word, words, heap, arena)))),
     }

@@ -261,7 +261,8 @@ impl<'v> Value<'v> {
         let same = |a: Value<'v>, b: Value<'v>| a == b || !a.is_scalar() && deeper(|| a.same(b));
         let (ours, theirs) = (self.items(), other.items());
         ours.len() == theirs.len()
-            && (self.kind() != Kind::Symbolic || self.header().extra == other.header().extra && self.form() != Some(Form::Thunk))
+            && (self.kind() != Kind::Symbolic
+                || self.header().extra == other.header().extra && self.form() != Some(Form::Thunk))
             && self.map_domain().zip(other.map_domain()).is_none_or(|(a, b)| same(a, b))
             && ours.iter().zip(theirs).all(|(&a, &b)| same(a, b))
     }

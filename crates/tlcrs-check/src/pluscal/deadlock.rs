@@ -4,8 +4,8 @@
 //! of `pc`, which say nothing. The ones that matter are those of the label that a process is at.
 
 use indexmap::IndexMap;
-use tlcrs_library::Call;
 use tlcrs_explain::{Point, Section, Topic};
+use tlcrs_library::Call;
 use tlcrs_model::{Body, DefId, ExprKind, Operator, Span};
 use tlcrs_pluscal::{Label, Statement};
 

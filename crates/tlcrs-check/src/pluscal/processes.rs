@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use tlcrs_system::ActionLabel;
 use tlcrs_model::{FileId, Model};
 use tlcrs_pluscal::{Outline, Prepared, Routine, RoutineKind, Variable};
+use tlcrs_system::ActionLabel;
 
 use super::Label;
 use crate::Value;

@@ -1,8 +1,8 @@
 //! What the hosts of a search tell each other once it has ended.
 
 use tlcrs_engine::{Error, Network, Stop};
-use tlcrs_system::Checker;
 use tlcrs_eval::Fault;
+use tlcrs_system::Checker;
 
 use super::Findings;
 use crate::Diagnostic;

@@ -1,10 +1,10 @@
 //! Gathers what a run finds, and makes the outcome of it.
 
-use tlcrs_system::Checker;
 use tlcrs_eval::{Fault, Role, Subject};
-use tlcrs_library::Notice;
 use tlcrs_explain::Question;
+use tlcrs_library::Notice;
 use tlcrs_model::{Model, Named};
+use tlcrs_system::Checker;
 
 use super::{Event, Finding};
 use crate::activity::Activity;

@@ -1,8 +1,8 @@
 //! From sources to a model.
 
-use tlcrs_system::Checker;
 use tlcrs_eval::{Fault, Store};
 use tlcrs_model::{Body, Model, Spec as Modules};
+use tlcrs_system::Checker;
 
 use crate::failure::Stage;
 use crate::{Failure, Options, Spec, Value};

@@ -21,12 +21,12 @@ mod watchdog;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use tlcrs_system::Checker;
-use tlcrs_explain::Question;
-use tlcrs_library::Settings;
 use tlcrs_eval::Store;
+use tlcrs_explain::Question;
 use tlcrs_ir::Optimisations;
+use tlcrs_library::Settings;
 use tlcrs_model::Model;
+use tlcrs_system::Checker;
 
 use crate::failure::Stage;
 use crate::{Limit, Options, Outcome, Verdict};
@@ -98,6 +98,7 @@ fn settings(model: &Model, options: &Options) -> Settings {
     Settings {
         optimisations: if options.optimise { !options.without } else { Optimisations::empty() },
         audit: options.audit,
+        emit_ir: options.emit_ir,
         max_set_size: options.max_set_size,
         seed: options.seed,
         simulation: options.simulation.is_some(),

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use tlcrs_engine::{self as engine, Ending, Listener, Obstacle, Shortage, Stop};
-use tlcrs_system::Checker;
 use tlcrs_eval::Fault;
 use tlcrs_explain::Question;
 use tlcrs_library::Settings;
 use tlcrs_model::Model;
+use tlcrs_system::Checker;
 
 use super::states::{GraphReader, Reader};
 use super::{Budget, Event, Findings, Hooks, address_space, cluster};

@@ -1,8 +1,8 @@
 //! Turns the engine's stored states into states that own their values.
 
 use tlcrs_engine::{self as engine, Expansion, Fingerprint, Position, System, Worker};
-use tlcrs_system::{ActionLabel, Checker};
 use tlcrs_model::Model;
+use tlcrs_system::{ActionLabel, Checker};
 
 use super::{Graph, Hooks};
 use crate::pluscal::Algorithm;

@@ -1,9 +1,9 @@
 //! The reasons why a search that found nothing may have shown nothing.
 
 use tlcrs_engine as engine;
-use tlcrs_system::Checker;
 use tlcrs_eval::Fault;
 use tlcrs_model::{DefId, Model, Named};
+use tlcrs_system::Checker;
 
 use crate::reach::reach;
 use crate::{Diagnostic, Location, pluscal};

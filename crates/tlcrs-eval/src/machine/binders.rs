@@ -34,17 +34,31 @@ fn destructure<'v>(pattern: Pattern, value: Value<'v>, slots: &Slots<'_, 'v>) ->
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Runs `work` with a bound's variables standing for one element.
     #[inline(always)]
-    pub(super) fn with_bound<T>(&mut self, bound: &Bound<'p>, element: Value<'v>, frame: Frame<'v>, work: impl FnOnce(&mut Self) -> Res<T>) -> Res<T> {
-        frame.bind(self.arena.scope(), bound.first, bound.count, |slots| match destructure(bound.pattern, element, slots) {
-            Ok(()) => work(self),
-            Err((width, part)) => Err(self.unexpected_at(&bound.domain, &format!("each element to be a tuple of {width}"), part)),
+    pub(super) fn with_bound<T>(
+        &mut self,
+        bound: &Bound<'p>,
+        element: Value<'v>,
+        frame: Frame<'v>,
+        work: impl FnOnce(&mut Self) -> Res<T>,
+    ) -> Res<T> {
+        frame.bind(self.arena.scope(), bound.first, bound.count, |slots| {
+            match destructure(bound.pattern, element, slots) {
+                Ok(()) => work(self),
+                Err((width, part)) => {
+                    Err(self.unexpected_at(&bound.domain, &format!("each element to be a tuple of {width}"), part))
+                }
+            }
         })
     }
 
     #[inline(always)]
     pub(super) fn domain_of(&mut self, bound: &Bound<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
         let set = self.eval(&bound.domain, frame)?;
-        if set.kind() == Kind::Set || set.is_set() { Ok(set) } else { Err(self.unexpected_at(&bound.domain, "a set", set)) }
+        if set.kind() == Kind::Set || set.is_set() {
+            Ok(set)
+        } else {
+            Err(self.unexpected_at(&bound.domain, "a set", set))
+        }
     }
 
     /// Binds each element of `set` in turn, while `visit` says to go on. For a listed set, `cursor` is
@@ -58,7 +72,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         mut visit: impl for<'s> FnMut(&mut Machine<'p, 's>, Value<'s>, Within<'s, 'v>) -> Res<bool>,
     ) -> Res<bool> {
         if set.kind() != Kind::Set || !matches!(bound.pattern, Pattern::Name(_)) {
-            return self.each(set, &mut |m, element, within| m.with_bound(bound, element, frame, |m| visit(m, element, within)));
+            return self.each(set, &mut |m, element, within| {
+                m.with_bound(bound, element, frame, |m| visit(m, element, within))
+            });
         }
         let (elements, mut position) = (set.items(), 0);
         self.spend(elements.len())?;
@@ -150,17 +166,26 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// `\A` if `ALL`, else `\E`.
     #[inline]
     pub(crate) fn quantify<const ALL: bool>(&mut self, binder: &Loop<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
-        let finished = self.each_binding(binder.bounds, frame, |machine, _| Ok(machine.holds(&binder.body, frame)? == ALL))?;
+        let finished =
+            self.each_binding(binder.bounds, frame, |machine, _| Ok(machine.holds(&binder.body, frame)? == ALL))?;
         Ok(Value::bool(finished == ALL))
     }
 
     /// Hands on the elements of which the body holds, while `take` says to go on.
     #[inline(always)]
-    fn each_accepted(&mut self, binder: &Loop<'p>, set: Value<'v>, frame: Frame<'v>, mut take: impl FnMut(Value<'v>) -> bool) -> Res<bool> {
-        let (outer, has_cursor) = (self.arena.outer(), set.kind() == Kind::Set && matches!(binder.bounds[0].pattern, Pattern::Name(_)));
+    fn each_accepted(
+        &mut self,
+        binder: &Loop<'p>,
+        set: Value<'v>,
+        frame: Frame<'v>,
+        mut take: impl FnMut(Value<'v>) -> bool,
+    ) -> Res<bool> {
+        let (outer, has_cursor) =
+            (self.arena.outer(), set.kind() == Kind::Set && matches!(binder.bounds[0].pattern, Pattern::Name(_)));
         self.each_element(&binder.bounds[0], set, frame, |machine, element, _| {
             let position = machine.cursor;
-            Ok(!machine.holds(&binder.body, frame)? || take(if has_cursor { set.items()[position] } else { machine.arena.export(outer, element) }))
+            Ok(!machine.holds(&binder.body, frame)?
+                || take(if has_cursor { set.items()[position] } else { machine.arena.export(outer, element) }))
         })
     }
 
@@ -255,7 +280,13 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// Runs `work` with a function's variables standing for a key, which must be in its domain.
     #[inline(always)]
-    pub(crate) fn at_point<T>(&mut self, binder: &Loop<'p>, key: &Code<'p>, frame: Frame<'v>, work: impl FnOnce(&mut Self) -> Res<T>) -> Res<T> {
+    pub(crate) fn at_point<T>(
+        &mut self,
+        binder: &Loop<'p>,
+        key: &Code<'p>,
+        frame: Frame<'v>,
+        work: impl FnOnce(&mut Self) -> Res<T>,
+    ) -> Res<T> {
         let (key, domain) = (self.eval_listed(key, frame)?, self.domain_of(&binder.bounds[0], frame)?);
         if binder.source.has_several && key.kind() != Kind::Tuple || !self.contains(domain, key)? {
             return Err(self.fail(format!("{} is not in the domain of this function.", shown(key))));

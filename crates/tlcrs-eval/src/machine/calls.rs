@@ -44,7 +44,11 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             _ => {
                 let reads = self.stamps.next_reads;
                 let value = deeper(|| compute(self))?;
-                thunk.fill(&mut self.arena, value, if self.stamps.next_reads == reads { self.stamps.steady } else { step });
+                thunk.fill(
+                    &mut self.arena,
+                    value,
+                    if self.stamps.next_reads == reads { self.stamps.steady } else { step },
+                );
                 Ok(value)
             }
         }
@@ -61,7 +65,13 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// Runs `work` with an empty thunk in each of some slots.
     #[inline(always)]
-    pub(crate) fn with_definitions<T>(&mut self, first: u32, count: u32, frame: Frame<'v>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn with_definitions<T>(
+        &mut self,
+        first: u32,
+        count: u32,
+        frame: Frame<'v>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         frame.bind(self.arena.scope(), first, count, |slots| {
             (0..count as usize).for_each(|index| slots.set(index, self.arena.thunk(0, None)));
             work(self)

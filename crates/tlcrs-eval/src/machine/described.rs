@@ -5,9 +5,6 @@ use tlcrs_value::{Form, Kind, Value, deeper};
 
 use super::core::Machine;
 
-
-
-
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Whether two symbolic sets are equal, if their parts decide that.
     pub(crate) fn equal_descriptions(&mut self, a: Value<'v>, b: Value<'v>) -> Res<Option<bool>> {

@@ -15,7 +15,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         let makes_edits = self.context.optimisations.contains(Optimisations::EDITS);
         let delta = if makes_edits { self.edited(code, frame)? } else { self.eval(code, frame)?.into() };
         match delta.value() {
-            Some(value) if value.has_symbolic() => self.storable(value).map(Delta::from).inspect_err(|_| self.locate(code.source.expr)),
+            Some(value) if value.has_symbolic() => {
+                self.storable(value).map(Delta::from).inspect_err(|_| self.locate(code.source.expr))
+            }
             _ => Ok(delta),
         }
     }
@@ -85,14 +87,22 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             });
         }
         for &element in elements {
-            let edit = if matches!(operator, Binary::Insert | Binary::Union) { Edit::Add(element) } else { Edit::Remove(element) };
+            let edit = if matches!(operator, Binary::Insert | Binary::Union) {
+                Edit::Add(element)
+            } else {
+                Edit::Remove(element)
+            };
             set = self.arena.defer(set, edit, set.shift(edit));
         }
         Ok(set)
     }
 
     #[inline(never)]
-    fn in_full(&mut self, delta: Delta<'v>, operation: impl FnOnce(&mut Self, Value<'v>) -> Res<Value<'v>>) -> Res<Delta<'v>> {
+    fn in_full(
+        &mut self,
+        delta: Delta<'v>,
+        operation: impl FnOnce(&mut Self, Value<'v>) -> Res<Value<'v>>,
+    ) -> Res<Delta<'v>> {
         self.read_in_full = true;
         let value = self.arena.build(delta);
         operation(self, value).map(Delta::from)

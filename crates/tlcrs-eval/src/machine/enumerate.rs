@@ -8,11 +8,9 @@ use tlcrs_value::{Arena, Form, Value, Within, deeper, size_bound};
 use super::core::Machine;
 use super::sets::Buffer;
 
-
-
-
 /// Takes an element in a scope of its own, and says whether to go on.
-pub(crate) type Visit<'a, 'p, 'v> = &'a mut dyn for<'s> FnMut(&mut Machine<'p, 's>, Value<'s>, Within<'s, 'v>) -> Res<bool>;
+pub(crate) type Visit<'a, 'p, 'v> =
+    &'a mut dyn for<'s> FnMut(&mut Machine<'p, 's>, Value<'s>, Within<'s, 'v>) -> Res<bool>;
 
 /// Interned symbolic sets up to this size are listed once, and not at each visit.
 const REMEMBERED_LISTING: f64 = 65_536.0;
@@ -77,7 +75,8 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Visits a set's elements in order, and says whether it reached the end.
     #[inline(never)]
     pub(crate) fn each(&mut self, set: Value<'v>, visit: Visit<'_, 'p, 'v>) -> Res<bool> {
-        let is_remembered = set.form().is_some() && self.constant(set).is_some() && size_bound(set) <= REMEMBERED_LISTING;
+        let is_remembered =
+            set.form().is_some() && self.constant(set).is_some() && size_bound(set) <= REMEMBERED_LISTING;
         let set = if is_remembered { self.materialise(set)? } else { set };
         deeper(|| self.generate(set, visit))
     }
@@ -119,7 +118,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 let (a, b) = if size_bound(a).is_finite() { (a, b) } else { (b, a) };
                 self.each(a, &mut |m, e, within| Ok(!m.contains(b, e)? || visit(m, e, within)?))
             }
-            (Some(Form::Difference), &[a, b]) => self.each(a, &mut |m, e, within| Ok(m.contains(b, e)? || visit(m, e, within)?)),
+            (Some(Form::Difference), &[a, b]) => {
+                self.each(a, &mut |m, e, within| Ok(m.contains(b, e)? || visit(m, e, within)?))
+            }
             (Some(Form::Filter), &[test, base]) => {
                 self.each(base, &mut |m, e, within| Ok(!m.accepts(test, e)? || visit(m, e, within)?))
             }
@@ -132,12 +133,18 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     fn each_of(&mut self, mut elements: impl Iterator<Item = Value<'v>>, visit: Visit<'_, 'p, 'v>) -> Res<bool> {
         let mut visit_one = |element| self.visit_made(|_, _| element, visit);
-        elements.find_map(|element| Some(visit_one(element)).filter(|go_on| !matches!(go_on, Ok(true)))).unwrap_or(Ok(true))
+        elements
+            .find_map(|element| Some(visit_one(element)).filter(|go_on| !matches!(go_on, Ok(true))))
+            .unwrap_or(Ok(true))
     }
 
     /// Makes an element and visits it, in one scope.
     #[inline]
-    fn visit_made(&mut self, make: impl for<'s> FnOnce(&mut Arena<'s>, Within<'s, 'v>) -> Value<'s>, visit: Visit<'_, 'p, 'v>) -> Res<bool> {
+    fn visit_made(
+        &mut self,
+        make: impl for<'s> FnOnce(&mut Arena<'s>, Within<'s, 'v>) -> Value<'s>,
+        visit: Visit<'_, 'p, 'v>,
+    ) -> Res<bool> {
         self.spend(1)?;
         self.scope(|machine, within| {
             let element = make(&mut machine.arena, within);

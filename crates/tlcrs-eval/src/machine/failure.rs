@@ -37,7 +37,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     fn add_inlined_calls(&mut self, expr: Expr<'p>) {
         let model = self.context.run.model;
-        expr.origin.callers().for_each(|caller| self.push_call(&model.defs[caller.def.index()].name, caller.origin.span));
+        expr.origin
+            .callers()
+            .for_each(|caller| self.push_call(&model.defs[caller.def.index()].name, caller.origin.span));
     }
 
     fn push_call(&mut self, name: &str, span: Span) {
@@ -68,7 +70,11 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     }
 
     /// Tests each part until one holds. If none does, the first that failed is the result.
-    pub(super) fn any_part(&mut self, parts: &[Value<'v>], mut test: impl FnMut(&mut Self, Value<'v>) -> Res<bool>) -> Res<bool> {
+    pub(super) fn any_part(
+        &mut self,
+        parts: &[Value<'v>],
+        mut test: impl FnMut(&mut Self, Value<'v>) -> Res<bool>,
+    ) -> Res<bool> {
         let mut first = None;
         for &part in parts {
             match test(self, part) {
@@ -103,7 +109,8 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Takes the failure, as one of evaluating this subject.
     #[cold]
     pub fn fault(&mut self, _: Fail, subject: &Subject) -> Fault {
-        let Failure { kind, message, span, mut calls, .. } = *self.scratch.failure.take().expect("a `Fail` comes with a failure");
+        let Failure { kind, message, span, mut calls, .. } =
+            *self.scratch.failure.take().expect("a `Fail` comes with a failure");
         calls.reverse();
         let (kind, span) = (kind.unwrap_or(ErrorKind::Unsupported), span.unwrap_or(subject.span));
         Fault::Error(Box::new(EvalError { kind, message, span, calls, subject: subject.clone() }))

@@ -10,13 +10,16 @@ use crate::shape;
 
 pub(crate) type Update<'p> = shape::Update<'p, Code<'p>>;
 
-
-
-
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// A tuple, or a record with these fields. `results` has room for the items' values.
     #[inline(always)]
-    pub(crate) fn literal(&mut self, fields: Option<Value<'v>>, items: &[Code<'p>], results: &mut [Value<'v>], frame: Frame<'v>) -> Res<Value<'v>> {
+    pub(crate) fn literal(
+        &mut self,
+        fields: Option<Value<'v>>,
+        items: &[Code<'p>],
+        results: &mut [Value<'v>],
+        frame: Frame<'v>,
+    ) -> Res<Value<'v>> {
         for (result, item) in results.iter_mut().zip(items) {
             *result = self.eval_listed(item, frame)?;
         }
@@ -39,7 +42,12 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// `function[key]`. `apply` does it once the function has a value.
     #[inline(always)]
-    pub(crate) fn index(&mut self, function: &Code<'p>, frame: Frame<'v>, apply: impl FnOnce(&mut Self, Value<'v>) -> Res<Value<'v>>) -> Res<Value<'v>> {
+    pub(crate) fn index(
+        &mut self,
+        function: &Code<'p>,
+        frame: Frame<'v>,
+        apply: impl FnOnce(&mut Self, Value<'v>) -> Res<Value<'v>>,
+    ) -> Res<Value<'v>> {
         let function = self.eval(function, frame).or_else(|fail| self.lazily(fail, function, frame))?;
         apply(self, function)
     }
@@ -139,7 +147,13 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// `old` with the part at `path` replaced.
     #[inline(always)]
-    pub(crate) fn update(&mut self, old: Value<'v>, path: &[Code<'p>], update: &Update<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+    pub(crate) fn update(
+        &mut self,
+        old: Value<'v>,
+        path: &[Code<'p>],
+        update: &Update<'p>,
+        frame: Frame<'v>,
+    ) -> Res<Value<'v>> {
         match path {
             [] if let Some(slot) = update.old => frame.bind_one(self.arena.scope(), slot, |slot| {
                 slot.set(0, old);

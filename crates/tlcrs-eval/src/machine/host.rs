@@ -99,7 +99,11 @@ impl<'p: 'v, 'v> Host<'v> for Machine<'p, 'v> {
             unreachable!("a lazy operator is given thunks");
         };
         let expr = code.source.expr;
-        Argument { span: expr.origin.span, has_effects: expr.reads.has_effects(), reads_state: expr.reads.reads_state() }
+        Argument {
+            span: expr.origin.span,
+            has_effects: expr.reads.has_effects(),
+            reads_state: expr.reads.reads_state(),
+        }
     }
 
     fn is_primed(&self) -> bool {
@@ -113,18 +117,31 @@ impl<'p: 'v, 'v> Host<'v> for Machine<'p, 'v> {
 
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     #[inline]
-    fn fold_one(&mut self, fold: Fold<'_, 'v>, folded: Value<'v>, key: Value<'v>, function: Option<Value<'v>>) -> Res<Value<'v>> {
+    fn fold_one(
+        &mut self,
+        fold: Fold<'_, 'v>,
+        folded: Value<'v>,
+        key: Value<'v>,
+        function: Option<Value<'v>>,
+    ) -> Res<Value<'v>> {
         let item = function.map_or(Ok(key), |function| self.apply(function, key))?;
         self.apply_operator(fold.operator, &if fold.item_first { [item, folded] } else { [folded, item] })
     }
 
     /// Goes through the items a scope at a time. The latest result gets from one to the next in stored form.
-    fn fold_listed(&mut self, fold: Fold<'_, 'v>, mut items: &[Value<'v>], function: Option<Value<'v>>) -> Res<Value<'v>> {
+    fn fold_listed(
+        &mut self,
+        fold: Fold<'_, 'v>,
+        mut items: &[Value<'v>],
+        function: Option<Value<'v>>,
+    ) -> Res<Value<'v>> {
         let (heap, outer, mut stored) = (self.context.run.heap, self.arena.outer(), Vec::new());
         loop {
             let finished = self.scope(|machine, _| {
-                let restored = (!stored.is_empty()).then(|| decode(&mut &stored[..], heap, &mut machine.arena)).flatten();
-                let (mut folded, limit) = (restored.unwrap_or(fold.base), machine.arena.used() + FOLD_ALLOWANCE + 64 * stored.len());
+                let restored =
+                    (!stored.is_empty()).then(|| decode(&mut &stored[..], heap, &mut machine.arena)).flatten();
+                let (mut folded, limit) =
+                    (restored.unwrap_or(fold.base), machine.arena.used() + FOLD_ALLOWANCE + 64 * stored.len());
                 while let Some(&item) = items.split_off_first() {
                     folded = machine.fold_one(fold, folded, item, function)?;
                     if machine.arena.used() > limit && !folded.has_symbolic() {

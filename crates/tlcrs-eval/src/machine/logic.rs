@@ -5,9 +5,6 @@ use tlcrs_value::{Frame, Kind, Value, exact_size};
 
 use super::core::{Code, Machine};
 
-
-
-
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// A conjunction if `ALL`, else a disjunction.
     #[inline]

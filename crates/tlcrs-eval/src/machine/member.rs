@@ -6,9 +6,6 @@ use tlcrs_value::{Form, Kind, Value, deeper, size_bound};
 
 use super::core::Machine;
 
-
-
-
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// `element \in set`
     #[inline]
@@ -25,7 +22,8 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         if element.is_scalar() && set.form() != Some(Form::Union) {
             return self.fits(set, element);
         }
-        if self.context.optimisations.contains(Optimisations::MEMBERSHIP) && element.is_interned() && set.is_interned() {
+        if self.context.optimisations.contains(Optimisations::MEMBERSHIP) && element.is_interned() && set.is_interned()
+        {
             return self.cached_membership(set, element, |machine| deeper(|| machine.fits(set, element)));
         }
         deeper(|| self.fits(set, element))

@@ -111,7 +111,11 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     #[inline(always)]
     fn audited(&mut self, cached: Value<'v>, memo: &Memo<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
-        if self.audits { self.audit(Optimisations::MEMO, cached, Some(&memo.body), |m| m.eval(&memo.body, frame)) } else { Ok(cached) }
+        if self.audits {
+            self.audit(Optimisations::MEMO, cached, Some(&memo.body), |m| m.eval(&memo.body, frame))
+        } else {
+            Ok(cached)
+        }
     }
 
     /// Computes a hit again. The hits within that are not audited, which would take exponential time.
@@ -129,7 +133,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         let plain = match computed {
             Ok(value) if value.same(cached) => return Ok(cached),
             Ok(value) => shown(value),
-            Err(fail) if self.scratch.failure.as_ref().is_some_and(|failure| failure.kind.is_none()) => return Err(fail),
+            Err(fail) if self.scratch.failure.as_ref().is_some_and(|failure| failure.kind.is_none()) => {
+                return Err(fail);
+            }
             Err(_) => "an error".into(),
         };
         let span = code.map_or_else(|| self.context.run.model.defs[0].span, |code| code.source.expr.origin.span);
@@ -139,12 +145,17 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Membership of an interned value in an interned set. A value that many states share is asked
     /// about again and again.
     #[inline]
-    pub(super) fn cached_membership(&mut self, set: Value<'v>, element: Value<'v>, decide: impl FnOnce(&mut Self) -> Res<bool>) -> Res<bool> {
+    pub(super) fn cached_membership(
+        &mut self,
+        set: Value<'v>,
+        element: Value<'v>,
+        decide: impl FnOnce(&mut Self) -> Res<bool>,
+    ) -> Res<bool> {
         let key = hash::entry(set.hash(), element.hash());
         match self.memberships.get(key) {
-            Some(truth) if self.audits => {
-                self.audit(Optimisations::MEMBERSHIP, Value::bool(truth), None, |m| decide(m).map(Value::bool)).map(|_| truth)
-            }
+            Some(truth) if self.audits => self
+                .audit(Optimisations::MEMBERSHIP, Value::bool(truth), None, |m| decide(m).map(Value::bool))
+                .map(|_| truth),
             Some(truth) => Ok(truth),
             None => decide(self).inspect(|&truth| self.memberships.insert(key, truth)),
         }

@@ -28,7 +28,8 @@ impl<'v> NextState<'v> {
     /// Whether a variable has a value, or is UNCHANGED.
     #[inline]
     pub fn is_assigned(&self, variable: u32) -> bool {
-        let word = (variable as usize / 64).checked_sub(1).map_or(Some(&self.assigned), |at| self.more_assigned.get(at));
+        let word =
+            (variable as usize / 64).checked_sub(1).map_or(Some(&self.assigned), |at| self.more_assigned.get(at));
         word.is_some_and(|word| word >> (variable % 64) & 1 != 0)
     }
 
@@ -47,7 +48,9 @@ impl<'v> NextState<'v> {
     /// The value that a variable was given, unless it has none or is UNCHANGED.
     #[inline]
     pub(super) fn written(&self, variable: u32) -> Option<Delta<'v>> {
-        (self.written & variable_bit(variable) != 0).then(|| self.writes().find(|write| write.0 == variable))?.map(|it| it.1)
+        (self.written & variable_bit(variable) != 0)
+            .then(|| self.writes().find(|write| write.0 == variable))?
+            .map(|it| it.1)
     }
 
     /// The same with one more variable, which is UNCHANGED if it is given no value.

@@ -11,9 +11,6 @@ use super::binders::Bound;
 use super::core::Machine;
 use super::enumerate::Visit;
 
-
-
-
 /// Larger sets are not shuffled. Elements are drawn from them, which needs no listing.
 const LARGEST_SHUFFLE: u64 = 256;
 /// After so many draws that lead nowhere, the set is gone through in order.
@@ -56,7 +53,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             return self.each_shuffled(elements, |machine, element, within| visit(machine, element, within));
         };
         for _ in 0..size.min(MOST_DRAWS) {
-            if !self.scope(|machine, within| machine.draw(set)?.map_or(Ok(true), |element| visit(machine, element, within)))? {
+            if !self.scope(|machine, within| {
+                machine.draw(set)?.map_or(Ok(true), |element| visit(machine, element, within))
+            })? {
                 return Ok(false);
             }
         }
@@ -86,7 +85,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         };
         let set = self.domain_of(bound, frame)?;
         self.each_at_random(set, &mut |machine, element, _| {
-            machine.with_bound(bound, element, frame, |m| m.each_binding_at_random(rest, frame, &mut |m, _| visit(m, PhantomData)))
+            machine.with_bound(bound, element, frame, |m| {
+                m.each_binding_at_random(rest, frame, &mut |m, _| visit(m, PhantomData))
+            })
         })
     }
 }

@@ -7,9 +7,6 @@ use tlcrs_value::{Form, Frame, Kind, Value, size_bound};
 
 use super::core::{Code, Machine};
 
-
-
-
 pub(super) type Buffer<'v> = SmallVec<[Value<'v>; 16]>;
 
 /// Intervals up to this size are listed when they are made.
@@ -22,7 +19,11 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     pub(crate) fn interval(&mut self, low: i64, high: i64) -> Value<'v> {
         match (Value::int(low), Value::int(high)) {
             (Some(from), Some(to)) if high - low >= SHORT_INTERVAL => self.arena.symbolic(Form::Interval, &[from, to]),
-            _ if self.context.optimisations.contains(Optimisations::SPECIALISE) && (0..SHORT_INTERVAL).contains(&low) => self.small_interval(low, high.max(low - 1)),
+            _ if self.context.optimisations.contains(Optimisations::SPECIALISE)
+                && (0..SHORT_INTERVAL).contains(&low) =>
+            {
+                self.small_interval(low, high.max(low - 1))
+            }
             _ => self.arena.interval(low, high),
         }
     }
@@ -30,8 +31,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Loops over `1..Len(s)` and `DOMAIN s` want the same few intervals, so each is made only once.
     #[inline]
     fn small_interval(&mut self, low: i64, high: i64) -> Value<'v> {
-        *self.intervals[low as usize][(high + 1 - low) as usize]
-            .get_or_insert_with(|| self.context.run.heap.intern(self.arena.interval(low, high)).expect("integers are no closures"))
+        *self.intervals[low as usize][(high + 1 - low) as usize].get_or_insert_with(|| {
+            self.context.run.heap.intern(self.arena.interval(low, high)).expect("integers are no closures")
+        })
     }
 
     pub(crate) fn set_literal(&mut self, items: &[Code<'p>], frame: Frame<'v>) -> Res<Value<'v>> {

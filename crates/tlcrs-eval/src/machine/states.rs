@@ -93,9 +93,15 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     }
 
     /// Runs `work` on a next state of its own, in which nothing is assigned and `missing` is left.
-    pub(super) fn with_new_step<T>(&mut self, fresh: Option<InstanceId>, missing: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_new_step<T>(
+        &mut self,
+        fresh: Option<InstanceId>,
+        missing: u32,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = (self.view.next, self.fresh, self.stamps.step, self.stamps.next_reads, self.scratch.random_order);
-        (self.view.next, self.fresh, self.scratch.random_order) = (self.arena.alloc(NextState::new(missing)), fresh, false);
+        (self.view.next, self.fresh, self.scratch.random_order) =
+            (self.arena.alloc(NextState::new(missing)), fresh, false);
         self.stamps.step = self.tick();
         let result = work(self);
         (self.view.next, self.fresh, self.stamps.step, self.stamps.next_reads, self.scratch.random_order) = outer;
@@ -136,7 +142,8 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     pub fn next_delta(&mut self, variable: u32) -> Option<Delta<'v>> {
         self.stamps.next_reads += 1;
         let (next, current) = (self.view.next, self.view.current);
-        next.written(variable).or_else(|| next.is_assigned(variable).then(|| current[variable as usize].map(Delta::from))?)
+        next.written(variable)
+            .or_else(|| next.is_assigned(variable).then(|| current[variable as usize].map(Delta::from))?)
     }
 
     /// A variable's value in the next state.
@@ -172,7 +179,13 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         self.fail(format!("The variable {name}{prime} is read before it has been given a value."))
     }
 
-    pub(crate) fn mapped(&mut self, variable: u32, instance: InstanceId, substitute: &Code<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
+    pub(crate) fn mapped(
+        &mut self,
+        variable: u32,
+        instance: InstanceId,
+        substitute: &Code<'p>,
+        frame: Frame<'v>,
+    ) -> Res<Value<'v>> {
         self.stamps.next_reads += u64::from(self.primed);
         if self.primed && self.fresh == Some(instance) {
             return self.next_value(variable);
@@ -218,7 +231,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         let count = set.variables.len() as u32;
         match set.bits.and_then(|bits| self.view.next.with_unchanged(bits, count, &mut self.arena)) {
             Some(next) => self.view.next = next,
-            None => return set.variables.iter().try_fold(true, |all, &variable| Ok(all && self.keep_or_test(variable)?)),
+            None => {
+                return set.variables.iter().try_fold(true, |all, &variable| Ok(all && self.keep_or_test(variable)?));
+            }
         }
         Ok(true)
     }

@@ -6,9 +6,6 @@ use tlcrs_value::{Frame, Kind, Value, deeper};
 use super::core::{Code, Machine};
 use crate::shape::Shape;
 
-
-
-
 pub(super) enum Target<'p, 'v> {
     /// A variable of the next state.
     Variable(u32),
@@ -25,7 +22,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             Shape::Next(variable) => Target::Variable(variable),
             Shape::Var(variable) if self.primed => Target::Variable(variable),
             Shape::Prime(inner) => self.with_prime(true, |machine| machine.target_of(inner, frame))?,
-            Shape::Mapped(variable, instance, _) if self.primed && self.fresh == Some(instance) => Target::Variable(variable),
+            Shape::Mapped(variable, instance, _) if self.primed && self.fresh == Some(instance) => {
+                Target::Variable(variable)
+            }
             Shape::Mapped(variable, _, substitute) if self.view.unprimed[variable as usize].is_none() => {
                 self.target_of(substitute, frame)?
             }
@@ -76,7 +75,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         let (subject, frame) = self.look_through(subject, frame)?;
         match subject.source.shape {
             Shape::Var(variable) => self.keep_or_test(variable),
-            Shape::Tuple(items) => items.iter().try_fold(true, |all, item| Ok(all && deeper(|| self.keep_each(item, frame))?)),
+            Shape::Tuple(items) => {
+                items.iter().try_fold(true, |all, item| Ok(all && deeper(|| self.keep_each(item, frame))?))
+            }
             Shape::Mapped(variable, instance, _) if self.fresh == Some(instance) => {
                 if self.view.next.is_assigned(variable) {
                     return self.is_unchanged(&subject, frame);
@@ -84,7 +85,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 let value = self.eval(&subject, frame)?;
                 self.assign_target(&Target::Variable(variable), value)
             }
-            Shape::Mapped(variable, _, substitute) if self.view.unprimed[variable as usize].is_none() => self.keep_each(substitute, frame),
+            Shape::Mapped(variable, _, substitute) if self.view.unprimed[variable as usize].is_none() => {
+                self.keep_each(substitute, frame)
+            }
             _ => self.is_unchanged(&subject, frame),
         }
     }

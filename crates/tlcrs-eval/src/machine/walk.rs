@@ -37,7 +37,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         self.scope(|machine, _| {
             let frame = Frame::new(&mut machine.arena, root.slots, args);
             match root.code.source.shape {
-                Shape::Let(first, count, body) => machine.with_definitions(first, count, frame, |m| m.walk(body, frame, &Then::Done, sink)),
+                Shape::Let(first, count, body) => {
+                    machine.with_definitions(first, count, frame, |m| m.walk(body, frame, &Then::Done, sink))
+                }
                 _ => machine.walk(&root.code, frame, &Then::Done, sink),
             }
         })
@@ -94,7 +96,10 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                     self.read_in_full |= code.source.expr.walk.assigns;
                     self.holds(code, frame)
                 }
-                _ => return deeper(|| self.branch(code, frame, &then, sink)).inspect_err(|_| self.locate(code.source.expr)),
+                _ => {
+                    return deeper(|| self.branch(code, frame, &then, sink))
+                        .inspect_err(|_| self.locate(code.source.expr));
+                }
             };
             if !holds.inspect_err(|_| self.locate(code.source.expr))? {
                 return Ok(true);
@@ -106,14 +111,27 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         let random = self.scratch.random_order;
         let chosen = match code.source.shape {
             Shape::And(_) => code,
-            Shape::Or(items) if random => return self.each_shuffled(items, |m, item, _| m.walk(&item, frame, then, sink)),
-            Shape::Or(items) => return items.iter().try_fold(true, |go_on, item| Ok(go_on && self.walk(item, frame, then, sink)?)),
-            Shape::Exists(binder) if random => {
-                return self.each_binding_at_random(binder.bounds, frame, &mut |m, _| m.walk(&binder.body, frame, then, sink));
+            Shape::Or(items) if random => {
+                return self.each_shuffled(items, |m, item, _| m.walk(&item, frame, then, sink));
             }
-            Shape::Exists(binder) => return self.each_binding(binder.bounds, frame, |m, _| m.walk(&binder.body, frame, then, sink)),
+            Shape::Or(items) => {
+                return items.iter().try_fold(true, |go_on, item| Ok(go_on && self.walk(item, frame, then, sink)?));
+            }
+            Shape::Exists(binder) if random => {
+                return self
+                    .each_binding_at_random(binder.bounds, frame, &mut |m, _| m.walk(&binder.body, frame, then, sink));
+            }
+            Shape::Exists(binder) => {
+                return self.each_binding(binder.bounds, frame, |m, _| m.walk(&binder.body, frame, then, sink));
+            }
             Shape::ForAll(binder) => return self.walk_all(binder, frame, then, sink),
-            Shape::If([condition, a, b]) => if self.holds(condition, frame)? { a } else { b },
+            Shape::If([condition, a, b]) => {
+                if self.holds(condition, frame)? {
+                    a
+                } else {
+                    b
+                }
+            }
             Shape::Case(arms, other) => self.case_arm(arms, other, frame)?,
             Shape::Implies([condition, body]) if self.holds(condition, frame)? => body,
             Shape::Implies(_) => return self.go_on(then, sink),
@@ -126,19 +144,29 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// Walks what is behind a name, or a form that may assign.
     fn unfold(&mut self, code: &Code<'p>, frame: Frame<'v>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
         match code.source.shape {
-            Shape::Let(first, count, body) => self.with_definitions(first, count, frame, |m| m.walk(body, frame, then, sink)),
-            Shape::ApplyAt(binder, key) => self.at_point(binder, key, frame, |m| m.walk(&binder.body, frame, then, sink)),
+            Shape::Let(first, count, body) => {
+                self.with_definitions(first, count, frame, |m| m.walk(body, frame, then, sink))
+            }
+            Shape::ApplyAt(binder, key) => {
+                self.at_point(binder, key, frame, |m| m.walk(&binder.body, frame, then, sink))
+            }
             // The body may bind slots that the pending conjuncts still read.
             Shape::Ref(body) => {
                 let binds = body.source.expr.reads.traits.contains(Traits::BINDS);
                 let frame = if binds { frame.copy(&mut self.arena) } else { frame };
                 self.walk(body, frame, then, sink)
             }
-            Shape::Param(slot) if let Some((body, home)) = self.passed(slot, frame) && !self.is_test(&body) => {
+            Shape::Param(slot)
+                if let Some((body, home)) = self.passed(slot, frame)
+                    && !self.is_test(&body) =>
+            {
                 self.walk(&body, home, then, sink)
             }
             Shape::Call(call) => self.called(call, frame, |machine, body, inner| machine.walk(body, inner, then, sink)),
-            Shape::Relation(relation, [left, right]) if let target = self.target_of(left, frame)? && self.has_unassigned(&target) => {
+            Shape::Relation(relation, [left, right])
+                if let target = self.target_of(left, frame)?
+                    && self.has_unassigned(&target) =>
+            {
                 self.assign_each(&target, relation, right, frame, then, sink)
             }
             Shape::Unchanged(subject) => self.after(|machine| machine.keep_each(subject, frame), then, sink),
@@ -156,12 +184,23 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// Goes on with the pending conjuncts if `act` holds, and then takes back what it assigned.
     #[inline]
-    fn after(&mut self, act: impl FnOnce(&mut Self) -> Res<bool>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+    fn after(
+        &mut self,
+        act: impl FnOnce(&mut Self) -> Res<bool>,
+        then: &Then<'_, 'p, 'v>,
+        sink: Sink<'_, 'p>,
+    ) -> Res<bool> {
         self.undoing(|machine| Ok(!act(machine)? || machine.go_on(then, sink)?))
     }
 
     /// A `\A` is the conjunction of its instances, each with a copy of the frame.
-    fn walk_all(&mut self, binder: &'p Loop<'p>, frame: Frame<'v>, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
+    fn walk_all(
+        &mut self,
+        binder: &'p Loop<'p>,
+        frame: Frame<'v>,
+        then: &Then<'_, 'p, 'v>,
+        sink: Sink<'_, 'p>,
+    ) -> Res<bool> {
         let (mut instances, outer) = (Vec::new(), self.arena.outer());
         self.each_binding(binder.bounds, frame, |machine, _| {
             let closure = machine.arena.closure_over(0, frame);
@@ -198,7 +237,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     pub(crate) fn enabled(&mut self, instance: Option<InstanceId>, action: &Code<'p>, frame: Frame<'v>) -> Res<bool> {
         let search = |machine: &mut Self| {
             let stops = machine.scope(|machine, _| {
-                machine.with_new_step(instance, NEVER_COMPLETE, |m| m.walk(action, frame, &Then::Done, &mut |_, _| Ok(false)))
+                machine.with_new_step(instance, NEVER_COMPLETE, |m| {
+                    m.walk(action, frame, &Then::Done, &mut |_, _| Ok(false))
+                })
             });
             stops.map(|exhausted| !exhausted)
         };
@@ -210,7 +251,13 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     }
 
     /// The next states that `first \cdot second` allows, given what is assigned already.
-    pub(crate) fn compose(&mut self, instance: Option<InstanceId>, first: &Code<'p>, second: &Code<'p>, frame: Frame<'v>) -> Res<Vec<State<'v>>> {
+    pub(crate) fn compose(
+        &mut self,
+        instance: Option<InstanceId>,
+        first: &Code<'p>,
+        second: &Code<'p>,
+        frame: Frame<'v>,
+    ) -> Res<Vec<State<'v>>> {
         let (known, fresh, mut ends) = (self.next_state(), self.fresh, Vec::new());
         for middle in self.next_states(instance, &[], first, frame)? {
             ends.extend(self.in_state(middle, |machine| machine.next_states(fresh, known, second, frame))?);
@@ -218,7 +265,13 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         Ok(ends)
     }
 
-    fn next_states(&mut self, fresh: Option<InstanceId>, known: State<'v>, action: &Code<'p>, frame: Frame<'v>) -> Res<Vec<State<'v>>> {
+    fn next_states(
+        &mut self,
+        fresh: Option<InstanceId>,
+        known: State<'v>,
+        action: &Code<'p>,
+        frame: Frame<'v>,
+    ) -> Res<Vec<State<'v>>> {
         let (variables, mut states) = (self.context.run.model.variables.len() as u32, Vec::new());
         self.with_new_step(fresh, if fresh.is_some() { NEVER_COMPLETE } else { variables }, |machine| {
             machine.assign_rest(known);

@@ -25,7 +25,8 @@ impl<'p> Source<'p> {
             let root = self.build.lifted(make(&mut Lowering { source: self, keeps_mapped, defs: Default::default() }));
             let mut bodies = Vec::new();
             while let Some((signature, function, captured)) = { self.waiting.borrow_mut().pop() } {
-                let mut lowering = Lowering { source: self, keeps_mapped: signature.keeps_mapped, defs: Default::default() };
+                let mut lowering =
+                    Lowering { source: self, keeps_mapped: signature.keeps_mapped, defs: Default::default() };
                 bodies.push((function, lowering.function_body(signature, function, captured)));
             }
             summaries::finish(&self.build, &bodies, root)
@@ -51,7 +52,9 @@ impl<'p> Lowering<'_, 'p> {
             (Meaning::Lowered(op), _) => return *op,
             (Meaning::Operator(def, env), _) => return self.closure(*def, &Piece { env: env.clone(), ..user.clone() }),
             _ if let Some((def, _)) = self.defs.get(&place) => return Op::Ref(def),
-            (Meaning::Argument(argument), Key::Local(local)) => (&model.locals[local.index()].name, self.lower(argument)),
+            (Meaning::Argument(argument), Key::Local(local)) => {
+                (&model.locals[local.index()].name, self.lower(argument))
+            }
             (&Meaning::Definition(caller), Key::Def(id)) => {
                 let home = Piece { expr: user.expr, env: Some(scope.clone()), caller };
                 let body = match self.source.is_recursive(id) {
@@ -186,7 +189,8 @@ impl<'p> Lowering<'_, 'p> {
         let origin = Origin { span: def.span, caller: None };
         let params: Vec<_> = function.params.iter().map(|name| build.node(Op::Param(name), origin)).collect();
         let (Body::Expr(expr) | Body::Function(expr)) = &def.body else {
-            let message = || build.text(&format!("tlcrs has no way to evaluate {} of module {}.", def.name, def.module));
+            let message =
+                || build.text(&format!("tlcrs has no way to evaluate {} of module {}.", def.name, def.module));
             let primitive = (self.source.library.find)(def).map(|it| self.primitive(it, build.slice(&params)));
             return build.node(primitive.unwrap_or_else(|| Op::Fail(Refusal::Unsupported, message())), origin);
         };

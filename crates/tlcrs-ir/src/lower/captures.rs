@@ -26,10 +26,14 @@ impl Names {
 
     fn add(&mut self, model: &Model, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Local(local) | ExprKind::Apply(Operator::Param(local), _) | ExprKind::Operator(Operator::Param(local)) => {
+            ExprKind::Local(local)
+            | ExprKind::Apply(Operator::Param(local), _)
+            | ExprKind::Operator(Operator::Param(local)) => {
                 self.mentioned.push(Key::Local(*local));
             }
-            ExprKind::Apply(Operator::Def(def), _) | ExprKind::Operator(Operator::Def(def)) => self.mentioned.push(Key::Def(*def)),
+            ExprKind::Apply(Operator::Def(def), _) | ExprKind::Operator(Operator::Def(def)) => {
+                self.mentioned.push(Key::Def(*def))
+            }
             ExprKind::Lambda(def) => deeper(|| self.add_def(model, *def)),
             ExprKind::Let(defs, _) => {
                 self.bound.extend(defs.iter().copied().map(Key::Def));

@@ -60,7 +60,8 @@ impl<'p> Lowering<'_, 'p> {
             ExprKind::Variable(variable) => Op::Var(variable.0),
             ExprKind::Mapped(_, substitute) if !self.keeps_mapped => return self.lower(&piece.part(substitute)),
             ExprKind::Mapped(variable, substitute) => {
-                let (cell, instance) = (model.variables.len() as u32 + variable.0, model.mapped[variable.index()].instance);
+                let (cell, instance) =
+                    (model.variables.len() as u32 + variable.0, model.mapped[variable.index()].instance);
                 Op::Mapped(cell, instance, self.lower(&piece.part(substitute)))
             }
             ExprKind::Local(local) => self.named(Key::Local(*local), piece),
@@ -108,7 +109,9 @@ impl<'p> Lowering<'_, 'p> {
         let operands = match (builtin, args) {
             (Index, [function, key]) => return self.index(&piece.part(function), &piece.part(key), piece),
             (Always | Eventually | LeadsTo | WhilePlus, _) => return temporal(),
-            (ChangingStep, [action, subscript]) => &[self.lower(&piece.part(action)), self.changed(&piece.part(subscript))],
+            (ChangingStep, [action, subscript]) => {
+                &[self.lower(&piece.part(action)), self.changed(&piece.part(subscript))]
+            }
             // A filter that is only asked about one element is not listed.
             (In | NotIn, [element, filter]) if matches!(filter.kind, ExprKind::Bind(Binding::Filter, ..)) => {
                 let (element, filter) = (self.lower(&piece.part(element)), piece.part(filter));
@@ -143,13 +146,20 @@ impl<'p> Lowering<'_, 'p> {
             (Set, _) => Op::List(List::Set, build.slice(operands)),
             (Tuple, _) => Op::List(List::Function(None), build.slice(operands)),
             (Strings, _) => constant(heap.with_arena(|arena, _| heap.intern(arena.symbolic(Form::Strings, &[])))),
-            (Booleans, _) => constant(heap.with_arena(|arena, _| heap.intern(arena.sorted_set(&[false, true].map(Value::bool))))),
+            (Booleans, _) => {
+                constant(heap.with_arena(|arena, _| heap.intern(arena.sorted_set(&[false, true].map(Value::bool)))))
+            }
             _ => unreachable!("{builtin:?} has another number of operands"),
         }
     }
 
     /// The fields are evaluated in the order of their names.
-    fn record(&mut self, kind: fn(Option<Value<'p>>) -> List<'p>, fields: &'p [(String, model::Expr)], piece: &Piece<'p>) -> Op<'p> {
+    fn record(
+        &mut self,
+        kind: fn(Option<Value<'p>>) -> List<'p>,
+        fields: &'p [(String, model::Expr)],
+        piece: &Piece<'p>,
+    ) -> Op<'p> {
         let heap = self.source.heap;
         let mut fields: Vec<_> = fields.iter().map(|(name, value)| (heap.string(name), value)).collect();
         fields.sort_by(|a, b| a.0.compare(b.0).ok().expect("strings are comparable"));
@@ -185,7 +195,14 @@ impl<'p> Lowering<'_, 'p> {
             bounds = vec![Bound { pattern: Pattern::Tuple(build.slice(&patterns)), domain, filter: None }];
         }
         let body = self.lower(&piece.part_with(body, entries));
-        Some(build.alloc(Binder { form: *form, bounds: build.slice(&bounds), body, lazy, has_several, recurses: false }))
+        Some(build.alloc(Binder {
+            form: *form,
+            bounds: build.slice(&bounds),
+            body,
+            lazy,
+            has_several,
+            recurses: false,
+        }))
     }
 
     fn pattern(&self, pattern: &model::Pattern, entries: &mut Entries<'p>) -> Pattern<'p> {
@@ -196,7 +213,9 @@ impl<'p> Lowering<'_, 'p> {
         };
         match pattern {
             model::Pattern::Name(local) => bind(local),
-            model::Pattern::Tuple(locals) => Pattern::Tuple(self.source.build.slice(&Vec::from_iter(locals.iter().map(bind)))),
+            model::Pattern::Tuple(locals) => {
+                Pattern::Tuple(self.source.build.slice(&Vec::from_iter(locals.iter().map(bind))))
+            }
         }
     }
 }

@@ -20,7 +20,12 @@ pub trait Evaluator<'p> {
     fn list(&mut self, set: Value<'p>) -> Option<Value<'p>>;
 }
 
-pub(crate) fn run<'p>(source: &Source<'p>, evaluator: &mut dyn Evaluator<'p>, expr: Expr<'p>, position: Position) -> Expr<'p> {
+pub(crate) fn run<'p>(
+    source: &Source<'p>,
+    evaluator: &mut dyn Evaluator<'p>,
+    expr: Expr<'p>,
+    position: Position,
+) -> Expr<'p> {
     rewrite::run(&source.build, Constants { source, evaluator }, expr, position)
 }
 
@@ -37,8 +42,15 @@ impl<'p> Pass<'p> for Constants<'_, 'p> {
         let (build, expr) = (rewriter.build, rewriter.children(expr, position));
         let Constants { source, evaluator } = &mut rewriter.pass;
         let op = match expr.op {
-            Op::Call(function, _) if function.is_constant && let Some(value) = evaluator.constant(function) => Op::Const(value),
-            Op::Call(function, &[key]) if let Some(whole) = function.whole.and_then(|whole| evaluator.constant(whole)) => {
+            Op::Call(function, _)
+                if function.is_constant
+                    && let Some(value) = evaluator.constant(function) =>
+            {
+                Op::Const(value)
+            }
+            Op::Call(function, &[key])
+                if let Some(whole) = function.whole.and_then(|whole| evaluator.constant(whole)) =>
+            {
                 Op::Binary(Binary::Index, build.node(Op::Const(whole), expr.origin), key)
             }
             // What `TLCGet` reads depends on its key, which may be known only now.

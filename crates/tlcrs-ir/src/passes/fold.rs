@@ -70,10 +70,11 @@ impl<'p> Folder<'_, '_, 'p> {
         let is_final = |expr: Expr| matches!(expr.op, Op::Const(_) | Op::Closure(..));
         let mut is_ready = expr.reads.is_constant() && !is_final(expr) && expr.is_test(position);
         // A constant operand that is not a value yet has failed, and would again.
-        expr.op.for_each_child(|child| is_ready &= is_final(child) || !child.reads.is_constant() || !child.is_test(Position::Any));
-        let value = (is_ready && !matches!(expr.op, Op::Ref(def) if def.body.is_test(Position::Any))).then(|| {
-            self.pass.evaluator.evaluate(self.build.lifted(expr))
+        expr.op.for_each_child(|child| {
+            is_ready &= is_final(child) || !child.reads.is_constant() || !child.is_test(Position::Any)
         });
+        let value = (is_ready && !matches!(expr.op, Op::Ref(def) if def.body.is_test(Position::Any)))
+            .then(|| self.pass.evaluator.evaluate(self.build.lifted(expr)));
         value.flatten().map_or(expr, |value| self.build.node(Op::Const(value), expr.origin))
     }
 
@@ -98,7 +99,13 @@ impl<'p> Folder<'_, '_, 'p> {
     }
 
     /// An IF or a CASE.
-    fn choice(&mut self, arms: &[(Expr<'p>, Expr<'p>)], mut other: Option<Expr<'p>>, whole: Expr<'p>, position: Position) -> Expr<'p> {
+    fn choice(
+        &mut self,
+        arms: &[(Expr<'p>, Expr<'p>)],
+        mut other: Option<Expr<'p>>,
+        whole: Expr<'p>,
+        position: Position,
+    ) -> Expr<'p> {
         let (build, mut open) = (self.build, Vec::new());
         for &(guard, result) in arms {
             let guard = self.rewrite(guard, Position::Value);

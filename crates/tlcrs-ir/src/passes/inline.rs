@@ -54,7 +54,8 @@ fn instance<'p>(build: &Builder<'p>, function: &Function<'p>, args: &[Expr<'p>],
         }
     };
     let arguments = function.params.iter().zip(args).map(|(param, arg)| (param.id, meaning(param, arg))).collect();
-    let copy = Copy { arguments, names: AHashMap::new(), caller: build.alloc(Caller { def: function.def, origin: call }) };
+    let copy =
+        Copy { arguments, names: AHashMap::new(), caller: build.alloc(Caller { def: function.def, origin: call }) };
     let body = rewrite::run(build, copy, function.body(), Position::Value);
     build.let_in(|def| defs.contains(&def.name.id), body)
 }

@@ -77,7 +77,8 @@ fn field_test<'p>(test: Expr<'p>, element: Name<'p>) -> Option<(Value<'p>, Value
 
 /// The parts of `bag[m] > 0` in a loop over `DOMAIN bag`.
 fn count_test<'p>(test: Expr<'p>, element: Name<'p>, domain: Expr<'p>) -> Option<(u32, Comparison, i64)> {
-    let (Op::Unary(Unary::Domain, bag), Op::Binary(Binary::Compare(comparison), count, limit)) = (domain.op, test.op) else {
+    let (Op::Unary(Unary::Domain, bag), Op::Binary(Binary::Compare(comparison), count, limit)) = (domain.op, test.op)
+    else {
         return None;
     };
     let (Op::Var(variable), Op::Binary(Binary::Index, own, key)) = (bag.op, count.op) else {

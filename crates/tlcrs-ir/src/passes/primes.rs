@@ -59,7 +59,8 @@ fn under_prime<'p>(rewriter: &mut Rewriter<'_, 'p, Primes>, expr: Expr<'p>) -> E
         Op::Var(variable) => return rewriter.build.node(Op::Next(variable), expr.origin),
         // `TLCGet("level")` and `Trace` look at the prime when they run, and so may an operator argument.
         Op::List(List::Native(native), args) => {
-            native.traits.contains(Traits::VOLATILE) || args.iter().any(|arg| matches!(arg.op, Op::Closure(..) | Op::Param(_)))
+            native.traits.contains(Traits::VOLATILE)
+                || args.iter().any(|arg| matches!(arg.op, Op::Closure(..) | Op::Param(_)))
         }
         Op::Param(_) | Op::Call(..) | Op::CallParam(..) | Op::Closure(..) | Op::Mapped(..) => true,
         Op::Prime(_) | Op::Unchanged(_) | Op::Enabled(..) | Op::Compose(..) => true,

@@ -17,9 +17,15 @@ impl<'p> Pass<'p> for Specialise {
     fn visit(rewriter: &mut Rewriter<'_, 'p, Self>, expr: Expr<'p>, position: Position) -> Expr<'p> {
         let (build, expr) = (rewriter.build, rewriter.children(expr, position));
         let quicker = match expr.op {
-            Op::Binary(Binary::Union, set, other) => only_element(build, other).map(|it| Op::Binary(Binary::Insert, set, it)),
-            Op::Binary(Binary::Difference, set, other) => only_element(build, other).map(|it| Op::Binary(Binary::Remove, set, it)),
-            Op::Binary(Binary::In, element, set) => unlisted(build, set).map(|set| Op::Binary(Binary::In, element, set)),
+            Op::Binary(Binary::Union, set, other) => {
+                only_element(build, other).map(|it| Op::Binary(Binary::Insert, set, it))
+            }
+            Op::Binary(Binary::Difference, set, other) => {
+                only_element(build, other).map(|it| Op::Binary(Binary::Remove, set, it))
+            }
+            Op::Binary(Binary::In, element, set) => {
+                unlisted(build, set).map(|set| Op::Binary(Binary::In, element, set))
+            }
             _ => None,
         };
         quicker.map_or(expr, |op| build.node(op, expr.origin))
@@ -29,7 +35,9 @@ impl<'p> Pass<'p> for Specialise {
 fn only_element<'p>(build: &Builder<'p>, set: Expr<'p>) -> Option<Expr<'p>> {
     match set.op {
         Op::List(List::Set, &[element]) => Some(element),
-        Op::Const(value) if let (Kind::Set, &[element]) = (value.kind(), value.items()) => Some(build.node(Op::Const(element), set.origin)),
+        Op::Const(value) if let (Kind::Set, &[element]) = (value.kind(), value.items()) => {
+            Some(build.node(Op::Const(element), set.origin))
+        }
         _ => None,
     }
 }
@@ -39,12 +47,14 @@ fn only_element<'p>(build: &Builder<'p>, set: Expr<'p>) -> Option<Expr<'p>> {
 fn unlisted<'p>(build: &Builder<'p>, set: Expr<'p>) -> Option<Expr<'p>> {
     let op = match set.op {
         Op::Let(defs, body) => Op::Let(defs, unlisted(build, body)?),
-        Op::Bind(binder) if binder.form == Binding::Filter && !set.reads.has_effects() => match binder.bounds[0].domain.op {
-            Op::Unary(Unary::PowerSet, _) | Op::Binary(Binary::Functions, ..) | Op::List(List::Product(_), _) => {
-                Op::Bind(build.alloc(Binder { lazy: true, ..*binder }))
+        Op::Bind(binder) if binder.form == Binding::Filter && !set.reads.has_effects() => {
+            match binder.bounds[0].domain.op {
+                Op::Unary(Unary::PowerSet, _) | Op::Binary(Binary::Functions, ..) | Op::List(List::Product(_), _) => {
+                    Op::Bind(build.alloc(Binder { lazy: true, ..*binder }))
+                }
+                _ => return None,
             }
-            _ => return None,
-        },
+        }
         _ => return None,
     };
     Some(build.node(op, set.origin))

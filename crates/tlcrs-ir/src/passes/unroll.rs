@@ -43,7 +43,10 @@ impl<'p> Pass<'p> for Unroll<'_, 'p> {
         let build = rewriter.build;
         let result = match expr.op {
             _ if !expr.reads.traits.contains(Traits::BINDS) => return expr,
-            Op::Bind(binder) if binder.is_quantifier() && let Some(instances) = instances(rewriter, binder, position) => {
+            Op::Bind(binder)
+                if binder.is_quantifier()
+                    && let Some(instances) = instances(rewriter, binder, position) =>
+            {
                 return build.junction(binder.form == Binding::ForAll, &instances, expr.origin, position);
             }
             _ => rewriter.children(expr, position),
@@ -57,7 +60,11 @@ impl<'p> Pass<'p> for Unroll<'_, 'p> {
     }
 }
 
-fn instances<'p>(rewriter: &mut Rewriter<'_, 'p, Unroll<'_, 'p>>, binder: &Binder<'p>, position: Position) -> Option<Vec<Expr<'p>>> {
+fn instances<'p>(
+    rewriter: &mut Rewriter<'_, 'p, Unroll<'_, 'p>>,
+    binder: &Binder<'p>,
+    position: Position,
+) -> Option<Vec<Expr<'p>>> {
     let sets: Vec<_> = binder.bounds.iter().map(|bound| bound.domain.constant()).collect::<Option<_>>()?;
     let bindings = combinations(&sets, MOST_INSTANCES)?.map(|elements| {
         let mut bindings = Vec::new();

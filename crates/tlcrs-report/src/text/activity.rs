@@ -42,6 +42,18 @@ fn head(row: &Row) -> String {
     format!("<{} {}{part}>", row.name, row.definition)
 }
 
+/// The hits and misses of each cache that was used, under the name that `--no-opt` takes.
+pub fn caches(activity: &Activity) -> String {
+    let mut lines = vec![format!("{:18} {:>14} {:>14} {:>6}", "Cache", "hits", "misses", "rate")];
+    for cache in &activity.caches {
+        let name = String::from_iter(cache.name.names().map(|(name, _)| name));
+        let [hits, misses] = [cache.hits, cache.misses].map(|count| HumanCount(count).to_string());
+        let rate = 100.0 * cache.hits as f64 / (cache.hits + cache.misses) as f64;
+        lines.push(format!("{name:18} {hits:>14} {misses:>14} {rate:>5.1}%"));
+    }
+    lines.join("\n")
+}
+
 /// Where the time went, costliest first. `available` is the time of the run on all its workers.
 pub fn times(activity: &Activity, available: Duration) -> String {
     let rows = activity.actions.iter().chain(&activity.invariants);

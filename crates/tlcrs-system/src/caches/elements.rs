@@ -121,12 +121,22 @@ impl<'p: 'v, 'v> KnownElements<'p> {
 
     /// An element, unless there is no room for it or it cannot be compared with the others.
     #[inline(always)]
-    pub fn member(&mut self, element: Value<'v>, present: &mut Vec<bool>, machine: &mut Machine<'p, 'v>) -> Option<Member<'p>> {
+    pub fn member(
+        &mut self,
+        element: Value<'v>,
+        present: &mut Vec<bool>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Option<Member<'p>> {
         self.recent.get(hash::element(element.hash())).or_else(|| self.find_or_add(element, present, machine))
     }
 
     #[cold]
-    fn find_or_add(&mut self, element: Value<'v>, present: &mut Vec<bool>, machine: &mut Machine<'p, 'v>) -> Option<Member<'p>> {
+    fn find_or_add(
+        &mut self,
+        element: Value<'v>,
+        present: &mut Vec<bool>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Option<Member<'p>> {
         // A failed comparison ends the search at an element that is not the same.
         let member = match self.elements.binary_search_by(|known| known.element.compare(element).unwrap_or(Equal)) {
             Ok(at) => self.elements[at].element.same(element).then(|| self.elements[at])?,

@@ -48,7 +48,13 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
 
     /// The conjuncts that a step can break by changing a variable. It may be known to risk only some.
     #[inline(always)]
-    pub fn affected(&self, variable: u32, old: Option<Value<'v>>, new: Delta<'v>, risk: Option<ConjunctSet>) -> ConjunctSet {
+    pub fn affected(
+        &self,
+        variable: u32,
+        old: Option<Value<'v>>,
+        new: Delta<'v>,
+        risk: Option<ConjunctSet>,
+    ) -> ConjunctSet {
         let (plan, readers) = (self.plan, self.plan.after_change(variable));
         let after = |edit| match edit {
             Edit::Put(at, _) => plan.after_put(variable, new.origin().key(at as usize), |_| true),
@@ -56,7 +62,9 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
         };
         match risk {
             Some(risk) => risk & readers,
-            None if plan.tells_entries_apart(variable) && old == Some(new.origin()) => new.edits().fold(0, |due, edit| due | after(edit)),
+            None if plan.tells_entries_apart(variable) && old == Some(new.origin()) => {
+                new.edits().fold(0, |due, edit| due | after(edit))
+            }
             None => readers,
         }
     }
@@ -70,19 +78,32 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
 
     /// Checks the conjuncts that are due in the current state, given those that its step affects.
     #[inline]
-    pub fn check(&mut self, machine: &mut Machine<'p, 'v>, affected: ConjunctSet, meter: &mut Meter) -> Result<(), Fault> {
+    pub fn check(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        affected: ConjunctSet,
+        meter: &mut Meter,
+    ) -> Result<(), Fault> {
         match self.due(affected) {
             0 => Ok(()),
             due => machine.as_successor(|machine| self.check_each(machine, due, meter)),
         }
     }
 
-    fn check_each(&mut self, machine: &mut Machine<'p, 'v>, mut due: ConjunctSet, meter: &mut Meter) -> Result<(), Fault> {
+    fn check_each(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        mut due: ConjunctSet,
+        meter: &mut Meter,
+    ) -> Result<(), Fault> {
         self.keys.refresh(machine);
         for group in &self.plan.groups {
             if group.conjuncts & due != 0 && !self.shown.rests(group.key.site) {
                 let key = self.keys.key(&group.key);
-                due &= !self.shown.look_up(group.key.site, GROUP_REWARD, key).unwrap_or_else(|| self.show(group, key, machine));
+                due &= !self
+                    .shown
+                    .look_up(group.key.site, GROUP_REWARD, key)
+                    .unwrap_or_else(|| self.show(group, key, machine));
             }
         }
         while due != 0 {
@@ -102,14 +123,20 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
     /// An earlier conjunct may guard a witness, so one that fails or takes long just shows nothing.
     #[inline(never)]
     fn show(&mut self, group: &ConjunctGroup<'p>, key: u64, machine: &mut Machine<'p, 'v>) -> ConjunctSet {
-        let witnesses = group.witnesses.iter().filter(|it| machine.speculate(|m| m.truth_of(&it.root, &[])) == Some(it.truth));
+        let witnesses =
+            group.witnesses.iter().filter(|it| machine.speculate(|m| m.truth_of(&it.root, &[])) == Some(it.truth));
         let shown = witnesses.fold(0, |shown, witness| shown | witness.conjunct);
         self.shown.insert(key, shown);
         shown
     }
 
     #[inline(never)]
-    fn evaluate(&mut self, machine: &mut Machine<'p, 'v>, keyed: &KeyedConjunct<'p>, meter: &mut Meter) -> Result<(), Fault> {
+    fn evaluate(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        keyed: &KeyedConjunct<'p>,
+        meter: &mut Meter,
+    ) -> Result<(), Fault> {
         let KeyedConjunct { conjunct, for_all, .. } = keyed;
         let (subject, started) = (&self.compiled.program.invariants[conjunct.formula].subject, meter.start());
         let holds = for_all.as_ref().is_some_and(|for_all| self.holds_of_each(for_all, machine).unwrap_or(false))
@@ -123,7 +150,11 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
     }
 
     /// Whether the body is shown to hold of each element. Of most it has before, under the same key.
-    fn holds_of_each(&mut self, ForAll { domain, filter, body, key }: &ForAll<'p>, machine: &mut Machine<'p, 'v>) -> Res<bool> {
+    fn holds_of_each(
+        &mut self,
+        ForAll { domain, filter, body, key }: &ForAll<'p>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Res<bool> {
         if self.held.rests(key.shared.site) {
             return Ok(false);
         }

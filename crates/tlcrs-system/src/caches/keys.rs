@@ -40,7 +40,8 @@ impl<'p: 'v, 'v> Keys<'p> {
         let last = |own_terms: &VariableTerms<'p>| LastValue {
             hash: 0,
             entries: Entries::default(),
-            elements: (own_terms.is_set != NO_TERM).then(|| Box::new(KnownElements::new(own_terms.filters.clone(), context))),
+            elements: (own_terms.is_set != NO_TERM)
+                .then(|| Box::new(KnownElements::new(own_terms.filters.clone(), context))),
         };
         let (last_values, terms) = (layout.variables.iter().map(last).collect(), vec![0; layout.terms as usize]);
         Self {
@@ -67,7 +68,8 @@ impl<'p: 'v, 'v> Keys<'p> {
 
     #[inline(always)]
     fn update(&mut self, variable: usize, value: Value<'v>, machine: &mut Machine<'p, 'v>) {
-        let (own_terms, last, terms) = (&self.layout.variables[variable], &mut self.last_values[variable], &mut self.terms[..]);
+        let (own_terms, last, terms) =
+            (&self.layout.variables[variable], &mut self.last_values[variable], &mut self.terms[..]);
         let hash = value.hash();
         last.hash = hash;
         if own_terms.whole != NO_TERM {
@@ -96,7 +98,12 @@ impl<'p: 'v, 'v> Keys<'p> {
     }
 
     /// The term of an entry with these keys, or where there is no room for more, of what holds it.
-    pub(super) fn add_term(&mut self, variable: u32, path: Option<Path<Value<'p>>>, machine: &mut Machine<'p, 'v>) -> Term {
+    pub(super) fn add_term(
+        &mut self,
+        variable: u32,
+        path: Option<Path<Value<'p>>>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Term {
         let own_terms = &self.layout.variables[variable as usize];
         let fits =
             |entries: &[(Value<'p>, Term)], key| entries.len() < MOST_ENTRIES || entries.iter().any(|own| own.0 == key);
@@ -104,7 +111,9 @@ impl<'p: 'v, 'v> Keys<'p> {
             Some(row) => fits(&row.entries, inner),
             None => own_terms.rows.len() < MOST_ENTRIES,
         };
-        let projection = |Path { key, inner, .. }| inner.map_or(Projection::Entry(variable, key), |inner| Projection::Inner(variable, key, inner));
+        let projection = |Path { key, inner, .. }| {
+            inner.map_or(Projection::Entry(variable, key), |inner| Projection::Inner(variable, key, inner))
+        };
         let term = self.layout.term(match path.map(projection) {
             Some(own @ Projection::Inner(_, key, inner)) if fits_row(key, inner) => own,
             Some(Projection::Inner(_, key, _) | Projection::Entry(_, key)) if fits(&own_terms.entries, key) => {

@@ -22,7 +22,13 @@ impl<'p: 'v, 'v> LoopKeys<'p> {
 
     /// What an element adds to the shared part of the key, unless it reads too many entries.
     #[inline(always)]
-    pub fn of(&mut self, key: &LoopKey<'p>, element: Value<'v>, keys: &mut Keys<'p>, machine: &mut Machine<'p, 'v>) -> Option<u64> {
+    pub fn of(
+        &mut self,
+        key: &LoopKey<'p>,
+        element: Value<'v>,
+        keys: &mut Keys<'p>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Option<u64> {
         let seed = hash::entry(key.shared.seed, element.hash());
         let terms = self.0.get(seed).unwrap_or_else(|| {
             let terms = terms(key, element, true, keys, machine).or_else(|| terms(key, element, false, keys, machine));
@@ -35,7 +41,13 @@ impl<'p: 'v, 'v> LoopKeys<'p> {
 
 /// Unless it `splits_rows`, one term stands for all the entries of a row.
 #[cold]
-fn terms<'p: 'v, 'v>(key: &LoopKey<'p>, element: Value<'v>, splits_rows: bool, keys: &mut Keys<'p>, machine: &mut Machine<'p, 'v>) -> Terms {
+fn terms<'p: 'v, 'v>(
+    key: &LoopKey<'p>,
+    element: Value<'v>,
+    splits_rows: bool,
+    keys: &mut Keys<'p>,
+    machine: &mut Machine<'p, 'v>,
+) -> Terms {
     let mut terms = [NO_TERM; _];
     for &Path { variable, key, inner } in &key.dependent {
         let mut value = |key| {

@@ -53,7 +53,14 @@ pub(crate) struct SuccessorCache<'p> {
 impl<'p: 'v, 'v> SuccessorCache<'p> {
     pub fn new(statistics: &'p Statistics) -> Self {
         let (changes, effects, signatures, noted) = Default::default();
-        Self { steps: Cache::new(Optimisations::SUCCESSORS, 1 << 17, statistics), starts: vec![0], changes, effects, signatures, noted }
+        Self {
+            steps: Cache::new(Optimisations::SUCCESSORS, 1 << 17, statistics),
+            starts: vec![0],
+            changes,
+            effects,
+            signatures,
+            noted,
+        }
     }
 
     fn is_full(&self) -> bool {
@@ -102,7 +109,9 @@ impl<'p: 'v, 'v> SuccessorCache<'p> {
     pub fn apply(&self, step: u32, state: State<'v>, arena: &mut Arena<'v>, writes: &mut Writes<'v>) {
         let mut partial = None;
         for (effect, &change) in self.effects(step).iter().zip(&self.changes[self.range(step)]) {
-            let old = partial.take().unwrap_or_else(|| state[effect.variable as usize].expect("the state is complete").into());
+            let old = partial
+                .take()
+                .unwrap_or_else(|| state[effect.variable as usize].expect("the state is complete").into());
             let new = change.apply(effect, old, arena);
             if effect.is_last { writes.push((effect.variable, new)) } else { partial = Some(new) }
         }
@@ -120,10 +129,20 @@ impl<'p: 'v, 'v> SuccessorCache<'p> {
     }
 
     /// Enters the noted steps under a key and returns their numbers, if they can be cached.
-    pub fn insert(&mut self, key: u64, body: &Walked, keys: &mut Keys<'p>, machine: &mut Machine<'p, 'v>) -> Option<(u32, u32)> {
+    pub fn insert(
+        &mut self,
+        key: u64,
+        body: &Walked,
+        keys: &mut Keys<'p>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Option<(u32, u32)> {
         let first = self.starts.len() - 1;
         let may = !machine.read_in_full && !self.is_full() && self.noted.len() <= MOST_STEPS;
-        if !may || (0..self.noted.len()).try_for_each(|at| self.add_step(machine.arena.get(self.noted[at])?, body, keys, machine)).is_none() {
+        if !may
+            || (0..self.noted.len())
+                .try_for_each(|at| self.add_step(machine.arena.get(self.noted[at])?, body, keys, machine))
+                .is_none()
+        {
             self.truncate(first);
             return None;
         }
@@ -132,7 +151,13 @@ impl<'p: 'v, 'v> SuccessorCache<'p> {
         Some(steps)
     }
 
-    fn add_step(&mut self, next: &NextState<'v>, body: &Walked, keys: &mut Keys<'p>, machine: &mut Machine<'p, 'v>) -> Option<()> {
+    fn add_step(
+        &mut self,
+        next: &NextState<'v>,
+        body: &Walked,
+        keys: &mut Keys<'p>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Option<()> {
         for (variable, new) in next.writes() {
             let (old, first) = (machine.state()[variable as usize]?, self.effects.len());
             let mut add = |(effect, change)| {

@@ -25,8 +25,13 @@ pub(super) fn of<'p>(formulas: &[Check<'p>], planner: &mut Planner<'_, 'p>) -> V
         if skips || planner.uses(Optimisations::INVARIANTS) {
             split(check.root.expr(), &mut parts);
         }
-        let roots = if parts.len() > 1 { parts.iter().map(|part| planner.compiler.part(part, &[])).collect() } else { vec![check.root] };
-        let conjunct = |root: Root<'p>| Conjunct { root, formula, variables: root.expr().reads.variable_bits().filter(|_| skips) };
+        let roots = if parts.len() > 1 {
+            parts.iter().map(|part| planner.compiler.part(part, &[])).collect()
+        } else {
+            vec![check.root]
+        };
+        let conjunct =
+            |root: Root<'p>| Conjunct { root, formula, variables: root.expr().reads.variable_bits().filter(|_| skips) };
         conjuncts.extend(roots.into_iter().map(conjunct));
     }
     conjuncts
@@ -36,7 +41,9 @@ pub(super) fn of<'p>(formulas: &[Check<'p>], planner: &mut Planner<'_, 'p>) -> V
 fn split<'p>(expr: Expr<'p>, out: &mut Vec<Expr<'p>>) {
     let body = if let Op::Memo(body) = expr.op { body } else { expr };
     match body.op {
-        Op::And(items) if expr.reads.variable_bits().is_none_or(|bits| bits.count_ones() > 1) => items.iter().for_each(|item| split(item, out)),
+        Op::And(items) if expr.reads.variable_bits().is_none_or(|bits| bits.count_ones() > 1) => {
+            items.iter().for_each(|item| split(item, out))
+        }
         _ => out.push(expr),
     }
 }

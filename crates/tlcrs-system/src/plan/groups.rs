@@ -49,7 +49,9 @@ pub(super) fn find<'p>(conjuncts: &[Conjunct<'p>], planner: &mut Planner<'_, 'p>
         }
     }
     let group = |members: Vec<(usize, Expr<'p>, bool, ReadSet<'p>)>| {
-        let witness = |(index, expr, truth, reads): (usize, _, _, _)| (Witness { conjunct: 1 << index, root: planner.compiler.part(expr, &[]), truth }, reads);
+        let witness = |(index, expr, truth, reads): (usize, _, _, _)| {
+            (Witness { conjunct: 1 << index, root: planner.compiler.part(expr, &[]), truth }, reads)
+        };
         let (witnesses, read_sets): (Vec<_>, Vec<_>) = members.into_iter().map(witness).unzip();
         let conjuncts = witnesses.iter().fold(0, |conjuncts, witness| conjuncts | witness.conjunct);
         ConjunctGroup { key: planner.key(&ReadSet::union(read_sets)), conjuncts, witnesses }
@@ -61,7 +63,9 @@ fn region<'p>(projections: &[Projection<'p>]) -> Option<Region<'p>> {
     let first = *projections.first()?;
     match first.key() {
         Some(key) if projections.iter().all(|it| it.key() == Some(key)) => Some(Region::Key(key)),
-        _ => projections.iter().all(|it| it.variable() == first.variable()).then_some(Region::Variable(first.variable())),
+        _ => {
+            projections.iter().all(|it| it.variable() == first.variable()).then_some(Region::Variable(first.variable()))
+        }
     }
 }
 

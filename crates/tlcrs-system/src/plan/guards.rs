@@ -35,7 +35,11 @@ pub(crate) struct Guard<'p> {
 
 impl<'p> Block<'p> {
     /// Also appends each action, without the guards that the block decides.
-    pub(super) fn new(actions: &[Action<'p>], planner: &mut Planner<'_, 'p>, staged: &mut Vec<StagedAction<'p>>) -> Self {
+    pub(super) fn new(
+        actions: &[Action<'p>],
+        planner: &mut Planner<'_, 'p>,
+        staged: &mut Vec<StagedAction<'p>>,
+    ) -> Self {
         let conjunctions = Vec::from_iter(actions.iter().map(|action| Conjunction::new(action.root.expr(), &[])));
         let read_sets = |conjunction: &Conjunction<'p>| {
             let guards = conjunction.guards.iter().filter(|_| planner.uses(Optimisations::GUARDS));

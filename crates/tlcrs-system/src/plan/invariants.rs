@@ -60,7 +60,12 @@ impl<'p> ForAll<'p> {
         };
         (body.cost.usual >= INSTANCE_COST).then(|| {
             let key = planner.loop_key(&ReadSet::of(body, Position::Value, Some(element)), element);
-            Self { domain: planner.compiler.part(domain, &[]), filter, body: planner.compiler.part(body, &[element]), key }
+            Self {
+                domain: planner.compiler.part(domain, &[]),
+                filter,
+                body: planner.compiler.part(body, &[element]),
+                key,
+            }
         })
     }
 }
@@ -110,7 +115,9 @@ impl<'p> InvariantPlan<'p> {
             readers.any_part |= bit;
             match projection {
                 Projection::Entry(_, key) => *readers.entries.entry(key.hash()).or_default() |= bit,
-                Projection::Inner(_, key, inner) => readers.rows.entry(key.hash()).or_default().push((inner.hash(), bit)),
+                Projection::Inner(_, key, inner) => {
+                    readers.rows.entry(key.hash()).or_default().push((inner.hash(), bit))
+                }
                 Projection::Whole(_) | Projection::Equals(..) | Projection::Elements(_) => readers.whole |= bit,
             }
         }
@@ -123,7 +130,11 @@ impl<'p> InvariantPlan<'p> {
         }
         let has_loop_key = reads.is_some() && planner.uses(Optimisations::INVARIANT_ELEMENTS);
         let key = reads.filter(|_| planner.uses(Optimisations::INVARIANTS)).map(|reads| planner.key(&reads));
-        self.conjuncts.push(KeyedConjunct { conjunct, key, for_all: has_loop_key.then(|| ForAll::of(expr, planner)).flatten() });
+        self.conjuncts.push(KeyedConjunct {
+            conjunct,
+            key,
+            for_all: has_loop_key.then(|| ForAll::of(expr, planner)).flatten(),
+        });
     }
 
     /// The conjuncts that any change of a variable can affect.

@@ -106,7 +106,11 @@ impl<'c, 'p> Planner<'c, 'p> {
     /// The key of a read set that was made with the value of this name given.
     pub fn loop_key(&mut self, reads: &ReadSet<'p>, element: Name<'p>) -> LoopKey<'p> {
         let mut compile = |key| self.compiler.part(key, &[element]);
-        let compiled = |path: &Path<_>| Path { variable: path.variable, key: compile(path.key), inner: path.inner.map(&mut compile) };
+        let compiled = |path: &Path<_>| Path {
+            variable: path.variable,
+            key: compile(path.key),
+            inner: path.inner.map(&mut compile),
+        };
         LoopKey { dependent: reads.dependent.iter().map(compiled).collect(), shared: self.key(reads) }
     }
 

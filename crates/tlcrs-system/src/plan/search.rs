@@ -6,8 +6,8 @@ use tlcrs_ir::Optimisations;
 use super::conjuncts::{self, Conjunct};
 use super::guards::{BLOCK, Block};
 use super::invariants::InvariantPlan;
-use super::layout::Planner;
 use super::layout::KeyLayout;
+use super::layout::Planner;
 use super::stages::StagedAction;
 use super::transitions::TransitionKey;
 use crate::split::program::Program;
@@ -40,7 +40,16 @@ impl<'p> Plan<'p> {
         let has_key = examines_steps && planner.uses(Optimisations::SUCCESSORS | Optimisations::TRANSITION_CHECKS);
         let transitions = has_key.then(|| TransitionKey::new(program, &mut planner)).flatten();
         let constraints = conjuncts::of(&program.constraints, &mut planner);
-        Self { optimisations, actions, blocks, examines_steps, transitions, layout: planner.layout, constraints, invariants }
+        Self {
+            optimisations,
+            actions,
+            blocks,
+            examines_steps,
+            transitions,
+            layout: planner.layout,
+            constraints,
+            invariants,
+        }
     }
 
     pub fn uses(&self, optimisation: Optimisations) -> bool {

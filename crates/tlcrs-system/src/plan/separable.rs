@@ -19,21 +19,26 @@ pub(super) fn grain(predicate: Expr) -> Grain {
     let expr = predicate.bare();
     match expr.op {
         Op::And(items) => items.iter().map(|item| deeper(|| grain(item))).min().unwrap_or(Grain::InnerEntries),
-        Op::Binary(Binary::In, &Node { op: Op::Var(_), .. }, &Node { op: Op::Const(set), .. }) => match (set.form(), set.items()) {
-            (Some(Form::PowerSet), _) => Grain::InnerEntries,
-            (Some(Form::Functions), &[_, range]) | (Some(Form::Sequences), &[range]) => grain_of_rows(&[range]),
-            (Some(Form::Product), &[sets]) => grain_of_rows(sets.items()),
-            _ => Grain::Whole,
-        },
-        Op::Binary(Binary::SubsetEq, &Node { op: Op::Var(_), .. }, &Node { op: Op::Const(_), .. }) => Grain::InnerEntries,
+        Op::Binary(Binary::In, &Node { op: Op::Var(_), .. }, &Node { op: Op::Const(set), .. }) => {
+            match (set.form(), set.items()) {
+                (Some(Form::PowerSet), _) => Grain::InnerEntries,
+                (Some(Form::Functions), &[_, range]) | (Some(Form::Sequences), &[range]) => grain_of_rows(&[range]),
+                (Some(Form::Product), &[sets]) => grain_of_rows(sets.items()),
+                _ => Grain::Whole,
+            }
+        }
+        Op::Binary(Binary::SubsetEq, &Node { op: Op::Var(_), .. }, &Node { op: Op::Const(_), .. }) => {
+            Grain::InnerEntries
+        }
         Op::Bind(binder) if matches!(ElementFilter::of_loop(binder, true), Some((_, ElementFilter::Failing(..)))) => {
             Grain::InnerEntries
         }
         _ => match (&ReadSet::of(expr, Position::Value, None).projections[..], expr.op) {
             ([Projection::Inner(..)], _) => Grain::InnerEntries,
-            ([Projection::Entry(..)], Op::Binary(Binary::In, &Node { op: Op::Binary(Binary::Index, function, key), .. }, set))
-                if let (Op::Var(_), Op::Const(_), Op::Const(set)) = (function.op, key.op, set.op) =>
-            {
+            (
+                [Projection::Entry(..)],
+                Op::Binary(Binary::In, &Node { op: Op::Binary(Binary::Index, function, key), .. }, set),
+            ) if let (Op::Var(_), Op::Const(_), Op::Const(set)) = (function.op, key.op, set.op) => {
                 grain_of_rows(&[set])
             }
             ([Projection::Entry(..)], _) => Grain::Entries,

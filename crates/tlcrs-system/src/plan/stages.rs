@@ -1,7 +1,9 @@
 //! Takes an action apart into its opening guards and a body whose successors can be cached.
 
 use tlcrs_eval::{MISS, Root};
-use tlcrs_ir::{Binder, Bound, ElementFilter, Expr, Input, LoopFilter, Name, Op, Optimisations, Origin, Pattern, Position, ReadSet};
+use tlcrs_ir::{
+    Binder, Bound, ElementFilter, Expr, Input, LoopFilter, Name, Op, Optimisations, Origin, Pattern, Position, ReadSet,
+};
 use tlcrs_model::Binding;
 
 use super::layout::{KeySpec, LoopKey, Planner};
@@ -96,7 +98,13 @@ impl<'p> Conjunction<'p> {
     }
 
     /// The body for a root that is these guards and the rest. It gets parts while there is `room` for more.
-    fn body(&self, root: Root<'p>, guards: &[Expr<'p>], room: Option<&mut usize>, planner: &mut Planner<'_, 'p>) -> Body<'p> {
+    fn body(
+        &self,
+        root: Root<'p>,
+        guards: &[Expr<'p>],
+        room: Option<&mut usize>,
+        planner: &mut Planner<'_, 'p>,
+    ) -> Body<'p> {
         let reads = ReadSet::of(root.expr(), Position::Action, None);
         let (key, parts) = (Some(planner.key(&reads)), room.and_then(|room| self.parts(room, planner)));
         let reward = match parts {
@@ -116,7 +124,10 @@ impl<'p> Conjunction<'p> {
             }
             Op::If(condition, a, b) => {
                 *room = room.checked_sub(2)?;
-                Some(Parts::Arms(planner.compiler.part(condition, &[]), [a, b].map(|arm| self.branch(arm, room, planner))))
+                Some(Parts::Arms(
+                    planner.compiler.part(condition, &[]),
+                    [a, b].map(|arm| self.branch(arm, room, planner)),
+                ))
             }
             Op::Bind(binder) if binder.form == Binding::Exists => self.exists(binder, planner).map(Parts::Witnesses),
             _ => None,

@@ -50,7 +50,8 @@ impl Label<'_> {
     }
 
     pub(crate) fn part(&self, heap: &Heap) -> Part {
-        let arguments = self.arguments.iter().filter_map(|&(name, value)| Some((name.to_owned(), heap.store(value)?))).collect();
+        let arguments =
+            self.arguments.iter().filter_map(|&(name, value)| Some((name.to_owned(), heap.store(value)?))).collect();
         Part { name: format!("{}{}", self.prefix, self.name), span: self.span, arguments }
     }
 
@@ -59,73 +60,73 @@ impl Label<'_> {
     }
 }
 
-    pub(super) fn actions<'p>(compiler: &mut Compiler<'p>, next: &Piece<'p>, name: &'p str) -> Vec<Action<'p>> {
-        let parts = disjuncts(compiler, next, name);
-        let whole = compiler.name_of(next).unwrap_or_else(|| name.to_owned());
-        let action = |(piece, label): (Piece<'p>, Label<'p>)| Action {
-            root: compiler.root(&piece, Position::Action),
-            identity: identity(&piece),
-            nameless: label.name == whole,
-            switched_off: compiler.context.run.settings.vacuity && is_switched_off(compiler, &piece),
-            label,
-        };
-        parts.into_iter().map(action).collect()
-    }
+pub(super) fn actions<'p>(compiler: &mut Compiler<'p>, next: &Piece<'p>, name: &'p str) -> Vec<Action<'p>> {
+    let parts = disjuncts(compiler, next, name);
+    let whole = compiler.name_of(next).unwrap_or_else(|| name.to_owned());
+    let action = |(piece, label): (Piece<'p>, Label<'p>)| Action {
+        root: compiler.root(&piece, Position::Action),
+        identity: identity(&piece),
+        nameless: label.name == whole,
+        switched_off: compiler.context.run.settings.vacuity && is_switched_off(compiler, &piece),
+        label,
+    };
+    parts.into_iter().map(action).collect()
+}
 
-    /// The actions that together are this one, each with its label.
-    pub fn disjuncts<'p>(compiler: &mut Compiler<'p>, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, Label<'p>)> {
-        let label = Label { prefix: "", name, arguments: Vec::new(), span: action.expr.span, head: None, fixed: false };
-        let mut parts = Vec::new();
-        split(compiler, action, &label, &mut parts);
-        parts
-    }
+/// The actions that together are this one, each with its label.
+pub fn disjuncts<'p>(compiler: &mut Compiler<'p>, action: &Piece<'p>, name: &'p str) -> Vec<(Piece<'p>, Label<'p>)> {
+    let label = Label { prefix: "", name, arguments: Vec::new(), span: action.expr.span, head: None, fixed: false };
+    let mut parts = Vec::new();
+    split(compiler, action, &label, &mut parts);
+    parts
+}
 
-    fn split<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, label: &Label<'p>, out: &mut Vec<(Piece<'p>, Label<'p>)>) {
-        let room = MOST_ACTIONS.saturating_sub(out.len());
-        let mut label = label.clone();
-        let parts = match &piece.expr.kind {
-            ExprKind::Builtin(Builtin::Or, items) => {
-                label.head = None;
-                Some(items.iter().map(|item| piece.part(item)).collect())
-            }
-            ExprKind::Bind(Binding::Exists, bounds, body) => compiler.instances(piece, bounds, body, room).ok().flatten(),
-            ExprKind::Let(..) => compiler.unfolded(piece).map(|inner| vec![inner]),
-            ExprKind::Apply(..) if room > 0 => compiler.unfolded(piece).and_then(|inner| {
-                let caller = inner.caller?;
-                let again = caller.origin.callers().any(|outer| outer.def == caller.def);
-                if !label.fixed {
-                    label = label_of(compiler, &inner, piece.expr.span)?;
-                }
-                (!again).then_some(vec![inner])
-            }),
-            _ => None,
-        };
-        match parts {
-            Some(parts) => parts.iter().for_each(|part| deeper(|| split(compiler, part, &label, out))),
-            None if label.fixed => out.push((piece.clone(), label)),
-            None => out.push((piece.clone(), Label { span: piece.expr.span, ..label })),
+fn split<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, label: &Label<'p>, out: &mut Vec<(Piece<'p>, Label<'p>)>) {
+    let room = MOST_ACTIONS.saturating_sub(out.len());
+    let mut label = label.clone();
+    let parts = match &piece.expr.kind {
+        ExprKind::Builtin(Builtin::Or, items) => {
+            label.head = None;
+            Some(items.iter().map(|item| piece.part(item)).collect())
         }
+        ExprKind::Bind(Binding::Exists, bounds, body) => compiler.instances(piece, bounds, body, room).ok().flatten(),
+        ExprKind::Let(..) => compiler.unfolded(piece).map(|inner| vec![inner]),
+        ExprKind::Apply(..) if room > 0 => compiler.unfolded(piece).and_then(|inner| {
+            let caller = inner.caller?;
+            let again = caller.origin.callers().any(|outer| outer.def == caller.def);
+            if !label.fixed {
+                label = label_of(compiler, &inner, piece.expr.span)?;
+            }
+            (!again).then_some(vec![inner])
+        }),
+        _ => None,
+    };
+    match parts {
+        Some(parts) => parts.iter().for_each(|part| deeper(|| split(compiler, part, &label, out))),
+        None if label.fixed => out.push((piece.clone(), label)),
+        None => out.push((piece.clone(), Label { span: piece.expr.span, ..label })),
     }
+}
 
-    /// The label for the body of an operator that was just unfolded.
-    fn label_of<'p>(compiler: &Compiler<'p>, body: &Piece<'p>, call: Span) -> Option<Label<'p>> {
-        let model = compiler.model;
-        let def = &model.defs[body.caller?.def.index()];
-        let argument = |(name, meaning): &(Key, Meaning<'p>)| match (name, meaning) {
-            (Key::Local(local), Meaning::Const(value)) => Some((model.locals[local.index()].name.as_str(), *value)),
-            _ => None,
-        };
-        let arguments: Option<Vec<_>> = body.env.as_ref()?.entries.iter().map(argument).collect();
-        let stop = if arguments.is_some() { def.instance } else { Some(call) };
-        Some(Label {
-            prefix: &def.prefix,
-            name: &def.name,
-            arguments: arguments.unwrap_or_default(),
-            span: stop.unwrap_or(call),
-            head: stop.is_none().then_some(def.span),
-            fixed: stop.is_some(),
-        })
-    }
+/// The label for the body of an operator that was just unfolded.
+fn label_of<'p>(compiler: &Compiler<'p>, body: &Piece<'p>, call: Span) -> Option<Label<'p>> {
+    let model = compiler.model;
+    let def = &model.defs[body.caller?.def.index()];
+    let argument = |(name, meaning): &(Key, Meaning<'p>)| match (name, meaning) {
+        (Key::Local(local), Meaning::Const(value)) => Some((model.locals[local.index()].name.as_str(), *value)),
+        _ => None,
+    };
+    let arguments: Option<Vec<_>> = body.env.as_ref()?.entries.iter().map(argument).collect();
+    let stop = if arguments.is_some() { def.instance } else { Some(call) };
+    Some(Label {
+        prefix: &def.prefix,
+        name: &def.name,
+        arguments: arguments.unwrap_or_default(),
+        span: stop.unwrap_or(call),
+        head: stop.is_none().then_some(def.span),
+        fixed: stop.is_some(),
+    })
+}
 
 /// Spells out a piece: the address of its text, then what each name in its scope stands for.
 pub(super) fn identity(piece: &Piece) -> Vec<u64> {

@@ -31,7 +31,12 @@ pub enum Shape<'p> {
 }
 
 /// Appends the conjuncts of a formula, which is the body of the definition with this name.
-pub fn conjuncts<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, name: Option<String>, out: &mut Vec<Conjunct<'p>>) -> Res<()> {
+pub fn conjuncts<'p>(
+    compiler: &mut Compiler<'p>,
+    piece: &Piece<'p>,
+    name: Option<String>,
+    out: &mut Vec<Conjunct<'p>>,
+) -> Res<()> {
     let shape = match compiler.level(piece) {
         Level::Constant | Level::State => Shape::State,
         Level::Action => Shape::Action,
@@ -57,7 +62,9 @@ fn conjunction<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>) -> Res<Option
             let known = compiler.constant_of(&piece.part(&args[0]))?.and_then(|condition| condition.as_bool());
             known.map(|holds| vec![piece.part(&args[if holds { 1 } else { 2 }])])
         }
-        ExprKind::Bind(Binding::ForAll, bounds, body) => compiler.instances(piece, bounds, body, compiler.context.run.settings.max_set_size)?,
+        ExprKind::Bind(Binding::ForAll, bounds, body) => {
+            compiler.instances(piece, bounds, body, compiler.context.run.settings.max_set_size)?
+        }
         _ => None,
     })
 }

@@ -15,12 +15,12 @@ use tlcrs_value::{Value, deeper};
 /// The work that one constant may take. One that takes more is judged by its parts.
 const FUEL: u64 = 5_000_000;
 
-    /// The value and the place of each maximal constant expression in these formulas.
-    pub(super) fn constants_read<'p>(compiler: &mut Compiler<'p>, formulas: &[Piece<'p>]) -> Vec<(Value<'p>, Span)> {
-        let mut finder = Finder { compiler, found: Vec::new(), entered: AHashMap::new(), open: Vec::new() };
-        formulas.iter().for_each(|formula| finder.visit(formula));
-        finder.found
-    }
+/// The value and the place of each maximal constant expression in these formulas.
+pub(super) fn constants_read<'p>(compiler: &mut Compiler<'p>, formulas: &[Piece<'p>]) -> Vec<(Value<'p>, Span)> {
+    let mut finder = Finder { compiler, found: Vec::new(), entered: AHashMap::new(), open: Vec::new() };
+    formulas.iter().for_each(|formula| finder.visit(formula));
+    finder.found
+}
 
 struct Finder<'c, 'p> {
     compiler: &'c mut Compiler<'p>,

@@ -221,7 +221,8 @@ impl<'c, 'p> Builder<'c, 'p> {
             Some(actions) => {
                 let changes =
                     self.compiler.root_with(Position::Value, |lowering| lowering.changed(&piece.part(subscript)));
-                let shared = SharedFairness { fairness, changes: self.check(changes), variables: changed_variables(changes) };
+                let shared =
+                    SharedFairness { fairness, changes: self.check(changes), variables: changed_variables(changes) };
                 actions.iter().for_each(|&index| self.labelling.fair_by_action[index].push(shared.clone()));
                 self.labelling.derived.push(shared);
                 (Source::Successors, Source::Successors)
@@ -271,7 +272,13 @@ pub fn changing<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, action: &'p 
 }
 
 /// `ENABLED <<action>>_subscript`, likewise.
-pub fn enabled<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>, instance: Option<InstanceId>, action: &'p Expr, subscript: &'p Expr) -> Root<'p> {
+pub fn enabled<'p>(
+    compiler: &mut Compiler<'p>,
+    piece: &Piece<'p>,
+    instance: Option<InstanceId>,
+    action: &'p Expr,
+    subscript: &'p Expr,
+) -> Root<'p> {
     compiler.root_with(Position::Value, |lowering| {
         let items = [lowering.lower(&piece.part(action)), lowering.changed(&piece.part(subscript))];
         lowering.node(Op::Enabled(instance, lowering.junction(true, &items, piece.origin())), piece.origin())

@@ -60,35 +60,35 @@ struct Finder<'c, 'p> {
     steps: usize,
 }
 
-    pub(crate) fn premises<'p>(compiler: &mut Compiler<'p>) -> Vec<Premise<'p>> {
-        let config = &compiler.model.config;
-        let invariants = config.invariants.iter().map(|named| (named, true));
-        let mut finder = Finder { compiler, found: IndexMap::new(), steps: 0 };
-        for (named, always) in invariants.chain(config.properties.iter().map(|named| (named, false))) {
-            let (piece, _) = finder.compiler.named(named, Role::Invariant);
-            finder.steps = 0;
-            finder.visit(&piece, &Surroundings { property: &named.name, always, under: None, binders: Vec::new() });
-            if finder.steps > MOST_STEPS {
-                finder.found.retain(|_, found| found.property != named.name);
-            }
+pub(crate) fn premises<'p>(compiler: &mut Compiler<'p>) -> Vec<Premise<'p>> {
+    let config = &compiler.model.config;
+    let invariants = config.invariants.iter().map(|named| (named, true));
+    let mut finder = Finder { compiler, found: IndexMap::new(), steps: 0 };
+    for (named, always) in invariants.chain(config.properties.iter().map(|named| (named, false))) {
+        let (piece, _) = finder.compiler.named(named, Role::Invariant);
+        finder.steps = 0;
+        finder.visit(&piece, &Surroundings { property: &named.name, always, under: None, binders: Vec::new() });
+        if finder.steps > MOST_STEPS {
+            finder.found.retain(|_, found| found.property != named.name);
         }
-        let found = finder.found;
-        found.into_iter().filter_map(|((span, kind), found)| premise(compiler, span, kind, found)).collect()
     }
+    let found = finder.found;
+    found.into_iter().filter_map(|((span, kind), found)| premise(compiler, span, kind, found)).collect()
+}
 
-    fn premise<'p>(compiler: &mut Compiler<'p>, span: Span, kind: PremiseKind, found: Found<'p>) -> Option<Premise<'p>> {
-        let Found { property, under, instances } = found;
-        if instances.iter().any(|instance| compiler.level(instance) > Level::State || is_switched_off(compiler, instance)) {
-            return None;
-        }
-        let root = compiler.root_with(Position::Value, |lowering| {
-            let items = Vec::from_iter(instances.iter().map(|instance| lowering.lower(instance)));
-            lowering.junction(false, &items, instances[0].origin())
-        });
-        let reads = root.expr().reads;
-        let harmless = !reads.has_effects() && !reads.traits.intersects(Traits::OBSERVES | Traits::HISTORY);
-        harmless.then(|| Premise { kind, property, span, under, root, settled: AtomicBool::new(false) })
+fn premise<'p>(compiler: &mut Compiler<'p>, span: Span, kind: PremiseKind, found: Found<'p>) -> Option<Premise<'p>> {
+    let Found { property, under, instances } = found;
+    if instances.iter().any(|instance| compiler.level(instance) > Level::State || is_switched_off(compiler, instance)) {
+        return None;
     }
+    let root = compiler.root_with(Position::Value, |lowering| {
+        let items = Vec::from_iter(instances.iter().map(|instance| lowering.lower(instance)));
+        lowering.junction(false, &items, instances[0].origin())
+    });
+    let reads = root.expr().reads;
+    let harmless = !reads.has_effects() && !reads.traits.intersects(Traits::OBSERVES | Traits::HISTORY);
+    harmless.then(|| Premise { kind, property, span, under, root, settled: AtomicBool::new(false) })
+}
 
 impl<'p> Finder<'_, 'p> {
     fn visit(&mut self, piece: &Piece<'p>, outside: &Surroundings<'p>) {

@@ -82,9 +82,20 @@ impl<'p> Program<'p> {
     /// The formulas that run during the search, other than the actions.
     pub fn checks(&self) -> impl Iterator<Item = &Check<'p>> {
         let sources = self.liveness.iter().flat_map(|labelling| labelling.states.iter().chain(&labelling.steps));
-        let listed = [&self.invariants, &self.constraints, &self.action_constraints, &self.initial_properties, &self.action_properties];
+        let listed = [
+            &self.invariants,
+            &self.constraints,
+            &self.action_constraints,
+            &self.initial_properties,
+            &self.action_properties,
+        ];
         let possible = self.possible.iter().map(|predicate| &predicate.check);
-        self.init.iter().chain(listed.into_iter().flatten()).chain(possible).chain(&self.view).chain(sources.filter_map(Source::check))
+        self.init
+            .iter()
+            .chain(listed.into_iter().flatten())
+            .chain(possible)
+            .chain(&self.view)
+            .chain(sources.filter_map(Source::check))
     }
 
     /// The traits of all that runs during the search.
@@ -285,7 +296,8 @@ impl<'p> Program<'p> {
         }
         let Check { root, subject } = check(compiler, named, Role::Setup);
         let interpreter = &mut compiler.interpreter;
-        let symmetry = interpreter.enter(|machine, _| machine.value_of(&root, &[]).and_then(|set| Symmetry::new(machine, set)));
+        let symmetry =
+            interpreter.enter(|machine, _| machine.value_of(&root, &[]).and_then(|set| Symmetry::new(machine, set)));
         let Some(mut symmetry) = symmetry.map_err(|fail| interpreter.fault(fail, &subject))? else {
             return Ok(());
         };

@@ -22,7 +22,8 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         let Some(labelling) = &self.compiled.program.liveness else {
             return self.run_all(machine, false, out);
         };
-        let (first, cache) = (out.successors.len(), (self.replay == Replay::IfPassedBefore).then_some(&mut self.transitions));
+        let (first, cache) =
+            (out.successors.len(), (self.replay == Replay::IfPassedBefore).then_some(&mut self.transitions));
         match self.labeller.begin(labelling, machine, cache, out) {
             Ok(()) => self.run_all(machine, true, out),
             Err(fault) => raise(out, false, fault),
@@ -63,7 +64,11 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         };
         self.pending.meter.action_ran(running.action, started);
         ran.unwrap_or_else(|fail| {
-            raise(running.out, false, machine.fault(fail, &self.compiled.program.actions[running.action].label.subject()));
+            raise(
+                running.out,
+                false,
+                machine.fault(fail, &self.compiled.program.actions[running.action].label.subject()),
+            );
             false
         })
     }
@@ -71,7 +76,9 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
     #[inline(always)]
     fn run_body(&mut self, machine: &mut Machine<'p, 'v>, body: &Body<'p>, running: &mut Running) -> Res<bool> {
         match body.key.as_ref().filter(|key| !self.pending.cache.steps.rests(key.site)) {
-            Some(key) => self.replay_or_walk(machine, &body.walked, &[], (key.site, body.reward, self.keys.key(key)), running),
+            Some(key) => {
+                self.replay_or_walk(machine, &body.walked, &[], (key.site, body.reward, self.keys.key(key)), running)
+            }
             None => self.run_parts(machine, body, running),
         }
     }
@@ -85,7 +92,9 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
             return Ok(true);
         }
         match parts {
-            Parts::Disjuncts(bodies) => bodies.iter().try_fold(true, |go_on, body| Ok(go_on && self.run_body(machine, body, running)?)),
+            Parts::Disjuncts(bodies) => {
+                bodies.iter().try_fold(true, |go_on, body| Ok(go_on && self.run_body(machine, body, running)?))
+            }
             Parts::Arms(condition, [a, b]) => {
                 let arm = if machine.truth_of(condition, &[])? { a } else { b };
                 self.run_body(machine, arm, running)
@@ -94,24 +103,38 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         }
     }
 
-    fn run_witnesses(&mut self, machine: &mut Machine<'p, 'v>, whole: &Walked<'p>, exists: &Exists<'p>, running: &mut Running) -> Res<bool> {
+    fn run_witnesses(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        whole: &Walked<'p>,
+        exists: &Exists<'p>,
+        running: &mut Running,
+    ) -> Res<bool> {
         let site = exists.key.shared.site;
-        let domain = (!self.pending.cache.steps.rests(site)).then(|| machine.value_of(&exists.domain, &[])).transpose()?;
+        let domain =
+            (!self.pending.cache.steps.rests(site)).then(|| machine.value_of(&exists.domain, &[])).transpose()?;
         let Some(domain) = domain.filter(|domain| domain.kind() == Kind::Set && !domain.has_symbolic()) else {
             return self.walk(machine, whole, &[], None, running);
         };
         let shared = self.keys.key(&exists.key.shared);
         for (first, elements) in (0..).step_by(BLOCK).zip(domain.items().chunks(BLOCK)) {
             let range = first..first + elements.len();
-            let mut wanted = match (exists.class.and_then(|class| self.keys.in_class(class, range.clone())), &exists.filter) {
-                (Some(bits), _) => bits,
-                (None, Some(filter)) => not_skipped(machine, filter, &domain.items()[..range.end], first)?,
-                (None, None) => u64::MAX >> (BLOCK - elements.len()),
-            };
+            let mut wanted =
+                match (exists.class.and_then(|class| self.keys.in_class(class, range.clone())), &exists.filter) {
+                    (Some(bits), _) => bits,
+                    (None, Some(filter)) => not_skipped(machine, filter, &domain.items()[..range.end], first)?,
+                    (None, None) => u64::MAX >> (BLOCK - elements.len()),
+                };
             while wanted != 0 {
                 let element = elements[wanted.trailing_zeros() as usize];
                 let finished = match self.loop_keys.of(&exists.key, element, &mut self.keys, machine) {
-                    Some(own) => self.replay_or_walk(machine, &exists.body, &[element], (site, MISS, shared.wrapping_add(own)), running)?,
+                    Some(own) => self.replay_or_walk(
+                        machine,
+                        &exists.body,
+                        &[element],
+                        (site, MISS, shared.wrapping_add(own)),
+                        running,
+                    )?,
                     None => self.walk(machine, &exists.body, &[element], None, running)?,
                 };
                 if !finished {
@@ -124,7 +147,14 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
     }
 
     #[inline(always)]
-    fn replay_or_walk(&mut self, machine: &mut Machine<'p, 'v>, body: &Walked<'p>, args: &[Value<'v>], (site, reward, key): Lookup, running: &mut Running) -> Res<bool> {
+    fn replay_or_walk(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        body: &Walked<'p>,
+        args: &[Value<'v>],
+        (site, reward, key): Lookup,
+        running: &mut Running,
+    ) -> Res<bool> {
         let mut steps = self.pending.cache.steps.look_up(site, reward, key);
         if steps.is_none() && self.replay == Replay::IfPassedBefore {
             steps = self.learn(machine, body, args, key);
@@ -138,7 +168,13 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
     /// Tries to cache a body's steps without taking any, since only a cached step can be found in the
     /// transition check cache.
     #[inline(never)]
-    fn learn(&mut self, machine: &mut Machine<'p, 'v>, body: &Walked<'p>, args: &[Value<'v>], key: u64) -> Option<(u32, u32)> {
+    fn learn(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        body: &Walked<'p>,
+        args: &[Value<'v>],
+        key: u64,
+    ) -> Option<(u32, u32)> {
         machine.read_in_full = false;
         self.pending.cache.begin();
         // An error in an early step ends the search, which then never reaches the later branches.
@@ -153,7 +189,14 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
 
     /// Interprets a body. With a key, its steps are cached under that.
     #[inline(never)]
-    fn walk(&mut self, machine: &mut Machine<'p, 'v>, body: &Walked<'p>, args: &[Value<'v>], key: Option<u64>, running: &mut Running) -> Res<bool> {
+    fn walk(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        body: &Walked<'p>,
+        args: &[Value<'v>],
+        key: Option<u64>,
+        running: &mut Running,
+    ) -> Res<bool> {
         machine.read_in_full = false;
         self.pending.cache.begin();
         let finished = machine.walk_root(&body.root, args, &mut |machine, _| {
@@ -182,7 +225,12 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
 }
 
 /// A bit for each element from `first` on that a loop's filter does not skip.
-fn not_skipped<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, filter: &LoopFilter<'p>, elements: &[Value<'v>], first: usize) -> Res<u64> {
+fn not_skipped<'p: 'v, 'v>(
+    machine: &mut Machine<'p, 'v>,
+    filter: &LoopFilter<'p>,
+    elements: &[Value<'v>],
+    first: usize,
+) -> Res<u64> {
     let (mut bits, mut position) = (0, machine.skip(filter, elements, first)?);
     while position < elements.len() {
         bits |= 1 << (position - first);

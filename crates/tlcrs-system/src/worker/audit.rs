@@ -38,13 +38,17 @@ pub(super) fn expand<'s, 'p: 'v, 'v, T>(
     let (found, faults) = (&out.successors[before.0..], out.faults.len() - before.1);
     let difference = match found.iter().zip(&expected.successors).position(&mut differs) {
         Some(at) => Some(format!("successor {} of the last state is not the one that the plain way gives", at + 1)),
-        None if found.len() != expected.successors.len() => {
-            Some(format!("the last state has {} successors, but {} the plain way", found.len(), expected.successors.len()))
-        }
-        None if faults != expected.faults.len() => {
-            Some(format!("the steps from the last state have {faults} violations or errors, but {} the plain way", expected.faults.len()))
-        }
-        None => (out.state_labels[before.2..] != expected.state_labels || out.step_labels[before.3..] != expected.step_labels)
+        None if found.len() != expected.successors.len() => Some(format!(
+            "the last state has {} successors, but {} the plain way",
+            found.len(),
+            expected.successors.len()
+        )),
+        None if faults != expected.faults.len() => Some(format!(
+            "the steps from the last state have {faults} violations or errors, but {} the plain way",
+            expected.faults.len()
+        )),
+        None => (out.state_labels[before.2..] != expected.state_labels
+            || out.step_labels[before.3..] != expected.step_labels)
             .then(|| "a liveness predicate has another truth the plain way, on a step from the last state".to_owned()),
     };
     let subject = &fast.compiled.program.init.as_ref().expect("a search has an Init").subject;
@@ -61,16 +65,29 @@ pub(super) fn is_same<'v>(a: State<'v>, b: State<'v>) -> bool {
 
 /// Checks that the invariants do hold in a state that has passed.
 #[cold]
-pub(super) fn invariants<'p: 'v, 'v>(generator: &Generator<'_, 'p>, machine: &mut Machine<'p, 'v>, state: State<'v>) -> Result<(), Fault> {
+pub(super) fn invariants<'p: 'v, 'v>(
+    generator: &Generator<'_, 'p>,
+    machine: &mut Machine<'p, 'v>,
+    state: State<'v>,
+) -> Result<(), Fault> {
     generator.compiled.program.invariants.iter().try_for_each(|invariant| {
-        let holds = machine.in_state(state, |machine| machine.as_successor(|machine| machine.truth_of(&invariant.root, &[])));
-        let difference = (!matches!(holds, Ok(true))).then_some("an invariant has passed in the last state, but does not when it is evaluated");
+        let holds =
+            machine.in_state(state, |machine| machine.as_successor(|machine| machine.truth_of(&invariant.root, &[])));
+        let difference = (!matches!(holds, Ok(true)))
+            .then_some("an invariant has passed in the last state, but does not when it is evaluated");
         conclude(machine, OF_INVARIANTS, difference.map(str::to_owned), &invariant.subject)
     })
 }
 
 /// The error of this difference, or of one that the interpreter has found in its own caches.
-fn conclude<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, suspects: Optimisations, difference: Option<String>, subject: &Subject) -> Result<(), Fault> {
-    let result = machine.check_audit().and_then(|()| difference.map_or(Ok(()), |it| Err(machine.audit_failed(suspects, subject.span, &it))));
+fn conclude<'p: 'v, 'v>(
+    machine: &mut Machine<'p, 'v>,
+    suspects: Optimisations,
+    difference: Option<String>,
+    subject: &Subject,
+) -> Result<(), Fault> {
+    let result = machine
+        .check_audit()
+        .and_then(|()| difference.map_or(Ok(()), |it| Err(machine.audit_failed(suspects, subject.span, &it))));
     result.map_err(|fail| machine.fault(fail, subject))
 }

@@ -96,7 +96,13 @@ impl<'s, 'p: 'v, 'v> Fingerprinter<'s, 'p> {
     /// The plain fingerprint of the state after a cached step, and the variables that it changes, if the
     /// constraint cache allows that state.
     #[inline(always)]
-    pub fn of_cached_step(&self, cache: &SuccessorCache, step: u32, keys: &Keys, constraints: &mut ConstraintCache) -> Option<(Fingerprint, u64)> {
+    pub fn of_cached_step(
+        &self,
+        cache: &SuccessorCache,
+        step: u32,
+        keys: &Keys,
+        constraints: &mut ConstraintCache,
+    ) -> Option<(Fingerprint, u64)> {
         let (mut sum, mut shift, mut changed) = (self.parent, 0u64, 0);
         for effect in cache.effects(step) {
             let (hash, old) = self.terms[effect.variable as usize];
@@ -129,17 +135,22 @@ impl<'s, 'p: 'v, 'v> Fingerprinter<'s, 'p> {
     fn of_variables(&mut self, machine: &mut Machine<'p, 'v>) -> Res<u64> {
         let state = &machine.next_state()[..self.terms.len()];
         if self.digester.is_some() {
-            let least = self.program.symmetry.as_ref().map_or(Ok(state), |symmetry| symmetry.least_image(machine, state))?;
+            let least =
+                self.program.symmetry.as_ref().map_or(Ok(state), |symmetry| symmetry.least_image(machine, state))?;
             return Ok(self.digest(least).unwrap_or_default());
         }
         Ok(match &mut self.orbits {
             Some(orbits) => orbits.fingerprint(state),
-            None => (0..).zip(state.iter().flatten()).fold(0, |sum, (variable, value)| term(variable, value.hash()).wrapping_add(sum)),
+            None => (0..)
+                .zip(state.iter().flatten())
+                .fold(0, |sum, (variable, value)| term(variable, value.hash()).wrapping_add(sum)),
         })
     }
 
     fn of_view(&mut self, machine: &mut Machine<'p, 'v>, view: &Root<'p>) -> Res<u64> {
-        let evaluate = |machine: &mut Machine<'p, 'v>| machine.as_successor(|m| m.value_of(view, &[]).and_then(|it| m.storable(it)));
+        let evaluate = |machine: &mut Machine<'p, 'v>| {
+            machine.as_successor(|m| m.value_of(view, &[]).and_then(|it| m.storable(it)))
+        };
         let value = match &self.program.symmetry {
             None => machine.with_prime(true, evaluate)?,
             Some(symmetry) => {

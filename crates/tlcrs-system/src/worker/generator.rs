@@ -92,13 +92,23 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
 
     /// Makes the machine's next state a successor, and says whether the expansion can go on.
     #[inline]
-    pub fn take_step(&mut self, machine: &mut Machine<'p, 'v>, cached_step: Option<u32>, running: &mut Running) -> bool {
+    pub fn take_step(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        cached_step: Option<u32>,
+        running: &mut Running,
+    ) -> bool {
         self.examine(machine, cached_step, running).map_err(|fault| raise(running.out, true, fault)).is_ok()
     }
 
     /// Violations go to the output; an error is returned.
     #[inline]
-    fn examine(&mut self, machine: &mut Machine<'p, 'v>, cached_step: Option<u32>, running: &mut Running) -> Result<(), Fault> {
+    fn examine(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        cached_step: Option<u32>,
+        running: &mut Running,
+    ) -> Result<(), Fault> {
         let (program, action, out) = (&self.compiled.program, running.action, &mut *running.out);
         let (handle, at) = (self.pending.hold(machine, action, cached_step), out.successors.len());
         out.successors.push(Successor { fingerprint: Fingerprint(0), handle, in_model: false });
@@ -112,7 +122,8 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
                 changed |= variable_bit(variable);
             }
         }
-        let in_model = self.satisfies_constraints(machine, &writes, changed)? && self.satisfies_action_constraints(machine)?;
+        let in_model =
+            self.satisfies_constraints(machine, &writes, changed)? && self.satisfies_action_constraints(machine)?;
         if in_model {
             let fingerprint = self.fingerprinter.of_step(machine, &writes)?;
             self.fingerprinter.widen(out);
@@ -131,9 +142,15 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
 
     /// Whether the next state does, given that the current one does and how the two differ.
     #[inline]
-    fn satisfies_constraints(&mut self, machine: &mut Machine<'p, 'v>, writes: &Writes<'v>, changed: u64) -> Result<bool, Fault> {
+    fn satisfies_constraints(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        writes: &Writes<'v>,
+        changed: u64,
+    ) -> Result<bool, Fault> {
         let terms = writes.iter().map(|&(variable, new)| (variable, term(variable, new.hash())));
-        if !self.constraints.is_usable || !terms.clone().all(|(variable, term)| self.constraints.allows(variable, term)) {
+        if !self.constraints.is_usable || !terms.clone().all(|(variable, term)| self.constraints.allows(variable, term))
+        {
             if !self.test_constraints(machine, Some(changed))? {
                 return Ok(false);
             }
@@ -146,7 +163,9 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
     pub fn test_constraints(&self, machine: &mut Machine<'p, 'v>, changed: Option<u64>) -> Result<bool, Fault> {
         for conjunct in &self.plan.constraints {
             let subject = &self.compiled.program.constraints[conjunct.formula].subject;
-            let test = |machine: &mut Machine<'p, 'v>| machine.truth_of(&conjunct.root, &[]).map_err(|fail| machine.fault(fail, subject));
+            let test = |machine: &mut Machine<'p, 'v>| {
+                machine.truth_of(&conjunct.root, &[]).map_err(|fail| machine.fault(fail, subject))
+            };
             let still_holds = changed.zip(conjunct.variables).is_some_and(|(changed, read)| changed & read == 0);
             if !still_holds && !machine.as_successor(|machine| machine.with_prime(true, test))? {
                 return Ok(false);
@@ -171,7 +190,9 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
         for (predicate, count) in self.compiled.program.possible.iter().zip(&self.compiled.context.run.witnesses) {
             let holds = match (predicate.is_action, of_steps) {
                 (true, true) => predicate.check.test(machine)?,
-                (false, false) => machine.as_successor(|machine| machine.with_prime(true, |m| predicate.check.test(m)))?,
+                (false, false) => {
+                    machine.as_successor(|machine| machine.with_prime(true, |m| predicate.check.test(m)))?
+                }
                 _ => false,
             };
             count.fetch_add(u64::from(holds && !machine.scratch.quiet), Relaxed);

@@ -29,7 +29,8 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
                     Ok(drain(&mut reached, out) && is_sound)
                 })
             });
-            if let Err(fault) = walked.and_then(|_| machine.check_audit()).map_err(|fail| machine.fault(fail, subject)) {
+            if let Err(fault) = walked.and_then(|_| machine.check_audit()).map_err(|fail| machine.fault(fail, subject))
+            {
                 raise(out, false, fault);
             }
         }
@@ -62,7 +63,8 @@ impl<'p: 'v, 'v> Reached<'_, '_, 'p, 'v> {
             audit::invariants(self.generator, self.machine, self.state)?;
         }
         let mut properties = self.generator.compiled.program.initial_properties.iter();
-        self.machine.in_state(self.state, |machine| machine.as_successor(|m| properties.try_for_each(|it| it.require(m))))
+        self.machine
+            .in_state(self.state, |machine| machine.as_successor(|m| properties.try_for_each(|it| it.require(m))))
     }
 }
 

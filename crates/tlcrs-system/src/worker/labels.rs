@@ -23,7 +23,11 @@ fn set(labels: &mut [u64], predicate: usize) {
     labels[predicate / 64] |= 1 << (predicate % 64);
 }
 
-fn evaluate<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, predicates: &[Source<'p>], labels: &mut [u64]) -> Result<(), Fault> {
+fn evaluate<'p: 'v, 'v>(
+    machine: &mut Machine<'p, 'v>,
+    predicates: &[Source<'p>],
+    labels: &mut [u64],
+) -> Result<(), Fault> {
     for (predicate, source) in predicates.iter().enumerate() {
         let holds = match source {
             Source::Evaluated(check) => check.test(machine)?,
@@ -38,7 +42,11 @@ fn evaluate<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, predicates: &[Source<'p>]
 }
 
 /// Labels the step that stutters in the current state.
-fn stutter<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, labelling: &Labelling<'p>, labels: &mut [u64]) -> Result<(), Fault> {
+fn stutter<'p: 'v, 'v>(
+    machine: &mut Machine<'p, 'v>,
+    labelling: &Labelling<'p>,
+    labels: &mut [u64],
+) -> Result<(), Fault> {
     machine.undoing(|machine| {
         machine.keep_rest();
         let mut computed = labelling.derived.iter().filter(|shared| shared.is_asked_everywhere());
@@ -75,7 +83,12 @@ impl Labeller {
 
     /// Asks again the current state's predicates that read the totals. TLC asks them once the state's
     /// successors are queued, and specs that validate a log tell a dead end by an empty queue.
-    pub fn revise<'p: 'v, 'v>(&self, labelling: &Labelling<'p>, machine: &mut Machine<'p, 'v>, out: &mut Expansion<Fault>) -> Result<(), Fault> {
+    pub fn revise<'p: 'v, 'v>(
+        &self,
+        labelling: &Labelling<'p>,
+        machine: &mut Machine<'p, 'v>,
+        out: &mut Expansion<Fault>,
+    ) -> Result<(), Fault> {
         for (predicate, source) in labelling.states.iter().enumerate() {
             let Source::Evaluated(check) = source else { continue };
             let traits = check.root.expr().reads.traits;

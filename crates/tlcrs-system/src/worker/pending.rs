@@ -59,7 +59,12 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
         let (context, program) = (&compiled.context, &compiled.program);
         let variables = context.run.model.variables.len();
         Self {
-            meter: Meter::new(&compiled.usage, program.actions.len(), program.invariants.len(), context.run.settings.profile),
+            meter: Meter::new(
+                &compiled.usage,
+                program.actions.len(),
+                program.invariants.len(),
+                context.run.settings.profile,
+            ),
             cache: SuccessorCache::new(&context.store.statistics),
             safe_steps: SafeSteps::new(plan),
             invariants: InvariantChecker::new(compiled, &plan.invariants),
@@ -88,7 +93,12 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
     #[inline]
     pub fn begin(&mut self, machine: &mut Machine<'p, 'v>, fingerprint: u64) {
         let (state, record) = (machine.state(), self.ancestry.is_some().then(|| self.set_path(machine)));
-        self.parents.push(Parent { state: machine.arena.keep(state), level: machine.scratch.position.level, fingerprint, record });
+        self.parents.push(Parent {
+            state: machine.arena.keep(state),
+            level: machine.scratch.position.level,
+            fingerprint,
+            record,
+        });
     }
 
     #[cold]
@@ -133,7 +143,11 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
     /// Builds a successor. Also returns the variables that its step changes, and the conjuncts of
     /// invariants which that can have made false.
     #[inline]
-    pub fn build(&mut self, machine: &mut Machine<'p, 'v>, handle: Handle) -> (&'v mut [Option<Value<'v>>], u64, ConjunctSet) {
+    pub fn build(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        handle: Handle,
+    ) -> (&'v mut [Option<Value<'v>>], u64, ConjunctSet) {
         let Successor { parent, cached_step, next_state } = self.successors[handle.0 as usize];
         let before = machine.arena.get(self.parents[parent as usize].state).expect(KEPT);
         let (state, mut writes) = (machine.arena.alloc_slice(before), Writes::new());
@@ -141,7 +155,9 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
             None => self.cache.apply(cached_step, before, &mut machine.arena, &mut writes),
             Some(next) if next.is_complete() => writes.extend(next.writes()),
             Some(next) => {
-                (0..).zip(&mut *state).for_each(|(variable, value)| *value = value.filter(|_| next.is_assigned(variable)));
+                (0..)
+                    .zip(&mut *state)
+                    .for_each(|(variable, value)| *value = value.filter(|_| next.is_assigned(variable)));
                 writes.extend(next.writes());
             }
         }
@@ -160,7 +176,12 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
 
     /// Builds a successor and appends its stored form. Returns it, and the conjuncts that its step affects.
     #[inline]
-    pub fn store(&mut self, machine: &mut Machine<'p, 'v>, handle: Handle, out: &mut Vec<u64>) -> (State<'v>, ConjunctSet) {
+    pub fn store(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        handle: Handle,
+        out: &mut Vec<u64>,
+    ) -> (State<'v>, ConjunctSet) {
         let (state, changed, affected) = self.build(machine, handle);
         self.encode(state, out);
         let parent = &self.parents[self.successors[handle.0 as usize].parent as usize];
@@ -186,7 +207,12 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
 
     /// Stores a successor that has proved new, checks its invariants, and returns it.
     #[inline]
-    pub fn admit(&mut self, machine: &mut Machine<'p, 'v>, handle: Handle, out: &mut Vec<u64>) -> Result<State<'v>, Fault> {
+    pub fn admit(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        handle: Handle,
+        out: &mut Vec<u64>,
+    ) -> Result<State<'v>, Fault> {
         let start = out.len();
         let (state, affected) = self.store(machine, handle, out);
         self.meter.admitted(handle, out.len() - start);
@@ -196,9 +222,16 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
     }
 
     /// Checks the invariants in the machine's next state, which a constraint has rejected.
-    pub fn check_rejected(&mut self, machine: &mut Machine<'p, 'v>, handle: Handle, writes: &Writes<'v>) -> Result<(), Fault> {
+    pub fn check_rejected(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        handle: Handle,
+        writes: &Writes<'v>,
+    ) -> Result<(), Fault> {
         let (state, risk) = (machine.state(), self.safe_steps.risk(self.successors[handle.0 as usize].cached_step));
-        let each = writes.iter().map(|&(variable, new)| self.invariants.affected(variable, state[variable as usize], new, risk));
+        let each = writes
+            .iter()
+            .map(|&(variable, new)| self.invariants.affected(variable, state[variable as usize], new, risk));
         let affected = each.fold(0, |affected, more| affected | more);
         if self.invariants.due(affected) != 0 {
             let next = machine.next_state();
@@ -210,7 +243,12 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
 
     /// Checks the invariants in a state, given the conjuncts that the step to it affects.
     #[inline]
-    pub fn check_invariants(&mut self, machine: &mut Machine<'p, 'v>, state: State<'v>, affected: ConjunctSet) -> Result<(), Fault> {
+    pub fn check_invariants(
+        &mut self,
+        machine: &mut Machine<'p, 'v>,
+        state: State<'v>,
+        affected: ConjunctSet,
+    ) -> Result<(), Fault> {
         machine.in_state(state, |machine| self.invariants.check(machine, affected, &mut self.meter))
     }
 
@@ -219,7 +257,11 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
     fn note_safe(&mut self, machine: &Machine<'p, 'v>, handle: Handle) {
         let Successor { parent, cached_step, .. } = self.successors[handle.0 as usize];
         if cached_step != NONE && self.safe_steps.risk(cached_step).is_none() {
-            self.safe_steps.add(cached_step, machine.arena.get(self.parents[parent as usize].state).expect(KEPT), &self.cache);
+            self.safe_steps.add(
+                cached_step,
+                machine.arena.get(self.parents[parent as usize].state).expect(KEPT),
+                &self.cache,
+            );
         }
     }
 }

@@ -36,7 +36,11 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
 
     #[inline(always)]
     fn hold(&mut self, step: u32, fingerprint: Fingerprint, running: &mut Running) {
-        running.out.successors.push(Successor { fingerprint, handle: self.pending.hold_cached(running.action, step), in_model: true });
+        running.out.successors.push(Successor {
+            fingerprint,
+            handle: self.pending.hold_cached(running.action, step),
+            in_model: true,
+        });
     }
 
     #[inline(never)]

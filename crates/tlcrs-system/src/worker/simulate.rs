@@ -9,12 +9,7 @@ use super::generator::{Generator, Running, raise};
 impl<'p: 'v, 'v> Generator<'_, 'p> {
     /// Runs actions in an order that `seed` decides, until one has a fault or a step within the
     /// constraints. Returns the last that ran.
-    pub fn run_one(
-        &mut self,
-        machine: &mut Machine<'p, 'v>,
-        seed: u64,
-        out: &mut Expansion<Fault>,
-    ) -> Option<usize> {
+    pub fn run_one(&mut self, machine: &mut Machine<'p, 'v>, seed: u64, out: &mut Expansion<Fault>) -> Option<usize> {
         let mut untried: Vec<usize> = (0..self.compiled.program.actions.len()).collect();
         while !untried.is_empty() {
             let action = untried.swap_remove((hash::entry(untried.len() as u64, seed) % untried.len() as u64) as usize);

@@ -50,7 +50,13 @@ impl<'s, 'p> Worker<'s, 'p> {
 
     /// The action that makes each successor of a state, in their order, and whether that successor is `child`.
     /// With a seed, they are the successors that a simulation makes. It stops after an action that makes `child`.
-    pub(crate) fn actions_from(&mut self, state: &[u64], at: &Position, seed: Option<u64>, child: Option<&[u64]>) -> Vec<(usize, bool)> {
+    pub(crate) fn actions_from(
+        &mut self,
+        state: &[u64],
+        at: &Position,
+        seed: Option<u64>,
+        child: Option<&[u64]>,
+    ) -> Vec<(usize, bool)> {
         let (generator, mut out, mut found) = (&mut self.generator, Expansion::default(), Vec::new());
         at_state(&mut self.interpreter, state, at, |machine, _| {
             let child = child.map(|child| machine.decode(child));
@@ -61,7 +67,9 @@ impl<'s, 'p> Worker<'s, 'p> {
                     None => (action, generator.run_action(machine, action, &mut out)),
                 };
                 for successor in &out.successors[found.len()..] {
-                    let is_child = child.is_some_and(|child| audit::is_same(generator.pending.build(machine, successor.handle).0, child));
+                    let is_child = child.is_some_and(|child| {
+                        audit::is_same(generator.pending.build(machine, successor.handle).0, child)
+                    });
                     found.push((action, is_child));
                 }
                 if !goes_on || child.is_some() && found.iter().any(|&(_, is_child)| is_child) {
@@ -101,7 +109,9 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
         at.counts.generated += out.successors.len() as u64;
         at.counts.distinct += found;
         at.counts.queued += found;
-        let revised = at_state(&mut self.interpreter, &self.expanded, &at, |machine, _| self.generator.labeller.revise(labelling, machine, out));
+        let revised = at_state(&mut self.interpreter, &self.expanded, &at, |machine, _| {
+            self.generator.labeller.revise(labelling, machine, out)
+        });
         revised.unwrap_or_else(|fault| raise(out, false, fault));
         self.interpreter.scratch().position = before;
     }
@@ -155,7 +165,9 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
             let (run, mut stored) = (machine.context.run, Vec::new());
             let (mut importer, mut state) = (Importer::new(bytes, run.heap), vec![None; run.model.variables.len()]);
             while !state.is_empty() && !importer.is_done() {
-                state.iter_mut().try_for_each(|value| importer.read(&mut machine.arena).map(|read| *value = Some(read)))?;
+                state
+                    .iter_mut()
+                    .try_for_each(|value| importer.read(&mut machine.arena).map(|read| *value = Some(read)))?;
                 stored.clear();
                 self.generator.pending.encode(&mut state, &mut stored);
                 take(&stored);

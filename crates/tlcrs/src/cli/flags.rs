@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use tlcrs_check::{Options, Spec};
+use tlcrs_ir::Optimisations;
 
 /// TLC's exit code for a bad command line.
 pub const BAD_USAGE: u8 = 1;
@@ -87,9 +88,16 @@ pub struct Evaluation {
     /// The size of the largest set that may be built
     #[arg(long = "maxSetSize", value_name = "N", default_value_t = Options::default().max_set_size)]
     max_set_size: usize,
-    /// Turn every optimisation off; the result is the same
+    /// Turn every optimisation off, or those that are named
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    #[arg(value_parser = optimisation, default_missing_value = "all")]
+    no_opt: Vec<Optimisations>,
+    /// Work out the plain way too all that a cache saves, and stop at a difference; it slows the run
     #[arg(long)]
-    no_opt: bool,
+    audit: bool,
+    /// Print the optimised program before the search
+    #[arg(long, value_name = "FORM", value_parser = ["ir"])]
+    emit: Option<String>,
     /// Let the spec run programs
     #[arg(long)]
     allow_exec: bool,
@@ -101,6 +109,12 @@ pub struct Evaluation {
     property: Vec<(String, String)>,
 }
 
+fn optimisation(name: &str) -> Result<Optimisations, String> {
+    let named = || Optimisations::all().names().chain([("all".to_owned(), Optimisations::all())]);
+    let found = named().find(|(own, _)| own == name).map(|(_, optimisations)| optimisations);
+    found.ok_or_else(|| format!("the names are {}", Vec::from_iter(named().map(|(name, _)| name)).join(", ")))
+}
+
 impl Evaluation {
     pub fn apply(&self, options: &mut Options) {
         options.seed = match (self.seed, options.simulation) {
@@ -109,7 +123,9 @@ impl Evaluation {
             (None, None) => 0,
         };
         options.max_set_size = self.max_set_size;
-        options.optimise = !self.no_opt;
+        options.without = self.no_opt.iter().copied().collect();
+        options.optimise = !options.without.is_all();
+        (options.audit, options.emit_ir) = (self.audit, self.emit.is_some());
         options.allow_exec = self.allow_exec;
         options.allow_write = self.allow_write;
         options.properties = self.property.iter().cloned().collect();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tlcrs_check::Outcome;
 use tlcrs_check::activity::Activity;
 use tlcrs_check::run::lock;
-use tlcrs_report::text::activity::{coverage, memory, times};
+use tlcrs_report::text::activity::{caches, coverage, memory, times};
 use tlcrs_report::text::{Code, Output};
 
 use crate::cli::console::Console;
@@ -72,7 +72,7 @@ impl Tables {
     pub fn stats(&self, console: &Console, outcome: &Outcome, available: Duration) {
         if self.stats {
             let (activity, counts) = (&outcome.activity, outcome.counts);
-            let text = [times(activity, available), memory(activity, counts, self.peak_memory())];
+            let text = [times(activity, available), caches(activity), memory(activity, counts, self.peak_memory())];
             console.info(Code::General, &text.join("\n"));
         }
     }

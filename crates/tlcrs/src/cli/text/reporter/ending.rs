@@ -24,9 +24,10 @@ impl Reporter {
             self.end_liveness(&mut state);
             match outcome.verdict {
                 Verdict::Ok | Verdict::Exited if !self.simulating() => {
-                    let chance = storage::collision_chance(outcome.counts, &self.options);
+                    let caches = &outcome.activity.caches;
+                    let chance = storage::collision_chance(outcome.counts, caches, &self.options);
                     self.console.info(Code::Success, &figures::success(chance));
-                    if let Some(warning) = storage::collision_warning(outcome.counts, &self.options) {
+                    if let Some(warning) = storage::collision_warning(outcome.counts, caches, &self.options) {
                         self.warning(&warning);
                     }
                 }
