@@ -20,7 +20,7 @@ fn bind_at_random<'v>(maker: &mut Maker<'_, 'v>, frame: Frame<'v>, depth: u32) {
         let count = maker.random.u32(..=SIZE - first);
         let (new, mut expected) = (maker.any(count as usize), before.clone());
         expected[first as usize..][..new.len()].copy_from_slice(&new);
-        let copy = Frame::bind(frame, first, count, |slots| {
+        let copy = Frame::bind(frame, maker.arena.scope(), first, count, |slots| {
             new.iter().enumerate().for_each(|(at, &value)| slots.set(at, value));
             if depth > 0 {
                 bind_at_random(maker, frame, depth - 1);
@@ -37,7 +37,7 @@ fn bind_at_random<'v>(maker: &mut Maker<'_, 'v>, frame: Frame<'v>, depth: u32) {
 fn a_binding_ends_with_its_call() {
     for_each_seed(|maker| {
         let mut values = maker.any(4);
-        let frame = Frame::new(maker.arena, SIZE as usize, &values);
+        let frame = Frame::new(maker.arena, SIZE, &values);
         values.resize(SIZE as usize, Value::FALSE);
         let expected = owned(&values);
         bind_at_random(maker, frame, 3);
@@ -49,7 +49,8 @@ fn a_binding_ends_with_its_call() {
 fn a_binding_ends_with_a_panic() {
     Heap::default().with_arena(|arena, _| {
         let frame = Frame::new(arena, 2, &[Value::count(1), Value::count(2)]);
-        let past_the_binding = || frame.bind_one(0, |slots| (0..2).for_each(|at| slots.set(at, Value::TRUE)));
+        let past_the_binding =
+            || frame.bind_one(arena.scope(), 0, |slots| (0..2).for_each(|at| slots.set(at, Value::TRUE)));
         assert!(catch_unwind(AssertUnwindSafe(past_the_binding)).is_err());
         assert_eq!([0, 1].map(|slot| frame.get(arena, slot)), [1, 2].map(Value::count));
     });
@@ -59,7 +60,7 @@ fn a_binding_ends_with_a_panic() {
 fn closures_and_thunks_keep_what_was_bound() {
     for_each_seed(|maker| {
         let (frame, value) = (Frame::new(maker.arena, 2, &[]), maker.temporary());
-        let made = frame.bind_one(1, |slots| {
+        let made = frame.bind_one(maker.arena.scope(), 1, |slots| {
             slots.set(0, value);
             [maker.arena.closure_over(5, frame), maker.arena.thunk(5, Some(frame))]
         });

@@ -90,7 +90,8 @@ impl<'v> Maker<'_, 'v> {
 
     /// Runs `work` in a scope of its own.
     pub fn scope<T>(&mut self, work: impl for<'s> FnOnce(&mut Maker<'_, 's>, Within<'s, 'v>) -> T) -> T {
-        let mark = self.arena.open();
+        // SAFETY: the scope is closed below.
+        let mark = unsafe { self.arena.open() };
         let result = work(self, PhantomData);
         // SAFETY: `work` takes any lifetime, so its result holds no value of the scope.
         unsafe { self.arena.close(mark) };
