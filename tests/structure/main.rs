@@ -10,9 +10,6 @@ use std::path::{Path, PathBuf};
 use imports::Imports;
 use modules::Modules;
 
-/// The packages whose modules may still import each other in circles.
-const NOT_YET_HELD: [&str; 2] = ["tlcrs-eval", "tlcrs-value"];
-
 fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -33,10 +30,8 @@ fn load(root: &Path) -> Modules {
 
 #[test]
 fn no_files_of_a_crate_import_each_other_in_a_circle() {
-    let is_held =
-        |root: &PathBuf| !NOT_YET_HELD.iter().any(|name| root.starts_with(workspace().join("crates").join(name)));
     let mut message = String::new();
-    for root in crate_roots().into_iter().filter(is_held) {
+    for root in crate_roots() {
         for circle in Imports::of(&load(&root)).circles() {
             message += &format!("\nIn {}:\n", root.strip_prefix(workspace()).unwrap().display());
             message.extend(circle.iter().map(|import| format!("  {import}\n")));
