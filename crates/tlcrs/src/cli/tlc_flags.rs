@@ -107,7 +107,8 @@ impl Line<'_> {
         let name = ANY_CASE.into_iter().find(|usual| usual.eq_ignore_ascii_case(name)).unwrap_or(name);
         let known = self.command.get_arguments().find(|arg| arg.get_long() == Some(name));
         let values = if let Some(arg) = known {
-            usize::from(arg.get_action().takes_values())
+            // An optional value, as in `--no-opt=memo`, is never the next word.
+            usize::from(arg.get_action().takes_values() && !arg.is_require_equals_set())
         } else if let Some((_, reason)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
             return Err(format!("-{name} is not supported: {reason}"));
         } else if let Some(&(_, values)) = IGNORED.iter().find(|(ignored, _)| *ignored == name) {
