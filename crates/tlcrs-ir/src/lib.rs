@@ -10,7 +10,8 @@
 //!
 //! - An expression is immutable, and holds no pointer to any code.
 //! - Every name is bound before it is read. [`validate`] checks that after each pass in a debug build.
-//! - No pass changes a value, an error, or the number and order of an action's successors.
+//! - No pass changes a value, an error, or the number and order of an action's successors. The one
+//!   exception is that an inlined call does not count towards the recursion limit.
 //! - What a node reads is said in one place, `reads.rs`, and every cache's key follows from that.
 #![forbid(unsafe_code)]
 

@@ -1,7 +1,9 @@
 //! The optimisations, each with the name by which `--no-opt=NAME` turns it off.
 
 bitflags::bitflags! {
-    /// A set of optimisations. None of them changes a value, an error or a count of states.
+    /// A set of optimisations. None of them changes a value or a count of states. Two bear on errors: an
+    /// inlined call does not count towards the recursion limit, and shared fairness evaluates less of a
+    /// fairness condition.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Optimisations: u32 {
         /// The pass that replaces a call by the body of its function.
@@ -56,7 +58,8 @@ bitflags::bitflags! {
 }
 
 impl Optimisations {
-    /// Those that take two things to be the same if 64 bits of their hashes are.
+    /// Those that take two things to be the same if 64 bits of their hashes are. They are the flags from
+    /// `SHARED_FAIRNESS` on, so a new cache goes at the end of the list and a new pass before that one.
     pub const HASHED: Self = Self::from_bits_retain(Self::all().bits() & !(Self::SHARED_FAIRNESS.bits() - 1));
 
     /// The name of each one in the set, as in `loop-filter`.

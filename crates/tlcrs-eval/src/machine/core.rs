@@ -131,7 +131,8 @@ pub struct Machine<'p, 'v> {
     pub context: Context<'p>,
     /// What the built-in modules keep between calls, and the pending error.
     pub scratch: Scratch,
-    /// Set when an assignment or an UNCHANGED has read more of a variable than a read set shows.
+    /// Set when an assignment or an UNCHANGED has read more of a variable than a read set shows: it had to
+    /// compare, or could not make edits. The successor cache then leaves the walk out.
     pub read_in_full: bool,
     pub(super) primed: bool,
     /// The instance whose primed variables are unknowns of their own.

@@ -1,4 +1,5 @@
-//! The native operators, in a file for each module or theme. To add one, add it to its file's table.
+//! The native operators, in a file for each module or theme. To add one, add it to its file's table, and
+//! declare it with the body `NATIVE` in its module's text under `tlcrs-model/library/`.
 
 mod assert_error;
 pub(crate) mod bags;

@@ -9,9 +9,11 @@ use super::keys::Keys;
 
 #[derive(Clone, Copy)]
 pub(super) enum Change<'p> {
+    /// Gives the variable this value.
     Replace(Value<'p>),
+    /// Puts one entry, or adds or removes one element.
     Edit(Edit<'p>),
-    /// Patches the row at this position.
+    /// Changes some entries of the row at this position, as `![a][b]` does, and leaves its others.
     Within(u32, Patch<'p>),
 }
 
@@ -23,8 +25,9 @@ pub(super) struct Patch<'p>(Value<'p>);
 #[derive(Clone, Copy)]
 pub(crate) struct Effect {
     pub variable: u32,
-    /// The element whose presence makes it do the opposite: nothing in place of a shift, or a shift
-    /// in place of nothing.
+    /// The element that it adds or removes, by its number in [`Keys::present`]. The key need not say whether
+    /// the set has it, so the shift is made only if its presence equals `if_present`: to add an element that
+    /// is there changes nothing. Any other change has [`NO_ELEMENT`], which is never present.
     element: u32,
     shift: u64,
     /// The row whose hash it shifts, or [`NO_ROW`] if it shifts the variable's.

@@ -1,5 +1,8 @@
 //! What one worker remembers from state to state. Each is a [`Cache`](tlcrs_eval::Cache) under keys that
 //! `keys.rs` works out.
+//!
+//! To follow a key from the start, read `read_set.rs` of `tlcrs-ir` (the parts of a state that a formula
+//! reads), `plan/layout.rs` (a *term*, or hash, for each such part), and then the cache's own file.
 
 mod change;
 pub(crate) mod constraints;

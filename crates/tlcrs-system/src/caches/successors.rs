@@ -11,9 +11,13 @@
 //!    value that follows from the key.
 //! 3. An edit fits there. A term holds the position of its entry as well as the result (`entries.rs`), and
 //!    says whether a set is made of elements that are known to be comparable (`elements.rs`).
-//! 4. A read set takes `x' = e` and `UNCHANGED x` for assignments. Where the walker has to compare instead,
-//!    since `x'` has a value already, it sets `read_in_full`, and that walk is not cached.
+//! 4. A read set counts on two things that are known only at run time: that `x' = e` and `UNCHANGED x`
+//!    assign, and that EXCEPT, `\cup` and `\` give edits (so `--no-opt=edits` turns this cache off too).
+//!    Where the walker has to compare instead, since `x'` has a value already, or has to build the whole
+//!    value, as for a key outside the domain, it sets `read_in_full`, and that walk is not cached.
 //! 5. Only a walk that reaches its end without an error is cached.
+//!
+//! `worker/actions.rs` looks steps up and enters them. Terms are explained in `plan/layout.rs`.
 
 use std::ops::Range;
 

@@ -165,8 +165,8 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         }
     }
 
-    /// Tries to cache a body's steps without taking any, since only a cached step can be found in the
-    /// transition check cache.
+    /// After a miss, walks a body only to cache its steps, which the caller then replays. The transition
+    /// check cache is keyed by cached steps, so this lets it answer for these in this very state.
     #[inline(never)]
     fn learn(
         &mut self,
