@@ -33,12 +33,14 @@ pub(crate) trait Pass<'p>: Sized {
     }
 }
 
+type Variants<'p> = SmallVec<[(Position, bool, Variant<'p>); 1]>;
+
 pub(crate) struct Rewriter<'b, 'p, P> {
     pub build: &'b Builder<'p>,
     pub pass: P,
     /// For each definition in scope, what its uses have become so far. It is rewritten on demand, once
     /// for each position and mode in which it is used.
-    variants: AHashMap<u32, SmallVec<[(Position, bool, Variant<'p>); 1]>>,
+    variants: AHashMap<u32, Variants<'p>>,
     /// Whether an operand of the node in hand has changed.
     changed: bool,
 }

@@ -22,5 +22,7 @@ bitflags::bitflags! {
         const CALLS = 1 << 7;
         /// It calls a recursive function.
         const RECURSES = 1 << 8;
+        /// It takes an argument that is written `[a : x]` for the record `[a |-> x]`, even if `x` is no set.
+        const RECORD_SET_AS_RECORD = 1 << 9;
     }
 }

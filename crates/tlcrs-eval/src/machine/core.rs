@@ -119,6 +119,9 @@ pub(super) struct Stamps {
 /// A cached value, and how deep the calls nested that computed it.
 pub(super) type Memoised<T> = (T, u32);
 
+/// A cached value that is interned, or else one that lasts until the arena is reset.
+type Held<'p> = Option<Result<Value<'p>, Kept<Value<'static>>>>;
+
 /// One worker's interpreter, in one scope.
 ///
 /// `arena` and `view` are the only fields that may mention `'v`: [`Machine::scope`] relies on that.
@@ -152,7 +155,7 @@ pub struct Machine<'p, 'v> {
     /// Whether a cache's hits are to be computed again and compared.
     pub(super) audits: bool,
     pub(super) memo_truths: Cache<'p, Memoised<bool>>,
-    pub(super) memo_values: Cache<'p, Memoised<Option<Result<Value<'p>, Kept<Value<'static>>>>>>,
+    pub(super) memo_values: Cache<'p, Memoised<Held<'p>>>,
     pub(super) memberships: Cache<'p, bool>,
     /// The listed forms of interned symbolic values.
     pub(super) listings: AHashMap<Value<'p>, Value<'p>>,

@@ -114,6 +114,13 @@ impl<'p> Lowering<'_, 'p> {
             Some(Primitive::Native(native)) if let Some(operands) = long_chain(id, native, piece.expr) => {
                 self.by_halves(native, &operands, piece).op
             }
+            Some(primitive @ Primitive::Native(native))
+                if let [model::Expr { kind: ExprKind::RecordSet(fields), .. }] = args
+                    && native.traits.contains(Traits::RECORD_SET_AS_RECORD) =>
+            {
+                let record = self.record(List::Function, fields, piece);
+                self.primitive(primitive, self.source.build.slice(&[self.node(record, piece.origin())]))
+            }
             Some(primitive) => {
                 let args = self.lower_all(piece, args);
                 self.primitive(primitive, args)

@@ -154,7 +154,7 @@ impl<'p> Lowering<'_, 'p> {
     }
 
     /// The fields are evaluated in the order of their names.
-    fn record(
+    pub(super) fn record(
         &mut self,
         kind: fn(Option<Value<'p>>) -> List<'p>,
         fields: &'p [(String, model::Expr)],
@@ -162,7 +162,7 @@ impl<'p> Lowering<'_, 'p> {
     ) -> Op<'p> {
         let heap = self.source.heap;
         let mut fields: Vec<_> = fields.iter().map(|(name, value)| (heap.string(name), value)).collect();
-        fields.sort_by(|a, b| a.0.compare(b.0).ok().expect("strings are comparable"));
+        fields.sort_by(|a, b| a.0.compare(b.0).unwrap_or_else(|_| unreachable!("strings are comparable")));
         let names = heap.with_arena(|arena, own| {
             let names: Vec<_> = fields.iter().filter_map(|field| own.own(field.0)).collect();
             heap.intern(arena.sorted_set(&names))

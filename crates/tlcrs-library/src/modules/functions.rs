@@ -1,6 +1,7 @@
 //! Functions, less its folds.
 
 use smallvec::SmallVec;
+use tlcrs_ir::Traits;
 use tlcrs_value::{Form, Value};
 
 use crate::failure::Res;
@@ -10,7 +11,7 @@ use crate::native::Native;
 
 pub(crate) const NATIVES: &[Native] = &[
     Native::strict("Range", 1, range),
-    Native::strict("IsInjective", 1, is_injective),
+    Native::strict("IsInjective", 1, is_injective).with(Traits::RECORD_SET_AS_RECORD),
     Native::strict("AntiFunction", 1, |host, args| {
         let entries = host.finite_function(args[0])?.entries();
         let mut flipped: Vec<_> = entries.map(|(key, result)| (result, key)).collect();

@@ -1,0 +1,9 @@
+//! Compiles an expression to a closure for each node.
+
+mod binding;
+mod nodes;
+mod operators;
+mod scope;
+mod specialised;
+
+pub(crate) use scope::{Linker, compile};
