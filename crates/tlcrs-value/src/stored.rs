@@ -146,14 +146,14 @@ impl<'h> Encoder<'h> {
 }
 
 /// Takes one stored value off the front of `words`, which an [`Encoder`] for this heap has written.
-#[inline]
+#[inline(always)]
 pub fn decode<'v>(words: &mut &[u64], heap: &'v Heap, arena: &mut Arena<'v>) -> Option<Value<'v>> {
     match take(words) {
         word if word & TAG_MASK == INTERNED => {
             Some(heap.get((word >> TAG_BITS) as u32).expect("the heap has the node"))
         }
         0 => None,
-        word => Value::immediate_from_bits(word).or_else(|| Some(deeper(|| decode_node(word, words, heap, arena)))),
+        word => Value::immediate_from_bits(word).or_else(|| Some(decode_node(word, words, heap, arena))),
     }
 }
 
@@ -162,13 +162,17 @@ fn take(words: &mut &[u64]) -> u64 {
     *words.split_off_first().expect("a stored value is whole")
 }
 
+#[inline(never)]
 fn decode_node<'v>(first: u64, words: &mut &[u64], heap: &'v Heap, arena: &mut Arena<'v>) -> Value<'v> {
     let (tag, len) = (first >> TAG_BITS & TAG_MASK, first >> (2 * TAG_BITS));
     assert!((Kind::Set as u64..=Kind::Map as u64).contains(&tag), "a stored node is a set or a function");
     assert!(len <= words.len() as u64, "a stored value is whole");
-    let hash = take(words);
-    let mut part = |words: &mut &[u64]| decode(words, heap, arena).expect("a part is a value");
-    let extra = if tag == Kind::Map as u64 { part(words).bits() } else { take(words) };
-    let items: Buffer = (0..len).map(|_| part(words)).collect();
-    arena.node(tag, hash, extra, [&items])
+    deeper(|| {
+        let hash = take(words);
+        let mut part = |words: &mut &[u64]| decode(words, heap, arena).expect("a part is a value");
+        let extra = if tag == Kind::Map as u64 { part(words).bits() } else { take(words) };
+        let mut items = Buffer::from_elem(Value::FALSE, len as usize);
+        items.iter_mut().for_each(|item| *item = part(words));
+        arena.node(tag, hash, extra, [&items])
+    })
 }

@@ -89,12 +89,12 @@ impl<'p: 'v, 'v> Keys<'p> {
 
     #[inline(always)]
     pub fn key(&self, spec: &KeySpec) -> u64 {
-        self.sum(spec.seed, &spec.terms)
+        self.sum(spec.seed, spec.terms.iter().copied())
     }
 
     #[inline(always)]
-    pub fn sum(&self, start: u64, terms: &[Term]) -> u64 {
-        terms.iter().fold(start, |key, &term| key.wrapping_add(self.terms[term as usize]))
+    pub fn sum(&self, start: u64, terms: impl Iterator<Item = Term>) -> u64 {
+        terms.fold(start, |key, term| key.wrapping_add(self.terms[term as usize]))
     }
 
     /// The term of an entry with these keys, or where there is no room for more, of what holds it.
@@ -140,7 +140,8 @@ impl<'p: 'v, 'v> Keys<'p> {
     #[inline]
     pub fn in_class(&self, (variable, class): (u32, usize), positions: Range<usize>) -> Option<u64> {
         let known = self.last_values[variable as usize].elements.as_ref().filter(|known| known.is_known)?;
-        Some(known.members[positions].iter().rfold(0, |bits, member| bits << 1 | member.classes >> class & 1))
+        let members = known.members[positions].iter().enumerate();
+        Some(members.fold(0, |bits, (bit, member)| bits | (member.classes >> class & 1) << bit))
     }
 
     /// The number under which [`Keys::present`] tells whether a variable has an element. That is

@@ -10,8 +10,9 @@ use tlcrs_value::{Value, hash};
 use super::keys::Keys;
 use crate::plan::layout::{LoopKey, NO_TERM, Term};
 
-/// The terms of an element's entries, or nothing if there are too many.
-type Terms = Option<[Term; 9]>;
+/// The terms of an element's entries up to the first [`NO_TERM`], or nothing if there are too many.
+/// They are short so that an entry of the cache takes half a cache line.
+type Terms = Option<[u16; 11]>;
 
 pub(crate) struct LoopKeys<'p>(Cache<'p, Terms>);
 
@@ -35,7 +36,7 @@ impl<'p: 'v, 'v> LoopKeys<'p> {
             self.0.insert(seed, terms);
             terms
         });
-        Some(keys.sum(seed, &terms?))
+        Some(keys.sum(seed, terms?.into_iter().map(Term::from).take_while(|&term| term != NO_TERM)))
     }
 }
 
@@ -48,15 +49,15 @@ fn terms<'p: 'v, 'v>(
     keys: &mut Keys<'p>,
     machine: &mut Machine<'p, 'v>,
 ) -> Terms {
-    let mut terms = [NO_TERM; _];
+    let mut terms = [0; _];
     for &Path { variable, key, inner } in &key.dependent {
         let mut value = |key| {
             let key = machine.speculate(|machine| machine.value_of(&key, &[element]));
             key.filter(|key| !key.has_symbolic()).and_then(|key| machine.shared(key))
         };
         let path = value(key).map(|key| Path { variable, key, inner: inner.filter(|_| splits_rows).and_then(value) });
-        let term = keys.add_term(variable, path, machine);
-        *terms.iter_mut().find(|own| [term, NO_TERM].contains(own))? = term;
+        let term = u16::try_from(keys.add_term(variable, path, machine)).ok()?;
+        *terms.iter_mut().find(|own| [term, 0].contains(own))? = term;
     }
     Some(terms)
 }
