@@ -51,7 +51,7 @@ pub fn caches(activity: &Activity) -> String {
         let rate = 100.0 * cache.hits as f64 / (cache.hits + cache.misses) as f64;
         lines.push(format!("{name:18} {hits:>14} {misses:>14} {rate:>5.1}%"));
     }
-    lines.join("\n")
+    if activity.caches.is_empty() { "No cache was used.".to_owned() } else { lines.join("\n") }
 }
 
 /// Where the time went, costliest first. `available` is the time of the run on all its workers.

@@ -2,12 +2,15 @@
 //!
 //! They are kept sorted, which shows that they can all be compared. So no test or edit that
 //! involves only them is an error, and a key may leave out the elements that do not matter to it.
+//!
+//! Sorting shows that only as long as the elements do not hold both typed and untyped model values: `m` sorts
+//! between `a_1` and `z_1` and can be compared with both, but those cannot be with each other.
 
 use std::cmp::Ordering::Equal;
 
 use tlcrs_eval::{Cache, Context, Machine};
 use tlcrs_ir::{ElementFilter, Optimisations};
-use tlcrs_value::{Kind, Value, hash};
+use tlcrs_value::{Kind, Value, deeper, hash};
 
 use crate::plan::layout::Filter;
 
@@ -21,6 +24,8 @@ pub(super) struct KnownElements<'p> {
     /// Those of each class.
     filters: Vec<Vec<Filter<'p>>>,
     elements: Vec<Member<'p>>,
+    /// Whether the elements hold any untyped model value, and whether any typed one.
+    model_values: [bool; 2],
     /// Whether the constants of the filters could be added, once that has been tried.
     usable: Option<bool>,
     recent: Cache<'p, Member<'p>>,
@@ -53,6 +58,7 @@ impl<'p: 'v, 'v> KnownElements<'p> {
         Self {
             filters,
             elements: Vec::new(),
+            model_values: [false; 2],
             usable: (!context.optimisations.contains(Optimisations::ELEMENTS)).then_some(false),
             recent: Cache::new(Optimisations::ELEMENTS, 2 * MOST_ELEMENTS, &context.store.statistics),
             members: Vec::new(),
@@ -143,7 +149,11 @@ impl<'p: 'v, 'v> KnownElements<'p> {
             Err(at) => {
                 let neighbours = &self.elements[at.saturating_sub(1)..self.elements.len().min(at + 1)];
                 let fits = neighbours.iter().all(|known| known.element.compare(element).is_ok());
-                let element = (fits && self.elements.len() < MOST_ELEMENTS).then(|| machine.shared(element))??;
+                let mut model_values = self.model_values;
+                note_model_values(element, &mut model_values);
+                let fits = fits && model_values != [true; 2] && self.elements.len() < MOST_ELEMENTS;
+                let element = fits.then(|| machine.shared(element))??;
+                self.model_values = model_values;
                 let mut is_in =
                     |filters: &[Filter<'p>]| filters.iter().any(|filter| can_matter(filter, element, machine));
                 let classes = self.filters.iter().rfold(0, |classes, filters| classes << 1 | u64::from(is_in(filters)));
@@ -155,6 +165,15 @@ impl<'p: 'v, 'v> KnownElements<'p> {
         };
         self.recent.insert(member.term, member);
         Some(member)
+    }
+}
+
+fn note_model_values(value: Value, found: &mut [bool; 2]) {
+    if value.kind() == Kind::Model {
+        found[usize::from(!value.is_untyped())] = true;
+    } else if !value.is_scalar() {
+        let parts = value.items().iter().copied().chain(value.map_domain());
+        parts.for_each(|part| deeper(|| note_model_values(part, found)));
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A state is hashed under every permutation at once, and no image is built. A hash is a sum over
 //! unordered parts, so a value's hashes follow from those of its parts, and a successor's from those
-//! of its parent and its edits. A *row* is one hash for each permutation.
+//! of its parent and its edits. A *vector* is one hash for each permutation.
 
 use tlcrs_eval::{Cache, Machine, State, Statistics};
 use tlcrs_ir::Optimisations;
@@ -11,32 +11,32 @@ use tlcrs_value::{Delta, Edit, Kind, Value, deeper, hash};
 use super::successors::Writes;
 use crate::symmetry::Symmetry;
 
-/// The words that a worker spends on remembering rows.
+/// The words that a worker spends on remembering vectors.
 const CACHE_WORDS: usize = 1 << 18;
 /// Sets apart the key under which the terms of an entry or an element are remembered.
 const TERM_SALT: u64 = 0x510e_527f_ade6_82d1;
 
 pub(crate) struct Orbits<'s, 'p> {
     symmetry: &'s Symmetry<'p>,
-    /// Where each cached row starts in `rows`. A row depends on nothing but its value, whose hash is its key.
+    /// Where each cached vector starts in `vectors`. A vector depends on nothing but its value, whose hash is its key.
     cache: Option<Cache<'p, usize>>,
-    rows: Vec<u64>,
-    /// The rows that are being worked on.
+    vectors: Vec<u64>,
+    /// The vectors that are being worked on.
     stack: Vec<u64>,
     /// The plain fingerprint of the state that the next three describe.
     parent: Option<u64>,
-    /// A row for each variable's value, and one for each variable's term in the sums.
+    /// A vector for each variable's value, and one for each variable's term in the sums.
     values: Vec<u64>,
     terms: Vec<u64>,
     sums: Vec<u64>,
 }
 
 impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
-    /// It caches rows if it is given somewhere to count its hits.
+    /// It caches vectors if it is given somewhere to count its hits.
     pub fn new(symmetry: &'s Symmetry<'p>, statistics: Option<&'p Statistics>) -> Self {
         let cache = statistics.map(|statistics| Cache::new(Optimisations::ORBITS, 1 << 15, statistics));
-        let (rows, stack, values, terms, sums) = Default::default();
-        Self { symmetry, cache, rows, stack, parent: None, values, terms, sums }
+        let (vectors, stack, values, terms, sums) = Default::default();
+        Self { symmetry, cache, vectors, stack, parent: None, values, terms, sums }
     }
 
     /// The fingerprint of a state's orbit.
@@ -84,7 +84,7 @@ impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
         }
     }
 
-    /// Pushes the row of a variable's new value.
+    /// Pushes the vector of a variable's new value.
     fn push_written(&mut self, machine: &mut Machine<'p, 'v>, variable: usize, written: Delta<'v>) {
         if self.push_known(written.hash()) {
             return;
@@ -118,21 +118,21 @@ impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
     #[inline]
     fn push_known(&mut self, key: u64) -> bool {
         let start = self.cache.as_mut().and_then(|cache| cache.get(hash::mix(key)));
-        start.inspect(|&start| self.stack.extend_from_slice(&self.rows[start..][..self.symmetry.order])).is_some()
+        start.inspect(|&start| self.stack.extend_from_slice(&self.vectors[start..][..self.symmetry.order])).is_some()
     }
 
-    /// Caches the top row.
+    /// Caches the top vector.
     fn remember(&mut self, key: u64) {
         let (Some(cache), order) = (&mut self.cache, self.symmetry.order) else { return };
-        if self.rows.len() >= CACHE_WORDS.max(64 * order) {
+        if self.vectors.len() >= CACHE_WORDS.max(64 * order) {
             cache.clear();
-            self.rows.clear();
+            self.vectors.clear();
         }
-        cache.insert(hash::mix(key), self.rows.len());
-        self.rows.extend_from_slice(&self.stack[self.stack.len() - order..]);
+        cache.insert(hash::mix(key), self.vectors.len());
+        self.vectors.extend_from_slice(&self.stack[self.stack.len() - order..]);
     }
 
-    /// Pushes a value's row.
+    /// Pushes a value's vector.
     fn push(&mut self, value: Value) {
         let end = self.stack.len() + self.symmetry.order;
         if value.is_scalar() {
@@ -150,7 +150,7 @@ impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
         }
     }
 
-    /// Pushes the row of what a function's entry, or without a key a set's element, adds to its hashes.
+    /// Pushes the vector of what a function's entry, or without a key a set's element, adds to its hashes.
     #[inline]
     fn push_terms(&mut self, key: Option<Value>, item: Value) {
         let name = key.map_or(hash::element(item.hash()), |key| hash::entry(key.hash(), item.hash())) ^ TERM_SALT;
@@ -172,7 +172,7 @@ impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
         self.stack.truncate(start + order);
     }
 
-    /// Pops a row, and adds a term for each of its hashes to the row below.
+    /// Pops a vector, and adds a term for each of its hashes to the vector below.
     #[inline]
     fn add_top(&mut self, term: impl Fn(u64) -> u64) {
         let top = self.stack.len() - self.symmetry.order;
@@ -182,7 +182,7 @@ impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
     }
 }
 
-/// The least of a row stands for the orbit. It is mixed, since a minimum is not spread evenly.
-fn least(row: &[u64]) -> u64 {
-    hash::mix(row.iter().copied().min().unwrap_or_default())
+/// The least of a vector stands for the orbit. It is mixed, since a minimum is not spread evenly.
+fn least(vector: &[u64]) -> u64 {
+    hash::mix(vector.iter().copied().min().unwrap_or_default())
 }
