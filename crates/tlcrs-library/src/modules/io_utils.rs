@@ -118,7 +118,8 @@ fn execute<'v>(
     process.envs(added.iter().cloned());
     let output = process.output().map_err(|error| host.fail(format!("Cannot run {program}: {error}.")))?;
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    let (code, invocation) = (output.status.code().unwrap_or(-1), serde_json::json!([arguments, added]).to_string());
+    let code = output.status.code().unwrap_or(-1);
+    let invocation = serde_json::to_string(&(arguments, added)).expect("strings can be written as JSON");
     host.run().inputs.note_program(program, &invocation, &[&code.to_string(), &stdout, &stderr]);
     Ok(outcome(host, code, &stdout, &stderr))
 }
