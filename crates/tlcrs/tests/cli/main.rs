@@ -14,6 +14,7 @@ mod files;
 mod inputs;
 mod memory;
 mod mutation;
+mod optimisations;
 mod output;
 mod outside;
 mod overwriting;
