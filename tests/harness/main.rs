@@ -39,7 +39,8 @@
 //!
 //! Each check runs with and without optimisation, on one worker and on three. All four must meet
 //! the expectations, and agree on the verdict, the counts and the trace. The three workers share
-//! every level, however small. The test `reference` puts the same checks to the reference checker.
+//! every level, however small, and their optimised run is audited. The test `reference` puts the
+//! same checks to the reference checker.
 
 mod case;
 mod expect;
@@ -72,10 +73,14 @@ fn run(path: &Path) -> Result<(), Failed> {
         for (optimise, workers) in [(false, 1), (false, 3), (true, 1), (true, 3)] {
             let mut options = check.options.clone();
             options.optimise = optimise;
+            options.audit = optimise && workers > 1;
             options.workers = NonZeroUsize::new(workers);
             options.always_parallel = workers > 1;
             options.max_time = Some(PATIENCE);
             let outcome = tlcrs::check(&check.source.spec(), &options);
+            if let Some(message) = reference::audit_failure(&outcome) {
+                return Err(format!("{}:{}: {message}", path.display(), check.line).into());
+            }
             if workers > 1 && !needs_one_worker(&check) && reference::ran_serially(&outcome) {
                 return Err(format!("{}:{}: one worker did all the work", path.display(), check.line).into());
             }

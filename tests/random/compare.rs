@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tlcrs::{Limit, Verdict};
 
 use crate::dice::Dice;
-use crate::model::{Model, summary};
+use crate::model::{Mode, Model, summary};
 
 /// A claim that fails within so many states would end the search before it has tested much.
 pub const EARLY: u64 = 3;
@@ -24,7 +24,7 @@ pub struct Trial {
     model: Model,
     most_states: u64,
     most_work: u64,
-    optimise: bool,
+    mode: Mode,
     workers: usize,
     /// The claims that fail are left out, except perhaps the last, by which time the caches are warm.
     keeps_last_failure: bool,
@@ -39,13 +39,18 @@ impl Trial {
             _ => (false, 1),
         };
         let keeps_last_failure = !dice.one_in(3);
-        Self { model, most_states: limits.states, most_work: limits.work, optimise, workers, keeps_last_failure }
+        let mode = match optimise {
+            true if dice.one_in(2) => Mode::Audited,
+            true => Mode::Optimised,
+            false => Mode::Plain,
+        };
+        Self { model, most_states: limits.states, most_work: limits.work, mode, workers, keeps_last_failure }
     }
 
     pub fn run(&self) -> Result<Label, String> {
-        let Self { model, optimise, workers, most_states, .. } = self;
+        let Self { model, mode, workers, most_states, .. } = self;
         let Some(resolved) = model.source().model() else {
-            return Err(model.blame(&format!("is ill formed: {}", summary(&model.check(true, 1, 0)))));
+            return Err(model.blame(&format!("is ill formed: {}", summary(&model.check(Mode::Optimised, 1, 0)))));
         };
         let reference = Reference::search(&resolved, Limits { states: *most_states, work: self.most_work });
         let mut left_out = reference.failing_claims();
@@ -60,8 +65,9 @@ impl Trial {
             }
             return Ok(format!("not judged: {reason}"));
         }
-        let outcome = model.check(*optimise, *workers, *most_states);
-        if !optimise && matches!(outcome.verdict, Verdict::Incomplete(Limit::Time)) {
+        let outcome = model.check(*mode, *workers, *most_states);
+        model.require_clean_audit(&outcome)?;
+        if *mode == Mode::Plain && matches!(outcome.verdict, Verdict::Incomplete(Limit::Time)) {
             return Ok("not judged: slow without optimisation".into());
         }
         let magnitude = 10u64.pow(outcome.counts.distinct.max(1).ilog10());
@@ -69,7 +75,7 @@ impl Trial {
             Judgement::Agrees => Ok(format!("exit {}, {magnitude}+ states", outcome.exit_code())),
             Judgement::Abstains(reason) => Ok(format!("not judged: {reason}")),
             Judgement::Disagrees(how) => {
-                Err(model.blame(&format!("optimise: {optimise}, workers: {workers}: {}\n{how}", summary(&outcome))))
+                Err(model.blame(&format!("{mode:?}, workers: {workers}: {}\n{how}", summary(&outcome))))
             }
         }
     }

@@ -26,7 +26,7 @@ use std::path::Path;
 
 use compare::Trial;
 use dice::Dice;
-use model::{MOST_STATES, Model, summary};
+use model::{MOST_STATES, Mode, Model, summary};
 use reference::Limits;
 
 /// The seeds to try: `TLCRS_CASES` of them, or else the usual number, from `TLCRS_SEED` on.
@@ -117,7 +117,7 @@ fn protocols_give_one_result_in_all_modes() {
 fn many_more_workers_than_cores_change_nothing() {
     for_all(2, |dice| {
         protocols::protocol(dice).iter().try_for_each(|model| {
-            let [alone, crowd] = [1, 64].map(|workers| summary(&model.check(true, workers, MOST_STATES)));
+            let [alone, crowd] = [1, 64].map(|workers| summary(&model.check(Mode::Optimised, workers, MOST_STATES)));
             let both = || model.blame(&format!("1 worker: {alone}\n64 workers: {crowd}"));
             (alone == crowd).then_some(()).ok_or_else(both)
         })

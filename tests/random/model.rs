@@ -24,6 +24,15 @@ pub struct Model {
     pub claims: Vec<Claim>,
 }
 
+/// How a model is checked.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mode {
+    Plain,
+    Optimised,
+    /// Optimised, and each saving is compared with the plain way.
+    Audited,
+}
+
 /// An invariant or a property.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Claim {
@@ -47,13 +56,14 @@ impl Model {
     }
 
     /// Several workers share every level, however small.
-    pub fn check(&self, optimise: bool, workers: usize, most_states: u64) -> Outcome {
+    pub fn check(&self, mode: Mode, workers: usize, most_states: u64) -> Outcome {
         let mut options = Options::default();
-        options.optimise = optimise;
+        options.optimise = mode != Mode::Plain;
+        options.audit = mode == Mode::Audited;
         options.workers = NonZeroUsize::new(workers);
         options.always_parallel = workers > 1;
         options.max_states = Some(most_states);
-        options.max_time = Some(if optimise { 30 * PATIENCE } else { PATIENCE });
+        options.max_time = Some(if options.optimise { 30 * PATIENCE } else { PATIENCE });
         let outcome = tlcrs::check(&self.source().spec(), &options);
         assert!(workers == 1 || !reference::ran_serially(&outcome), "one worker did all the work");
         outcome
@@ -62,7 +72,7 @@ impl Model {
     /// The outcome of the plain run, if the optimised ones have the same.
     pub fn check_in_all_modes(&self, most_states: u64) -> Result<Outcome, String> {
         let start = Instant::now();
-        let plain = self.check(false, 1, most_states);
+        let plain = self.check(Mode::Plain, 1, most_states);
         if plain.exit_code() == 150 {
             return Err(self.blame(&format!("is ill formed: {}", summary(&plain))));
         }
@@ -70,18 +80,23 @@ impl Model {
         if start.elapsed() >= PATIENCE {
             return Ok(plain);
         }
-        for workers in [1, 3] {
-            let quick = self.check(true, workers, most_states);
+        for (mode, workers) in [(Mode::Optimised, 1), (Mode::Audited, 3)] {
+            let quick = self.check(mode, workers, most_states);
+            self.require_clean_audit(&quick)?;
             let (expected, found) = (summary(&plain), summary(&quick));
             // The plain run also tests each step against the fair actions, so it may meet their error sooner.
             let fails = |outcome: &Outcome| matches!(outcome.verdict, Verdict::Error(_));
             let both_fail = self.config.contains("SPECIFICATION") && fails(&plain) && fails(&quick);
             if expected != found && !both_fail {
-                let both = format!("plain: {expected}\noptimised, {workers} workers: {found}");
+                let both = format!("plain: {expected}\n{mode:?}, {workers} workers: {found}");
                 return Err(self.blame(&both));
             }
         }
         Ok(plain)
+    }
+
+    pub fn require_clean_audit(&self, outcome: &Outcome) -> Result<(), String> {
+        reference::audit_failure(outcome).map_or(Ok(()), |_| Err(self.blame(&summary(outcome))))
     }
 
     pub fn blame(&self, complaint: &str) -> String {

@@ -10,7 +10,7 @@ use crate::behaviours::Question;
 use crate::compare::EARLY;
 use crate::dice::Dice;
 use crate::jvm::{Classes, Jvm, STRINGS};
-use crate::model::{Model, summary};
+use crate::model::{Mode, Model, summary};
 use crate::{protocols, specs, values};
 
 /// A run leaves threads and classes behind, so a JVM serves only so many.
@@ -126,7 +126,7 @@ fn checked_model(seed: u64) -> (Model, Outcome) {
     // TLC uses the whole group, even where the spec tells its elements apart.
     model.config = model.config.replace("SYMMETRY Alike\n", "");
     loop {
-        let outcome = model.check(true, 1, MOST_STATES);
+        let outcome = model.check(Mode::Optimised, 1, MOST_STATES);
         let fewer = model.without(&outcome.verdict.violated().iter().map(String::as_str).collect::<Vec<_>>());
         if outcome.counts.distinct > EARLY || fewer.claims.len() == model.claims.len() {
             return (model, outcome);

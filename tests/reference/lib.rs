@@ -50,3 +50,9 @@ pub fn ran_serially(outcome: &tlcrs::Outcome) -> bool {
     let has_wide_level = outcome.verdict.is_ok() && outcome.counts.distinct > outcome.counts.depth.into();
     has_wide_level && outcome.workers_used() == 1
 }
+
+/// The message with which an audit has ended a run. It must not pass for an error that a test expects.
+pub fn audit_failure(outcome: &tlcrs::Outcome) -> Option<&str> {
+    let tlcrs::Verdict::Error(failure) = &outcome.verdict else { return None };
+    failure.errors().iter().map(|error| &*error.message).find(|message| message.contains("The audit has found"))
+}
