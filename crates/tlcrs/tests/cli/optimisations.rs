@@ -29,10 +29,10 @@ fn assert_same_result(flags: &[String]) {
     }
 }
 
-/// The hits and misses in the table of `--stats`, by cache.
+/// The hits and misses in the table of `--stats`, by cache. A run that uses none has no table.
 fn caches(run: &CommandOutput) -> BTreeMap<&str, [u64; 2]> {
     let mut rows = run.stdout.lines().map(|line| Vec::from_iter(line.split_whitespace()));
-    rows.find(|row| row[..] == ["Cache", "hits", "misses", "rate"]).expect("there is a table");
+    rows.find(|row| row[..] == ["Cache", "hits", "misses", "rate"]);
     let rows = rows.take_while(|row| row.len() == 4 && row[3].ends_with('%'));
     rows.map(|row| {
         let [hits, misses]: [u64; 2] = [row[1], row[2]].map(|count| count.replace(',', "").parse().unwrap());
@@ -84,7 +84,7 @@ fn stats_list_the_caches_under_their_switches() {
     }
     for flags in ["--no-opt", &format!("--no-opt={}", names(Optimisations::HASHED).join(",")), "--fingerprint-bits 128"]
     {
-        assert_eq!(caches(run(flags).ends(0, SUCCESS)), BTreeMap::new(), "{flags}");
+        run(flags).ends(0, SUCCESS).ends(0, "No cache was used.");
     }
 }
 
