@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use ahash::{AHashMap, AHashSet};
+use smallvec::SmallVec;
 use tlcrs_eval::{Interpreter, Machine, State};
 use tlcrs_library::{HostExt, Res};
 use tlcrs_value::{Arena, Content, Form, Incomparable, Kind, Value, deeper};
@@ -101,13 +102,25 @@ impl<'p: 'v, 'v> Symmetry<'p> {
         if value.is_scalar() {
             return Ok(self.images.get(&value.bits()).map_or(value, |images| images[permutation]));
         }
-        let mut image = |part| deeper(|| self.image(arena, permutation, part));
-        if value.is_function() {
-            let entries = value.entries().map(|(key, result)| Ok((image(key)?, image(result)?)));
-            let mut entries: Vec<_> = entries.collect::<Result<_, _>>()?;
-            return arena.function_of(&mut entries);
+        let (mut parts, mut has_moved) = (SmallVec::<[Value; 16]>::new(), false);
+        for &part in value.items().iter().chain(value.map_domain().map_or(&[][..], Value::items)) {
+            let image = if part.is_scalar() {
+                self.image(arena, permutation, part)
+            } else {
+                deeper(|| self.image(arena, permutation, part))
+            }?;
+            has_moved |= image != part;
+            parts.push(image);
         }
-        let mut parts: Vec<_> = value.items().iter().copied().map(image).collect::<Result<_, _>>()?;
+        if !has_moved {
+            return Ok(value);
+        }
+        if value.is_function() {
+            let (results, keys) = parts.split_at(value.items().len());
+            let entry =
+                |(at, &result): (usize, &Value<'v>)| (keys.get(at).copied().unwrap_or(Value::count(at + 1)), result);
+            return arena.function_of(&mut Vec::from_iter(results.iter().enumerate().map(entry)));
+        }
         match value.form() {
             // Its parts are in no order, so if they are the same ones it is the same set.
             Some(Form::Listed) if contents(&parts) == contents(value.items()) => Ok(value),

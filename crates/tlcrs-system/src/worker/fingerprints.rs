@@ -121,7 +121,8 @@ impl<'s, 'p: 'v, 'v> Fingerprinter<'s, 'p> {
 
     /// The fingerprint of the machine's next state, worked out from that alone.
     pub fn of_next_state(&mut self, machine: &mut Machine<'p, 'v>) -> Result<Fingerprint, Fault> {
-        let program = self.program;
+        // Building a delta keeps all that its scope allocates, so that is done before the scope.
+        let (program, _) = (self.program, machine.next_state());
         let fingerprint = machine.scope(|machine, _| match &program.view {
             Some(view) => self.of_view(machine, &view.root),
             None => self.of_variables(machine),
