@@ -40,20 +40,14 @@ bitflags::bitflags! {
         const TRANSITION_CHECKS = 1 << 15;
         /// The cache of values that the constraints accept.
         const CONSTRAINTS = 1 << 16;
-        /// The cache of invariants that held.
-        const INVARIANTS = 1 << 17;
-        /// The same for each element of an invariant's `\A`.
-        const INVARIANT_ELEMENTS = 1 << 18;
-        /// The same for groups of conjuncts that one process's entries decide.
-        const INVARIANT_GROUPS = 1 << 19;
+        /// The cache of the invariants' conjuncts that one process's entries show to hold.
+        const INVARIANT_GROUPS = 1 << 17;
         /// A type invariant is not checked after a cached step that has kept it before.
-        const SAFE_STEPS = 1 << 20;
+        const SAFE_STEPS = 1 << 18;
         /// The cache of a value's hashes under the permutations of a SYMMETRY set.
-        const ORBITS = 1 << 21;
+        const ORBITS = 1 << 19;
         /// The cache of sets' elements, by which a key leaves out those that cannot matter.
-        const ELEMENTS = 1 << 22;
-        /// The cache of the values for which a premise of a property is false.
-        const PREMISES = 1 << 23;
+        const ELEMENTS = 1 << 20;
     }
 }
 

@@ -17,8 +17,8 @@ type Terms = Option<[u16; 11]>;
 pub(crate) struct LoopKeys<'p>(Cache<'p, Terms>);
 
 impl<'p: 'v, 'v> LoopKeys<'p> {
-    pub fn new(name: Optimisations, statistics: &'p Statistics) -> Self {
-        Self(Cache::new(name, 1 << 14, statistics))
+    pub fn new(statistics: &'p Statistics) -> Self {
+        Self(Cache::new(Optimisations::SUCCESSOR_PARTS, 1 << 14, statistics))
     }
 
     /// What an element adds to the shared part of the key, unless it reads too many entries.

@@ -22,7 +22,7 @@ pub(super) fn of<'p>(formulas: &[Check<'p>], planner: &mut Planner<'_, 'p>) -> V
     let (skips, mut conjuncts) = (planner.uses(Optimisations::SKIP_UNAFFECTED), Vec::new());
     for (formula, check) in formulas.iter().enumerate() {
         let mut parts = Vec::new();
-        if skips || planner.uses(Optimisations::INVARIANTS) {
+        if skips || planner.uses(Optimisations::INVARIANT_GROUPS) {
             split(check.root.expr(), &mut parts);
         }
         let roots = if parts.len() > 1 {

@@ -3,24 +3,20 @@
 use std::ops::Range;
 
 use ahash::AHashMap;
-use tlcrs_eval::Root;
-use tlcrs_ir::{Binder, Bound, Expr, LoopFilter, Op, Optimisations, Pattern, Position, Projection, ReadSet};
-use tlcrs_model::Binding;
+use tlcrs_ir::{Optimisations, Position, Projection, ReadSet};
 use tlcrs_value::Value;
 
 use super::conjuncts::{self, Conjunct, ConjunctSet};
 use super::groups::{self, ConjunctGroup};
-use super::layout::{KeyLayout, KeySpec, LoopKey, Planner};
+use super::layout::{KeyLayout, Planner};
 use super::separable::{Grain, grain};
 use crate::split::check::Check;
 
-/// A body that costs less than this is evaluated sooner than it is looked up.
-const INSTANCE_COST: u32 = 10;
-
 pub(crate) struct InvariantPlan<'p> {
     /// In the order of the config.
-    pub conjuncts: Vec<KeyedConjunct<'p>>,
+    pub conjuncts: Vec<Conjunct<'p>>,
     pub groups: Vec<ConjunctGroup<'p>>,
+    /// What the keys of the groups are made of.
     pub layout: KeyLayout<'p>,
     pub all: ConjunctSet,
     /// Those that are checked in every state.
@@ -32,42 +28,6 @@ pub(crate) struct InvariantPlan<'p> {
     /// How many conjuncts a bit stands for.
     run: usize,
     variables: Vec<Readers>,
-}
-
-pub(crate) struct KeyedConjunct<'p> {
-    pub conjunct: Conjunct<'p>,
-    /// Its key, if it is a function of the state.
-    pub key: Option<KeySpec>,
-    pub for_all: Option<ForAll<'p>>,
-}
-
-/// A conjunct like `\A m \in msgs : … clock[m.to] …`, whose body reads little once its element is known.
-pub(crate) struct ForAll<'p> {
-    pub domain: Root<'p>,
-    pub filter: Option<LoopFilter<'p>>,
-    /// It takes the element as its parameter.
-    pub body: Root<'p>,
-    pub key: LoopKey<'p>,
-}
-
-impl<'p> ForAll<'p> {
-    fn of(conjunct: Expr<'p>, planner: &mut Planner<'_, 'p>) -> Option<Self> {
-        let Op::Bind(&Binder { form: Binding::ForAll, bounds, body, .. }) = conjunct.bare().op else {
-            return None;
-        };
-        let &[Bound { pattern: Pattern::Name(element), domain, filter }] = bounds else {
-            return None;
-        };
-        (body.cost.usual >= INSTANCE_COST).then(|| {
-            let key = planner.loop_key(&ReadSet::of(body, Position::Value, Some(element)), element);
-            Self {
-                domain: planner.compiler.part(domain, &[]),
-                filter,
-                body: planner.compiler.part(body, &[element]),
-                key,
-            }
-        })
-    }
 }
 
 /// The conjuncts that read a variable.
@@ -92,19 +52,19 @@ impl<'p> InvariantPlan<'p> {
         let mut plan = Self {
             conjuncts: Vec::new(),
             groups: if has_groups { groups::find(&conjuncts, &mut planner) } else { Vec::new() },
-            layout: planner.layout.clone(),
             all: 0,
             always: 0,
             separable: 0,
             separable_in_rows: 0,
             run,
             variables: vec![Readers::default(); planner.layout.variables.len()],
+            layout: planner.layout,
         };
-        conjuncts.into_iter().for_each(|conjunct| plan.add(conjunct, &mut planner));
-        Self { layout: planner.layout, ..plan }
+        conjuncts.into_iter().for_each(|conjunct| plan.add(conjunct));
+        plan
     }
 
-    fn add(&mut self, conjunct: Conjunct<'p>, planner: &mut Planner<'_, 'p>) {
+    fn add(&mut self, conjunct: Conjunct<'p>) {
         let (expr, bit) = (conjunct.root.expr(), 1 << (self.conjuncts.len() / self.run));
         let reads = expr.reads.is_pure().then(|| ReadSet::of(expr, Position::Value, None));
         let projections = reads.as_ref().map_or(&[][..], |reads| &reads.projections);
@@ -128,13 +88,7 @@ impl<'p> InvariantPlan<'p> {
             let is_alone = rest.iter().all(|projection| projection.variable() == first.variable());
             self.variables[first.variable() as usize].alone |= if is_alone { bit } else { 0 };
         }
-        let has_loop_key = reads.is_some() && planner.uses(Optimisations::INVARIANT_ELEMENTS);
-        let key = reads.filter(|_| planner.uses(Optimisations::INVARIANTS)).map(|reads| planner.key(&reads));
-        self.conjuncts.push(KeyedConjunct {
-            conjunct,
-            key,
-            for_all: has_loop_key.then(|| ForAll::of(expr, planner)).flatten(),
-        });
+        self.conjuncts.push(conjunct);
     }
 
     /// The conjuncts that any change of a variable can affect.

@@ -2,9 +2,10 @@
 //! of `\A x \in S` has an element. A premise that never holds leaves nothing to check.
 
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use indexmap::IndexMap;
-use tlcrs_eval::{Compiler, Role, Root};
+use tlcrs_eval::{Compiler, Machine, Role, Root};
 use tlcrs_ir::scope::Piece;
 use tlcrs_ir::{Position, Traits};
 use tlcrs_model::{Binding, Builtin, Expr, ExprKind, Level, Span};
@@ -27,6 +28,17 @@ pub(crate) struct Premise<'p> {
     pub root: Root<'p>,
     /// Whether it has held, or could not be evaluated.
     pub settled: AtomicBool,
+}
+
+impl<'p: 'v, 'v> Premise<'p> {
+    /// Tries it in the machine's state. An error there is none of the check's: it only leaves the question open.
+    pub fn stays_unmet(&self, machine: &mut Machine<'p, 'v>) -> bool {
+        let is_unmet = !self.settled.load(Relaxed) && matches!(machine.truth_of(&self.root, &[]), Ok(false));
+        if !is_unmet {
+            self.settled.store(true, Relaxed);
+        }
+        is_unmet
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -13,10 +13,7 @@ const OF_STEPS: Optimisations = Optimisations::GUARDS
     .union(Optimisations::CONSTRAINTS)
     .union(Optimisations::ORBITS)
     .union(OF_INVARIANTS);
-const OF_INVARIANTS: Optimisations = Optimisations::SKIP_UNAFFECTED
-    .union(Optimisations::INVARIANTS)
-    .union(Optimisations::INVARIANT_ELEMENTS)
-    .union(Optimisations::INVARIANT_GROUPS);
+const OF_INVARIANTS: Optimisations = Optimisations::SKIP_UNAFFECTED.union(Optimisations::INVARIANT_GROUPS);
 
 /// Runs `expand` with both generators, and raises an error after the first one's successors if they differ.
 #[cold]

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tlcrs_engine::{Expansion, Fingerprint, Raised, Successor};
 use tlcrs_eval::{Fault, Machine, Subject};
-use tlcrs_ir::{Optimisations, variable_bit};
+use tlcrs_ir::variable_bit;
 use tlcrs_library::{ErrorKind, HostExt};
 
 use super::fingerprints::{Fingerprinter, term};
@@ -71,7 +71,7 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
             fingerprinter,
             labeller: Labeller::default(),
             keys: Keys::new(&plan.layout, &compiled.context),
-            loop_keys: LoopKeys::new(Optimisations::SUCCESSOR_PARTS, statistics),
+            loop_keys: LoopKeys::new(statistics),
             guards: GuardCache::new(statistics),
             constraints,
             transitions: TransitionCheckCache::new(statistics),

@@ -7,7 +7,6 @@ mod generator;
 mod initial;
 mod labels;
 mod pending;
-mod premises;
 mod replay;
 mod simulate;
 pub(crate) mod thread;

@@ -6,8 +6,8 @@ use tlcrs_value::{Exporter, Importer, Within};
 
 use super::audit;
 use super::generator::{Generator, raise};
-use super::premises::PremiseWatcher;
 use crate::compiled::Compiled;
+use crate::split::premises::Premise;
 
 /// A worker of the search. See [`tlcrs_engine::Worker`].
 pub struct Worker<'s, 'p> {
@@ -15,7 +15,8 @@ pub struct Worker<'s, 'p> {
     generator: Generator<'s, 'p>,
     /// Under an audit, one that uses no cache.
     plain: Option<Box<Generator<'s, 'p>>>,
-    premises: PremiseWatcher<'s, 'p>,
+    /// The premises of properties that have not been seen to hold.
+    premises: Vec<&'s Premise<'p>>,
     /// For a spec that observes the search, the state that was expanded last.
     expanded: Vec<u64>,
 }
@@ -43,7 +44,7 @@ impl<'s, 'p> Worker<'s, 'p> {
             interpreter: Interpreter::new(&compiled.context),
             generator: Generator::new(compiled, &compiled.plan),
             plain,
-            premises: PremiseWatcher::new(compiled),
+            premises: compiled.premises.iter().collect(),
             expanded: Vec::new(),
         }
     }
@@ -95,7 +96,7 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
             state.clone_into(expanded);
         }
         at_state(interpreter, state, at, |machine, _| {
-            premises.test(machine);
+            premises.retain(|premise| premise.stays_unmet(machine));
             match plain {
                 None => generator.expand(machine, out),
                 Some(plain) => audit::expand([generator, plain], machine, out, Generator::expand),
