@@ -129,6 +129,8 @@ impl CommandOutput {
             (r"\([\d,]+ (d?s)/min\)", "(RATE $1/min)"),
             (r"with \d+ workers?", "with N workers"),
             (r"Version \S+", "Version X"),
+            // The caches' share of it depends on how the workers divide the states.
+            (r"val = \d\.\dE-1\d", "val = TINY"),
             (r"(?m)^(Parsing file|Semantic processing) .*\n", ""),
         ];
         insta::with_settings!({filters => filters, prepend_module_to_snapshot => false, omit_expression => true}, {
