@@ -22,9 +22,11 @@ fn a_small_model_is_checked_in_a_small_address_space() {
 #[test]
 fn memory_that_the_system_refuses_ends_the_run_as_incomplete() {
     let folder = Folder::new("");
+    // Each call takes so much stack that the limit on recursion is out of reach.
+    let nested = format!("{}Hog(n + 1, s){}", "<<".repeat(40), ">>".repeat(40));
     let hogs = [
         "Hog(n, s) == IF Len(s) < 0 THEN 0 ELSE Hog(n + 1, s \\o s)",
-        "Hog(n, s) == IF n < 0 THEN 0 ELSE 1 + Len(<<<<<<Hog(n + 1, s)>>>>>>)",
+        &format!("Hog(n, s) == IF n < 0 THEN 0 ELSE 1 + Len({nested})"),
     ];
     for (hog, mebibytes) in hogs.into_iter().zip([400, 300]) {
         let text = format!("EXTENDS Integers, Sequences\nRECURSIVE Hog(_, _)\n{hog}\nASSUME Hog(0, \"ab\") = 0");
