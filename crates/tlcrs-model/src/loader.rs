@@ -8,7 +8,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tlcrs_syntax::ast::{self, Ident};
-use tlcrs_syntax::{parse_config, parse_embedded_config, parse_expression, parse_file};
+use tlcrs_syntax::{SyntaxError, config_errors, embedded_config_errors, trailing_module_errors};
+use tlcrs_syntax::{parse_config, parse_embedded_config, parse_expression, parse_file_recovering};
 
 /// A diagnostic is large, and these results pass through deep recursions.
 pub(crate) type Loaded<T> = Result<T, Box<Diagnostic>>;
@@ -95,7 +96,7 @@ impl Loader {
     pub fn module(&mut self, address: &Address, wanted: Option<Span>) -> Loaded<Arc<ast::Module>> {
         let parsed = match *address {
             Address::File(ref path) => return self.module_file(path, wanted),
-            Address::Trailing(index) => self.trailing[index].module.clone().map(Arc::new),
+            Address::Trailing(index) => return self.trailing_module(index),
             Address::BuiltIn(row) => {
                 let path = PathBuf::from(format!("{}.tla", MODULES[row].name));
                 let text = SourceText::new(path, MODULES[row].text.into(), SourceKind::BuiltIn);
@@ -104,6 +105,14 @@ impl Loader {
             }
         };
         parsed.map_err(|error| Diagnostic::from_syntax(Class::Syntax, error).into())
+    }
+
+    fn trailing_module(&mut self, index: usize) -> Loaded<Arc<ast::Module>> {
+        let ast::TrailingModule { name, module } = self.trailing[index].clone();
+        module.map(Arc::new).map_err(|_| {
+            let errors = trailing_module_errors(&self.map.get(name.span.file).text, name.span);
+            self.refuse(Class::Syntax, errors)
+        })
     }
 
     fn module_file(&mut self, path: &Path, wanted: Option<Span>) -> Loaded<Arc<ast::Module>> {
@@ -116,11 +125,13 @@ impl Loader {
             self.map.insert(file, source);
             return Err(error);
         }
-        let parsed = parse_file(&source.text, file);
-        let others = parsed.iter().flat_map(|parsed| &parsed.others);
+        let recovered = parse_file_recovering(&source.text, file);
+        let others = recovered.file.iter().flat_map(|parsed| &parsed.others);
         source.trailing.extend(others.map(|other| (other.name.span.start, other.name.text.clone())));
         self.map.insert(file, source);
-        let parsed = parsed.map_err(|error| Diagnostic::from_syntax(Class::Syntax, error))?;
+        let Some(parsed) = recovered.file.filter(|_| recovered.errors.is_empty()) else {
+            return Err(self.refuse(Class::Syntax, recovered.errors));
+        };
         let name = &parsed.main.name;
         if path.file_stem().is_none_or(|stem| stem != name.text.as_str()) {
             let message = format!("the file {} holds the module `{}`", path.display(), name.text);
@@ -131,6 +142,14 @@ impl Loader {
             self.trailing = parsed.others;
         }
         Ok(Arc::new(parsed.main))
+    }
+
+    /// The first of a text's errors. The others join the diagnostics.
+    fn refuse(&mut self, class: Class, errors: Vec<SyntaxError>) -> Box<Diagnostic> {
+        let mut errors = errors.into_iter().map(|error| Diagnostic::from_syntax(class, error));
+        let first = errors.next().expect("a text that is refused has an error");
+        self.diagnostics.extend(errors);
+        first.into()
     }
 
     fn read(&self, path: &Path, class: Class, wanted: Option<Span>) -> Loaded<Arc<str>> {
@@ -177,7 +196,7 @@ impl Loader {
     fn config_file(&mut self, path: PathBuf) -> Loaded<ConfigFile> {
         let text = self.read(&path, Class::ConfigSyntax, None)?;
         let file = self.add(path, &text, SourceKind::Config);
-        parse_config(&text, file).map_err(|error| Diagnostic::from_syntax(Class::ConfigSyntax, error).into())
+        parse_config(&text, file).map_err(|_| self.refuse(Class::ConfigSyntax, config_errors(&text, file)))
     }
 
     fn embedded_config(&mut self, path: PathBuf) -> Loaded<Option<ConfigFile>> {
@@ -185,7 +204,7 @@ impl Loader {
         let name = path.file_stem().unwrap_or_default().display().to_string();
         let file = self.add(path, &text, SourceKind::Config);
         parse_embedded_config(&text, file, &name)
-            .map_err(|error| Diagnostic::from_syntax(Class::ConfigSyntax, error).into())
+            .map_err(|_| self.refuse(Class::ConfigSyntax, embedded_config_errors(&text, file, &name)))
     }
 
     /// Parses an expression from the caller. `label` stands for its file in diagnostics.

@@ -62,7 +62,7 @@ impl Spec {
     /// is embedded in that file.
     pub fn read_config(&mut self, path: Option<&Path>) -> Result<ConfigFile, Failure> {
         self.resolver.loader.config(path).map_err(|error| Failure {
-            errors: vec![*error],
+            errors: std::iter::once(*error).chain(std::mem::take(&mut self.resolver.loader.diagnostics)).collect(),
             warnings: self.warnings().to_vec(),
             sources: Box::new(self.sources().clone()),
         })

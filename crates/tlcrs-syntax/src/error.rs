@@ -20,6 +20,10 @@ impl SyntaxError {
         Self { span, message: message.into(), hint: None }
     }
 
+    pub(crate) fn unclosed_module(end: Span) -> Self {
+        Self::new(end, "the module has no closing line").with_hint("end it with a line of `====`")
+    }
+
     /// The same error with a hint.
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }

@@ -7,6 +7,7 @@
 //!
 //! Text goes through `grammar`, where pest reads each expression as a flat list of operands and
 //! operators, and then through `build`, which applies bullet columns and precedence ranges.
+//! A text with an error is read again by `recover`, a definition at a time, to find the others.
 //!
 //! This crate knows nothing of files, of what names mean, or of values.
 
@@ -21,11 +22,13 @@ mod grammar;
 mod limits;
 mod lines;
 mod operators;
+mod recover;
 mod span;
 
 pub use error::SyntaxError;
-pub use limits::{MAX_MODULES_PER_FILE, MAX_NESTING, MAX_SOURCE_BYTES};
+pub use limits::{MAX_MODULES_PER_FILE, MAX_NESTING, MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
 pub use lines::{LineIndex, Position};
+pub use recover::SkippedUnit;
 pub use span::{FileId, Span};
 
 use ast::{Ident, Module, ParsedExpr, SourceFile, TrailingModule};
@@ -45,15 +48,47 @@ pub struct Token {
 /// Parses a .tla file. Text before, between and after its modules is ignored.
 pub fn parse_file(text: &str, file: FileId) -> Result<SourceFile, SyntaxError> {
     let source = Source::new(text, file)?;
-    let header_from = |offset: u32| blocks::headers(text, offset as usize, "MODULE").next();
-    let first = header_from(0).ok_or_else(|| {
-        SyntaxError::new(Span::new(file, 0, 0), "this file has no module header")
+    let main = parse_module(source, first_header(source)?.start)?;
+    Ok(SourceFile { others: trailing_modules(source, main.span.end)?, main })
+}
+
+/// What can be read of a .tla file that may have errors.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RecoveredFile {
+    /// The file, with those units of its first module that parse. `None` if it has no module header.
+    pub file: Option<SourceFile>,
+    /// The first error of each unit that does not parse, in text order. Empty just when
+    /// [`parse_file`] succeeds.
+    pub errors: Vec<SyntaxError>,
+    /// What is left out of the first module.
+    pub skipped: Vec<SkippedUnit>,
+}
+
+/// Parses a .tla file, and after an error carries on at the next definition or declaration.
+pub fn parse_file_recovering(text: &str, file: FileId) -> RecoveredFile {
+    let first = match parse_file(text, file) {
+        Ok(parsed) => return RecoveredFile { file: Some(parsed), errors: Vec::new(), skipped: Vec::new() },
+        Err(error) => error,
+    };
+    let Ok((source, header)) = Source::new(text, file).and_then(|source| Ok((source, first_header(source)?))) else {
+        return RecoveredFile { file: None, errors: vec![first], skipped: Vec::new() };
+    };
+    let (main, errors, skipped) = recover::module(source, &header, first);
+    let others = trailing_modules(source, main.span.end).unwrap_or_default();
+    RecoveredFile { file: Some(SourceFile { main, others }), errors, skipped }
+}
+
+fn first_header(source: Source) -> Result<blocks::Header, SyntaxError> {
+    blocks::headers(source.text, 0, "MODULE").next().ok_or_else(|| {
+        SyntaxError::new(Span::new(source.file, 0, 0), "this file has no module header")
             .with_hint("a module starts with a line such as `---- MODULE Name ----`")
-    })?;
-    let main = parse_module(source, first.start)?;
+    })
+}
+
+fn trailing_modules(source: Source, mut offset: u32) -> Result<Vec<TrailingModule>, SyntaxError> {
+    let Source { text, file, .. } = source;
     let mut others = Vec::new();
-    let mut offset = main.span.end;
-    while let Some(header) = header_from(offset) {
+    while let Some(header) = blocks::headers(text, offset as usize, "MODULE").next() {
         let span = Span::new(file, header.name.start, header.name.end);
         if others.len() + 1 == MAX_MODULES_PER_FILE {
             let message = format!("this file has more than the limit of {MAX_MODULES_PER_FILE} modules");
@@ -64,7 +99,7 @@ pub fn parse_file(text: &str, file: FileId) -> Result<SourceFile, SyntaxError> {
         offset = offset.max(span.end);
         others.push(TrailingModule { name: Ident { text: text[header.name].to_owned(), span }, module });
     }
-    Ok(SourceFile { main, others })
+    Ok(others)
 }
 
 fn parse_module(source: Source, start: usize) -> Result<Module, SyntaxError> {
@@ -99,6 +134,34 @@ pub fn parse_embedded_config(text: &str, file: FileId, name: &str) -> Result<Opt
     let source = Source::new(text, file)?;
     let block = blocks::config_block(text, name);
     block.map(|block| config_in(source.part(block.start, block.end))).transpose()
+}
+
+/// All the errors of a .cfg file: the first of each section and of each constant's entry.
+pub fn config_errors(text: &str, file: FileId) -> Vec<SyntaxError> {
+    Source::new(text, file).map_or_else(|error| vec![error], |source| errors_of_config(source, 0))
+}
+
+/// All the errors of the block `---- CONFIG name ----` of a .tla file.
+pub fn embedded_config_errors(text: &str, file: FileId, name: &str) -> Vec<SyntaxError> {
+    match (Source::new(text, file), blocks::config_block(text, name)) {
+        (Err(error), _) => vec![error],
+        (Ok(source), Some(block)) => errors_of_config(source.part(block.start, block.end), block.start),
+        (Ok(_), None) => Vec::new(),
+    }
+}
+
+/// All the errors of the module whose name stands at `name`, in a file of several.
+pub fn trailing_module_errors(text: &str, name: Span) -> Vec<SyntaxError> {
+    let header = blocks::headers(text, 0, "MODULE").find(|header| header.name == name.range());
+    let errors = Source::new(text, name.file).ok().zip(header).and_then(|(source, header)| {
+        let first = parse_module(source, header.start).err()?;
+        Some(recover::module(source, &header, first).1)
+    });
+    errors.unwrap_or_default()
+}
+
+fn errors_of_config(source: Source, start: usize) -> Vec<SyntaxError> {
+    config_in(source).map_or_else(|first| recover::config(source, start, first), |_| Vec::new())
 }
 
 fn config_in(source: Source) -> Result<Config, SyntaxError> {

@@ -11,6 +11,10 @@ impl<'t> Builder<'t> {
         let mut parts = pair.into_inner();
         let name = self.ident(&next(&mut parts));
         let extends = next_if(&mut parts, Rule::extends).map_or_else(Vec::new, |list| self.idents(list));
+        Ok(Module { name, extends, units: self.units(parts)?, vocabulary: Vocabulary::default(), span })
+    }
+
+    pub fn units(&mut self, parts: Pairs<'t>) -> Result<Vec<Unit>> {
         let mut units = Vec::new();
         for part in parts {
             match part.as_rule() {
@@ -19,7 +23,7 @@ impl<'t> Builder<'t> {
                 _ => units.push(self.unit(part)?),
             }
         }
-        Ok(Module { name, extends, units, vocabulary: Vocabulary::default(), span })
+        Ok(units)
     }
 
     pub(super) fn unit(&mut self, pair: Pair<'t>) -> Result<Unit> {

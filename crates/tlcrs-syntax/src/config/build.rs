@@ -10,7 +10,18 @@ use crate::{MAX_NESTING, SyntaxError};
 
 pub(crate) fn build(source: Source, whole: Pair) -> Result<Config> {
     let mut config = Config { span: source.span(&whole), ..Config::default() };
-    for mut parts in whole.into_inner().map(Pair::into_inner) {
+    extend(&mut config, source, whole)?;
+    Ok(config)
+}
+
+/// Adds the sections and entries of a part of a config.
+pub(crate) fn extend(config: &mut Config, source: Source, part: Pair) -> Result<()> {
+    for section in part.into_inner() {
+        if section.as_rule() == Rule::entry {
+            config.constants.push(entry(source, section)?);
+            continue;
+        }
+        let mut parts = section.into_inner();
         let keyword = next(&mut parts);
         match keyword.as_rule() {
             Rule::constants_keyword => {
@@ -19,12 +30,12 @@ pub(crate) fn build(source: Source, whole: Pair) -> Result<Config> {
                 }
             }
             Rule::list_keyword => {
-                list(&mut config, keyword.as_str()).extend(parts.map(|name| source.ident(&name)));
+                list(config, keyword.as_str()).extend(parts.map(|name| source.ident(&name)));
             }
-            _ => set_once(&mut config, source.ident(&keyword), source.ident(&next(&mut parts)))?,
+            _ => set_once(config, source.ident(&keyword), source.ident(&next(&mut parts)))?,
         }
     }
-    Ok(config)
+    Ok(())
 }
 
 fn list<'c>(config: &'c mut Config, keyword: &str) -> &'c mut Vec<Ident> {

@@ -3,7 +3,7 @@
 mod build;
 mod tree;
 
-pub(crate) use build::build;
+pub(crate) use build::{build, extend};
 pub use tree::*;
 
 const KEYWORDS: [&str; 19] = [

@@ -103,7 +103,7 @@ impl Fault<'_> {
                 (2, "this comment is never closed", "comments nest, so every `(*` inside it needs its own `*)`")
             }
             Rule::unclosed_string => (1, "this string is not closed on its line", "end it with `\"`"),
-            Rule::no_unit if rest.is_empty() => (0, "the module has no closing line", "end it with a line of `====`"),
+            Rule::no_unit if rest.is_empty() => return Some(SyntaxError::unclosed_module(self.found)),
             _ => return None,
         };
         let span = Span { end: self.found.start + length, ..self.found };
@@ -171,6 +171,9 @@ impl Fault<'_> {
             (Rule::no_expression, "!") => "negation is written `~`",
             (Rule::no_close_angle | Rule::no_close_brace, _) | (Rule::no_close_paren | Rule::no_close_square, _) => {
                 return self.opening_bracket();
+            }
+            (_, found) if self.found.start as usize == self.source.end && found.starts_with(char::is_alphabetic) => {
+                return Some(format!("`{found}` starts something new, so what stands before it is unfinished"));
             }
             _ => return None,
         };

@@ -22,6 +22,8 @@ pub(crate) struct Source<'t> {
     pub file: FileId,
     /// The offset at which parsing begins.
     pub(super) start: usize,
+    /// The offset at which it ends. Messages may quote the text beyond.
+    pub(super) end: usize,
 }
 
 impl<'t> Source<'t> {
@@ -31,12 +33,28 @@ impl<'t> Source<'t> {
             let message = format!("this file is larger than the limit of {limit} MiB");
             return Err(SyntaxError::new(Span::new(file, 0, 0), message));
         }
-        Ok(Self { text, file, start: 0 })
+        Ok(Self { text, file, start: 0, end: text.len() })
     }
 
     /// The same text, parsed from `start` and no further than `end`.
     pub fn part(self, start: usize, end: usize) -> Self {
-        Self { text: &self.text[..end], start, ..self }
+        Self { text: &self.text[..end], start, end, ..self }
+    }
+
+    /// Like [`Self::part`], but an error at `end` names what follows.
+    pub fn window(self, start: usize, end: usize) -> Self {
+        Self { start, end, ..self }
+    }
+
+    /// Whether the text that is being parsed begins with a `rule`.
+    pub fn starts_with(self, rule: Rule) -> bool {
+        Grammar::parse(rule, &self.text[self.start..self.end]).is_ok()
+    }
+
+    /// The tokens of the text that is being parsed, faulty or not, without its comments.
+    pub fn token_spans(self) -> Vec<Span> {
+        let stream = Grammar::parse(Rule::token_stream, &self.text[self.start..self.end]);
+        stream.into_iter().flatten().flat_map(Pair::into_inner).map(|token| self.span(&token)).collect()
     }
 
     pub fn span(self, pair: &Pair) -> Span {

@@ -3,6 +3,7 @@
 mod configs;
 mod errors;
 mod limits;
+mod recovery;
 mod sexpr;
 mod text;
 mod trees;

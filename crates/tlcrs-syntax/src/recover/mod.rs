@@ -1,0 +1,40 @@
+//! Finds all the errors of a text that has one.
+//!
+//! The grammars read on after a fault, but what they make of the rest is worth nothing. So the text is
+//! cut where its layout shows that a unit starts, and each part is parsed by itself.
+
+mod config;
+mod module;
+mod token;
+
+pub(crate) use config::config;
+pub use module::SkippedUnit;
+pub(crate) use module::module;
+
+use std::ops::Range;
+
+use crate::grammar::Result;
+use crate::{MAX_SYNTAX_ERRORS, SyntaxError};
+
+/// Gives `parse` each part of a text, and returns those that it refuses. `cuts` has the offset at which
+/// each starts, and then the end of the last.
+fn refused_parts(
+    cuts: &[usize],
+    mut parse: impl FnMut(Range<usize>) -> Result<()>,
+) -> Vec<(Range<usize>, SyntaxError)> {
+    let mut refused = Vec::new();
+    let mut rest = cuts;
+    while let [start, end, ref later @ ..] = *rest
+        && refused.len() < MAX_SYNTAX_ERRORS
+    {
+        rest = &rest[1..];
+        let Err(error) = parse(start..end) else { continue };
+        // The cut may be wrong, as before the ASSUME of a theorem.
+        if later.first().is_some_and(|&next_end| parse(start..next_end).is_ok()) {
+            rest = &rest[1..];
+        } else {
+            refused.push((start..end, error));
+        }
+    }
+    refused
+}
