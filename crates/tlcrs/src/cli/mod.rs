@@ -13,6 +13,7 @@ mod dump;
 mod eval;
 mod exhaustion;
 mod flags;
+mod fmt;
 mod java;
 mod mutate;
 #[cfg(not(feature = "cluster"))]
@@ -56,6 +57,7 @@ Examples:
   tlcrs mutate Spec.tla --auto                what would the properties miss?
   tlcrs test configs/                         every config, against its expected result
   tlcrs parse Spec.tla                        syntax, names and levels only
+  tlcrs fmt specs/                            the standard layout; --check is for CI
   tlcrs translate Spec.tla                    write the translation of its PlusCal algorithm
   tlcrs eval 'SUBSET {1, 2}'                  the value of an expression
   tlcrs -jar tla2tools.jar Spec.tla           a Java command line, as it is";
@@ -77,6 +79,7 @@ enum Command {
     Mutate(Box<mutate::Args>),
     Test(Box<test::Args>),
     Parse(parse::Args),
+    Fmt(fmt::Args),
     Translate(translate::Args),
     #[command(name = "pcal.trans", hide = true)]
     PcalTrans(pcal_trans::Args),
@@ -95,6 +98,7 @@ pub fn main() -> ExitCode {
         Ok(Command::Mutate(args)) => mutate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),
         Ok(Command::Parse(args)) => parse::run(&args),
+        Ok(Command::Fmt(args)) => fmt::run(&args),
         Ok(Command::Translate(args)) => translate::run(&args),
         Ok(Command::PcalTrans(args)) => pcal_trans::run(&args),
         Ok(Command::Eval(args)) => eval::run(&args),

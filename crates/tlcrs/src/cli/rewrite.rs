@@ -20,6 +20,11 @@ pub fn copy(from: &Path, to: &Path) -> Result<(), Errors> {
 
 /// Gives a file new text, all at once. Its permissions stay, and so does a link to it.
 pub fn replace(path: &Path, text: &str) -> Result<(), Errors> {
+    replace_with(path, text, with_old_bytes)
+}
+
+/// The same, where `encode` makes the file's bytes from the text and the bytes that it has now.
+pub fn replace_with(path: &Path, text: &str, encode: fn(&str, &[u8]) -> Vec<u8>) -> Result<(), Errors> {
     let write = || {
         let Ok(target) = path.canonicalize() else {
             return fs::write(path, text);
@@ -29,7 +34,7 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Errors> {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-        file.write_all(&with_old_bytes(text, &fs::read(&target)?))?;
+        file.write_all(&encode(text, &fs::read(&target)?))?;
         file.as_file().set_permissions(permissions)?;
         file.as_file().sync_all()?;
         file.persist(&target).map(drop).map_err(|error| error.error)
@@ -52,6 +57,6 @@ fn with_old_bytes(text: &str, old: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn failed(verb: &str, path: &Path, error: &io::Error) -> Errors {
+pub fn failed(verb: &str, path: &Path, error: &io::Error) -> Errors {
     vec![Diagnostic::new(format!("cannot {verb} {}: {error}", path.display()), None)]
 }
