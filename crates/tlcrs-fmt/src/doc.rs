@@ -22,6 +22,9 @@ pub(crate) enum Break {
     Space,
     /// A space if the next word fits the line.
     Fill,
+    /// The same, where the source has a line end. Among comments it stays one, since a comment
+    /// speaks of the words on its line.
+    FillOrKeep,
     /// Always a new line.
     Hard,
 }
@@ -81,7 +84,7 @@ impl Doc<'_> {
         match self {
             Self::Text(text) => text.chars().count(),
             Self::Padding => 0,
-            Self::Break(Break::Space | Break::Fill, _) => 1,
+            Self::Break(Break::Space | Break::Fill | Break::FillOrKeep, _) => 1,
             Self::Break(Break::Hard, _) | Self::Comment(_) | Self::Verbatim(..) => UNBOUNDED,
             Self::Block(block) => block.width + block.hang.map_or(0, |hang| hang.gap.len()),
         }

@@ -96,10 +96,8 @@ impl Layout {
                 Doc::Padding => pen.text(" "),
                 Doc::Verbatim(text, column) => pen.line().into_iter().for_each(|line| line.copy(text, *column)),
                 Doc::Comment(comment) => pen.line().into_iter().for_each(|line| line.comment = Some(*comment)),
-                // Words that have comments between them get a line each.
-                Doc::Break(Break::Fill, _) if block.width < UNBOUNDED && pen.column + 1 + after <= WIDTH => {
-                    pen.text(" ");
-                }
+                Doc::Break(Break::FillOrKeep, indent) if block.width >= UNBOUNDED => pen.new_line(start + indent),
+                Doc::Break(Break::Fill | Break::FillOrKeep, _) if pen.column + 1 + after <= WIDTH => pen.text(" "),
                 Doc::Break(_, indent) => pen.new_line(start + indent),
                 Doc::Block(inner) => match inner.hang {
                     Some(hang) => self.hanging(inner, hang, start, after, pen),

@@ -22,6 +22,10 @@ impl Line<'_> {
         self.comment.is_some_and(|comment| comment.is_aside)
     }
 
+    fn indent(&self) -> usize {
+        self.code.len() - self.code.trim_start().len()
+    }
+
     fn width(&self) -> usize {
         advance(0, self.code.trim_end())
     }
@@ -57,7 +61,10 @@ fn aside_columns(lines: &[Line]) -> Vec<usize> {
         while lines[first].has_aside() && lines.get(end).is_some_and(Line::has_aside) {
             // A line without code goes on with the comment above it.
             let width = Some(lines[end].width()).filter(|&width| width > 0).unwrap_or(widest);
-            if widest.max(width) - narrowest.min(width) > MAX_PADDING {
+            let starts_body = lines[end].width() > 0
+                && lines[end - 1].code.ends_with(['=', ':', '>', '≜'])
+                && lines[end].indent() > lines[end - 1].indent();
+            if starts_body || widest.max(width) - narrowest.min(width) > MAX_PADDING {
                 break;
             }
             (narrowest, widest, end) = (narrowest.min(width), widest.max(width), end + 1);

@@ -249,9 +249,9 @@ impl Writer<'_, '_> {
                     writer.keyword();
                 } else {
                     writer.cursor.detach_inline();
-                    let width = if writer.cursor.rest().starts_with("[]") { 2 } else { 1 };
-                    let symbol = writer.moving_separator(|writer| writer.cursor.take(if width == 2 { 2 } else { 3 }));
-                    writer.line(Break::Hard, "CASE".len() - width);
+                    let symbol = if writer.cursor.rest().starts_with("[]") { "[]" } else { "□" };
+                    writer.moving_separator(|writer| writer.cursor.take(symbol.len()));
+                    writer.line(Break::Hard, "CASE".len() - symbol.chars().count());
                     writer.text(symbol);
                 }
                 writer.space();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tlcrs_syntax::ast::{Module, Unit, UnitKind};
+use tlcrs_syntax::ast::{Module, Statement, Unit, UnitKind};
 use tlcrs_syntax::{FileId, SyntaxError, tokens};
 
 use super::writer::{INDENT, Writer};
@@ -146,8 +146,7 @@ impl<'m> TopLevel<'m> {
 
 /// Whether `unit` is a theorem with a proof, or one that is stated for the prover.
 fn is_proof(unit: &Unit, extent: &Range<usize>) -> bool {
-    use tlcrs_syntax::ast::Statement::AssumeProve;
-    extent.end > unit.span.range().end || matches!(unit.kind, UnitKind::Theorem { body: AssumeProve(_), .. })
+    extent.end > unit.span.range().end || matches!(unit.kind, UnitKind::Theorem { body: Statement::AssumeProve(_), .. })
 }
 
 /// Writes `rule` in place of the run of `character` that comes next.

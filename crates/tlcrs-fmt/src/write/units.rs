@@ -3,7 +3,9 @@
 use tlcrs_syntax::ast::{Definition, DefinitionBody, Expr, Ident, Instance, OpDecl, Statement, Unit, UnitKind};
 
 use super::writer::{INDENT, Writer};
-use crate::doc::Break;
+use crate::cursor::Place;
+use crate::doc::{Break, Doc};
+use crate::layout::WIDTH;
 
 impl Writer<'_, '_> {
     pub(super) fn extends(&mut self, modules: &[Ident]) {
@@ -29,9 +31,7 @@ impl Writer<'_, '_> {
     fn declaration<T>(&mut self, names: &[T], write: impl FnMut(&mut Self, &T)) {
         self.keyword();
         self.line(Break::Space, INDENT);
-        // If the keyword has a comment under it, so may any name, and each gets a line.
-        let kind = if self.parts.len() > 2 { Break::Hard } else { Break::Fill };
-        self.block(|writer| writer.separated(names, kind, write));
+        self.block(|writer| writer.separated(names, Break::Fill, write));
     }
 
     fn op_decl(&mut self, decl: &OpDecl) {
@@ -91,11 +91,30 @@ impl Writer<'_, '_> {
         }
         self.spaced("==");
         match body {
-            DefinitionBody::Operator(body) | DefinitionBody::Function(_, body) => self.indented(body),
+            DefinitionBody::Operator(body) | DefinitionBody::Function(_, body) => {
+                let gap = self.parts.len();
+                self.indented(body);
+                self.make_room_for_comment(gap);
+            }
             DefinitionBody::Instance(instance) => {
                 self.line(Break::Space, INDENT);
                 self.block(|writer| writer.instance(instance));
             }
+        }
+    }
+
+    /// Breaks at the part `gap` if a long definition and the comment after it would not fit a line.
+    fn make_room_for_comment(&mut self, gap: usize) {
+        let Some(comment) = self.cursor.pending.front().filter(|comment| comment.place == Place::Trailing) else {
+            return;
+        };
+        let width = self.parts.iter().map(Doc::width).fold(0, usize::saturating_add);
+        let comment_width = self.cursor.text[comment.range.clone()].chars().count();
+        if let Doc::Break(kind, _) = &mut self.parts[gap]
+            && width > WIDTH / 2
+            && width.saturating_add(comment_width) >= WIDTH
+        {
+            *kind = Break::Hard;
         }
     }
 
@@ -109,7 +128,6 @@ impl Writer<'_, '_> {
         self.spaced("WITH");
         self.line(Break::Space, INDENT);
         self.block(|writer| {
-            // Once the list has left the line of WITH, each substitution gets its own.
             writer.separated(&instance.substitutions, Break::Space, |writer, (name, value)| {
                 writer.block(|writer| {
                     writer.token(name.span);

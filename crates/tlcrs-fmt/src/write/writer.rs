@@ -79,7 +79,7 @@ impl<'t, 'k> Writer<'t, 'k> {
     /// Writes a closing bracket. A comment on a line of its own stays inside the brackets.
     pub fn close(&mut self, ascii: &str) {
         if self.cursor.pending.iter().any(|comment| comment.place == Place::Alone) {
-            self.comments(1);
+            self.comments(ascii.len());
         }
         self.symbol(ascii);
     }
@@ -88,8 +88,10 @@ impl<'t, 'k> Writer<'t, 'k> {
     pub fn separated<T>(&mut self, items: &[T], kind: Break, mut write: impl FnMut(&mut Self, &T)) {
         for (index, item) in items.iter().enumerate() {
             if index > 0 {
+                let comma_starts_line = self.cursor.starts_line;
                 self.moving_separator(|writer| writer.symbol(","));
-                self.line(kind, 0);
+                let is_line_end = comma_starts_line || self.cursor.starts_line;
+                self.line(if kind == Break::Fill && is_line_end { Break::FillOrKeep } else { kind }, 0);
             }
             write(self, item);
         }
