@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tlcrs_eval::{EvalError, Role};
 use tlcrs_library::{ErrorKind, Notice};
-use tlcrs_model::SourceMap;
+use tlcrs_model::{SourceMap, Span, WarningKind};
 use tlcrs_syntax::{LineIndex, SyntaxError};
 
 use crate::Location;
@@ -25,6 +25,30 @@ pub struct Diagnostic {
     pub calls: Vec<Call>,
     /// What would probably mend it.
     pub hint: Option<String>,
+    /// Which warning it is, if it is one.
+    #[doc(hidden)]
+    pub kind: Option<WarningKind>,
+    /// The change that the hint speaks of, if an editor can make it.
+    #[doc(hidden)]
+    pub fix: Option<Box<QuickFix>>,
+}
+
+/// A change to the sources that mends a warning.
+#[derive(Clone, Debug, PartialEq)]
+pub struct QuickFix {
+    /// What a menu calls it.
+    pub title: String,
+    /// Its edits, which do not overlap.
+    pub edits: Vec<Edit>,
+}
+
+/// A replacement in one file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    /// What goes. Its `bytes` are empty for an insertion.
+    pub location: Location,
+    /// What comes.
+    pub text: String,
 }
 
 /// One operator call.
@@ -41,9 +65,37 @@ pub struct Call {
 }
 
 impl Diagnostic {
+    /// The stable name of a warning, as `tlcrs explain` and `\* allow:` take it. An error has none.
+    pub fn name(&self) -> Option<&'static str> {
+        self.kind.map(WarningKind::name)
+    }
+
+    pub(crate) fn warning(kind: WarningKind, message: impl Into<String>, sources: &SourceMap, span: Span) -> Self {
+        Self { kind: Some(kind), ..Self::new(message, Some(Location::new(sources, span))) }
+    }
+
+    pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub(crate) fn with_related(self, sources: &SourceMap, span: Span, label: impl Into<String>) -> Self {
+        Self { related: Some((Location::new(sources, span), label.into())), ..self }
+    }
+
+    /// Adds a quick fix, unless it would edit text that is generated.
+    pub(crate) fn with_fix(self, title: String, sources: &SourceMap, edits: Vec<(Span, String)>) -> Self {
+        let is_generated =
+            |span: Span| sources.get(span.file).pluscal.as_ref().is_some_and(|it| it.origin(span).is_some());
+        if edits.iter().any(|&(span, _)| is_generated(span)) {
+            return self;
+        }
+        let edits = edits.into_iter().map(|(span, text)| Edit { location: Location::new(sources, span), text });
+        Self { fix: Some(Box::new(QuickFix { title, edits: edits.collect() })), ..self }
+    }
+
     #[doc(hidden)]
     pub fn new(message: impl Into<String>, location: Option<Location>) -> Self {
-        Self { message: message.into(), location, related: None, calls: Vec::new(), hint: None }
+        Self { message: message.into(), location, related: None, calls: Vec::new(), hint: None, kind: None, fix: None }
     }
 
     #[doc(hidden)]
@@ -52,6 +104,7 @@ impl Diagnostic {
         Self {
             related: found.related.clone().map(|(span, label)| (locate(span), label)),
             hint: found.hint.clone(),
+            kind: found.kind,
             ..Self::new(&found.message, found.span.map(locate))
         }
     }
@@ -69,6 +122,7 @@ impl Diagnostic {
         let convert = |found: tlcrs_pluscal::Diagnostic| Self {
             related: found.related.map(|(span, label)| (locate(span), label)),
             hint: found.hint,
+            kind: found.kind,
             ..Self::new(found.message, Some(locate(found.span)))
         };
         found.into_iter().map(convert).collect()
@@ -92,7 +146,7 @@ impl Diagnostic {
 
     #[doc(hidden)]
     pub fn from_notice(notice: Notice, sources: &SourceMap) -> Self {
-        Self::new(notice.message, Some(Location::new(sources, notice.span)))
+        Self::warning(notice.kind, notice.message, sources, notice.span)
     }
 }
 

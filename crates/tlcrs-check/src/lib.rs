@@ -21,9 +21,12 @@ mod reach;
 pub mod run;
 mod spec;
 pub mod trace;
+pub mod warnings;
 
 pub use counts::Counts;
 pub use diagnostic::{Call, Diagnostic};
+#[doc(hidden)]
+pub use diagnostic::{Edit, QuickFix};
 pub use failure::Failure;
 pub use location::Location;
 pub use options::{Options, Simulation};

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use ahash::{AHashMap, AHashSet};
 use tlcrs_engine::Inputs;
-use tlcrs_model::{Model, Span};
+use tlcrs_model::{Model, Span, WarningKind};
 use tlcrs_value::{Handle, Heap};
 
 use crate::outline::Outline;
@@ -61,6 +61,8 @@ pub struct Shared {
 /// Something that the user should know, and that changes no verdict.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
+    /// Which warning it is.
+    pub kind: WarningKind,
     /// The text.
     pub message: String,
     /// What it is about.
@@ -90,10 +92,10 @@ impl Shared {
     }
 
     /// Records a notice, unless that place has had one.
-    pub fn notify(&self, span: Span, message: impl FnOnce() -> String) {
+    pub fn notify(&self, kind: WarningKind, span: Span, message: impl FnOnce() -> String) {
         let mut notices = self.notices.lock();
         if notices.given.insert(span) {
-            notices.waiting.push(Notice { message: message(), span });
+            notices.waiting.push(Notice { kind, message: message(), span });
         }
     }
 

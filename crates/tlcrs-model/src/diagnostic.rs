@@ -1,6 +1,6 @@
 //! What can be wrong with a spec or a config.
 
-use crate::{SourceMap, Span};
+use crate::{SourceMap, Span, WarningKind};
 use tlcrs_syntax::SyntaxError;
 
 /// The kind of a [`Diagnostic`]. TLC has an exit code for each kind of error.
@@ -33,11 +33,17 @@ pub struct Diagnostic {
     pub related: Option<(Span, String)>,
     /// What would probably mend it.
     pub hint: Option<String>,
+    /// Which warning it is, if it is one.
+    pub kind: Option<WarningKind>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(class: Class, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
-        Self { class, message: message.into(), span: span.into(), related: None, hint: None }
+        Self { class, message: message.into(), span: span.into(), related: None, hint: None, kind: None }
+    }
+
+    pub(crate) fn warning(kind: WarningKind, span: Span, message: impl Into<String>) -> Self {
+        Self { kind: Some(kind), ..Self::new(Class::Warning, span, message) }
     }
 
     pub(crate) fn from_syntax(class: Class, error: SyntaxError) -> Self {

@@ -47,7 +47,7 @@ pub use source_map::{Location, SourceKind, SourceMap, SourceText};
 pub use sources::Sources;
 pub use spec::Spec;
 pub use tlcrs_syntax::config::Config as ConfigFile;
-pub use tlcrs_syntax::{FileId, Position, Span};
+pub use tlcrs_syntax::{FileId, Position, Span, WarningKind};
 
 /// Runs one step of a recursion whose depth the input decides, on more stack if little is left.
 fn deep<T>(step: impl FnOnce() -> T) -> T {

@@ -1,6 +1,6 @@
 //! The resolved model: flat tables of definitions and variables, and what the config asks for.
 
-use crate::{DefId, Diagnostic, Expr, InstanceId, LocalId, Location, SourceMap, Span};
+use crate::{DefId, Diagnostic, Expr, InstanceId, LocalId, Location, SourceMap, Sources, Span};
 
 /// A root module with all that it uses, bound to a config.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,8 @@ pub struct Model {
     pub root: String,
     /// The texts that its spans point into.
     pub sources: SourceMap,
+    /// Where those were found, and where the files beside them are.
+    pub files: Sources,
     /// What loading and binding warned of.
     pub warnings: Vec<Diagnostic>,
 }

@@ -40,6 +40,6 @@ fn warning(found: &tlcrs_pluscal::Diagnostic) -> Diagnostic {
 }
 
 fn convert(class: Class, found: &tlcrs_pluscal::Diagnostic) -> Diagnostic {
-    let tlcrs_pluscal::Diagnostic { span, message, related, hint } = found.clone();
-    Diagnostic { class, message, span: Some(span), related, hint }
+    let tlcrs_pluscal::Diagnostic { span, message, related, hint, kind } = found.clone();
+    Diagnostic { class, message, span: Some(span), related, hint, kind }
 }

@@ -90,6 +90,20 @@ impl Sources {
         }
     }
 
+    /// The texts in the folder of `path` that have an extension, in the order of their names.
+    pub fn beside(&self, path: &Path, extension: &str) -> Vec<PathBuf> {
+        let path = tidy(path);
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let listing = (!self.memory_only).then(|| std::fs::read_dir(folder.join(".")).ok()).flatten();
+        let files = listing.into_iter().flatten().flatten().map(|entry| folder.join(entry.file_name()));
+        let texts = self.overlay.keys().filter(|text| text.parent() == Some(folder)).cloned();
+        let fits = |other: &PathBuf| other.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        let mut found: Vec<_> = files.chain(texts).filter(|other| *other != path && fits(other)).collect();
+        found.sort();
+        found.dedup();
+        found
+    }
+
     /// Whether there is a text at `path`. One that cannot be read counts.
     pub(crate) fn holds(&self, path: &Path) -> bool {
         self.overlay.contains_key(&tidy(path)) || (!self.memory_only && (path.is_file() || self.class_path.holds(path)))

@@ -73,6 +73,11 @@ impl Spec {
         ConfigBinder::new(self.resolver, self.root).model(config, extras)
     }
 
+    /// The spec as a model that can be read but not run: it has no config, and its constants have no values.
+    pub fn bind_open(self) -> Result<Model, Failure> {
+        ConfigBinder::new(self.resolver, self.root).open_model()
+    }
+
     /// Resolves an expression in the root module's scope, as a definition without parameters. Only
     /// the config's constants count, and only those that the expression reaches need a value.
     pub fn bind_expression(

@@ -1,6 +1,6 @@
 //! What can be wrong with an algorithm.
 
-use tlcrs_syntax::Span;
+use tlcrs_syntax::{Span, WarningKind};
 
 /// One error or warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,11 +13,17 @@ pub struct Diagnostic {
     pub related: Option<(Span, String)>,
     /// What would probably mend it.
     pub hint: Option<String>,
+    /// Its kind, if it is a warning.
+    pub kind: Option<WarningKind>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), related: None, hint: None }
+        Self { span, message: message.into(), related: None, hint: None, kind: None }
+    }
+
+    pub(crate) fn warning(kind: WarningKind, span: Span, message: impl Into<String>) -> Self {
+        Self { kind: Some(kind), ..Self::new(span, message) }
     }
 
     pub(crate) fn related(self, span: Span, label: impl Into<String>) -> Self {

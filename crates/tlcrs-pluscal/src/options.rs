@@ -1,6 +1,6 @@
 //! The translator's options, and the `PlusCal options (…)` statement that sets them in a file.
 
-use tlcrs_syntax::{FileId, Span};
+use tlcrs_syntax::{FileId, Span, WarningKind};
 
 use crate::{Diagnostic, Fairness};
 
@@ -120,8 +120,8 @@ impl Options {
             while let Some(word) = words.next() {
                 if let Err(reason) = options.set(word, &mut words) {
                     let span = Span::new(file, start, start + list.len());
-                    warning =
-                        Some(Diagnostic::new(span, format!("{reason}, so the options from there on are ignored")));
+                    let message = format!("{reason}, so the options from there on are ignored");
+                    warning = Some(Diagnostic::warning(WarningKind::UnknownPluscalOption, span, message));
                     break;
                 }
             }

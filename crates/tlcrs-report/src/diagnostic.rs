@@ -50,6 +50,11 @@ pub fn render(error: &Diagnostic) -> String {
     drawing.to_string().trim_end().to_owned()
 }
 
+/// A warning in one line, with its place and its name.
+pub fn with_name(warning: &Diagnostic) -> String {
+    warning.name().map_or_else(|| warning.to_string(), |name| format!("{warning} [{name}]"))
+}
+
 fn covers(outer: &Location, inner: &Location) -> bool {
     let is_inside = outer.bytes().start <= inner.bytes().start && inner.bytes().end <= outer.bytes().end;
     outer == inner || (is_inside && outer.file() == inner.file() && outer.start().0 == outer.end().0)

@@ -23,8 +23,9 @@ pub fn annotations(run: &CheckResult<'_>) -> Vec<String> {
         // A built-in module is in no repository, so the user's own call into it is marked.
         let calls = found.calls.iter().rev().map(|call| &call.location);
         let location = found.location.iter().chain(calls).find(|location| location.file().is_file());
+        let title = found.name().map_or("tlcrs".to_owned(), |name| format!("tlcrs {name}"));
         let hint = found.hint.iter().map(|hint| format!("\nHint: {hint}"));
-        command(run, level, location, "tlcrs", &(found.message.clone() + &hint.collect::<String>()))
+        command(run, level, location, &title, &(found.message.clone() + &hint.collect::<String>()))
     };
     let warnings = outcome.warnings.iter();
     let mut lines: Vec<_> = warnings.map(|warning| of_diagnostic("warning", warning)).collect();

@@ -56,7 +56,11 @@ pub fn text(run: &CheckResult<'_>) -> String {
     let mut search = case(SEARCH, status);
     search.set_time(run.time);
     suite.add_test_case(search).set_time(run.time);
-    let warnings: String = outcome.warnings.iter().map(|warning| format!("\nwarning: {warning}")).collect();
+    let warnings: String = outcome
+        .warnings
+        .iter()
+        .map(|warning| format!("\nwarning: {}", crate::diagnostic::with_name(warning)))
+        .collect();
     let reason = format!("{}, but --expect or --deny-warnings asks for more.{warnings}", run.headline());
     show_exit_code(&mut suite, outcome.exit_code(), &reason);
     let mut report = Report::new("tlcrs");

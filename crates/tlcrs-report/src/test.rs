@@ -63,7 +63,9 @@ impl TestResult {
             }
             lines.extend(self.outcome.trace.as_ref().map(text::changes));
         }
-        lines.extend(self.outcome.warnings.iter().map(|warning| format!("warning: {warning}")));
+        lines.extend(
+            self.outcome.warnings.iter().map(|warning| format!("warning: {}", crate::diagnostic::with_name(warning))),
+        );
         lines.join("\n")
     }
 

@@ -24,12 +24,14 @@ mod lines;
 mod operators;
 mod recover;
 mod span;
+mod warning;
 
 pub use error::SyntaxError;
 pub use limits::{MAX_MODULES_PER_FILE, MAX_NESTING, MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
 pub use lines::{LineIndex, Position};
 pub use recover::SkippedUnit;
 pub use span::{FileId, Span};
+pub use warning::WarningKind;
 
 use ast::{Ident, Module, ParsedExpr, SourceFile, TrailingModule};
 use build::{Builder, vocabulary};

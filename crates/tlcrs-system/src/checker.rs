@@ -7,7 +7,7 @@ use tlcrs_eval::{CacheFigures, Compiler, Context, Fault, Interpreter, Machine, R
 use tlcrs_ir::Traits;
 use tlcrs_ir::scope::Piece;
 use tlcrs_library::{HostExt, Notice, Printer, Settings};
-use tlcrs_model::{Expr, Model};
+use tlcrs_model::{Expr, Model, WarningKind};
 use tlcrs_value::{Datum, Within};
 
 use crate::compiled::Compiled;
@@ -138,7 +138,8 @@ impl<'p> Checker<'p> {
             Err(Fault::Error(error)) => error.message,
             Err(_) => return None,
         };
-        self.context().run.notify(alias.subject.span, || format!("The ALIAS cannot be shown. {problem}"));
+        let message = || format!("The ALIAS cannot be shown. {problem}");
+        self.context().run.notify(WarningKind::BadAlias, alias.subject.span, message);
         None
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use tlcrs_eval::{Role, Subject};
 use tlcrs_library::Notice;
+use tlcrs_model::WarningKind;
 
 use crate::checker::Checker;
 use crate::split::premises::{Premise, PremiseKind};
@@ -103,7 +104,11 @@ impl Checker<'_> {
                     format!("In {property}, \\A ranges over a set that is always empty, so its body is never checked.")
                 }
             };
-            Notice { message, span: *span }
+            let kind = match kind {
+                PremiseKind::Implies | PremiseKind::LeadsTo => WarningKind::VacuousPremise,
+                PremiseKind::NonEmpty => WarningKind::EmptyQuantifier,
+            };
+            Notice { kind, message, span: *span }
         }));
         notices
     }
@@ -118,9 +123,10 @@ impl Checker<'_> {
             *excused |= usage.generated > 0 || action.switched_off;
         }
         let idle = groups.into_iter().filter(|(_, (_, excused))| !excused);
+        let kind = WarningKind::DeadAction;
         let notice = |((name, disjunct), (span, _)): ((String, Option<_>), _)| match disjunct {
-            Some(_) => Notice { message: format!("This part of {name} is never enabled."), span },
-            None => Notice { message: format!("The action {name} is never enabled."), span },
+            Some(_) => Notice { kind, message: format!("This part of {name} is never enabled."), span },
+            None => Notice { kind, message: format!("The action {name} is never enabled."), span },
         };
         idle.map(notice).collect()
     }

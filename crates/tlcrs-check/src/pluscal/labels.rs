@@ -76,7 +76,7 @@ pub(crate) fn never_enabled(sources: &SourceMap, notice: Notice) -> Notice {
     match sources.get(notice.span.file).pluscal.as_ref().and_then(|module| module.label(notice.span)) {
         Some((routine, label)) if notice.message == format!("The action {} is never enabled.", label.action) => {
             let message = format!("The step at label {} of {} is never enabled.", label.name, owner(routine));
-            Notice { message, span: start(label) }
+            Notice { message, span: start(label), ..notice }
         }
         _ => notice,
     }

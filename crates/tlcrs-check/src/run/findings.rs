@@ -12,6 +12,7 @@ use crate::explanation::Explanation;
 use crate::failure::{Cause, Stage};
 use crate::outcome::Statistics;
 use crate::pluscal;
+use crate::warnings;
 use crate::{
     Counts, Diagnostic, Failure, Location, Outcome, Property, Status, Trace, Verdict, Violation, ViolationKind,
 };
@@ -62,6 +63,7 @@ impl<'a> Findings<'a> {
     }
 
     pub fn vacuous(&mut self, warnings: Vec<Diagnostic>) {
+        let warnings = warnings::reportable(&self.model.sources, warnings);
         warnings.iter().for_each(|warning| (self.tell)(Event::Vacuity(warning)));
         self.warnings.extend(warnings);
     }
@@ -77,8 +79,9 @@ impl<'a> Findings<'a> {
     }
 
     pub fn add_warning(&mut self, warning: Diagnostic) {
-        self.first_warning.get_or_insert_with(|| warning.clone());
+        let known = self.warnings.len();
         self.advise(warning);
+        self.first_warning = self.first_warning.take().or_else(|| self.warnings.get(known).cloned());
     }
 
     /// Makes the first warning the verdict, unless something else was found.
@@ -91,8 +94,10 @@ impl<'a> Findings<'a> {
 
     /// Adds a warning that is about the run alone.
     pub fn advise(&mut self, warning: Diagnostic) {
-        (self.tell)(Event::Warning(&warning));
-        self.warnings.push(warning);
+        for warning in warnings::reportable(&self.model.sources, vec![warning]) {
+            (self.tell)(Event::Warning(&warning));
+            self.warnings.push(warning);
+        }
     }
 
     /// Explains the finding that is added next, if explanations are wanted.

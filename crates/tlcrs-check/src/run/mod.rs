@@ -56,6 +56,9 @@ pub fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) 
     let started = Instant::now();
     let settings = Settings { profile: hooks.profile, ..settings(model, options) };
     let mut findings = Findings::new(model, hooks.event, hooks.explain);
+    if options.vacuity {
+        findings.vacuous(crate::warnings::in_text(model));
+    }
     (hooks.event)(Event::Starting);
     if let Err(failure) = storage::check_metadir(options) {
         findings.add(Verdict::Error(failure), Stage::Outside, None);

@@ -6,7 +6,7 @@ use tlcrs_engine::{self as engine, Ending, Listener, Obstacle, Shortage, Stop};
 use tlcrs_eval::Fault;
 use tlcrs_explain::Question;
 use tlcrs_library::Settings;
-use tlcrs_model::Model;
+use tlcrs_model::{Model, WarningKind};
 use tlcrs_system::Checker;
 
 use super::states::{GraphReader, Reader};
@@ -215,7 +215,8 @@ impl Search<'_, '_, '_> {
                 return (self.tell)(Event::CheckpointSkipped(&format!("No checkpoint is made this time: {error}.")));
             }
             engine::Event::NoCheckpoint(obstacle) if self.wants_checkpoints => {
-                return self.findings.advise(Diagnostic::new(no_checkpoint(obstacle), None));
+                let warning = Diagnostic::new(no_checkpoint(obstacle), None);
+                return self.findings.advise(Diagnostic { kind: Some(WarningKind::NoCheckpoint), ..warning });
             }
             // It must not fail a run under --deny-warnings only because that took long.
             engine::Event::NoCheckpoint(obstacle) => {

@@ -2,7 +2,7 @@
 
 use tlcrs_engine as engine;
 use tlcrs_eval::Fault;
-use tlcrs_model::{DefId, Model, Named};
+use tlcrs_model::{DefId, Model, Named, WarningKind};
 use tlcrs_system::Checker;
 
 use crate::reach::reach;
@@ -16,9 +16,10 @@ pub(super) fn warnings(
     recovered: bool,
 ) -> Vec<Diagnostic> {
     let config = &model.config;
-    let at = |named: Option<&Named>, message: &str| {
+    let at = |kind, named: Option<&Named>, message: &str| {
         let span = named.map(|named| model.defs[named.def.index()].span);
-        Diagnostic::new(message, span.map(|span| Location::new(&model.sources, span)))
+        let location = span.map(|span| Location::new(&model.sources, span));
+        Diagnostic { kind: Some(kind), ..Diagnostic::new(message, location) }
     };
     let spec = config.specification.as_ref();
     if outcome.counts.distinct == 0 {
@@ -26,12 +27,16 @@ pub(super) fn warnings(
             true => "There are no initial states within the constraint, so nothing is checked.",
             false => "There are no initial states, so nothing is checked.",
         };
-        return vec![at(spec.or(config.init.as_ref()), message)];
+        return vec![at(WarningKind::NoInitialStates, spec.or(config.init.as_ref()), message)];
     }
     let mut warnings = Vec::new();
     if checks_nothing(model) {
         let message = "The config has no INVARIANT or PROPERTY, so nothing but deadlock can be checked.";
-        warnings.push(at(None, message));
+        let behaviour = spec.or(config.init.as_ref());
+        warnings.extend(
+            behaviour
+                .map(|named| Diagnostic::warning(WarningKind::NothingChecked, message, &model.sources, named.span)),
+        );
     }
     if !recovered {
         let notices = checker.unexercised().into_iter().map(|notice| pluscal::never_enabled(&model.sources, notice));
@@ -41,11 +46,12 @@ pub(super) fn warnings(
         let within = if outcome.constrained { " within the constraint" } else { "" };
         let message =
             format!("No behaviour{within} satisfies the spec's fairness, so every liveness property holds vacuously.");
-        warnings.push(at(spec, &message));
+        warnings.push(at(WarningKind::NoFairBehaviour, spec, &message));
     } else if outcome.constrained && checker.liveness().is_some() {
         let message = "Liveness is checked on a graph that a constraint has cut. \
                        Behaviours that leave the constraint are not checked, so a violation can be missed.";
-        warnings.push(at(config.constraints.iter().chain(&config.action_constraints).next(), message));
+        let constraint = config.constraints.iter().chain(&config.action_constraints).next();
+        warnings.push(at(WarningKind::ConstrainedLiveness, constraint, message));
     }
     warnings
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use tlcrs_library::{Fail, HostExt, Res, shown};
+use tlcrs_model::WarningKind;
 use tlcrs_value::{Form, Frame, Value, deeper};
 
 use super::core::{Code, Machine};
@@ -210,7 +211,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         }
         let (run, span) = (self.context.run, update.value.source.expr.origin.span);
         if self.scratch.warned.insert(span) {
-            run.notify(span, || {
+            run.notify(WarningKind::ExceptOutsideDomain, span, || {
                 let place = run.model.locate(span);
                 format!("The EXCEPT was applied to non-existing fields of the value at\n{place}")
             });

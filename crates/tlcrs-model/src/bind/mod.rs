@@ -32,6 +32,8 @@ pub(crate) struct ConfigBinder {
     vocabularies: Vec<Vocabulary>,
     /// The constants that the config replaces with `<-`, each with the span of its replacement.
     must_be_constant: Vec<(OpId, Span)>,
+    /// Whether the model is only to be read, so that it needs no behaviour and no values.
+    is_open: bool,
 }
 
 fn config_error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {
@@ -49,13 +51,19 @@ impl ConfigBinder {
             model_values: Names::default(),
             vocabularies: Vec::new(),
             must_be_constant: Vec::new(),
+            is_open: false,
         }
+    }
+
+    /// The model of the whole spec with no config. Its constants have no values.
+    pub fn open_model(self) -> Result<Model, Failure> {
+        Self { is_open: true, ..self }.model(&ConfigFile::default(), &Extras::default())
     }
 
     /// The model of the whole spec. It has every definition of the user's modules that the root
     /// extends, since TLC evaluates the constant ones whether or not they are used.
     pub fn model(mut self, config: &ConfigFile, extras: &Extras) -> Result<Model, Failure> {
-        let mut goals = self.goals(config, extras);
+        let mut goals = if self.is_open { Vec::new() } else { self.goals(config, extras) };
         self.apply_constants(config, extras);
         for goal in &mut goals {
             self.redirects.follow(&mut goal.target);
@@ -104,12 +112,14 @@ impl ConfigBinder {
         let replaced: Vec<_> = replaced.flatten().collect();
         let Instantiator { mut model, errors, .. } = instantiator;
         let java = java_overrides::refusals(&self.resolver, &model, &reached);
-        self.resolver.diagnostics.extend(errors.into_iter().chain(constant_errors(&model, &replaced)).chain(java));
+        let constants = if self.is_open { Vec::new() } else { constant_errors(&model, &replaced) };
+        self.resolver.diagnostics.extend(errors.into_iter().chain(constants).chain(java));
         self.resolver.finish()?;
         model.names = order::names(program, self.root, self.names, &self.vocabularies, &model);
         model.model_values = self.model_values.into_iter().collect();
         model.root = program[self.root].name.clone();
         model.sources = self.resolver.loader.map;
+        model.files = self.resolver.loader.sources;
         model.warnings = self.resolver.diagnostics;
         Ok((model, reached))
     }

@@ -7,7 +7,7 @@ use crate::order::Names;
 use crate::program::{BinderId, Kind, Meaning, ModuleId, Op, OpId};
 use crate::resolve::Unknown;
 use crate::term::{Callee, Form, Term};
-use crate::{Builtin, Class, ConfigFile, Diagnostic, Origin, Span};
+use crate::{Builtin, Class, ConfigFile, Diagnostic, Origin, Span, WarningKind};
 use ahash::AHashSet;
 use indexmap::IndexMap;
 use tlcrs_syntax::ast::Ident;
@@ -64,7 +64,7 @@ impl ConfigBinder {
         entry.args.iter().chain([value]).for_each(|value| rank(value, &mut self.names, &mut self.model_values));
         let module = self.scope_of(entry)?;
         let ignored = |mut error: Box<Diagnostic>| {
-            error.class = Class::Warning;
+            (error.class, error.kind) = (Class::Warning, Some(WarningKind::UnknownConstant));
             error.message += ", so this entry is ignored";
             error
         };

@@ -1,6 +1,6 @@
 //! Warns of a bullet that misses its list's column, where the text still parses and means something else.
 
-use crate::{Class, Diagnostic, SourceMap, Span};
+use crate::{Diagnostic, SourceMap, Span, WarningKind};
 use tlcrs_syntax::ast::{Expr, ExprKind, Junction};
 
 /// A bullet and its blank are three columns wide. A line that is indented by as much continues an
@@ -12,7 +12,7 @@ pub(super) fn misaligned(expr: &Expr, sources: &SourceMap) -> Vec<Diagnostic> {
     let warning = |bullet: Span, effect: &str| {
         let symbol = sources.snippet(bullet);
         let message = format!("this `{symbol}` is out of line with the bullets above it, so {effect}");
-        Diagnostic::new(Class::Warning, bullet, message)
+        Diagnostic::warning(WarningKind::MisalignedBullet, bullet, message)
             .hint("the bullets of one list stand in exactly the same column".to_owned())
     };
     match &expr.kind {

@@ -6,7 +6,7 @@ use crate::diagnostic::did_you_mean;
 use crate::library::Role;
 use crate::program::{Binder, BinderId, Entry, Kind, Meaning, MissingNames, ModuleId, OpId, Symbol};
 use crate::term::{Callee, Form, Term};
-use crate::{Class, Diagnostic, Span};
+use crate::{Diagnostic, Span, WarningKind};
 use std::sync::Arc;
 use tlcrs_syntax::ast::Ident;
 
@@ -94,7 +94,7 @@ impl Resolver {
         let diagnostic = if clash == Clash::Warning && self.are_alike(&known.symbol, &new.symbol) {
             self.merge_declarations(&known.symbol, &new.symbol, at);
             let message = format!("`{name}` is defined twice, and keeps its first meaning");
-            Diagnostic::new(Class::Warning, at, message)
+            Diagnostic::warning(WarningKind::DuplicateDefinition, at, message)
         } else if known.is_overridable != new.is_overridable {
             return known.is_overridable;
         } else {

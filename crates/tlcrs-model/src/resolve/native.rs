@@ -5,7 +5,7 @@ use super::Resolver;
 use crate::library::{Library, is_native};
 use crate::program::Symbol;
 use crate::term::Callee;
-use crate::{Class, Diagnostic, published};
+use crate::{Diagnostic, WarningKind, published};
 use tlcrs_syntax::ast::{Definition, DefinitionBody, Expr, ExprKind};
 
 impl Resolver {
@@ -36,7 +36,7 @@ impl Resolver {
                 false => format!("your definition of `{}` is used, where TLC may use its built-in one", name.text),
             };
             let hint = format!("if the module is your own, give it another name than `{}`", module.name);
-            self.report(Diagnostic::new(Class::Warning, name.span, message).hint(hint));
+            self.report(Diagnostic::warning(WarningKind::LibraryNamesake, name.span, message).hint(hint));
         }
         has_native && (is_published || is_placeholder)
     }

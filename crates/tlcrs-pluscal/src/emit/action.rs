@@ -1,5 +1,7 @@
 //! The action of one step.
 
+use tlcrs_syntax::WarningKind;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use tlcrs_syntax::Span;
@@ -235,7 +237,8 @@ impl<'a, 'w> Action<'a, 'w> {
         let is_control = matches!(name, "pc" | "stack") && parts.len() == 1;
         let subscript = self.subscript.filter(|_| is_control || declared.is_some_and(|it| it.is_per_process));
         if name == "stack" && subscript.is_some() && self.context.algorithm.procedures.is_empty() {
-            let warning = Diagnostic::new(first.variable.span, "in the translation, this assigns to `stack[self]`");
+            let message = "in the translation, this assigns to `stack[self]`";
+            let warning = Diagnostic::warning(WarningKind::SurprisingTranslation, first.variable.span, message);
             self.findings.warn(warning.hint("pcal.trans translates it so; give the variable another name"));
         }
         self.out.put(name).put("' = ");

@@ -1,5 +1,7 @@
 //! Whether the value in `x = value` is put in parentheses.
 
+use tlcrs_syntax::WarningKind;
+
 use super::writer::Writer;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::expr::Expr;
@@ -59,7 +61,7 @@ pub(super) fn exposed_operator(value: &Expr) -> Option<Diagnostic> {
             text if depth == 0 && LOOSE.contains(&text) => {
                 let message = format!("in the translation, the variable's value ends before this `{text}`");
                 let hint = "pcal.trans translates it so; put the whole value in parentheses";
-                return Some(Diagnostic::new(token.span?, message).hint(hint));
+                return Some(Diagnostic::warning(WarningKind::SurprisingTranslation, token.span?, message).hint(hint));
             }
             _ => {}
         }

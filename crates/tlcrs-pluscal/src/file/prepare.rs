@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use tlcrs_syntax::ast::{Module, UnitKind};
-use tlcrs_syntax::{FileId, Span};
+use tlcrs_syntax::{FileId, Span, WarningKind};
 
 use super::compare::Difference;
 use super::document::{Checksums, Document};
@@ -46,7 +46,13 @@ pub fn prepare(written: &Arc<str>, file: FileId) -> Result<Option<Prepared>, Vec
             options,
         }))
     };
-    let unchecked = |warning| as_written(None, Options::default(), vec![warning]);
+    let unchecked = |warning| {
+        as_written(
+            None,
+            Options::default(),
+            vec![Diagnostic { kind: Some(WarningKind::UncheckedAlgorithm), ..warning }],
+        )
+    };
     let header = document.span(&document.header);
     if !document.has_translation() {
         if !document.has_algorithm() {
@@ -111,7 +117,8 @@ fn translated(document: &Document, written: &Arc<str>, review: Review) -> Result
     let header = new.span(&new.header);
     if is_stale {
         let message = "the translation in this file is stale, so the algorithm is checked instead";
-        prepared.warnings.insert(0, Diagnostic::new(header, message).hint("`tlcrs translate` brings it up to date"));
+        let warning = Diagnostic::warning(WarningKind::StaleTranslation, header, message);
+        prepared.warnings.insert(0, warning.hint("`tlcrs translate` brings it up to date"));
     }
     prepared.warnings.extend(fairness.map(|warning| Diagnostic { span: header, ..warning }));
     Ok(prepared)

@@ -1,5 +1,7 @@
 //! Decides whether a file's translation is that of its algorithm.
 
+use tlcrs_syntax::WarningKind;
+
 use super::compare::{Difference, Matching, compare, tokens};
 use super::document::Document;
 use super::old_options::OldTranslation;
@@ -43,7 +45,7 @@ impl Review {
         let message = format!("the translation has the fairness of -{flag}, which the algorithm does not ask for");
         let hint =
             format!("to keep it, write `PlusCal options ({flag})` in a comment; to drop it, run `tlcrs translate`");
-        Some(Diagnostic::new(document.span(&document.header), message).hint(hint))
+        Some(Diagnostic::warning(WarningKind::InheritedFairness, document.span(&document.header), message).hint(hint))
     }
 }
 

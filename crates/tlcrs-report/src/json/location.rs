@@ -23,6 +23,9 @@ struct Position {
 /// An error or a warning.
 #[derive(Serialize, JsonSchema)]
 pub struct Diagnostic {
+    /// The stable name of a warning, such as `dead-handler`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     message: String,
     location: Option<Location>,
     /// What would probably mend it.
@@ -77,6 +80,7 @@ impl Diagnostic {
     pub fn new(found: &tlcrs_check::Diagnostic) -> Self {
         let call = |call: &tlcrs_check::Call| Call { name: call.name.clone(), location: Location::new(&call.location) };
         Self {
+            name: found.name().map(String::from),
             message: found.message.clone(),
             location: found.location.as_ref().map(Location::new),
             hint: found.hint.clone(),

@@ -29,6 +29,9 @@ struct Test {
     trace_length: Option<usize>,
     errors: Vec<String>,
     warnings: Vec<String>,
+    /// The stable name of each of those, in the same order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warning_names: Vec<String>,
     seconds: f64,
 }
 
@@ -57,6 +60,7 @@ impl Test {
             trace_length: outcome.trace.as_ref().map(|trace| trace.states.len()),
             errors: outcome.verdict.errors().iter().map(ToString::to_string).collect(),
             warnings: outcome.warnings.iter().map(ToString::to_string).collect(),
+            warning_names: outcome.warnings.iter().map(|warning| warning.name().unwrap_or_default().into()).collect(),
             seconds: test.time.as_secs_f64(),
         }
     }

@@ -70,6 +70,20 @@ pub fn finding(console: &dyn Output, finding: &Finding, form: Form) {
 /// A warning, with its location.
 pub fn warning(console: &dyn Output, warning: &Diagnostic) {
     console.warning(Code::General, &warning.to_string());
+    warning.name().into_iter().for_each(|_| console.aside(&advice(warning)));
+}
+
+/// A warning that TLC does not give, and so is kept off stdout.
+pub fn side_warning(console: &dyn Output, warning: &Diagnostic) {
+    console.aside(format!("Warning: {warning}\n{}", advice(warning)).trim_end());
+}
+
+/// The lines that follow a warning: its fix, and its name.
+fn advice(warning: &Diagnostic) -> String {
+    let fix = warning.hint.iter().map(|hint| format!("  Fix: {hint}"));
+    let name =
+        warning.name().map(|name| format!("  See `tlcrs explain {name}`, or write `\\* allow: {name}` above it."));
+    fix.chain(name).collect::<Vec<_>>().join("\n")
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]

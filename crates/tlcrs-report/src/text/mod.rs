@@ -9,7 +9,7 @@ mod table;
 mod values;
 
 pub use figures::plural;
-pub use findings::{Form, failure, modules, parser_errors, warning};
+pub use findings::{Form, failure, modules, parser_errors, side_warning, warning};
 pub use output::{Code, Output};
 pub use states::{action_name, changes, variables};
 pub use table::{indented, table};

@@ -67,6 +67,8 @@ pub trait Output {
     fn error(&self, code: Code, text: &str);
     /// A warning.
     fn warning(&self, code: Code, text: &str);
+    /// Text about a warning that TLC does not write, and so is kept off stdout. It is hidden if warnings are.
+    fn aside(&self, text: &str);
     /// A state of a trace.
     fn state(&self, code: Code, text: &str);
     /// Text that has no code: the parser's, and the spec's own.

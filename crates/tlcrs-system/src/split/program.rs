@@ -4,7 +4,7 @@ use tlcrs_eval::{Compiler, Fault, Role, Root, Subject};
 use tlcrs_ir::scope::Piece;
 use tlcrs_ir::{Position, Traits};
 use tlcrs_library::{ErrorKind, shown};
-use tlcrs_model::{Builtin, Level, Named};
+use tlcrs_model::{Builtin, Level, Named, WarningKind};
 use tlcrs_value::Value;
 
 use super::actions::{Action, actions};
@@ -276,7 +276,7 @@ impl<'p> Program<'p> {
         if let Some(view) = &compiler.model.config.view {
             let message =
                 "Liveness is checked on the graph of the VIEW, where a violation can be missed or be spurious.";
-            compiler.context.run.notify(view.span, || message.to_owned());
+            compiler.context.run.notify(WarningKind::ViewLiveness, view.span, || message.to_owned());
         }
         Ok(())
     }
@@ -291,7 +291,7 @@ impl<'p> Program<'p> {
         }
         if self.liveness.is_some() {
             let message = "SYMMETRY is ignored, since with it a violation of a liveness property can be missed.";
-            compiler.context.run.notify(named.span, || message.to_owned());
+            compiler.context.run.notify(WarningKind::SymmetryLiveness, named.span, || message.to_owned());
             return Ok(());
         }
         let Check { root, subject } = check(compiler, named, Role::Setup);
@@ -311,7 +311,7 @@ impl<'p> Program<'p> {
             let before = symmetry.order;
             symmetry.keep_those_that_fix(value, &mut compiler.interpreter);
             if symmetry.order < before {
-                compiler.context.run.notify(span, || {
+                compiler.context.run.notify(WarningKind::AsymmetricConstant, span, || {
                     format!(
                         "The spec reads the constant {}, which is changed by {} of the {before} permutations of \
                          SYMMETRY {}. Those are not used, since they could hide a violation.",

@@ -65,13 +65,6 @@ impl Console {
         watched && !self.is_framed()
     }
 
-    /// A warning that TLC does not give, and so is kept off stdout.
-    pub fn side_warning(&self, text: &str) {
-        if !self.style.nowarning {
-            self.stderr(&format!("Warning: {text}"));
-        }
-    }
-
     fn message(&self, code: Code, severity: Severity, prefix: &str, text: &str) {
         let (code, severity) = (code as u16, severity as u8);
         if self.style.suppress.contains(&code) {
@@ -136,6 +129,12 @@ impl Output for Console {
             false => "\n(Use the -nowarning option to disable this warning.)",
         };
         self.message(code, Severity::Warning, "Warning: ", &format!("{text}{advice}"));
+    }
+
+    fn aside(&self, text: &str) {
+        if !self.style.nowarning {
+            self.stderr(text);
+        }
     }
 
     fn state(&self, code: Code, text: &str) {

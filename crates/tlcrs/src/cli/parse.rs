@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tlcrs_check::expectation::UNEXPECTED;
 use tlcrs_check::failure::Cause;
-use tlcrs_check::{Diagnostic, Failure, run};
+use tlcrs_check::{Diagnostic, Failure, run, warnings};
 use tlcrs_model::{Class, FileId};
 use tlcrs_report::text;
 use tlcrs_report::text::Output;
@@ -12,7 +13,7 @@ use tlcrs_report::text::Output;
 use super::console::Console;
 use super::flags;
 
-/// Check the syntax, names, arities and levels of modules, as SANY does
+/// Check the syntax, names, arities and levels of modules, as SANY does, and give the warnings that need no search
 #[derive(clap::Args)]
 pub struct Args {
     /// The modules
@@ -21,6 +22,12 @@ pub struct Args {
     /// Stop after the grammar, and read no other module
     #[arg(long)]
     syntax_only: bool,
+    /// The config that the warnings take into account [default: the module's name with .cfg, if that fits]
+    #[arg(long, value_name = "FILE", conflicts_with = "syntax_only")]
+    config: Option<PathBuf>,
+    /// Exit 20 in place of 0 if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     library: flags::Library,
 }
@@ -30,25 +37,41 @@ pub fn run(args: &Args) -> u8 {
     let mut code = 0;
     for file in &args.files {
         let result = match args.syntax_only {
-            true => grammar(file, &console),
+            true => grammar(file, &console).map(|()| 0),
             false => semantics(args, file, &console),
         };
-        if let Err(failure) = result {
-            text::parser_errors(&console, &failure);
-            text::failure(&console, &failure, None);
-            code = code.max(failure.exit_code());
+        match result {
+            Ok(warnings) if warnings > 0 && args.deny_warnings => code = code.max(UNEXPECTED),
+            Ok(_) => {}
+            Err(failure) => {
+                text::parser_errors(&console, &failure);
+                text::failure(&console, &failure, None);
+                code = code.max(failure.exit_code());
+            }
         }
+    }
+    if code == UNEXPECTED {
+        console.stderr("The modules fail because of their warnings (--deny-warnings).");
     }
     code
 }
 
-fn semantics(args: &Args, file: &Path, console: &Console) -> Result<(), Failure> {
-    let modules = run::parse(&args.library.spec(file))?;
+/// Returns the number of warnings.
+fn semantics(args: &Args, file: &Path, console: &Console) -> Result<usize, Failure> {
+    let mut spec = args.library.spec(file);
+    spec.config = args.config.clone();
+    let modules = run::parse(&spec)?;
     text::modules(console, modules.sources());
-    for warning in modules.warnings() {
-        text::warning(console, &Diagnostic::from_load(warning, modules.sources()));
+    let warnings = match args.config {
+        Some(_) => warnings::of_model(&run::configure(modules.clone(), &spec)?),
+        None => warnings::of_modules(&modules, &spec),
+    };
+    for warning in &warnings {
+        // SANY gives some of the loader's warnings, and none of the others.
+        let is_loaders = modules.warnings().iter().any(|found| found.kind == warning.kind);
+        if is_loaders { text::warning(console, warning) } else { text::side_warning(console, warning) }
     }
-    Ok(())
+    Ok(warnings.len())
 }
 
 fn grammar(file: &Path, console: &Console) -> Result<(), Failure> {

@@ -114,6 +114,7 @@ fn update(module: &Module, options: &Options, force: bool) -> Result<u8, Errors>
     let loses_edits = !old.trim().is_empty() && !old.split_whitespace().eq(translation.text.split_whitespace());
     if document.is_edited() && loses_edits && !force {
         return Err(module.located(vec![tlcrs_pluscal::Diagnostic {
+            kind: None,
             span: document.marker_span(),
             message: "this translation was edited by hand, so it is not replaced".to_owned(),
             related: None,
@@ -190,9 +191,8 @@ impl<'c> Module<'c> {
     }
 
     fn warn(&self, warnings: Vec<tlcrs_pluscal::Diagnostic>) {
-        for warning in self.located(warnings) {
-            let hint = warning.hint.as_ref().map_or(String::new(), |hint| format!("\n{hint}"));
-            self.console.side_warning(&format!("{warning}{hint}"));
+        for warning in tlcrs_check::warnings::reportable(&Default::default(), self.located(warnings)) {
+            tlcrs_report::text::side_warning(self.console, &warning);
         }
     }
 

@@ -118,7 +118,7 @@ fn github_actions_gets_annotations() {
         stdout.lines().filter(|line| line.starts_with("::")).map(String::from).collect()
     };
     assert_eq!(annotations("SPECIFICATION Spec PROPERTY Spec", &[]), [""; 0]);
-    assert!(annotations("SPECIFICATION Spec", &[])[0].starts_with("::warning file=Lamp.tla,"));
+    assert!(annotations("SPECIFICATION Spec", &[])[0].starts_with("::warning file=Lamp.cfg,line=2,"));
     let lines = [
         annotations("SPECIFICATION Spec INVARIANT Dim", &[]),
         annotations("SPECIFICATION Spec INVARIANT Dimm", &[]),

@@ -30,7 +30,7 @@ impl Reporter {
         match event {
             Event::Starting => self.console.info(Code::Starting, &format!("Starting... ({})", now())),
             Event::Warning(warning) => findings::warning(&self.console, warning),
-            Event::Vacuity(warning) => self.console.side_warning(&warning.to_string()),
+            Event::Vacuity(warning) => findings::side_warning(&self.console, warning),
             Event::InitialStart { liveness_formulas } => {
                 state.phase = Phase::Searching;
                 self.initial_start(liveness_formulas);
