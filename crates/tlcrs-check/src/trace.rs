@@ -55,6 +55,10 @@ pub struct Action {
 pub struct InnermostAction {
     /// `Send(p1, "ack")`. A long argument is given by its name.
     pub call: String,
+    /// The name of its definition.
+    pub name: String,
+    /// That definition's parameters with their values.
+    pub arguments: Vec<(String, Value)>,
     /// The long arguments, and the other values that the step chose.
     pub choices: Vec<(String, Value)>,
     /// Its text, with the head of its definition.

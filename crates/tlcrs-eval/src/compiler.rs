@@ -35,7 +35,7 @@ impl<'p> Context<'p> {
         let ((run, levels), memory) = (store.begin(model, settings, print), store.code.get());
         let blank = memory.alloc_slice_fill_copy(model.variables.len() + model.mapped.len(), None);
         let unassigned = memory.alloc(NextState::new(model.variables.len() as u32));
-        Self { run, levels, store, optimisations, deferred: Arc::default(), blank, unassigned }
+        Self { run, levels, store, optimisations, sites: None, deferred: Arc::default(), blank, unassigned }
     }
 }
 

@@ -19,6 +19,7 @@ mod fault;
 mod machine;
 mod shape;
 mod store;
+mod trail;
 mod unfold;
 
 pub use cache::{Cache, CacheFigures, MISS, Statistics};
@@ -27,3 +28,4 @@ pub use fault::{EvalError, Fault, Role, Subject};
 pub use machine::core::{Context, Interpreter, Machine, Root, State};
 pub use machine::next_state::NextState;
 pub use store::Store;
+pub use trail::{Site, Sites, Tally, Trail, Visit};

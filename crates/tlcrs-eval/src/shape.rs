@@ -26,6 +26,7 @@ pub(crate) enum Shape<'p, C> {
     Memo(&'p C),
     /// Its operand, after a check that the stack has room.
     Deep(&'p C),
+    Traced(&'p Traced<'p, C>),
 
     And(&'p [C]),
     Or(&'p [C]),
@@ -46,6 +47,17 @@ pub(crate) enum Shape<'p, C> {
     Except(&'p C, &'p [Update<'p, C>]),
     /// A union or a difference, with a set or with one element.
     SetEdit(Binary, &'p [C; 2]),
+}
+
+/// An instrumented expression.
+pub(crate) struct Traced<'p, C> {
+    pub site: u32,
+    pub body: C,
+    /// A test that always holds, and notes that the walker has come through the body.
+    pub passed: C,
+    /// What a visit shows: a call's arguments unless they have effects, and names with their slots.
+    pub arguments: &'p [Option<C>],
+    pub names: &'p [(&'p str, u32)],
 }
 
 /// A binder.

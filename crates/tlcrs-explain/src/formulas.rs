@@ -67,13 +67,7 @@ impl<'p> Probe<'_, 'p> {
 
     /// The next-state relation, and what its steps are called unless a definition names them.
     pub(crate) fn relation(&mut self) -> Option<(Piece<'p>, &'p str)> {
-        if let Some(named) = &self.compiler.model.config.next {
-            return Some((self.compiler.named(named, Role::Next).0, &named.name));
-        }
-        self.specification().into_iter().find_map(|(shape, _)| match shape {
-            Shape::Steps(step) => Some((step.part(&operands(&step, Builtin::StepOrStutter)?[0]), "Action")),
-            _ => None,
-        })
+        tlcrs_system::relation(&mut self.compiler)
     }
 
     /// The actions of the next-state relation.

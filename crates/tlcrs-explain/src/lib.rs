@@ -13,15 +13,13 @@ mod guards;
 mod misfit;
 mod probe;
 mod section;
-mod step;
 mod terms;
 mod unassigned;
 mod wording;
 
 use tlcrs_eval::{Fault, Role};
 use tlcrs_library::ErrorKind;
-use tlcrs_system::{ActionLabel, Checker};
-use tlcrs_value::Datum;
+use tlcrs_system::Checker;
 
 use probe::Probe;
 pub use section::{Point, Question, Section, Term, Topic};
@@ -37,16 +35,6 @@ pub fn explain(checker: &Checker, question: Question<'_>, trace: &[&[u64]]) -> V
         Question::Deadlock => probe.deadlock(),
         Question::Liveness { subjects, back } => probe.lasso(subjects, back),
     })
-}
-
-/// For a step that the search gave this label: the innermost action that takes it, and the
-/// values that it chooses besides that action's arguments.
-pub fn innermost_action(
-    checker: &Checker,
-    label: &ActionLabel,
-    step: [&[u64]; 2],
-) -> Option<(ActionLabel, Vec<(String, Datum)>)> {
-    probing(checker, &step, |probe| probe.innermost_action(label))
 }
 
 /// Runs `work` so that it leaves no trace: a POSTCONDITION may yet read the registers, and a

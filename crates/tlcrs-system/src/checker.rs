@@ -91,6 +91,11 @@ impl<'p> Checker<'p> {
         self.actions_from(parent, level, None, None).into_iter().map(|(action, _)| self.label(action)).collect()
     }
 
+    /// The same as indices among the [`disjuncts`](crate::disjuncts) of the next-state relation.
+    pub fn successor_disjuncts(&self, parent: &[u64], level: u32) -> Vec<usize> {
+        self.actions_from(parent, level, None, None).into_iter().map(|(action, _)| action).collect()
+    }
+
     /// The action of a simulated step, unless its seed leads elsewhere this time.
     pub fn simulated_action(
         &self,

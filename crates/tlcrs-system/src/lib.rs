@@ -27,7 +27,7 @@ mod worker;
 
 pub use checker::{Checker, Variables};
 pub use split::actions::{Label, disjuncts};
-pub use split::conjuncts::{Conjunct, Shape, conjuncts, operands};
+pub use split::conjuncts::{Conjunct, Shape, conjuncts, operands, relation, specification};
 pub use split::liveness::{changing, enabled};
 pub use step::{ActionLabel, Step};
 pub use usage::Usage;

@@ -2,15 +2,14 @@
 
 use tlcrs_engine::{self as engine, Expansion, Fingerprint, Position, System, Worker};
 use tlcrs_model::Model;
-use tlcrs_system::{ActionLabel, Checker};
+use tlcrs_profile::{NamedStep, Namer};
+use tlcrs_system::Checker;
 
 use super::{Graph, Hooks};
 use crate::pluscal::Algorithm;
 use crate::trace::InnermostAction;
 use crate::{Action, Cycle, Location, State, Trace, Value};
 
-/// So many steps at the end of a trace are named by their innermost action.
-const MOST_EXPLAINED_STEPS: usize = 500;
 const LONGEST_ARGUMENT: usize = 40;
 
 type Variables = Vec<(String, Option<Value>)>;
@@ -67,14 +66,23 @@ impl<'a, 'c> Reader<'a, 'c> {
         let mut trace = reader.counterexample(&lasso.trace)?;
         trace.cycle = Some(match lasso.back {
             None => Cycle::Stuttering,
-            Some((to, step)) => Cycle::Back { to, action: reader.step(states, states.len() - 1, to, step) },
+            Some((to, step)) => {
+                Cycle::Back { to, action: reader.step(&mut reader.namer(), states, [states.len() - 1, to], step) }
+            }
         });
         Some(trace)
     }
 
+    /// What names the steps of a trace, if that is explained.
+    fn namer(&self) -> Option<Namer<'c>> {
+        self.explain.then(|| Namer::new(self.checker))
+    }
+
     fn path(&self, trace: &engine::Trace, variables: impl Fn(usize) -> Variables) -> Trace {
+        let mut namer = self.namer();
         let state = |index: usize| State {
-            action: index.checked_sub(1).and_then(|from| self.step(&trace.states, from, index, trace.steps[from])),
+            action: (index.checked_sub(1))
+                .and_then(|from| self.step(&mut namer, &trace.states, [from, index], trace.steps[from])),
             variables: variables(index),
             pluscal: None,
         };
@@ -89,7 +97,13 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// The action of a step between two of `states`.
-    fn step(&self, states: &[Vec<u64>], from: usize, to: usize, step: engine::Step) -> Option<Action> {
+    fn step(
+        &self,
+        namer: &mut Option<Namer<'c>>,
+        states: &[Vec<u64>],
+        [from, to]: [usize; 2],
+        step: engine::Step,
+    ) -> Option<Action> {
         let level = from as u32 + 1;
         let (parent, child, ordinal) = (&states[from][..], &states[to][..], step.ordinal as usize);
         let label = match step.seed {
@@ -97,9 +111,10 @@ impl<'a, 'c> Reader<'a, 'c> {
             Some(seed) => (self.checker.simulated_action([parent, child], level, seed, ordinal))
                 .or_else(|| self.checker.action(parent, level, self.ordinal_among_all(parent, level, child)?))?,
         };
-        let is_explained = self.explain && states.len() - from <= MOST_EXPLAINED_STEPS;
-        let inner = is_explained.then(|| tlcrs_explain::innermost_action(self.checker, &label, [parent, child]));
-        Some(self.named(label, inner.flatten()))
+        Some(self.named(match namer {
+            Some(namer) => namer.step(label, [parent, child], level),
+            None => NamedStep::from(label),
+        }))
     }
 
     /// Finds `child` among all successors, for a simulated step that depends on more than its seed.
@@ -115,11 +130,11 @@ impl<'a, 'c> Reader<'a, 'c> {
         })
     }
 
-    fn named(&self, label: ActionLabel, inner: Option<(ActionLabel, Vec<(String, Value)>)>) -> Action {
-        let (innermost, mut choices) = inner.unwrap_or_else(|| (label.clone(), Vec::new()));
+    /// A step's action as reports show it.
+    pub fn named(&self, NamedStep { label, innermost, mut choices }: NamedStep) -> Action {
         let step = self.algorithm.and_then(|algorithm| algorithm.step(&innermost).or_else(|| algorithm.step(&label)));
         let mut words = Vec::new();
-        for (name, value) in innermost.arguments {
+        for (name, value) in innermost.arguments.iter().cloned() {
             let text = value.to_string();
             if text.len() <= LONGEST_ARGUMENT {
                 words.push(text);
@@ -134,10 +149,12 @@ impl<'a, 'c> Reader<'a, 'c> {
             location: Location::new(&self.model.sources, label.span),
             innermost: InnermostAction {
                 call: if words.is_empty() {
-                    innermost.name
+                    innermost.name.clone()
                 } else {
                     format!("{}({})", innermost.name, words.join(", "))
                 },
+                name: innermost.name,
+                arguments: innermost.arguments,
                 choices,
                 step,
                 source: Location::new(&self.model.sources, innermost.source),
@@ -152,12 +169,13 @@ pub(super) struct GraphReader<'a, 'c, 'g> {
     graph: &'g mut dyn Graph,
     /// The state whose edges came last, and the action of each. One expansion names them all.
     expanded: Option<Fingerprint>,
-    actions: Vec<ActionLabel>,
+    steps: Vec<NamedStep>,
+    namer: Option<Namer<'c>>,
 }
 
 impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
     pub fn new(reader: Reader<'a, 'c>, graph: &'g mut dyn Graph) -> Self {
-        Self { reader, graph, expanded: None, actions: Vec::new() }
+        Self { reader, graph, expanded: None, steps: Vec::new(), namer: None }
     }
 
     fn action(&mut self, edge: &engine::Edge<'_>) -> Option<Action> {
@@ -165,9 +183,11 @@ impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
             return None;
         }
         if self.expanded.replace(edge.from) != Some(edge.from) {
-            self.actions = self.reader.checker.successor_actions(edge.from_state, edge.level);
+            let checker = self.reader.checker;
+            let namer = self.namer.get_or_insert_with(|| Namer::new(checker));
+            self.steps = namer.successors(checker, edge.from_state, edge.level);
         }
-        Some(self.reader.named(self.actions.get(edge.ordinal as usize)?.clone(), None))
+        Some(self.reader.named(self.steps.get(edge.ordinal as usize)?.clone()))
     }
 }
 

@@ -5,5 +5,6 @@ mod nodes;
 mod operators;
 mod scope;
 mod specialised;
+mod traced;
 
 pub(crate) use scope::{Linker, compile};

@@ -2,6 +2,7 @@
 
 use tlcrs_ir::{Builder, Expr, Function, Name, Optimisations};
 use tlcrs_library::Res;
+use tlcrs_model::Span;
 use tlcrs_value::{Frame, Value, Within, deeper};
 
 use crate::machine::core::{Code, Context, Leaf, Machine, Root, Source};
@@ -27,7 +28,7 @@ pub(crate) fn compile<'p>(
     params: &[Name<'p>],
 ) -> Root<'p> {
     let scope = params.iter().map(|name| (name.id, None)).collect();
-    let mut closures = Closures { context, build, linker, scope, slots: params.len() as u32, depth: 0 };
+    let mut closures = Closures { context, build, linker, scope, slots: params.len() as u32, depth: 0, site: None };
     Root { code: closures.code(expr), slots: closures.slots }
 }
 
@@ -40,6 +41,8 @@ pub(super) struct Closures<'a, 'p> {
     /// The most that have been in use.
     slots: u32,
     depth: u32,
+    /// The innermost instrumented expression around the one in hand.
+    pub site: Option<Span>,
 }
 
 impl<'p> Closures<'_, 'p> {
@@ -106,6 +109,9 @@ impl<'p> Closures<'_, 'p> {
     }
 
     pub fn code(&mut self, expr: Expr<'p>) -> Code<'p> {
+        if let Some(code) = self.traced(expr) {
+            return code;
+        }
         let in_scope = self.scope.len();
         self.depth += 1;
         let specialises = self.context.optimisations.contains(Optimisations::SPECIALISE);

@@ -162,6 +162,10 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 self.look_through(body, frame)
             }
             Shape::Call(call) => self.called(call, frame, Self::look_through),
+            Shape::Traced(traced) => {
+                self.trail.count(traced.site, true);
+                self.look_through(&traced.body, frame)
+            }
             _ => Ok((*code, frame)),
         })
     }

@@ -34,6 +34,7 @@ use super::next_state::NextState;
 use crate::cache::Cache;
 use crate::shape::{Deferred, Shape};
 use crate::store::Store;
+use crate::trail::{Sites, Trail};
 
 /// The value of each variable, if it has one. The variables of instances come after the model's own.
 pub type State<'v> = &'v [Option<Value<'v>>];
@@ -54,6 +55,8 @@ pub struct Context<'p> {
     pub store: &'p Store,
     /// The optimisations that are in use.
     pub optimisations: Optimisations,
+    /// The expressions that its compilers instrument.
+    pub sites: Option<Arc<Sites>>,
     pub(crate) deferred: Arc<boxcar::Vec<Deferred<'p, Code<'p>>>>,
     /// The state in which no variable has a value.
     pub(crate) blank: State<'p>,
@@ -137,6 +140,8 @@ pub struct Machine<'p, 'v> {
     /// Set when an assignment or an UNCHANGED has read more of a variable than a read set shows: it had to
     /// compare, or could not make edits. The successor cache then leaves the walk out.
     pub read_in_full: bool,
+    /// What instrumented code has recorded.
+    pub trail: Box<Trail>,
     pub(super) primed: bool,
     /// The instance whose primed variables are unknowns of their own.
     pub(super) fresh: Option<InstanceId>,
@@ -178,6 +183,7 @@ impl<'p> Interpreter<'p> {
             context: context.clone(),
             scratch: Scratch::new(context.run.settings.seed),
             read_in_full: false,
+            trail: Box::default(),
             primed: false,
             fresh: None,
             stamps: Stamps { clock: 4, state: 2, steady: 2, step: 4, next_reads: 0 },
@@ -206,6 +212,11 @@ impl<'p> Interpreter<'p> {
     pub fn reset(&mut self) {
         // SAFETY: `enter` borrows the interpreter, so no scope is open.
         unsafe { self.0.arena.reset() }
+    }
+
+    /// What instrumented code has recorded.
+    pub fn trail(&mut self) -> &mut Trail {
+        &mut self.0.trail
     }
 
     /// What the built-in modules keep between calls, and the pending error.

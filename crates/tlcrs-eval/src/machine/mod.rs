@@ -18,4 +18,5 @@ mod run;
 mod sets;
 mod states;
 mod target;
+mod visits;
 mod walk;

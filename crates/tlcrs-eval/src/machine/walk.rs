@@ -163,6 +163,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 self.walk(&body, home, then, sink)
             }
             Shape::Call(call) => self.called(call, frame, |machine, body, inner| machine.walk(body, inner, then, sink)),
+            Shape::Traced(traced) => self.visit(traced, frame, |machine, place| {
+                machine.walk(&traced.body, frame, &Then::Items(std::slice::from_ref(&traced.passed), place, then), sink)
+            }),
             Shape::Relation(relation, [left, right])
                 if let target = self.target_of(left, frame)?
                     && self.has_unassigned(&target) =>

@@ -47,12 +47,27 @@ struct Action {
     name: String,
     arguments: Vec<Binding>,
     location: Location,
+    /// The innermost operator that makes the step, which may lie inside the one that TLC names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    innermost: Option<Operator>,
     /// The PlusCal process that took the step, as in `Worker[2]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     process: Option<String>,
     /// The PlusCal label from which it started.
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<Label>,
+}
+
+/// The operator that makes a step.
+#[derive(Serialize, JsonSchema)]
+struct Operator {
+    /// As in `OnVote(n1, "yes")`. A long argument is given by its name.
+    call: String,
+    name: String,
+    arguments: Vec<Binding>,
+    /// The long arguments, and the other values that the step chose.
+    choices: Vec<Binding>,
+    location: Location,
 }
 
 /// A name, and its value as TLA+ text.
@@ -114,6 +129,13 @@ impl Action {
             name: action.name.clone(),
             arguments: Binding::all(&action.arguments),
             location: Location::new(&action.location),
+            innermost: Some(Operator {
+                call: action.innermost.call.clone(),
+                name: action.innermost.name.clone(),
+                arguments: Binding::all(&action.innermost.arguments),
+                choices: Binding::all(&action.innermost.choices),
+                location: Location::new(&action.innermost.source),
+            }),
             process: action.innermost.step.as_ref().map(|step| step.process.clone()),
             label: action.innermost.step.as_ref().map(|step| Label::new(&step.label)),
         }

@@ -11,6 +11,6 @@ mod values;
 pub use figures::plural;
 pub use findings::{Form, failure, modules, parser_errors, side_warning, warning};
 pub use output::{Code, Output};
-pub use states::{action_name, changes, variables};
+pub use states::{action_name, call, changes, variables};
 pub use table::{indented, table};
 pub use values::wrapped;

@@ -1,6 +1,6 @@
 //! States and traces.
 
-use tlcrs_check::{Action, Cycle, State, Trace};
+use tlcrs_check::{Action, Cycle, State, Trace, Value};
 
 use super::output::{Code, Output};
 use super::wrapped;
@@ -60,10 +60,15 @@ fn label(action: Option<&Action>) -> String {
 
 /// `Send(p1,"ack")`
 pub fn action_name(action: &Action) -> String {
-    let values: Vec<String> = action.arguments.iter().map(|(_, value)| value.to_string()).collect();
+    call(&action.name, &action.arguments)
+}
+
+/// An operator with its arguments, as TLC writes it.
+pub fn call(name: &str, arguments: &[(String, Value)]) -> String {
+    let values: Vec<String> = arguments.iter().map(|(_, value)| value.to_string()).collect();
     match values.is_empty() {
-        true => action.name.clone(),
-        false => format!("{}({})", action.name, values.join(",")),
+        true => name.to_owned(),
+        false => format!("{name}({})", values.join(",")),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Flattens a temporal formula into its conjuncts, and sorts those by shape.
 
-use tlcrs_eval::Compiler;
+use tlcrs_eval::{Compiler, Role};
 use tlcrs_ir::scope::Piece;
 use tlcrs_library::Res;
 use tlcrs_model::{Binding, Builtin, Expr, ExprKind, Level};
@@ -53,6 +53,28 @@ pub fn conjuncts<'p>(
     };
     out.push(Conjunct { shape, piece: piece.clone(), name });
     Ok(())
+}
+
+/// The conjuncts of the SPECIFICATION of a model that a [`Checker`](crate::Checker) has accepted.
+pub fn specification<'p>(compiler: &mut Compiler<'p>) -> Vec<Conjunct<'p>> {
+    let mut all = Vec::new();
+    if let Some(named) = &compiler.model.config.specification {
+        let (piece, _) = compiler.named(named, Role::Setup);
+        // The checker has taken the same formula apart already, so this does not fail.
+        let _ = conjuncts(compiler, &piece, None, &mut all);
+    }
+    all
+}
+
+/// The next-state relation of such a model, and what its steps are called unless a definition names them.
+pub fn relation<'p>(compiler: &mut Compiler<'p>) -> Option<(Piece<'p>, &'p str)> {
+    if let Some(named) = &compiler.model.config.next {
+        return Some((compiler.named(named, Role::Next).0, &named.name));
+    }
+    specification(compiler).into_iter().find_map(|conjunct| match conjunct.shape {
+        Shape::Steps(step) => Some((step.part(&operands(&step, Builtin::StepOrStutter)?[0]), "Action")),
+        _ => None,
+    })
 }
 
 fn conjunction<'p>(compiler: &mut Compiler<'p>, piece: &Piece<'p>) -> Res<Option<Vec<Piece<'p>>>> {

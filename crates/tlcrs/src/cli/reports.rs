@@ -67,7 +67,8 @@ impl Reports {
     }
 
     pub fn want_explanation(&self) -> bool {
-        [&self.args.json, &self.args.junit, &self.args.html].iter().any(|path| path.is_some()) || github::is_listening()
+        [&self.args.json, &self.args.junit, &self.args.html, &self.args.itf].iter().any(|path| path.is_some())
+            || github::is_listening()
     }
 
     /// Writes every report that it can. If one fails, so does the run: the others then tell of that,

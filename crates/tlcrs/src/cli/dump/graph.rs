@@ -130,15 +130,20 @@ impl Graph for GraphFile {
 
     fn edge(&mut self, from: u64, to: u64, action: Option<&Action>) {
         let Some(dot) = self.dot else { return };
-        let label = action.filter(|_| dot.labels).map(text::action_name);
+        let label = action.filter(|_| dot.labels).map(call);
         let mut attributes = format!("label={}", quoted(&label.unwrap_or_default()));
         if let Some(action) = action.filter(|_| dot.colours) {
-            let colour = self.colour_of(&action.name);
+            let colour = self.colour_of(&action.innermost.name);
             attributes += &format!(",color=\"{colour}\",fontcolor=\"{colour}\"");
         }
         let (from, to) = (from.cast_signed(), to.cast_signed());
         self.out.write(&format!("{from} -> {to} [{attributes}];\n"));
     }
+}
+
+/// The innermost operator that makes a step, with its arguments as TLC writes them.
+fn call(action: &Action) -> String {
+    text::call(&action.innermost.name, &action.innermost.arguments)
 }
 
 /// Like TLC, this starts with the scheme's second colour.
