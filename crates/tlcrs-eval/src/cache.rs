@@ -150,7 +150,9 @@ impl<V> Drop for Cache<'_, V> {
     fn drop(&mut self) {
         // A new key can be mistaken for any that the table holds, and nearly every new key is a miss.
         let pairs = self.figures.misses as f64 * self.entries.len().min(self.writes) as f64;
-        self.totals.add(CacheFigures { pairs, ..self.figures });
+        // Any other cache checks each hit.
+        let trusts_keys = Optimisations::HASHED.contains(self.figures.name);
+        self.totals.add(CacheFigures { pairs: if trusts_keys { pairs } else { 0.0 }, ..self.figures });
     }
 }
 

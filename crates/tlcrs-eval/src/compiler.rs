@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 use ahash::{AHashMap, AHashSet};
 use tlcrs_ir::scope::Piece;
 use tlcrs_ir::{
-    Builder, Evaluator, Expr, Function, Library, Lowering, Name, Node, Op, Optimisations, Optimiser, Position, Source,
-    Traits, Usage,
+    Builder, Evaluator, Expr, Function, Library, Lowering, Name, Op, Optimisations, Optimiser, Position, Source,
+    Structure, Structures, Traits, Usage,
 };
 use tlcrs_library::{HostExt, Printer, Res, Settings};
 use tlcrs_model::{DefId, Level, Model, Origin};
@@ -59,7 +59,9 @@ struct Functions<'p> {
     known: AHashMap<u32, Linked<'p>>,
     /// Those that the code in hand mentions.
     mentioned: Vec<&'p Function<'p>>,
-    memo_sites: AHashMap<*const Node<'p>, usize>,
+    structures: Structures<'p>,
+    /// By the number of a structure, or if those are not shared, by the address of a node.
+    memo_sites: AHashMap<usize, usize>,
 }
 
 struct Linked<'p> {
@@ -89,8 +91,11 @@ impl<'p> Linker<'p> for Functions<'p> {
         (linked.callable, linked.number)
     }
 
-    fn site(&mut self, memo: Expr<'p>) -> usize {
-        *self.memo_sites.entry(memo).or_insert_with(|| self.context.store.memo_sites.fetch_add(1, Relaxed))
+    fn site(&mut self, memo: Expr<'p>) -> (usize, Rc<[Name<'p>]>) {
+        let Structure { number, names } = self.structures.of(memo);
+        let is_shared = self.context.optimisations.contains(Optimisations::COMMON_SUBEXPRESSIONS);
+        let site = self.memo_sites.entry(if is_shared { number } else { std::ptr::from_ref(memo).addr() });
+        (*site.or_insert_with(|| self.context.store.memo_sites.fetch_add(1, Relaxed)), names)
     }
 }
 
@@ -101,9 +106,15 @@ impl<'p> Compiler<'p> {
         let library = Library { find: tlcrs_library::find, traits_given: tlcrs_library::traits_given, environment };
         let source = Source::new(model, context.levels, context.run.heap, &context.store.code, library);
         let optimiser = Rc::new(Optimiser::new(source, context.optimisations));
-        let (known, mentioned, memo_sites) = Default::default();
-        let functions =
-            Functions { context: context.clone(), optimiser: optimiser.clone(), known, mentioned, memo_sites };
+        let (known, mentioned, structures, memo_sites) = Default::default();
+        let functions = Functions {
+            context: context.clone(),
+            optimiser: optimiser.clone(),
+            known,
+            mentioned,
+            structures,
+            memo_sites,
+        };
         let interpreter = Interpreter::new(context);
         Self { context: context.clone(), model, interpreter, optimiser, functions, folding_fuel: ALL_FOLDING_FUEL }
     }

@@ -95,7 +95,7 @@ pub enum Op<'p> {
 
 /// `~a`, `UNION a`, `DOMAIN a` and `SUBSET a`
 #[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Not,
     BigUnion,
@@ -105,7 +105,7 @@ pub enum Unary {
 
 /// The operators that evaluate two operands, the left one first.
 #[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     Equivalent,
     Equal,

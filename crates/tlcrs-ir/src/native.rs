@@ -28,7 +28,7 @@ pub struct Native {
 
 /// `+`, `-`, `*`, `\div`, `%`, `^` and `..`
 #[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     Add,
     Subtract,
@@ -41,7 +41,7 @@ pub enum Arithmetic {
 
 /// `<`, `<=`, `>` and `>=`
 #[allow(missing_docs)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Less,
     AtMost,

@@ -4,7 +4,7 @@ use crate::expr::{Expr, Name, Position};
 use crate::lower::Source;
 use crate::passes::budget::Budget;
 use crate::passes::constants::{self, Evaluator};
-use crate::passes::{environment, fold, inline, loop_filter, memo, primes, specialise, unroll};
+use crate::passes::{environment, fold, hoist, inline, loop_filter, memo, primes, specialise, unroll};
 use crate::switches::Optimisations;
 use crate::validate::validate;
 
@@ -62,6 +62,7 @@ impl<'p> Optimiser<'p> {
             });
             pass("specialise", on(Optimisations::SPECIALISE), &mut |expr| specialise::run(build, expr, position));
             pass("loop-filter", on(Optimisations::LOOP_FILTER), &mut |expr| loop_filter::run(build, expr, position));
+            pass("hoist", on(Optimisations::HOIST), &mut |expr| hoist::run(build, expr, position));
             pass("memo", on(Optimisations::MEMO), &mut |expr| memo::run(build, usage.holds, expr, position));
         });
         expr

@@ -1,9 +1,9 @@
 //! The optimisations, each with the name by which `--no-opt=NAME` turns it off.
 
 bitflags::bitflags! {
-    /// A set of optimisations. None of them changes a value or a count of states. Two bear on errors: an
-    /// inlined call does not count towards the recursion limit, and shared fairness evaluates less of a
-    /// fairness condition.
+    /// A set of optimisations. None of them changes a value or a count of states. Some bear on errors: an
+    /// inlined call does not count towards the recursion limit, and shared fairness and walked labels evaluate
+    /// less of a temporal formula's actions.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Optimisations: u32 {
         /// The pass that replaces a call by the body of its function.
@@ -24,30 +24,42 @@ bitflags::bitflags! {
         const INTERN = 1 << 7;
         /// An invariant or a constraint is not checked after a step that changes nothing which it reads.
         const SKIP_UNAFFECTED = 1 << 8;
+        /// Memos that compute the same share their results, wherever they are written.
+        const COMMON_SUBEXPRESSIONS = 1 << 9;
+        /// A memo's key holds only those entries of a variable that it reads.
+        const MEMO_ENTRIES = 1 << 10;
+        /// The pass that takes out of a loop what is the same in each of its rounds.
+        const HOIST = 1 << 11;
+        /// The cache of interned values' images under the permutations of a SYMMETRY set.
+        const IMAGES = 1 << 12;
+        /// A data file is parsed once, unless the spec may change files.
+        const PARSED_FILES = 1 << 13;
         /// Whether a fair action is enabled follows from the successors that the search makes anyway.
-        const SHARED_FAIRNESS = 1 << 9;
+        const SHARED_FAIRNESS = 1 << 14;
+        /// Which steps are `<<A>>_v` steps follows from one walk of `A` for each state.
+        const WALKED_LABELS = 1 << 15;
         /// The cache of costly expressions.
-        const MEMO = 1 << 10;
+        const MEMO = 1 << 16;
         /// The cache of membership in symbolic sets.
-        const MEMBERSHIP = 1 << 11;
+        const MEMBERSHIP = 1 << 17;
         /// The cache of the guards that open actions.
-        const GUARDS = 1 << 12;
+        const GUARDS = 1 << 18;
         /// The cache of actions' successors.
-        const SUCCESSORS = 1 << 13;
+        const SUCCESSORS = 1 << 19;
         /// The same for each disjunct, arm or witness of an action that reads too much.
-        const SUCCESSOR_PARTS = 1 << 14;
+        const SUCCESSOR_PARTS = 1 << 20;
         /// The cache of what action properties, action constraints and fairness say of a step.
-        const TRANSITION_CHECKS = 1 << 15;
+        const TRANSITION_CHECKS = 1 << 21;
         /// The cache of values that the constraints accept.
-        const CONSTRAINTS = 1 << 16;
+        const CONSTRAINTS = 1 << 22;
         /// The cache of the invariants' conjuncts that one process's entries show to hold.
-        const INVARIANT_GROUPS = 1 << 17;
+        const INVARIANT_GROUPS = 1 << 23;
         /// A type invariant is not checked after a cached step that has kept it before.
-        const SAFE_STEPS = 1 << 18;
+        const SAFE_STEPS = 1 << 24;
         /// The cache of a value's hashes under the permutations of a SYMMETRY set.
-        const ORBITS = 1 << 19;
+        const ORBITS = 1 << 25;
         /// The cache of sets' elements, by which a key leaves out those that cannot matter.
-        const ELEMENTS = 1 << 20;
+        const ELEMENTS = 1 << 26;
     }
 }
 

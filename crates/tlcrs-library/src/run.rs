@@ -47,6 +47,8 @@ pub struct Shared {
     pub registers: Locked<AHashMap<Handle, Handle>>,
     /// The values of TLCCache, by its place and its key.
     pub cached: Locked<AHashMap<(Span, Handle), Handle>>,
+    /// What the operators that parse a file have given, by their name and their arguments.
+    pub parsed_files: Locked<AHashMap<(&'static str, Handle), Handle>>,
     /// For each `_POSSIBLE` predicate, how many generated states or steps have satisfied it.
     pub witnesses: Vec<AtomicU64>,
     /// The parts of the spec, once it has been taken apart.
@@ -83,6 +85,7 @@ impl Shared {
             started: Instant::now(),
             registers: Locked::default(),
             cached: Locked::default(),
+            parsed_files: Locked::default(),
             witnesses: model.config.possible.iter().map(|_| AtomicU64::new(0)).collect(),
             outline: OnceLock::new(),
             inputs: Inputs::default(),

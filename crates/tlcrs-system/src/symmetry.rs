@@ -1,15 +1,16 @@
 //! The group of permutations that a SYMMETRY set generates.
 
-use std::cmp::Ordering;
-
 use ahash::{AHashMap, AHashSet};
 use smallvec::SmallVec;
-use tlcrs_eval::{Interpreter, Machine, State};
+use tlcrs_eval::{Interpreter, Machine};
 use tlcrs_library::{HostExt, Res};
 use tlcrs_value::{Arena, Content, Form, Incomparable, Kind, Value, deeper};
 
 /// The largest group that is accepted.
 const MOST_PERMUTATIONS: usize = 1_000_000;
+
+/// A value under a permutation. Putting its parts in order again can fail.
+pub(crate) type Image<'v> = Result<Value<'v>, Incomparable<'v>>;
 
 /// A group of permutations of model values.
 pub(crate) struct Symmetry<'p> {
@@ -68,58 +69,49 @@ impl<'p: 'v, 'v> Symmetry<'p> {
         self.image(arena, permutation, value).is_ok_and(|image| image.same(value))
     }
 
-    /// The least image of a state, comparing its variables in order, as TLC chooses it.
-    pub fn least_image(&self, machine: &mut Machine<'p, 'v>, state: State<'v>) -> Res<State<'v>> {
-        let original: Vec<Value> = state.iter().copied().flatten().collect();
-        let mut least = original.clone();
-        for permutation in 1..self.order {
-            let (mut image, mut order) = (Vec::new(), Ordering::Equal);
-            for (&value, &best) in original.iter().zip(&least) {
-                let moved = self.image(&mut machine.arena, permutation, value);
-                image.push(machine.compared(moved)?);
-                if order.is_eq() {
-                    order = machine.compared(image[image.len() - 1].compare(best))?;
-                }
-                if order.is_gt() {
-                    break;
-                }
-            }
-            if order.is_lt() {
-                least = image;
-            }
-        }
-        let state = machine.arena.alloc_slice(state);
-        state.iter_mut().zip(least).for_each(|(own, value)| *own = Some(value));
-        Ok(state)
+    fn image(&self, arena: &mut Arena<'v>, permutation: usize, value: Value<'v>) -> Image<'v> {
+        self.image_by_parts(arena, permutation, value, |arena, part| self.image(arena, permutation, part))
     }
 
-    fn image(
+    /// The image of a value, given a way to those of its parts that are no scalars.
+    #[inline]
+    pub fn image_by_parts(
         &self,
         arena: &mut Arena<'v>,
         permutation: usize,
         value: Value<'v>,
-    ) -> Result<Value<'v>, Incomparable<'v>> {
+        mut of_part: impl FnMut(&mut Arena<'v>, Value<'v>) -> Image<'v>,
+    ) -> Image<'v> {
+        let of_scalar = |scalar: Value<'v>| match scalar.kind() {
+            Kind::Model => self.images.get(&scalar.bits()).map_or(scalar, |images| images[permutation]),
+            _ => scalar,
+        };
         if value.is_scalar() {
-            return Ok(self.images.get(&value.bits()).map_or(value, |images| images[permutation]));
+            return Ok(of_scalar(value));
         }
-        let (mut parts, mut has_moved) = (SmallVec::<[Value; 16]>::new(), false);
-        for &part in value.items().iter().chain(value.map_domain().map_or(&[][..], Value::items)) {
-            let image = if part.is_scalar() {
-                self.image(arena, permutation, part)
-            } else {
-                deeper(|| self.image(arena, permutation, part))
-            }?;
-            has_moved |= image != part;
-            parts.push(image);
+        let mut image =
+            |part: Value<'v>| if part.is_scalar() { Ok(of_scalar(part)) } else { deeper(|| of_part(arena, part)) };
+        let mut parts = SmallVec::<[Value; 16]>::from_slice(value.items());
+        parts.iter_mut().try_for_each(|part| image(*part).map(|moved| *part = moved))?;
+        if let Some(domain) = value.map_domain() {
+            let mut entries = SmallVec::<[(Value, Value); 16]>::new();
+            domain
+                .items()
+                .iter()
+                .zip(&parts)
+                .try_for_each(|(&key, &result)| image(key).map(|key| entries.push((key, result))))?;
+            if entries.iter().map(|entry| entry.0).ne(domain.items().iter().copied()) {
+                return arena.function_of(&mut entries);
+            }
         }
-        if !has_moved {
+        if parts[..] == *value.items() {
             return Ok(value);
         }
         if value.is_function() {
-            let (results, keys) = parts.split_at(value.items().len());
-            let entry =
-                |(at, &result): (usize, &Value<'v>)| (keys.get(at).copied().unwrap_or(Value::count(at + 1)), result);
-            return arena.function_of(&mut Vec::from_iter(results.iter().enumerate().map(entry)));
+            return Ok(match value.map_domain() {
+                Some(domain) => arena.function(domain, &parts),
+                None => arena.tuple(&parts),
+            });
         }
         match value.form() {
             // Its parts are in no order, so if they are the same ones it is the same set.

@@ -1,5 +1,7 @@
 //! What all closures are made with: the slots of the names in scope, and the location of a failure.
 
+use std::rc::Rc;
+
 use tlcrs_ir::{Builder, Expr, Function, Name, Optimisations};
 use tlcrs_library::Res;
 use tlcrs_model::Span;
@@ -15,8 +17,8 @@ const CHECKED_DEPTH: u32 = 64;
 pub(crate) trait Linker<'p> {
     /// A function's code, which may be compiled later, and its number.
     fn callable(&mut self, function: &'p Function<'p>) -> (&'p Callable<'p, Code<'p>>, u32);
-    /// The site of a memo in its cache.
-    fn site(&mut self, memo: Expr<'p>) -> usize;
+    /// The site of a memo in its cache, and its free names in the order that all the site's memos agree on.
+    fn site(&mut self, memo: Expr<'p>) -> (usize, Rc<[Name<'p>]>);
 }
 
 /// Compiles an expression in which only these names are free. They are the first slots of its frame.

@@ -56,16 +56,24 @@ impl<'p> Closures<'_, 'p> {
             }
             Op::Binary(Index, function, &Node { op: Op::Const(key), .. }) => match (function.op, hint()) {
                 (Op::Var(variable), hint) => {
-                    self.opaque(expr, move |m, _, _| m.entry_of_variable(variable, key, &hint))
+                    self.opaque(expr, move |m, _, _| m.entry_of_variable((variable, function), key, &hint))
                 }
-                (Op::Next(variable), hint) => self.opaque(expr, move |m, _, _| m.entry_of_next(variable, key, &hint)),
-                _ => {
+                (Op::Next(variable), hint) => {
+                    self.opaque(expr, move |m, _, _| m.entry_of_next((variable, function), key, &hint))
+                }
+                (_, hint) => {
                     let function = self.code(function);
-                    self.opaque(expr, move |m, f, _| {
-                        m.index(&function, f, |m, it| it.get(key).map_or_else(|| m.apply_slowly(it, key), Ok))
-                    })
+                    self.opaque(expr, move |m, f, _| m.index(&function, f, |m, it| m.field(it, key, &hint)))
                 }
             },
+            Op::Binary(In, element, &Node { op: Op::Const(set), .. })
+                if element.walk.is_target == 0 && set.form().is_some() =>
+            {
+                let element = self.code(element);
+                self.opaque(expr, move |m, f, _| {
+                    m.eval(&element, f).and_then(|element| m.contains_described(set, element)).map(Value::bool)
+                })
+            }
             _ => return None,
         })
     }
@@ -73,19 +81,19 @@ impl<'p> Closures<'_, 'p> {
     /// `a = wanted` if `EQUAL`, or else `a # wanted`.
     pub(super) fn compared<const EQUAL: bool>(&mut self, expr: Expr<'p>, a: Expr<'p>, wanted: Value<'p>) -> Code<'p> {
         match a.op {
-            Op::Binary(Binary::Index, &Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(key), .. }) => {
+            Op::Binary(Binary::Index, name @ &Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(key), .. }) => {
                 let hint = AtomicU32::new(u32::MAX);
                 self.opaque(expr, move |m, _, _| {
-                    let found = m.entry_of_variable(variable, key, &hint).inspect_err(|_| m.locate(a))?;
+                    let found = m.entry_of_variable((variable, name), key, &hint).inspect_err(|_| m.locate(a))?;
                     m.is::<EQUAL>(found, wanted)
                 })
             }
             Op::Binary(Binary::Index, function, &Node { op: Op::Const(key), .. })
                 if !matches!(function.op, Op::Next(_)) =>
             {
-                let function = self.code(function);
+                let (function, hint) = (self.code(function), AtomicU32::new(u32::MAX));
                 self.opaque(expr, move |m, f, _| {
-                    let found = m.index(&function, f, |m, it| it.get(key).map_or_else(|| m.apply_slowly(it, key), Ok));
+                    let found = m.index(&function, f, |m, it| m.field(it, key, &hint));
                     found.inspect_err(|_| m.locate(a)).and_then(|found| m.is::<EQUAL>(found, wanted))
                 })
             }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use tlcrs_ir::Expr;
 use tlcrs_library::{Fail, HostExt, Res, shown};
 use tlcrs_model::WarningKind;
 use tlcrs_value::{Form, Frame, Value, deeper};
@@ -10,6 +11,8 @@ use super::core::{Code, Machine};
 use crate::shape;
 
 pub(crate) type Update<'p> = shape::Update<'p, Code<'p>>;
+/// A variable's number, and the node to blame if it has no value.
+type Variable<'p> = (u32, Expr<'p>);
 
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// A tuple, or a record with these fields. `results` has room for the items' values.
@@ -73,31 +76,49 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     }
 
     #[inline(never)]
-    pub(crate) fn apply_slowly(&mut self, function: Value<'v>, key: Value<'v>) -> Res<Value<'v>> {
+    fn apply_slowly(&mut self, function: Value<'v>, key: Value<'v>) -> Res<Value<'v>> {
         self.apply(function, key)
     }
 
     /// `x[key]` for a constant key.
     #[inline(always)]
-    pub(crate) fn entry_of_variable(&mut self, variable: u32, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
-        let entry = self.view.unprimed[variable as usize].and_then(|it| it.items().get(guess(it, key, hint)?));
-        entry.map_or_else(|| self.variable(variable).and_then(|it| self.find_entry(it, key, hint)), |&entry| Ok(entry))
+    pub(crate) fn entry_of_variable(&mut self, name: Variable<'p>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
+        let function = self.view.unprimed[name.0 as usize];
+        match function.and_then(|it| it.items().get(guess(it, key, hint)?)) {
+            Some(&entry) => Ok(entry),
+            None => {
+                self.variable(name.0).inspect_err(|_| self.locate(name.1)).and_then(|it| self.find_entry(it, key, hint))
+            }
+        }
     }
 
     /// `x'[key]` for a constant key. The variable's edits are read, and not carried out.
     #[inline(always)]
-    pub(crate) fn entry_of_next(&mut self, variable: u32, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
-        let entry = self.next_delta(variable).and_then(|delta| Some(delta.result(guess(delta.origin(), key, hint)?)));
-        entry.map_or_else(|| self.next_value(variable).and_then(|it| self.find_entry(it, key, hint)), Ok)
+    pub(crate) fn entry_of_next(&mut self, name: Variable<'p>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
+        match self.next_delta(name.0).and_then(|delta| Some(delta.result(guess(delta.origin(), key, hint)?))) {
+            Some(entry) => Ok(entry),
+            None => self
+                .next_value(name.0)
+                .inspect_err(|_| self.locate(name.1))
+                .and_then(|it| self.find_entry(it, key, hint)),
+        }
+    }
+
+    /// `function[key]` for a constant key.
+    #[inline(always)]
+    pub(crate) fn field(&mut self, function: Value<'v>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
+        let entry = guess(function, key, hint).and_then(|at| function.items().get(at));
+        entry.map_or_else(|| self.find_entry(function, key, hint), |&entry| Ok(entry))
     }
 
     #[inline(never)]
     fn find_entry(&mut self, function: Value<'v>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
         // The workers share the hint, so it is written no more than once.
-        if let Some(at) = function.slot(key).filter(|_| hint.load(Relaxed) == u32::MAX) {
+        let Some(at) = function.slot(key) else { return self.apply(function, key) };
+        if hint.load(Relaxed) == u32::MAX {
             hint.store(at as u32, Relaxed);
         }
-        self.apply(function, key)
+        Ok(function.items()[at])
     }
 
     /// The position of a key. One that is no scalar often comes from a loop over the domain.

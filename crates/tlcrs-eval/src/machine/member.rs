@@ -14,18 +14,29 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             let element = self.materialise(element)?;
             return self.compared(set.has(element));
         }
-        self.contains_described(set, element)
+        self.contains_unlisted(set, element)
     }
 
     #[inline(never)]
-    fn contains_described(&mut self, set: Value<'v>, element: Value<'v>) -> Res<bool> {
+    fn contains_unlisted(&mut self, set: Value<'v>, element: Value<'v>) -> Res<bool> {
+        self.contains_described(set, element)
+    }
+
+    /// The same for a set that is not listed.
+    #[inline(always)]
+    pub(crate) fn contains_described(&mut self, set: Value<'v>, element: Value<'v>) -> Res<bool> {
         if element.is_scalar() && set.form() != Some(Form::Union) {
             return self.fits(set, element);
         }
         if self.context.optimisations.contains(Optimisations::MEMBERSHIP) && element.is_interned() && set.is_interned()
         {
-            return self.cached_membership(set, element, |machine| deeper(|| machine.fits(set, element)));
+            return self.cached_membership(set, element, |machine| machine.fits_deeper(set, element));
         }
+        self.fits_deeper(set, element)
+    }
+
+    #[inline(never)]
+    fn fits_deeper(&mut self, set: Value<'v>, element: Value<'v>) -> Res<bool> {
         deeper(|| self.fits(set, element))
     }
 

@@ -45,6 +45,12 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         })
     }
 
+    /// The same for an action without parameters, apart from any step that is being made.
+    pub fn walk_afresh(&mut self, root: &Root<'p>, sink: Sink<'_, 'p>) -> Res<bool> {
+        let variables = self.context.run.model.variables.len() as u32;
+        self.with_new_step(None, variables, |machine| machine.walk_root(root, &[], sink))
+    }
+
     #[inline(always)]
     fn is_test(&self, code: &Code<'p>) -> bool {
         code.source.acts & if self.primed { Walk::INIT } else { Walk::ACTION } == 0

@@ -3,6 +3,7 @@
 
 mod passes;
 mod read_sets;
+mod structures;
 mod validator;
 
 use std::cell::Cell;

@@ -129,6 +129,18 @@ fn loop_filter() {
 }
 
 #[test]
+fn hoist() {
+    let formulas = [
+        (Value, r"\A m \in s : m <= Cardinality(s \cup f[x])"),
+        (Value, r"\A a \in s : \E b \in s : b \in (f[a] \cup f[y]) \/ b \in (f[x] \cup f[y])"),
+        (Value, r"{LET own == f[m] IN own \cup (own \cap s) : m \in s}"),
+        (Value, r"\A m \in s : PrintT(s \cup f[x]) /\ m > x + 1"),
+        (Action, r"\E m \in s : x' = m /\ y' = Cardinality(s \cup f[x])"),
+    ];
+    assert_pass("hoist", Optimisations::PRIMES, Some(Optimisations::HOIST), "", &formulas);
+}
+
+#[test]
 fn memo() {
     let formulas = [
         (Value, r"x > 0 => \A a, b \in s : f[a] + f[b] > a * b"),

@@ -4,6 +4,7 @@ pub(crate) mod budget;
 pub(crate) mod constants;
 pub(crate) mod environment;
 pub(crate) mod fold;
+pub(crate) mod hoist;
 pub(crate) mod inline;
 pub(crate) mod loop_filter;
 pub(crate) mod memo;

@@ -3,7 +3,7 @@
 use tlcrs_ir::Traits;
 use tlcrs_value::Value;
 
-use super::files::{Mode, file_exists, format, read_file, unquoted, write_file};
+use super::files::{Mode, file_exists, format, parsed_once, read_file, unquoted, write_file};
 use crate::failure::Res;
 use crate::host::Host;
 use crate::host_ext::HostExt;
@@ -24,7 +24,7 @@ pub(crate) const NATIVES: &[Native] = &[
         write_file(host, args[3], &(header + &values.join(delimiter) + "\n"), Mode::Append)
     })
     .with(Traits::IMPURE),
-    Native::strict("CSVRead", 3, read).with(Traits::IMPURE),
+    Native::strict("CSVRead", 3, |host, args| parsed_once(host, "CSVRead", args, read)).with(Traits::IMPURE),
     Native::strict("CSVRecords", 1, |host, args| Ok(Value::count(text_or_nothing(host, args[0])?.lines().count())))
         .with(Traits::IMPURE),
 ];

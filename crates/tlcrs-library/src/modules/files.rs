@@ -4,11 +4,13 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use tlcrs_ir::Optimisations;
 use tlcrs_value::Value;
 
 use crate::failure::{ErrorKind, Res};
 use crate::host::Host;
 use crate::host_ext::HostExt;
+use crate::native::Function;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
@@ -51,6 +53,27 @@ pub(super) fn try_read_file<'v>(host: &mut dyn Host<'v>, file: Value<'v>) -> Res
 
 pub(super) fn read_file<'v>(host: &mut dyn Host<'v>, file: Value<'v>) -> Res<String> {
     try_read_file(host, file)?.map_err(|error| host.fail(format!("Cannot read the file {file}: {error}.")))
+}
+
+/// The result of an operator that parses a file, which is worked out once for the same arguments. That is sound
+/// if the spec cannot change a file: a run takes each of its inputs to stay as it is.
+pub(super) fn parsed_once<'v>(
+    host: &mut dyn Host<'v>,
+    operator: &'static str,
+    args: &[Value<'v>],
+    parse: Function,
+) -> Res<Value<'v>> {
+    let (run, all) = (host.run(), host.arena().tuple(args));
+    let may_keep = !run.settings.allow_write && !run.settings.allow_exec && !run.settings.audit;
+    let key = (may_keep && run.settings.uses(Optimisations::PARSED_FILES)).then(|| run.heap.store(all)).flatten();
+    let Some(key) = key else { return parse(host, args) };
+    if let Some(&known) = run.parsed_files.lock().get(&(operator, key)) {
+        return Ok(run.heap.load(known));
+    }
+    let value = parse(host, args)?;
+    let Some(handle) = run.heap.store(value) else { return Ok(value) };
+    run.parsed_files.lock().insert((operator, key), handle);
+    Ok(run.heap.load(handle))
 }
 
 /// Writes with one call, so that the lines of several workers do not mix.

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use tlcrs_ir::Traits;
 use tlcrs_value::Value;
 
-use super::files::{Mode, file_exists, format, try_read_file, try_write_file, unquoted, write_file};
+use super::files::{Mode, file_exists, format, parsed_once, try_read_file, try_write_file, unquoted, write_file};
 use super::{json, value_stream};
 use crate::failure::{ErrorKind, Res};
 use crate::host::Host;
@@ -32,7 +32,10 @@ pub(crate) const NATIVES: &[Native] = &[
     })
     .with(Traits::IMPURE),
     Native::strict("IOSerialize", 3, value_stream::serialize).with(Traits::IMPURE),
-    Native::strict("IODeserialize", 2, value_stream::deserialize).with(Traits::IMPURE),
+    Native::strict("IODeserialize", 2, |host, args| {
+        parsed_once(host, "IODeserialize", args, value_stream::deserialize)
+    })
+    .with(Traits::IMPURE),
     Native::strict("IOExec", 1, |host, args| execute(host, None, args[0], None)).with(Traits::IMPURE),
     Native::strict("IOEnvExec", 2, |host, args| execute(host, Some(args[0]), args[1], None)).with(Traits::IMPURE),
     Native::strict("IOExecTemplate", 2, |host, args| execute(host, None, args[0], Some(args[1]))).with(Traits::IMPURE),

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 use tlcrs_ir::Traits;
 use tlcrs_value::{Kind, Value, deeper};
 
-use super::files::{Mode, read_file, unquoted, write_file};
+use super::files::{Mode, parsed_once, read_file, unquoted, write_file};
 use crate::failure::Res;
 use crate::host::Host;
 use crate::host_ext::HostExt;
@@ -31,11 +31,16 @@ pub(crate) const NATIVES: &[Native] = &[
     })
     .with(Traits::IMPURE),
     Native::strict("JsonDeserialize", 1, |host, args| {
-        let text = read_file(host, args[0])?;
-        parse(host, &text, || args[0].to_string())
+        parsed_once(host, "JsonDeserialize", args, |host, args| {
+            let text = read_file(host, args[0])?;
+            parse(host, &text, || args[0].to_string())
+        })
     })
     .with(Traits::IMPURE),
-    Native::strict("ndJsonDeserialize", 1, |host, args| from_lines(host, args[0])).with(Traits::IMPURE),
+    Native::strict("ndJsonDeserialize", 1, |host, args| {
+        parsed_once(host, "ndJsonDeserialize", args, |host, args| from_lines(host, args[0]))
+    })
+    .with(Traits::IMPURE),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

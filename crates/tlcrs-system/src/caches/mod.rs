@@ -9,6 +9,7 @@ pub(crate) mod constraints;
 mod elements;
 mod entries;
 pub(crate) mod guards;
+pub(crate) mod images;
 pub(crate) mod invariants;
 pub(crate) mod keys;
 pub(crate) mod loop_keys;

@@ -9,7 +9,7 @@ use tlcrs_model::Binding;
 use super::layout::{KeySpec, LoopKey, Planner};
 
 /// The most bodies that the disjunctions and IFs of one action are taken apart into.
-const MOST_PARTS: usize = 48;
+const MOST_PARTS: usize = 256;
 
 /// An action in two stages.
 pub(crate) struct StagedAction<'p> {

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 use tlcrs_engine::{Fairness, Formula, Liveness};
 use tlcrs_eval::{Compiler, Fault, Root, Subject};
 use tlcrs_ir::scope::Piece;
-use tlcrs_ir::{Node, Op, Optimisations, Position, Unary, variable_bit};
+use tlcrs_ir::{Lowering, Node, Op, Optimisations, Position, Unary, variable_bit};
 use tlcrs_library::{ErrorKind, Fail};
 use tlcrs_model::{Binding, Builtin, Closing, Expr, ExprKind, InstanceId, Level};
 use tlcrs_value::deeper;
@@ -32,6 +32,8 @@ pub(crate) struct Labelling<'p> {
 /// Where a predicate's truth comes from.
 pub(crate) enum Source<'p> {
     Evaluated(Check<'p>),
+    /// It is `<<A>>_v`, and comes with a pure action that makes just its steps.
+    Walked(Check<'p>, Root<'p>),
     /// It is under no temporal operator, so only initial states are asked.
     Initially(Check<'p>),
     /// It follows from the successors that the search makes anyway.
@@ -41,9 +43,13 @@ pub(crate) enum Source<'p> {
 impl<'p> Source<'p> {
     pub fn check(&self) -> Option<&Check<'p>> {
         match self {
-            Self::Evaluated(check) | Self::Initially(check) => Some(check),
+            Self::Evaluated(check) | Self::Walked(check, _) | Self::Initially(check) => Some(check),
             Self::Successors => None,
         }
+    }
+
+    pub fn action(&self) -> Option<&Root<'p>> {
+        if let Self::Walked(_, action) = self { Some(action) } else { None }
     }
 }
 
@@ -191,9 +197,11 @@ impl<'c, 'p> Builder<'c, 'p> {
     /// The subscript of `[A]_v` or `<<A>>_v` is asked first, so A is never asked of a stuttering step.
     fn step(&mut self, piece: &Piece<'p>) -> Formula {
         let step = self.compiler.revealed(piece);
-        let root = if let Some([action, subscript]) = operands(&step, Builtin::ChangingStep) {
-            changing(self.compiler, &step, action, subscript)
-        } else if let Some([action, subscript]) = operands(&step, Builtin::StepOrStutter) {
+        if let Some([action, subscript]) = operands(&step, Builtin::ChangingStep) {
+            let source = self.changing(&step, action, subscript);
+            return Formula::Step(push(&mut self.labelling.steps, source));
+        }
+        let root = if let Some([action, subscript]) = operands(&step, Builtin::StepOrStutter) {
             self.compiler.root_with(Position::Value, |lowering| {
                 let op = Op::Implies(lowering.changed(&step.part(subscript)), lowering.lower(&step.part(action)));
                 lowering.node(op, step.origin())
@@ -203,6 +211,16 @@ impl<'c, 'p> Builder<'c, 'p> {
         };
         let source = Source::Evaluated(self.check(root));
         Formula::Step(push(&mut self.labelling.steps, source))
+    }
+
+    fn changing(&mut self, piece: &Piece<'p>, action: &'p Expr, subscript: &'p Expr) -> Source<'p> {
+        let test = changing(self.compiler, piece, action, subscript);
+        if !self.compiler.uses(Optimisations::WALKED_LABELS) || !test.expr().reads.is_pure() {
+            return Source::Evaluated(self.check(test));
+        }
+        let action =
+            self.compiler.root_with(Position::Action, |lowering| changing_action(lowering, piece, action, subscript));
+        Source::Walked(self.check(test), action)
     }
 
     fn fairness(&mut self, piece: &Piece<'p>) -> Option<Fairness> {
@@ -229,8 +247,7 @@ impl<'c, 'p> Builder<'c, 'p> {
             }
             None => {
                 let enabled = enabled(self.compiler, piece, *instance, action, subscript);
-                let taken = changing(self.compiler, piece, action, subscript);
-                (Source::Evaluated(self.check(enabled)), Source::Evaluated(self.check(taken)))
+                (Source::Evaluated(self.check(enabled)), self.changing(piece, action, subscript))
             }
         };
         self.labelling.states.push(enabled);
@@ -280,9 +297,20 @@ pub fn enabled<'p>(
     subscript: &'p Expr,
 ) -> Root<'p> {
     compiler.root_with(Position::Value, |lowering| {
-        let items = [lowering.lower(&piece.part(action)), lowering.changed(&piece.part(subscript))];
-        lowering.node(Op::Enabled(instance, lowering.junction(true, &items, piece.origin())), piece.origin())
+        let action = changing_action(lowering, piece, action, subscript);
+        lowering.node(Op::Enabled(instance, action), piece.origin())
     })
+}
+
+/// `<<action>>_subscript` in the order in which it can be walked.
+fn changing_action<'p>(
+    lowering: &mut Lowering<'_, 'p>,
+    piece: &Piece<'p>,
+    action: &'p Expr,
+    subscript: &'p Expr,
+) -> tlcrs_ir::Expr<'p> {
+    let items = [lowering.lower(&piece.part(action)), lowering.changed(&piece.part(subscript))];
+    lowering.junction(true, &items, piece.origin())
 }
 
 /// The variables of which a test asks only whether any changes, if each has a bit of its own.

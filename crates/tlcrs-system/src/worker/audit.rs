@@ -12,6 +12,8 @@ const OF_STEPS: Optimisations = Optimisations::GUARDS
     .union(Optimisations::SUCCESSORS)
     .union(Optimisations::CONSTRAINTS)
     .union(Optimisations::ORBITS)
+    .union(Optimisations::IMAGES)
+    .union(Optimisations::WALKED_LABELS)
     .union(OF_INVARIANTS);
 const OF_INVARIANTS: Optimisations = Optimisations::SKIP_UNAFFECTED.union(Optimisations::INVARIANT_GROUPS);
 

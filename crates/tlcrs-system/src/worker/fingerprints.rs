@@ -7,9 +7,10 @@ use tlcrs_engine::{Expansion, Fingerprint};
 use tlcrs_eval::{Fault, Machine, Root, State};
 use tlcrs_ir::Optimisations;
 use tlcrs_library::Res;
-use tlcrs_value::{Digester, Value, hash};
+use tlcrs_value::{Delta, Digester, Value, hash};
 
 use crate::caches::constraints::ConstraintCache;
+use crate::caches::images::Images;
 use crate::caches::keys::Keys;
 use crate::caches::orbits::Orbits;
 use crate::caches::successors::{SuccessorCache, Writes};
@@ -20,6 +21,7 @@ use crate::split::program::Program;
 pub(super) struct Fingerprinter<'s, 'p> {
     program: &'s Program<'p>,
     orbits: Option<Orbits<'s, 'p>>,
+    images: Option<Box<Images<'s, 'p>>>,
     /// Each variable's hash and term in the parent's fingerprint, and the sum of those terms.
     terms: Vec<(u64, u64)>,
     parent: u64,
@@ -45,6 +47,10 @@ impl<'s, 'p: 'v, 'v> Fingerprinter<'s, 'p> {
         Self {
             program,
             orbits: program.symmetry.as_ref().map(|symmetry| Orbits::new(symmetry, cache)),
+            images: program
+                .symmetry
+                .as_ref()
+                .map(|it| Box::new(Images::new(it, context, plan.uses(Optimisations::IMAGES)))),
             terms: vec![(0, 0); context.run.model.variables.len()],
             parent: 0,
             follows_parent: plan.uses(Optimisations::EDITS) && program.view.is_none() && digester.is_none(),
@@ -87,10 +93,16 @@ impl<'s, 'p: 'v, 'v> Fingerprinter<'s, 'p> {
         }
         Ok(Fingerprint(match &mut self.orbits {
             Some(orbits) => orbits.after(machine, self.parent, writes),
-            None => writes.iter().fold(self.parent, |sum, &(variable, new)| {
-                sum.wrapping_sub(self.terms[variable as usize].1).wrapping_add(term(variable, new.hash()))
-            }),
+            None => self.plain(writes.iter().copied()),
         }))
+    }
+
+    /// The plain fingerprint of the state that differs by these writes from the current one.
+    #[inline]
+    pub fn plain(&self, writes: impl Iterator<Item = (u32, Delta<'v>)>) -> u64 {
+        writes.fold(self.parent, |sum, (variable, new)| {
+            sum.wrapping_sub(self.terms[variable as usize].1).wrapping_add(term(variable, new.hash()))
+        })
     }
 
     /// The plain fingerprint of the state after a cached step, and the variables that it changes, if the
@@ -136,8 +148,7 @@ impl<'s, 'p: 'v, 'v> Fingerprinter<'s, 'p> {
     fn of_variables(&mut self, machine: &mut Machine<'p, 'v>) -> Res<u64> {
         let state = &machine.next_state()[..self.terms.len()];
         if self.digester.is_some() {
-            let least =
-                self.program.symmetry.as_ref().map_or(Ok(state), |symmetry| symmetry.least_image(machine, state))?;
+            let least = self.images.as_mut().map_or(Ok(state), |images| images.least(machine, state))?;
             return Ok(self.digest(least).unwrap_or_default());
         }
         Ok(match &mut self.orbits {
@@ -152,11 +163,11 @@ impl<'s, 'p: 'v, 'v> Fingerprinter<'s, 'p> {
         let evaluate = |machine: &mut Machine<'p, 'v>| {
             machine.as_successor(|m| m.value_of(view, &[]).and_then(|it| m.storable(it)))
         };
-        let value = match &self.program.symmetry {
+        let value = match &mut self.images {
             None => machine.with_prime(true, evaluate)?,
-            Some(symmetry) => {
+            Some(images) => {
                 let state = machine.next_state();
-                symmetry.least_image(machine, state).and_then(|least| machine.in_state(least, evaluate))?
+                images.least(machine, state).and_then(|least| machine.in_state(least, evaluate))?
             }
         };
         Ok(self.digest(&[Some(value)]).unwrap_or(hash::mix(value.hash())))

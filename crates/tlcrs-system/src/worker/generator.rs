@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tlcrs_engine::{Expansion, Fingerprint, Raised, Successor};
 use tlcrs_eval::{Fault, Machine, Subject};
-use tlcrs_ir::variable_bit;
+use tlcrs_ir::{Optimisations, variable_bit};
 use tlcrs_library::{ErrorKind, HostExt};
 
 use super::fingerprints::{Fingerprinter, term};
@@ -69,7 +69,7 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
             plan,
             pending: PendingSuccessors::new(compiled, plan),
             fingerprinter,
-            labeller: Labeller::default(),
+            labeller: Labeller::new(compiled.program.liveness.as_ref(), plan.uses(Optimisations::WALKED_LABELS)),
             keys: Keys::new(&plan.layout, &compiled.context),
             loop_keys: LoopKeys::new(statistics),
             guards: GuardCache::new(statistics),
@@ -135,7 +135,9 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
             report(property.require(machine), out)?;
         }
         match &program.liveness {
-            Some(labelling) if running.labels => Labeller::step(labelling, machine, action, changed, in_model, out),
+            Some(labelling) if running.labels => {
+                self.labeller.step(labelling, machine, &self.fingerprinter, (action, changed), in_model, out)
+            }
             _ => Ok(()),
         }
     }

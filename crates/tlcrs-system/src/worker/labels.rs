@@ -4,15 +4,18 @@ use tlcrs_engine::{Expansion, Fairness, Successor};
 use tlcrs_eval::{Fault, Machine};
 use tlcrs_ir::Traits;
 
+use super::fingerprints::Fingerprinter;
+use super::walked_labels::WalkedLabels;
 use crate::caches::transitions::{STUTTER, TransitionCheckCache};
 use crate::split::liveness::{Labelling, SharedFairness, Source};
 
-#[derive(Default)]
 pub(super) struct Labeller {
     /// Where the labels of the state that is being expanded start.
     state_at: usize,
     steps_at: usize,
     by_fingerprint: Vec<(u64, usize)>,
+    /// Nothing if every predicate is tested on every step.
+    walked: Option<WalkedLabels>,
 }
 
 fn words(predicates: &[Source]) -> usize {
@@ -30,7 +33,7 @@ fn evaluate<'p: 'v, 'v>(
 ) -> Result<(), Fault> {
     for (predicate, source) in predicates.iter().enumerate() {
         let holds = match source {
-            Source::Evaluated(check) => check.test(machine)?,
+            Source::Evaluated(check) | Source::Walked(check, _) => check.test(machine)?,
             Source::Initially(check) => machine.scratch.position.level == 1 && check.test(machine)?,
             Source::Successors => false,
         };
@@ -56,6 +59,11 @@ fn stutter<'p: 'v, 'v>(
 }
 
 impl Labeller {
+    pub fn new(labelling: Option<&Labelling>, may_walk: bool) -> Self {
+        let walks = may_walk && labelling.is_some_and(|it| it.steps.iter().any(|source| source.action().is_some()));
+        Self { state_at: 0, steps_at: 0, by_fingerprint: Vec::new(), walked: walks.then(WalkedLabels::default) }
+    }
+
     /// Labels the current state and the step that stutters there.
     pub fn begin<'p: 'v, 'v>(
         &mut self,
@@ -65,6 +73,7 @@ impl Labeller {
         out: &mut Expansion<Fault>,
     ) -> Result<(), Fault> {
         (self.state_at, self.steps_at) = (out.state_labels.len(), out.step_labels.len());
+        self.walked.iter_mut().for_each(WalkedLabels::forget);
         out.state_labels.resize(self.state_at + words(&labelling.states) + words(&labelling.steps), 0);
         let (state, step) = out.state_labels[self.state_at..].split_at_mut(words(&labelling.states));
         evaluate(machine, &labelling.states, state)?;
@@ -106,10 +115,11 @@ impl Labeller {
 
     /// Labels the machine's step, which this action took and which changes these variables.
     pub fn step<'p: 'v, 'v>(
+        &mut self,
         labelling: &Labelling<'p>,
         machine: &mut Machine<'p, 'v>,
-        action: usize,
-        changed: u64,
+        fingerprinter: &Fingerprinter<'_, 'p>,
+        (action, changed): (usize, u64),
         in_model: bool,
         out: &mut Expansion<Fault>,
     ) -> Result<(), Fault> {
@@ -121,7 +131,12 @@ impl Labeller {
                 set(&mut out.step_labels[at..], shared.fairness.taken as usize);
             }
         }
-        if in_model { evaluate(machine, &labelling.steps, &mut out.step_labels[at..]) } else { Ok(()) }
+        let labels = &mut out.step_labels[at..];
+        match &mut self.walked {
+            _ if !in_model => Ok(()),
+            Some(walked) => walked.label(labelling, machine, fingerprinter, |predicate| set(labels, predicate)),
+            None => evaluate(machine, &labelling.steps, labels),
+        }
     }
 
     /// Completes the labels of the state that has the successors from `first` on.

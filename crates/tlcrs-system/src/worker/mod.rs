@@ -10,3 +10,4 @@ mod pending;
 mod replay;
 mod simulate;
 pub(crate) mod thread;
+mod walked_labels;
