@@ -10,7 +10,7 @@ use crate::section::{Section, Topic};
 
 impl<'p> Probe<'_, 'p> {
     /// Explains a formula that is false at the end of the trace, or that has no value there.
-    pub(crate) fn formula(&mut self, subject: &Subject, truth: Option<bool>) -> Option<Section> {
+    pub(crate) fn formula(&mut self, subject: &Subject, truth: Option<bool>) -> Option<Vec<Section>> {
         let last = self.trace.len().checked_sub(1);
         let (scene, place) = match (subject.role, last) {
             (Role::Assumption, _) => (Scene::default(), String::new()),
@@ -25,8 +25,15 @@ impl<'p> Probe<'_, 'p> {
         let piece = self.candidates(subject).into_iter().find(|piece| self.truth(piece, scene) == truth)?;
         let name = subject.name.as_ref().or(subject.listed_as.as_ref()).map_or("the assumption", String::as_str);
         let problem = if truth.is_some() { "is false" } else { "has no value" };
-        let point = self.culprit(&piece, scene, truth, Vec::new());
-        Section::new(Topic::Why, format!("Why {name} {problem}{place}"), vec![point])
+        let title = format!("Why {name} {problem}{place}");
+        if truth.is_some()
+            && subject.role == Role::ActionProperty
+            && let Some(sections) = self.refinement(&piece, scene, &title)
+        {
+            return Some(sections);
+        }
+        let why = Section::new(Topic::Why, title, vec![self.culprit(&piece, scene, truth, Vec::new())]);
+        Some(why.into_iter().chain(self.mapping(&[piece], scene)).collect())
     }
 
     /// The formulas that a subject may stand for. The instances of one quantifier share a subject.

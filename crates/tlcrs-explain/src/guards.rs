@@ -44,7 +44,7 @@ struct Way<'p> {
 }
 
 /// An action, and what blocks it.
-type Blocked = (String, Point);
+pub(crate) type Blocked = (String, Point);
 
 impl<'p> Probe<'_, 'p> {
     pub(crate) fn deadlock(&mut self) -> Vec<Section> {
@@ -78,7 +78,7 @@ impl<'p> Probe<'_, 'p> {
                 own.iter_mut().for_each(|(_, point)| point.witnesses.retain(|known| !label.arguments.contains(known)));
                 blocked.append(&mut own);
             }
-            blocked.extend(left_out(&kind[0].1.name, kind.len()));
+            blocked.extend(left_out(&kind[0].1.name, kind.len(), MOST_ALIKE));
         }
         merged(blocked)
     }
@@ -103,7 +103,7 @@ impl<'p> Probe<'_, 'p> {
         for branch in branches.iter().take(if is_quantifier { MOST_ALIKE } else { MOST_WAYS }) {
             deeper(|| self.blockers(branch, way.clone(), out));
         }
-        out.extend(left_out(&way.action, branches.len()).filter(|_| is_quantifier));
+        out.extend(left_out(&way.action, branches.len(), MOST_ALIKE).filter(|_| is_quantifier));
     }
 
     /// The parts of a blocked action that are each blocked too.
@@ -129,7 +129,7 @@ impl<'p> Probe<'_, 'p> {
     }
 
     /// An action with nothing inside it to blame: a choice from an empty set, or a test of the next state.
-    fn dead_end(&mut self, piece: &Piece<'p>, scene: Scene<'p>, witnesses: Witnesses) -> Point {
+    pub(crate) fn dead_end(&mut self, piece: &Piece<'p>, scene: Scene<'p>, witnesses: Witnesses) -> Point {
         let sets: Vec<_> = match &piece.expr.kind {
             ExprKind::Bind(Binding::Exists, bounds, _) => bounds.iter().flat_map(|bound| &bound.domain).collect(),
             ExprKind::Builtin(Builtin::In, args) => vec![&args[1]],
@@ -179,13 +179,13 @@ impl<'p> Probe<'_, 'p> {
     }
 }
 
-fn left_out(action: &str, instances: usize) -> Option<Blocked> {
-    let rest = instances.checked_sub(MOST_ALIKE).filter(|&rest| rest > 0)?;
+pub(crate) fn left_out(action: &str, instances: usize, shown: usize) -> Option<Blocked> {
+    let rest = instances.checked_sub(shown).filter(|&rest| rest > 0)?;
     Some((action.to_owned(), Point { text: format!("{rest} more instances are left out"), ..Point::default() }))
 }
 
 /// One point for all the actions that the same false guard blocks, with the witnesses that they share.
-fn merged(blocked: Vec<Blocked>) -> Vec<Point> {
+pub(crate) fn merged(blocked: Vec<Blocked>) -> Vec<Point> {
     let mut points: IndexMap<_, (Vec<String>, Point)> = IndexMap::new();
     for (action, point) in blocked {
         let values: Vec<Datum> = point.terms.iter().map(|term| term.value.clone()).collect();

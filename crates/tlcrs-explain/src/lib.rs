@@ -12,6 +12,7 @@ mod formulas;
 mod guards;
 mod misfit;
 mod probe;
+mod refinement;
 mod section;
 mod terms;
 mod unassigned;
@@ -27,10 +28,10 @@ pub use section::{Point, Question, Section, Term, Topic};
 /// Explains a counterexample, given as its stored states. A false ASSUME has none.
 pub fn explain(checker: &Checker, question: Question<'_>, trace: &[&[u64]]) -> Vec<Section> {
     probing(checker, trace, |probe| match question {
-        Question::Fault(Fault::Violation(subject)) => Vec::from_iter(probe.formula(subject, Some(false))),
+        Question::Fault(Fault::Violation(subject)) => probe.formula(subject, Some(false)).unwrap_or_default(),
         Question::Fault(Fault::Error(error)) => match (&error.kind, error.subject.role) {
             (ErrorKind::Unassigned(names), Role::Next) => Vec::from_iter(probe.unassigned(&error.subject, names)),
-            _ => Vec::from_iter(probe.formula(&error.subject, None)),
+            _ => probe.formula(&error.subject, None).unwrap_or_default(),
         },
         Question::Deadlock => probe.deadlock(),
         Question::Liveness { subjects, back } => probe.lasso(subjects, back),

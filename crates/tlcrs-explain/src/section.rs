@@ -39,6 +39,10 @@ pub enum Topic {
     Why,
     /// The guards that keep actions from being taken.
     Guards,
+    /// The variables of an instance, with the spec's own that they are made from.
+    Mapping,
+    /// Where each action of a property fails to fit a step.
+    Misfits,
     /// How a cycle meets each fairness condition.
     Fairness,
     /// The actions that a cycle could take, and never does.

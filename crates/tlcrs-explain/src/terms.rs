@@ -90,7 +90,7 @@ impl<'p> Probe<'_, 'p> {
     }
 
     /// The parts of the subject of an UNCHANGED that do change, before and after.
-    fn changes(&mut self, subject: &Piece<'p>, scene: Scene<'p>, listing: &mut Listing) -> Vec<Term> {
+    pub(crate) fn changes(&mut self, subject: &Piece<'p>, scene: Scene<'p>, listing: &mut Listing) -> Vec<Term> {
         let inner = self.compiler.revealed(subject);
         if let ExprKind::Builtin(Builtin::Tuple, items) = &inner.expr.kind {
             return items.iter().flat_map(|item| deeper(|| self.changes(&inner.part(item), scene, listing))).collect();

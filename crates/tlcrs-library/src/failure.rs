@@ -61,6 +61,13 @@ pub struct Call {
     pub span: Span,
 }
 
+/// The end of a message about a key that a record lacks: ` Hint: did you mean …?`, if it has a field like that.
+pub fn near_field(record: Value, key: Value) -> String {
+    let fields = record.map_domain().into_iter().flat_map(|domain| domain.items()).filter_map(|field| field.as_str());
+    let hint = key.as_str().and_then(|key| tlcrs_model::did_you_mean(key, fields));
+    hint.map(|hint| format!(" Hint: {hint}")).unwrap_or_default()
+}
+
 /// A value for a message, cut short if it is long.
 pub fn shown(value: Value) -> String {
     let mut text = value.to_string();

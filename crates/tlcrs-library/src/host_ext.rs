@@ -4,7 +4,7 @@ use tlcrs_ir::Arithmetic;
 use tlcrs_value::{Form, Handle, Incomparable, Kind, Value, exact_size, size_bound};
 
 use crate::arithmetic;
-use crate::failure::{ErrorKind, Fail, Res, shown};
+use crate::failure::{ErrorKind, Fail, Res, near_field, shown};
 use crate::host::Host;
 use crate::scratch::Scratch;
 use crate::tlc_text::{self, TlcText};
@@ -242,7 +242,9 @@ fn incomparable<'v>(host: &mut (impl Host<'v> + ?Sized), Incomparable(a, b): Inc
 fn apply_slowly<'v>(host: &mut (impl Host<'v> + ?Sized), function: Value<'v>, key: Value<'v>) -> Res<Value<'v>> {
     host.lookup(function, key)?.ok_or_else(|| {
         let fail = host.fail(match (key.as_str(), function.map_domain()) {
-            (Some(field), Some(_)) => format!("{} has no field \"{field}\".", shown(function)),
+            (Some(field), Some(_)) => {
+                format!("{} has no field \"{field}\".{}", shown(function), near_field(function, key))
+            }
             _ => format!("{} is not in the domain of {}.", shown(key), shown(function)),
         });
         host.scratch().attach(fail, || tlc_text::outside_domain(function, key))

@@ -19,7 +19,7 @@ mod scratch;
 mod settings;
 mod tlc_text;
 
-pub use failure::{Call, ErrorKind, Fail, Failure, Res, shown};
+pub use failure::{Call, ErrorKind, Fail, Failure, Res, near_field, shown};
 pub use host::{Argument, Fold, Host, Items};
 pub use host_ext::HostExt;
 pub use native::Function;

@@ -81,7 +81,7 @@ impl Failure {
 }
 
 /// A hint that names the candidate nearest in spelling, if one is near.
-pub(crate) fn did_you_mean<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<String> {
+pub fn did_you_mean<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<String> {
     let lower = name.to_lowercase();
     let allowed = name.chars().count() / 3;
     let near = candidates

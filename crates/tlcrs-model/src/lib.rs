@@ -37,7 +37,7 @@ mod sources;
 mod spec;
 mod term;
 
-pub use diagnostic::{Class, Diagnostic, Failure};
+pub use diagnostic::{Class, Diagnostic, Failure, did_you_mean};
 pub use expr::*;
 pub use extras::Extras;
 pub use ids::{DefId, InstanceId, LocalId, MappedId, VarId};

@@ -12,7 +12,8 @@ use tlcrs_pluscal::Prepared;
 /// built-in modules with the original.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    pub(crate) library: Vec<PathBuf>,
+    /// The directories that are searched after the spec's own.
+    pub library: Vec<PathBuf>,
     pub(crate) class_path: ClassPath,
     /// The classes that register Java overrides, besides the usual one.
     pub(crate) override_registries: Vec<String>,

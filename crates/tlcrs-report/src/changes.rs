@@ -36,6 +36,7 @@ pub fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, out: &mut V
     match (old, new) {
         _ if old == new => {}
         (Some(Value::Set(old)), Some(Value::Set(new))) => {
+            let (old, new) = differing(old, new);
             let (gone, come) = (without(old, new), without(new, old));
             gone.into_iter().map(Edit::Removed).for_each(&mut push);
             come.into_iter().map(Edit::Added).for_each(push);
@@ -43,7 +44,7 @@ pub fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, out: &mut V
         (Some(Value::Tuple(old)), Some(Value::Tuple(new))) if old.len() != new.len() => {
             push(resized(old, new));
         }
-        _ => match old.and_then(entries).zip(new.and_then(entries)) {
+        _ => match old.zip(new).and_then(|(old, new)| differing_entries(old, new)) {
             Some((old, new)) => stacker::maybe_grow(64 << 10, 1 << 20, || {
                 compare_entries(path, &old, &new, out);
             }),
@@ -54,18 +55,42 @@ pub fn compare(path: &str, old: Option<&Value>, new: Option<&Value>, out: &mut V
 
 type Entries<'v> = Vec<(Value, &'v Value)>;
 
-pub fn entries(function: &Value) -> Option<Entries<'_>> {
-    match function {
+/// Two lists without the items that both begin with, and those that both end with.
+pub fn differing<'a, T: PartialEq>(old: &'a [T], new: &'a [T]) -> (&'a [T], &'a [T]) {
+    let head = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let (old, new) = (&old[head..], &new[head..]);
+    let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
+    (&old[..old.len() - tail], &new[..new.len() - tail])
+}
+
+/// The entries of two functions, less some that they share.
+fn differing_entries<'v>(old: &'v Value, new: &'v Value) -> Option<(Entries<'v>, Entries<'v>)> {
+    let listed = |entries: &'v [(Value, Value)]| entries.iter().map(|(key, value)| (key.clone(), value)).collect();
+    let all = |function: &'v Value| match function {
         Value::Tuple(items) => Some((1..).map(Value::Int).zip(items).collect()),
-        Value::Function(entries) => Some(entries.iter().map(|(k, v)| (k.clone(), v)).collect()),
+        Value::Function(entries) => Some(listed(entries)),
         _ => None,
+    };
+    match (old, new) {
+        (Value::Function(old), Value::Function(new)) => {
+            let (old, new) = differing(old, new);
+            Some((listed(old), listed(new)))
+        }
+        (Value::Tuple(old), Value::Tuple(new)) if old.len() == new.len() => {
+            let changed = old.iter().zip(new).zip(1..).filter(|((old, new), _)| old != new);
+            Some(changed.map(|((old, new), index)| ((Value::Int(index), old), (Value::Int(index), new))).unzip())
+        }
+        _ => all(old).zip(all(new)),
     }
 }
 
 fn compare_entries(path: &str, old: &Entries<'_>, new: &Entries<'_>, out: &mut Vec<Change>) {
     let mut before: HashMap<&Value, &Value> = old.iter().map(|(key, old)| (key, *old)).collect();
     for (key, value) in new {
-        compare(&entry(path, key), before.remove(key), Some(value), out);
+        let old = before.remove(key);
+        if old != Some(value) {
+            compare(&entry(path, key), old, Some(value), out);
+        }
     }
     for (key, value) in old.iter().filter(|(key, _)| before.contains_key(key)) {
         compare(&entry(path, key), Some(value), None, out);

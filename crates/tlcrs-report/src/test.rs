@@ -1,4 +1,4 @@
-//! The results of `tlcrs test`, as text and as JUnit cases.
+//! The results of `tlcrs test`, as text, as JUnit cases and as annotations.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,8 +7,9 @@ use quick_junit::{TestCase, TestCaseStatus};
 use tlcrs_check::expectation::Expectation;
 use tlcrs_check::{Outcome, Verdict};
 
-use crate::junit;
+use crate::github::{self, Level, Place};
 use crate::text::{self, indented};
+use crate::{CheckResult, junit};
 
 /// The check of one config.
 pub struct TestResult {
@@ -36,7 +37,27 @@ pub fn text(tests: &[TestResult], in_shard: &str) -> String {
     format!("{table}{notes}\n{passed} passed, {} failed{in_shard}.", tests.len() - passed)
 }
 
+/// GitHub's annotations: each warning once, and for a config that fails, that config and the cause.
+pub fn annotations(tests: &[TestResult]) -> Vec<String> {
+    let mut lines = indexmap::IndexSet::new();
+    for test in tests {
+        lines.extend(github::warnings(&test.check()));
+        if !test.passed {
+            let title = format!("{} fails", test.config.display());
+            lines.insert(github::command(Level::Error, &Place::File(test.config.clone()), &title, &test.details()));
+        }
+        if !test.passed && !test.expected.is_met(&test.outcome.verdict) {
+            lines.extend(github::faults(&test.check()));
+        }
+    }
+    lines.into_iter().collect()
+}
+
 impl TestResult {
+    pub(crate) fn check(&self) -> CheckResult<'_> {
+        CheckResult { spec: &self.spec, config: &self.config, outcome: &self.outcome, time: self.time }
+    }
+
     pub(crate) fn result(&self) -> String {
         Expectation::word_for(&self.outcome.verdict)
     }
@@ -52,7 +73,7 @@ impl TestResult {
     }
 
     /// Why it failed, and its warnings.
-    fn details(&self) -> String {
+    pub(crate) fn details(&self) -> String {
         let mut lines = Vec::new();
         if !self.expected.is_met(&self.outcome.verdict) {
             lines.push(self.expected.mismatch(&self.outcome.verdict));

@@ -29,7 +29,7 @@ mod warning;
 pub use error::SyntaxError;
 pub use limits::{MAX_MODULES_PER_FILE, MAX_NESTING, MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
 pub use lines::{LineIndex, Position};
-pub use recover::SkippedUnit;
+pub use recover::{SkippedUnit, operator_hint};
 pub use span::{FileId, Span};
 pub use warning::WarningKind;
 
@@ -124,6 +124,7 @@ pub fn parse_expression_in(text: &str, span: Span) -> Result<ParsedExpr, SyntaxE
         let expr = Builder::new(source).expression(next(&mut whole.clone().into_inner()))?;
         Ok(ParsedExpr { expr, vocabulary: vocabulary(source, whole)? })
     })
+    .map_err(|error| recover::expression(source, span.range().start, error))
 }
 
 /// Parses a .cfg file.

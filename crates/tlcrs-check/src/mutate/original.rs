@@ -135,6 +135,10 @@ impl Original {
     }
 
     pub(super) fn load_mutant(&self, mutant: &Mutant) -> Result<Model, Failure> {
+        run::load(&self.spec_of(mutant))
+    }
+
+    pub(super) fn spec_of(&self, mutant: &Mutant) -> Spec {
         let mut spec = self.spec.clone();
         for (file, text) in &mutant.texts {
             spec.sources = spec.sources.with_text(self.path(*file), text.clone());
@@ -142,7 +146,7 @@ impl Original {
         for (file, module) in &mutant.prepared {
             spec.sources = spec.sources.with_prepared(self.path(*file), module.clone());
         }
-        run::load(&spec)
+        spec
     }
 }
 

@@ -9,6 +9,7 @@
 
 pub mod address_space;
 mod cluster;
+pub(crate) mod departure;
 mod findings;
 mod hooks;
 mod load;

@@ -215,7 +215,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             return Err(self.unexpected("a function for EXCEPT to change", function));
         }
         let Some(old) = self.lookup(function, key)? else {
-            self.warn_of_missing_key(update)?;
+            self.warn_of_missing_key(update, function, key)?;
             return Ok(function);
         };
         let result = self.update(old, rest, update, frame)?;
@@ -225,7 +225,8 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         })
     }
 
-    fn warn_of_missing_key(&mut self, update: &Update<'p>) -> Res<()> {
+    #[cold]
+    fn warn_of_missing_key(&mut self, update: &Update<'p>, function: Value<'v>, key: Value<'v>) -> Res<()> {
         // The search may never get to what is done ahead of time.
         if self.scratch.fuel < u64::MAX / 2 {
             return Err(self.out_of_fuel());
@@ -233,8 +234,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         let (run, span) = (self.context.run, update.value.source.expr.origin.span);
         if self.scratch.warned.insert(span) {
             run.notify(WarningKind::ExceptOutsideDomain, span, || {
-                let place = run.model.locate(span);
-                format!("The EXCEPT was applied to non-existing fields of the value at\n{place}")
+                let (place, hint) = (run.model.locate(span), tlcrs_library::near_field(function, key));
+                let hint = hint.replacen(' ', "\n", 1);
+                format!("The EXCEPT was applied to non-existing fields of the value at\n{place}{hint}")
             });
         }
         Ok(())

@@ -143,6 +143,7 @@ impl Resolver {
         let target = Target { form, parts, held: None };
         match selectors {
             [] => Some(target),
+            [first, ..] if self.reports_bang_equals(first) => None,
             _ => self.select(target, selectors),
         }
     }

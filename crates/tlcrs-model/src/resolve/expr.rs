@@ -55,6 +55,7 @@ impl Resolver {
             ExprKind::Label(name, params, body) => self.label(name, params, body, span),
             ExprKind::Set(items) => self.builtin(Builtin::Set, items, span),
             ExprKind::Tuple(items) => self.builtin(Builtin::Tuple, items, span),
+            ExprKind::FunctionSet(from, to) if self.reports_short_arrow(from, to) => invalid(span),
             ExprKind::FunctionSet(from, to) => self.builtin(Builtin::FunctionSet, [&**from, to], span),
             ExprKind::Apply(function, args) => {
                 let function = self.expr(function);

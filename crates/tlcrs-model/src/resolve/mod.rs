@@ -6,6 +6,7 @@ mod bullets;
 mod call;
 mod definition;
 mod expr;
+mod habits;
 mod instance;
 mod language;
 mod module;

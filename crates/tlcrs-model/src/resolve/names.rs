@@ -9,6 +9,7 @@ use crate::term::{Callee, Form, Term};
 use crate::{Diagnostic, Span, WarningKind};
 use std::sync::Arc;
 use tlcrs_syntax::ast::Ident;
+use tlcrs_syntax::operator_hint;
 
 /// A hint costs a search of every name, so only this many diagnostics get one.
 const MAX_HINTS: usize = 100;
@@ -182,7 +183,8 @@ impl Resolver {
         let tables = self.scope.modules().flat_map(|module| self.program[module].symbols.keys());
         let visible = self.scope.locals.keys().chain(tables).map(|name| &**name);
         let home = self.loader.sources.built_in.home_of(&name.text);
-        home.map(|module| format!("the module {module} defines it: add {module} to EXTENDS"))
+        (operator_hint(&name.text).map(str::to_owned))
+            .or_else(|| home.map(|module| format!("the module {module} defines it: add {module} to EXTENDS")))
             .or_else(|| did_you_mean(&name.text, visible.chain(language::WORDS)))
     }
 }

@@ -37,15 +37,15 @@ pub fn check(run: &CheckResult<'_>, graph_summary: Option<&GraphSummary>) -> Str
         headline: &run.headline(),
         tone,
         figures: &figures,
-        style: include_str!("check.css"),
-        script: include_str!("check.js"),
+        style: trace::STYLE,
+        script: trace::SCRIPT,
     };
     let graph_summary = graph_summary.filter(|graph_summary| !graph_summary.levels.is_empty());
     let trace = outcome.trace.as_ref();
     page.around(html! {
         (reasons::diagnostics("errors", "Errors", Tone::Bad, errors))
-        @if let Some(trace) = trace { (section("trace", "Trace", trace::stepper(trace))) }
-        (reasons::explanation(&outcome.explanation, trace))
+        @if let Some(trace) = trace { (trace::sections("", trace)) }
+        (reasons::explanation("", &outcome.explanation, trace))
         (reasons::diagnostics("warnings", "Warnings", Tone::Unsure, &outcome.warnings))
         div.columns {
             @if !outcome.properties.is_empty() {

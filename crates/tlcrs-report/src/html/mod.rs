@@ -1,15 +1,18 @@
 //! Self-contained pages. All markup goes through `maud`, which escapes the users' text, and a
-//! page's script is fixed and reads only the document, so nothing of a spec's ever becomes code.
+//! page's script is fixed and reads only the document, so nothing of a spec's ever becomes code. A spec's
+//! drawing is shown as an image, in which a browser runs and loads nothing.
 
 mod check;
+mod failure;
 mod graph;
 mod graph_summary;
 pub mod mutants;
 mod page;
-mod processes;
 mod reasons;
+mod test;
 mod trace;
-mod values;
 
 pub use check::check;
+pub use failure::failure;
 pub use graph_summary::GraphSummary;
+pub use test::test;

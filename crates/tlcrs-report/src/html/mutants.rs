@@ -2,12 +2,13 @@
 
 use maud::{Markup, html};
 use tlcrs_check::mutate::Original;
+use tlcrs_check::mutate::auto::baseline::Judged;
 use tlcrs_check::mutate::auto::{self, Cell, Effect, MutantResult, MutantStatus};
 use tlcrs_check::mutate::pairs::{self, Pair, Status};
 use tlcrs_model::Span;
 
 use super::page::{Mark, Page, Tone, badge, listing, section};
-use crate::mutation::words;
+use crate::mutation::{witness, words};
 use crate::text;
 
 const STYLE: &str = include_str!("mutants.css");
@@ -21,18 +22,21 @@ struct Note {
 }
 
 /// The page of `--auto`.
-pub fn auto(original: &Original, report: &auto::Report) -> String {
+pub fn auto(original: &Original, report: &auto::Report, judged: Option<&Judged>) -> String {
     let kill_stats = report.kill_stats();
-    let tone = match report.failed_controls.is_empty() && report.derived > 0 {
+    let has_new = judged.is_some_and(|judged| !judged.new.is_empty());
+    let tone = match report.failed_controls.is_empty() && report.derived > 0 && !has_new {
         false => Tone::Bad,
         true if kill_stats.iter().any(auto::KillStats::never_fires) => Tone::Unsure,
         true => Tone::Good,
     };
     let mut figures = vec![(report.mutants.len().to_string(), "mutants")];
     figures.extend(words::totals(report).map(|(count, name)| (count.to_string(), name)));
+    figures.extend(judged.map(|judged| (judged.new.len().to_string(), "not in the baseline")));
     let survivors = report.mutants.iter().filter(|tested| matches!(tested.status, MutantStatus::Survived(_)));
     let note = |tested: &MutantResult| {
         let (tone, label) = outcome(tested.status);
+        let tone = if judged.is_some_and(|judged| judged.entry(tested).is_some()) { Tone::Unsure } else { tone };
         let body = html! {
             summary { (badge(tone, label)) " #" (tested.number) " " (prose(&tested.defect.description)) }
             (diff(&tested.defect.edit.diff()))
@@ -53,6 +57,7 @@ pub fn auto(original: &Original, report: &auto::Report) -> String {
                 }))
             }
         }
+        @if !report.ranked().is_empty() { (section("survivors", "Survivors", ranked(original, report, judged))) }
         (section("matrix", "Kill matrix", matrix(original, report)))
         (sources(original, survivors.map(note).collect()))
     };
@@ -107,6 +112,39 @@ fn outcome(status: MutantStatus) -> (Tone, &'static str) {
         MutantStatus::Survived(Effect::Removes) => (Tone::Unsure, "survived: less behaviour"),
         MutantStatus::Survived(Effect::Nothing) => (Tone::Unsure, "survived: same graph"),
         MutantStatus::Broken | MutantStatus::Undecided => (Tone::Unsure, status.name()),
+    }
+}
+
+/// The survivors by effect and definition, each with its witness.
+fn ranked(original: &Original, report: &auto::Report, judged: Option<&Judged>) -> Markup {
+    let survivor = |tested: &MutantResult| {
+        let entry = judged.and_then(|judged| judged.entry(tested));
+        let is_new = judged.is_some_and(|judged| judged.is_new(tested));
+        html! {
+            details open[is_new] {
+                summary {
+                    @if is_new { (badge(Tone::Bad, "new")) " " }
+                    @if entry.is_some() { (badge(Tone::Good, "accepted")) " " }
+                    span.faint { "#" (tested.number) } " " (prose(&tested.defect.description))
+                    @if let Some(entry) = entry { " " span.faint { (entry.reason()) } }
+                }
+                a href={ "#survivor-" (tested.number) } { (words::place(original, tested)) }
+                (diff(&tested.defect.edit.diff()))
+                pre.witness { (witness::text(tested, false)) }
+            }
+        }
+    };
+    html! {
+        @for (effect, title) in words::EFFECTS {
+            @let groups = report.survivors(effect);
+            @if !groups.is_empty() { h3 { (title) } }
+            div.groups {
+                @for (definition, group) in &groups {
+                    code { b { (definition) } }
+                    div { @for tested in group { (survivor(tested)) } }
+                }
+            }
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// A page loads nothing, wherever it is opened.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /// Whether a result is welcome. It is a class in `page.css`, for any element.
 #[derive(Clone, Copy)]

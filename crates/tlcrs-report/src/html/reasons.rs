@@ -10,11 +10,12 @@ use crate::clip::{abridged, bindings};
 use crate::diagnostic::file_position;
 use crate::explain::{origin, with_header};
 
-pub fn explanation(explanation: &Explanation, trace: Option<&Trace>) -> Markup {
+/// Its sections, whose ids start with `prefix`.
+pub fn explanation(prefix: &str, explanation: &Explanation, trace: Option<&Trace>) -> Markup {
     html! {
         @for (index, part) in explanation.sections.iter().enumerate() {
-            @let tone = if part.topic == Topic::Fairness { Tone::Unsure } else { Tone::Bad };
-            (section(&format!("explanation-{}", index + 1), &part.title.replace('`', ""), html! {
+            @let tone = if matches!(part.topic, Topic::Fairness | Topic::Mapping) { Tone::Unsure } else { Tone::Bad };
+            (section(&format!("{prefix}explanation-{}", index + 1), &part.title.replace('`', ""), html! {
                 @for (location, points) in explanation.by_place(part) {
                     @if let Some(location) = location.filter(|_| part.topic != Topic::Neglected) {
                         (excerpt(&location, tone))

@@ -22,6 +22,10 @@ enum Topic {
     Why,
     /// The guard that disables each action.
     Guards,
+    /// The abstract variables of a refinement, with the concrete ones that they are made from.
+    Mapping,
+    /// Where each abstract action fails to fit a step.
+    Misfits,
     /// How a cycle satisfies each fairness condition.
     Fairness,
     /// The actions that are enabled in a cycle, and are not taken.
@@ -59,6 +63,8 @@ impl Section {
         let topic = match section.topic {
             source::Topic::Why => Topic::Why,
             source::Topic::Guards => Topic::Guards,
+            source::Topic::Mapping => Topic::Mapping,
+            source::Topic::Misfits => Topic::Misfits,
             source::Topic::Fairness => Topic::Fairness,
             source::Topic::Neglected => Topic::Neglected,
             source::Topic::Hint => Topic::Hint,

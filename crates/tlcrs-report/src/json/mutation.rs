@@ -2,14 +2,17 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use tlcrs_check::mutate::auto::baseline::{Entry, Judged};
 use tlcrs_check::mutate::auto::{self, Cell, KillStats, MutantResult, MutantStatus};
 use tlcrs_check::mutate::pairs::{self, Status};
 use tlcrs_check::mutate::{Goal, Original};
 
 use super::batch::Results;
+use super::trace::Trace;
+use crate::mutation::words::EFFECTS;
 
 /// The results of `tlcrs mutate` on mutation files.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct PairResults {
     killed: usize,
     total: usize,
@@ -81,7 +84,7 @@ impl Pair {
 }
 
 /// The results of `tlcrs mutate --auto`.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct AutoResults {
     /// The distinct states of the unchanged spec, if its search was complete.
     control_states: Option<u64>,
@@ -97,6 +100,46 @@ pub struct AutoResults {
     /// The properties that kill only mutants which others kill too.
     never_fire_alone: Vec<String>,
     mutants: Vec<Mutant>,
+    /// The survivors by effect and definition, the most pressing first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    survivors: Vec<Group>,
+    /// What `--baseline` makes of the survivors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<Baseline>,
+}
+
+/// The survivors of one definition that have one effect.
+#[derive(Serialize, JsonSchema)]
+struct Group {
+    definition: String,
+    effect: Effect,
+    /// Their numbers, those with the shortest witnesses first.
+    mutants: Vec<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Baseline {
+    /// The numbers of the survivors and the undecided mutants that it does not accept.
+    new: Vec<usize>,
+    accepted: Vec<Accepted>,
+    /// The entries whose mutants are now killed or gone.
+    unused: Vec<Unused>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Accepted {
+    /// Its number.
+    mutant: usize,
+    why: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Unused {
+    /// Where the entry starts in the baseline's file.
+    line: usize,
+    definition: String,
+    diff: String,
+    why: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -139,6 +182,12 @@ struct Mutant {
     killed_by: Vec<Kill>,
     /// The properties whose check ended in an error, or at a limit.
     unknown_for: Vec<String>,
+    /// For a survivor, a behaviour that it allows and the spec does not. It is a shortest one, unless it has a cycle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witness: Option<Trace>,
+    /// For a survivor that only removes behaviour, a shortest one that the spec allows and it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lost: Option<Trace>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -172,7 +221,7 @@ impl Results for AutoResults {
 
 impl AutoResults {
     /// The results of these mutants of `original`.
-    pub fn new(original: &Original, report: &auto::Report) -> Self {
+    pub fn new(original: &Original, report: &auto::Report, judged: Option<&Judged>) -> Self {
         let kill_stats = report.kill_stats();
         let names = |test: fn(&KillStats) -> bool| {
             kill_stats.iter().filter(|stats| test(stats)).map(|stats| stats.goal.name().into()).collect()
@@ -188,6 +237,36 @@ impl AutoResults {
             never_fire: names(|stats| stats.never_fires()),
             never_fire_alone: names(|stats| stats.never_fires_alone()),
             mutants: report.mutants.iter().map(|tested| Mutant::new(original, &report.goals, tested)).collect(),
+            survivors: EFFECTS.iter().flat_map(|&(effect, _)| Group::all(report, effect)).collect(),
+            baseline: judged.map(Baseline::new),
+        }
+    }
+}
+
+impl Group {
+    fn all(report: &auto::Report, effect: auto::Effect) -> impl Iterator<Item = Self> {
+        report.survivors(effect).into_iter().map(move |(definition, group)| Self {
+            definition: definition.into(),
+            effect: Effect::new(effect),
+            mutants: group.iter().map(|tested| tested.number).collect(),
+        })
+    }
+}
+
+impl Baseline {
+    fn new(judged: &Judged) -> Self {
+        let accepted =
+            |(tested, entry): &(&MutantResult, &Entry)| Accepted { mutant: tested.number, why: entry.reason() };
+        let unused = |entry: &&Entry| Unused {
+            line: entry.line,
+            definition: entry.edit.definition.clone(),
+            diff: entry.edit.diff(),
+            why: entry.reason(),
+        };
+        Self {
+            new: judged.new.iter().map(|tested| tested.number).collect(),
+            accepted: judged.accepted.iter().map(accepted).collect(),
+            unused: judged.unused.iter().map(unused).collect(),
         }
     }
 }
@@ -216,7 +295,12 @@ impl Mutant {
         };
         let kill = |(goal, trace_length): (&Goal, usize)| Kill { property: goal.name().into(), trace_length };
         let unknown = goals.iter().zip(&tested.cells).filter(|(_, cell)| matches!(cell, Cell::Error | Cell::Undecided));
+        let trace = tested.witness.as_ref().map(Trace::new);
+        let (witness, lost) =
+            if matches!(effect, Some(Effect::RemovesBehaviour)) { (None, trace) } else { (trace, None) };
         Self {
+            witness,
+            lost,
             number: tested.number,
             operator: defect.operator,
             description: defect.description.clone(),

@@ -7,7 +7,7 @@ use super::batch::Results;
 use crate::test::TestResult;
 
 /// The results of `tlcrs test`.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct TestResults {
     passed: usize,
     failed: usize,

@@ -2,18 +2,22 @@
 
 use quick_junit::{TestCase, TestCaseStatus};
 use tlcrs_check::mutate::Original;
+use tlcrs_check::mutate::auto::baseline::{Entry, Judged};
 use tlcrs_check::mutate::auto::{MutantResult, MutantStatus, Report};
 
+use super::witness;
 use super::words::{EFFECTS, findings, firing, place, totals};
 use crate::junit;
 use crate::text::indented;
 use crate::text::plural;
 
-/// The mutants and the properties. What needs attention comes last, where a terminal still shows it.
-pub fn details(original: &Original, report: &Report) -> String {
+/// The mutants and the properties. A survivor that the baseline accepts is only counted. With `traces`,
+/// a witness has every variable.
+pub fn details(original: &Original, report: &Report, judged: Option<&Judged>, traces: bool) -> String {
+    let is_shown = |tested: &&MutantResult| judged.is_none_or(|judged| judged.entry(tested).is_none());
     let mutants = |title: &str, status: MutantStatus, detail: &dyn Fn(&MutantResult) -> String| {
         let entry = |tested| format!("{}\n{}", headline(original, tested), indented(&detail(tested)));
-        section(title, report.with_status(status).map(entry).collect())
+        section(title, report.with_status(status).filter(is_shown).map(entry).collect())
     };
     let killers = |tested: &MutantResult| {
         let names: Vec<&str> = tested.killers(&report.goals).iter().map(|(goal, _)| goal.name()).collect();
@@ -23,8 +27,22 @@ pub fn details(original: &Original, report: &Report) -> String {
     let mut text = mutants("Killed", MutantStatus::Killed, &killers);
     text += &mutants("Broken, with an error that is no kill", MutantStatus::Broken, &first_line);
     text += &mutants("Undecided", MutantStatus::Undecided, &first_line);
-    for (effect, title) in EFFECTS.into_iter().rev() {
-        text += &mutants(title, MutantStatus::Survived(effect), &|tested| tested.defect.edit.diff());
+    for (effect, title) in EFFECTS {
+        let mut groups = report.survivors(effect);
+        groups.values_mut().for_each(|group| group.retain(is_shown));
+        groups.retain(|_, group| !group.is_empty());
+        if !groups.is_empty() {
+            text += &format!("{title} ({}):\n", groups.values().map(Vec::len).sum::<usize>());
+        }
+        for (definition, group) in groups {
+            text += &format!("In {definition} ({}):\n", group.len());
+            text.extend(
+                group
+                    .iter()
+                    .map(|tested| format!("{}\n{}", headline(original, tested), indented(&evidence(tested, traces)))),
+            );
+            text += "\n";
+        }
     }
     if !report.mutants.is_empty() {
         text += &format!("{}\n", table(report));
@@ -35,7 +53,30 @@ pub fn details(original: &Original, report: &Report) -> String {
     for (title, lines) in findings(report) {
         text += &section(title, lines.iter().map(|line| indented(line)).collect());
     }
-    text
+    text + &judged.map(|judged| against_baseline(original, judged)).unwrap_or_default()
+}
+
+/// A mutant's edit, with its witness or why it has no verdict.
+pub(crate) fn evidence(tested: &MutantResult, traces: bool) -> String {
+    format!("{}{}{}", tested.defect.edit.diff(), witness::text(tested, traces), tested.detail)
+}
+
+fn against_baseline(original: &Original, judged: &Judged) -> String {
+    let unused = |entry: &&Entry| {
+        let why = entry.why.iter().map(|line| format!("why: {line}\n")).collect::<String>();
+        format!("line {}, {}\n{}", entry.line, entry.edit.name(), indented(&(why + &entry.edit.diff())))
+    };
+    let new = judged.new.iter().map(|tested| format!("{}\n", headline(original, tested)));
+    section("Entries of the baseline whose mutants are now killed or gone", judged.unused.iter().map(unused).collect())
+        + &section("New survivors, which the baseline does not accept", new.collect())
+}
+
+/// `Baseline: 2 new, 70 accepted.`
+pub fn baseline_summary(judged: &Judged) -> String {
+    let unexplained = judged.accepted.iter().filter(|(_, entry)| entry.why.is_empty()).count();
+    let others = [(unexplained, "of those without a reason"), (judged.unused.len(), "no longer needed")];
+    let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, words)| format!(", {count} {words}"));
+    format!("Baseline: {} new, {} accepted{}.", judged.new.len(), judged.accepted.len(), others.collect::<String>())
 }
 
 fn headline(original: &Original, tested: &MutantResult) -> String {
@@ -82,7 +123,8 @@ pub fn summary(report: &Report, in_shard: &str) -> String {
 }
 
 /// A case for each goal. One that never fires is only suspect, so it is skipped and not failed.
-pub fn cases(report: &Report) -> Vec<TestCase> {
+/// Each new survivor is a case that fails.
+pub fn cases(original: &Original, report: &Report, judged: Option<&Judged>) -> Vec<TestCase> {
     let fired = report.kill_stats().into_iter().map(|stats| {
         let mut status = TestCaseStatus::success();
         if stats.kills == 0 {
@@ -93,5 +135,8 @@ pub fn cases(report: &Report) -> Vec<TestCase> {
     });
     let failed = (report.failed_controls.iter())
         .map(|(goal, problem)| TestCase::new(goal.name(), junit::failure("control failed", problem)));
-    fired.chain(failed).collect()
+    let new = (judged.iter().flat_map(|judged| &judged.new)).map(|tested| {
+        TestCase::new(headline(original, tested), junit::failure("new survivor", &evidence(tested, false)))
+    });
+    fired.chain(failed).chain(new).collect()
 }

@@ -52,7 +52,7 @@ pub fn details(report: &Report, traces: bool) -> String {
     shown.map(each).collect()
 }
 
-fn explanation(pair: &Pair, with_trace: bool) -> String {
+pub(super) fn explanation(pair: &Pair, with_trace: bool) -> String {
     let mut parts = vec![pair.detail.clone()];
     if matches!(pair.status, Status::Killed | Status::Survived | Status::Undecided) {
         parts.extend((!pair.mutation.why.is_empty()).then(|| format!("why: {}", pair.mutation.why)));

@@ -191,10 +191,11 @@ pub fn failure(console: &dyn Output, failure: &Failure, shown: Option<Shown<'_>>
         Cause::Load(Class::ConfigSyntax) => each(Code::ConfigSyntax),
         Cause::Load(_) | Cause::Other => each(Code::General),
         Cause::Evaluation(evaluation) => {
-            let (code, text) = evaluation_error(evaluation, &errors[0]);
+            let for_people = console.is_terminal() || is_explained(shown);
+            let (code, text) = evaluation_error(evaluation, &errors[0], for_people);
             console.error(code, before(shown, &text));
             evidence(console, shown);
-            if !is_explained(shown) && !matches!(evaluation.kind, ErrorKind::Unassigned(_) | ErrorKind::Misfit) {
+            if !for_people && !matches!(evaluation.kind, ErrorKind::Unassigned(_) | ErrorKind::Misfit) {
                 console.error(Code::NestedExpressions, &nesting(&errors[0]));
             }
         }
@@ -204,7 +205,7 @@ pub fn failure(console: &dyn Output, failure: &Failure, shown: Option<Shown<'_>>
     }
 }
 
-fn evaluation_error(evaluation: &Evaluation, error: &Diagnostic) -> (Code, String) {
+fn evaluation_error(evaluation: &Evaluation, error: &Diagnostic, for_people: bool) -> (Code, String) {
     let location = &evaluation.location;
     let name = name_or_location(&evaluation.name, location);
     let reason = match &evaluation.kind {
@@ -223,7 +224,11 @@ fn evaluation_error(evaluation: &Evaluation, error: &Diagnostic) -> (Code, Strin
         (Role::Next, ErrorKind::Unassigned(variables)) => (Code::IncompleteStep, incomplete(variables)),
         (_, ErrorKind::Assert(_)) => (Code::AssertFailed, reason),
         (Role::Init, _) => failed(Code::InitialStateError, "the initial predicate".into()),
-        _ => (Code::General, format!("TLC threw an unexpected exception.\n{reason}")),
+        _ if !for_people => (Code::General, format!("TLC threw an unexpected exception.\n{reason}")),
+        (Role::Next, _) => failed(Code::General, "the next-state action".into()),
+        (Role::Constraint, _) => failed(Code::General, format!("constraint {name}")),
+        (Role::InitialProperty | Role::Liveness, _) => failed(Code::General, format!("property {name}")),
+        _ => failed(Code::General, name.clone()),
     }
 }
 

@@ -79,6 +79,8 @@ pub trait Output {
     fn is_framed(&self) -> bool;
     /// Whether messages may have colour.
     fn has_colour(&self) -> bool;
+    /// Whether a person reads the messages as they come, and no script that looks for TLC's words.
+    fn is_terminal(&self) -> bool;
     /// Whether a person reads stderr between the messages.
     fn shows_both_streams(&self) -> bool;
 }

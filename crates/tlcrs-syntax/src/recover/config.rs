@@ -1,7 +1,7 @@
 //! Reads a config a section, or a constant's entry, at a time.
 
-use super::refused_parts;
 use super::token::tokens;
+use super::{habits, refused_parts};
 use crate::SyntaxError;
 use crate::config::{Config, extend, keyword_resembling};
 use crate::grammar::{Rule, Source, parse_in_place, with_stack};
@@ -34,7 +34,7 @@ pub(crate) fn config(source: Source, start: usize, first: SyntaxError) -> Vec<Sy
             let source = source.window(part.start, part.end);
             parse_in_place(source, rule, |pair| extend(&mut config, source, pair))
         });
-        refused.into_iter().map(|(_, error)| error).collect()
+        refused.into_iter().map(|(part, error)| habits::in_config(&tokens, part, error)).collect()
     });
     if errors.is_empty() { vec![first] } else { errors }
 }

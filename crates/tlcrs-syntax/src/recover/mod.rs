@@ -4,17 +4,24 @@
 //! cut where its layout shows that a unit starts, and each part is parsed by itself.
 
 mod config;
+mod habits;
 mod module;
 mod token;
 
 pub(crate) use config::config;
+pub use habits::operator_hint;
 pub use module::SkippedUnit;
 pub(crate) use module::module;
 
 use std::ops::Range;
 
-use crate::grammar::Result;
+use crate::grammar::{Result, Source, with_stack};
 use crate::{MAX_SYNTAX_ERRORS, SyntaxError};
+
+/// The error of a lone expression that begins at `start`, in terms of its cause.
+pub(crate) fn expression(source: Source, start: usize, error: SyntaxError) -> SyntaxError {
+    with_stack(source, || habits::in_module(source, &token::tokens(source, start), start..source.text.len(), error))
+}
 
 /// Gives `parse` each part of a text, and returns those that it refuses. `cuts` has the offset at which
 /// each starts, and then the end of the last.

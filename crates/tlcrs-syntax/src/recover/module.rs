@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::refused_parts;
-use super::token::{Token, tokens};
+use super::token::{Token, tokens, within};
+use super::{habits, refused_parts};
 use crate::ast::{Ident, Module, Vocabulary};
 use crate::blocks::Header;
 use crate::build::{Builder, vocabulary};
@@ -46,8 +46,12 @@ pub(crate) fn module(
         for words in [&mut module.vocabulary.identifiers, &mut module.vocabulary.strings] {
             *words = words.drain(..).collect::<IndexSet<_, ahash::RandomState>>().into_iter().collect();
         }
-        let (skipped, mut errors): (Vec<_>, Vec<_>) =
-            refused.into_iter().map(|(part, error)| (skipped_unit(source, &tokens, part), error)).unzip();
+        let (skipped, mut errors): (Vec<_>, Vec<_>) = refused
+            .into_iter()
+            .map(|(part, error)| {
+                (skipped_unit(source, &tokens, part.clone()), habits::in_module(source, &tokens, part, error))
+            })
+            .unzip();
         // An unclosed comment swallows the closing line, and has its own error.
         let at_end = errors.last().is_some_and(|error| error.span.start as usize == end);
         if closing_line.is_none() && !at_end && tokens.last().is_some_and(|last| !last.text.starts_with("(*")) {
@@ -118,40 +122,27 @@ fn starts_unit(source: Source, unit: &Token, before: &Token, rest: &[Token]) -> 
     let in_line = token.column <= unit.column;
     let is_proof = matches!(unit.text, "THEOREM" | "LEMMA" | "PROPOSITION" | "COROLLARY");
     let has_no_body = unit.text.starts_with("----") || declares(unit.text);
-    let is_set_apart = token.lines_down > 1 && !is_proof && ends_expression(source, before);
+    let is_set_apart = token.lines_down > 1 && !is_proof && before.ends_expression(source);
     if !(in_line || has_no_body || is_set_apart) {
         return false;
     }
     let horizon = rest[LOOK_AHEAD.min(rest.len() - 1)].span.end as usize;
     // No expression goes on with a name, so `Next = …` and a half-typed `Ne` start units too.
     source.window(token.start(), horizon).starts_with(Rule::unit_start)
-        || in_line && !is_proof && is_name(source, token) && ends_expression(source, before)
+        || in_line && !is_proof && token.is_name(source) && before.ends_expression(source)
 }
 
 fn declares(keyword: &str) -> bool {
     matches!(keyword, "VARIABLE" | "VARIABLES" | "CONSTANT" | "CONSTANTS" | "RECURSIVE")
 }
 
-fn is_name(source: Source, token: &Token) -> bool {
-    source.window(token.start(), token.span.end as usize).starts_with(Rule::name)
-}
-
-fn ends_expression(source: Source, token: &Token) -> bool {
-    is_name(source, token)
-        || token.text == ">>"
-        || token.text.starts_with("----")
-        || token.text.ends_with(|last: char| last.is_ascii_digit() || ")]}'\"⟩".contains(last))
-}
-
 fn skipped_unit(source: Source, tokens: &[Token], part: Range<usize>) -> SkippedUnit {
-    let tokens = &tokens[tokens.partition_point(|token| token.start() < part.start)..];
-    let tokens = &tokens[..tokens.partition_point(|token| token.start() < part.end)];
-    let named = match tokens {
+    let named = match within(tokens, &part) {
         [keyword, rest @ ..] if declares(keyword.text) => rest,
         [Token { text: "LOCAL", .. }, name, ..] | [name, ..] => std::slice::from_ref(name),
         [] => &[],
     };
-    let names = named.iter().filter(|token| is_name(source, token));
+    let names = named.iter().filter(|token| token.is_name(source));
     SkippedUnit {
         span: Span::new(source.file, part.start, part.end),
         names: names.map(|name| Ident { text: name.text.to_owned(), span: name.span }).collect(),

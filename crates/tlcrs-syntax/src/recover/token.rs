@@ -1,7 +1,9 @@
 //! Tokens with their layout.
 
+use std::ops::Range;
+
 use crate::Span;
-use crate::grammar::Source;
+use crate::grammar::{Rule, Source};
 use crate::lines::ColumnCursor;
 
 #[derive(Clone, Copy)]
@@ -17,6 +19,24 @@ impl Token<'_> {
     pub fn start(&self) -> usize {
         self.span.start as usize
     }
+
+    pub fn is_name(&self, source: Source) -> bool {
+        source.window(self.start(), self.span.end as usize).starts_with(Rule::name)
+    }
+
+    /// Whether a unit could end with it.
+    pub fn ends_expression(&self, source: Source) -> bool {
+        self.is_name(source)
+            || self.text == ">>"
+            || self.text.starts_with("----")
+            || self.text.ends_with(|last: char| last.is_ascii_digit() || ")]}'\"⟩".contains(last))
+    }
+}
+
+/// The tokens that start in a part of the text.
+pub(super) fn within<'a, 't>(tokens: &'a [Token<'t>], part: &Range<usize>) -> &'a [Token<'t>] {
+    let first = |offset| tokens.partition_point(|token| token.start() < offset);
+    &tokens[first(part.start)..first(part.end)]
 }
 
 /// The tokens from `start` to the end of the text.

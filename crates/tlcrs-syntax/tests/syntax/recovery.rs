@@ -50,9 +50,28 @@ fn configs() {
         "CONSTANTS\n  A == 1\n  B = {1, 2\n  C = 3\n  D <-\nINIT Init\nINVARIANTS A, B\nINIT Again",
         "SPECIFICATON Spec\nCONSTANT N =\nCHECK_DEADLOCK no",
         "CONSTANT N = 1\nInvariant Safe\nPROPERTY\n  Next\n  x < 1",
+        "// the model\nINIT: Init\nCONSTANT N = 1;\nINVARIANT Safe # for now",
     ];
     let all = |text: &str| config_errors(text, FILE).iter().map(|error| located(text, error)).collect::<Vec<_>>();
     assert_snapshot!(table(&texts, |text| all(text).join("\n  ")));
+}
+
+#[test]
+fn habits_of_other_languages() {
+    let bodies = [
+        "A == x = 1 && y = 2",
+        "A == x = 1 ||\n     y = 2",
+        "A == x != y\nB == f[x] != 1\nC == s !== <<>>\nD == x <> 1",
+        "// the first state\nA == 1 // don't \"quote\nB == 2 /* two */\n# and so on\nC == 3",
+        "A == [a -> 1, b -> 2]\nB == [a |-> 1, b -> 2]\nC == [a = 1, b = 2]\nD == {a: 1, b: 2}",
+        "A == p -> q\nB == [1, 2]\nC == s = []\nD == 'one'",
+        "A == IF x == 1 THEN 1 ELSE 2\nB == /\\ x' == 1\nC == {x \\in S : x.a == 1}",
+        "A == x = 1;\nB == x += 1\nC == x ? 1 : 2",
+        "A == if x then 1 else 2\nB == p and q\nC == not p\nD == x in S",
+        "a && b == a\nA == x = 1 && y = 2",
+        "A == [S -> T] = [f EXCEPT ![a] = 1, ![b] = f[1, 2]] )",
+    ];
+    assert_snapshot!(table(&bodies, |body| recovered(&in_module(body))));
 }
 
 #[test]
@@ -71,7 +90,7 @@ proptest! {
 
     #[test]
     fn a_module_has_errors_just_when_it_is_refused(
-        body in soup("\nA== \nB(x)== \n x 1 + ( ) LET IN /\\ \" (* *) é \n==== \n---- MODULE \nVARIABLE \nTHEOREM \r"),
+        body in soup("\nA== \nB(x)== \n x 1 + ( ) LET IN [ ] { -> , ! = // /\\ \" (* *) é \n==== \n---- MODULE \nVARIABLE \nTHEOREM \r"),
     ) {
         let text = in_module(&body);
         let errors = parse_file_recovering(&text, FILE).errors;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tlcrs_check::Failure;
 use tlcrs_check::batch::{Batch, Shard};
-use tlcrs_report::diagnostic;
+use tlcrs_check::{Diagnostic, Failure};
 use tlcrs_report::json::{self, BatchReport, Results};
 use tlcrs_report::junit::{self, TestCase};
 use tlcrs_report::text::Output;
+use tlcrs_report::{diagnostic, github, html};
 use walkdir::WalkDir;
 
 use super::console::Console;
@@ -42,25 +42,6 @@ impl From<Failure> for Abort {
     }
 }
 
-impl Abort {
-    /// Says why, and gives the exit code.
-    pub fn report(self) -> u8 {
-        let console = Console::default();
-        match self {
-            Self::Usage(message) => {
-                console.stderr(&format!("error: {message}"));
-                outputs::abort(&message);
-                BAD_USAGE
-            }
-            Self::Failed(failure) => {
-                (failure.errors().iter()).for_each(|error| console.stderr(&diagnostic::render(error)));
-                outputs::abort(&failure.to_string());
-                failure.exit_code()
-            }
-        }
-    }
-}
-
 impl Args {
     /// Registers the reports, before anything can fail. `inputs` are the files named so far.
     pub fn claim_outputs(&self, html: Option<&PathBuf>, inputs: Vec<PathBuf>) -> Result<(), Failure> {
@@ -74,6 +55,38 @@ impl Args {
             flags.into_iter().filter_map(|(flag, kind, path)| Some((flag, kind, path?.clone()))).collect(),
             inputs,
         )
+    }
+
+    /// Says why a command gave up, in each report too, and gives the exit code.
+    pub fn abort<R: Results>(&self, abort: Abort, command: &str, page: Option<&PathBuf>) -> u8 {
+        let console = Console::default();
+        let (code, reason, errors) = match abort {
+            Abort::Usage(message) => {
+                console.stderr(&format!("error: {message}"));
+                (BAD_USAGE, message.clone(), vec![Diagnostic::new(message, None)])
+            }
+            Abort::Failed(failure) => {
+                failure.errors().iter().for_each(|error| console.stderr(&diagnostic::render(error)));
+                (failure.exit_code(), failure.to_string(), failure.errors().to_vec())
+            }
+        };
+        self.annotate(|| github::errors(&errors));
+        // The failure is being reported already, and a file that stays empty is no pass.
+        if let Some(path) = page.filter(|path| !outputs::is_refused(path)) {
+            let _ = outputs::save(path, &html::failure(command, &errors));
+        }
+        if self.json.as_ref().is_some_and(|path| !outputs::is_refused(path)) {
+            let _ = self.save_json(|| BatchReport::<R>::failed(code, self.shard, &errors));
+        }
+        outputs::abort(&reason);
+        code
+    }
+
+    /// Prints these annotations, if GitHub listens.
+    pub fn annotate(&self, lines: impl FnOnce() -> Vec<String>) {
+        if github::is_listening() {
+            lines().iter().for_each(|line| self.say(line));
+        }
     }
 
     /// Runs a batch under a progress bar, which only a terminal shows.
@@ -106,10 +119,14 @@ impl Args {
 
     /// Writes the JSON report. This comes last, when nothing else can change the exit code.
     pub fn write_json<R: Results>(&self, exit_code: u8, results: impl FnOnce() -> R) -> Result<(), Failure> {
+        self.save_json(|| BatchReport::new(exit_code, self.shard, results()))
+    }
+
+    fn save_json<R: Results>(&self, report: impl FnOnce() -> BatchReport<R>) -> Result<(), Failure> {
         let Some(path) = &self.json else {
             return Ok(());
         };
-        let text = json::text(&BatchReport::new(exit_code, self.shard, results()));
+        let text = json::text(&report());
         if path == Path::new("-") {
             Console::default().document(&text);
             return Ok(());

@@ -11,7 +11,7 @@ use tlcrs_check::{Failure, Limit, Options, Outcome, Simulation, Spec, Verdict};
 use tlcrs_eval::Store;
 use tlcrs_model::Model;
 use tlcrs_report::html::GraphSummary;
-use tlcrs_report::text::Form;
+use tlcrs_report::text::{Form, Output};
 
 use super::cluster::{self, Membership};
 use super::console::{self, Console};
@@ -20,7 +20,7 @@ use super::pass_criteria::PassCriteria;
 use super::reports::{self, Reports};
 use super::text::tables::{self, Tables};
 use super::text::{Contents, Reporter};
-use super::{cache, flags, outputs, stop, storage};
+use super::{cache, flags, outputs, stop, storage, watch};
 
 /// Check a spec against a config (the default command)
 #[derive(clap::Args)]
@@ -65,6 +65,9 @@ pub struct Args {
     /// The most steps in a simulated behaviour, or -1 for no limit
     #[arg(long, value_name = "N", value_parser = depth, default_value_t = Simulation::default().depth)]
     depth: u32,
+    /// Run again whenever a module or the config is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     storage: storage::Args,
     #[command(flatten)]
@@ -128,6 +131,9 @@ fn depth(text: &str) -> Result<u32, &'static str> {
 impl Args {
     /// Refuses the flags that exclude each other in ways that clap does not know.
     pub fn validate(&self) -> Result<(), String> {
+        if self.watch && self.cluster.rank().is_some() {
+            return Err("--watch sees the files of one machine, so it cannot be used with --hosts".into());
+        }
         match self.depth_first && self.cluster.rank().is_some() {
             true => Err("--depth-first, or StateDeque, runs on one worker, so it cannot be used with --hosts".into()),
             false => Ok(()),
@@ -189,6 +195,9 @@ impl Args {
 }
 
 pub fn run(mut args: Args) -> u8 {
+    if args.watch {
+        return watch::run(&|| watch::Subject { specs: vec![args.spec()], paths: Vec::new() });
+    }
     let rank = args.cluster.rank();
     let follows = rank.is_some_and(|(index, _)| index > 0);
     if follows {

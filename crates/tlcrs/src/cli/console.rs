@@ -59,12 +59,6 @@ impl Console {
         Self { diverted, ..self }
     }
 
-    /// Whether a person reads the messages as they come.
-    pub fn is_terminal(&self) -> bool {
-        let watched = if self.diverted { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
-        watched && !self.is_framed()
-    }
-
     fn message(&self, code: Code, severity: Severity, prefix: &str, text: &str) {
         let (code, severity) = (code as u16, severity as u8);
         if self.style.suppress.contains(&code) {
@@ -163,6 +157,11 @@ impl Output for Console {
         let choice =
             if self.diverted { anstream::stderr().current_choice() } else { anstream::stdout().current_choice() };
         choice == anstream::ColorChoice::AlwaysAnsi
+    }
+
+    fn is_terminal(&self) -> bool {
+        let watched = if self.diverted { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+        watched && !self.is_framed()
     }
 
     fn shows_both_streams(&self) -> bool {

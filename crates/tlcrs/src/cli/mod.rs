@@ -32,6 +32,7 @@ mod test;
 mod text;
 mod tlc_flags;
 mod translate;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use tlcrs_check::expectation::{Header, UNEXPECTED};
 use tlcrs_check::run::{self, Hooks};
-use tlcrs_check::{Failure, Options, Outcome};
+use tlcrs_check::{Failure, Options, Outcome, Spec};
 use tlcrs_model::Sources;
 use tlcrs_report::json::TestResults;
 use tlcrs_report::test::{self as report, TestResult};
+use tlcrs_report::{github, html};
 
 use super::batch::{self, Abort};
-use super::{flags, outputs};
+use super::{flags, outputs, watch};
 
 /// Check every config under some paths, and compare each result with the expected one
 #[derive(clap::Args)]
@@ -31,6 +32,12 @@ pub struct Args {
     /// Fail a config that gives a warning
     #[arg(long)]
     deny_warnings: bool,
+    /// Write one self-contained page: every result, with the trace and the explanation of each failure
+    #[arg(long, value_name = "FILE", value_parser = flags::destination)]
+    html: Option<PathBuf>,
+    /// Run again whenever a module or a config is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     library: flags::Library,
     #[command(flatten)]
@@ -42,11 +49,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> u8 {
-    test_all(args).unwrap_or_else(Abort::report)
+    if args.watch {
+        return watch::run(&|| {
+            let configs =
+                args.paths.iter().flat_map(|path| batch::find(std::slice::from_ref(path), "cfg").unwrap_or_default());
+            let specs = configs.map(|config| spec_of(args, &config, read_header(&config).unwrap_or_default().spec).1);
+            watch::Subject { specs: specs.collect(), paths: args.paths.clone() }
+        });
+    }
+    test_all(args).unwrap_or_else(|abort| args.batch.abort::<TestResults>(abort, "tlcrs test", args.html.as_ref()))
 }
 
 fn test_all(args: &Args) -> Result<u8, Abort> {
-    args.batch.claim_outputs(None, [&args.paths, args.library.class_path()].concat())?;
+    args.batch.claim_outputs(args.html.as_ref(), [&args.paths, args.library.class_path()].concat())?;
     let mut options = Options::default();
     options.file_guard = outputs::guard();
 
@@ -64,6 +79,10 @@ fn test_all(args: &Args) -> Result<u8, Abort> {
     let code = if tests.iter().all(|test| test.passed) { 0 } else { UNEXPECTED };
 
     args.batch.say(&report::text(&tests, &args.batch.in_shard()));
+    args.batch.annotate(|| report::annotations(&tests));
+    if let Some(path) = &args.html {
+        outputs::save(path, &html::test(&tests, &args.batch.in_shard()))?;
+    }
     args.batch.write_junit("tlcrs test", code, || tests.iter().map(TestResult::case).collect())?;
     args.batch.write_json(code, || TestResults::new(&tests))?;
     Ok(code)
@@ -73,21 +92,29 @@ fn check(args: &Args, config: PathBuf, options: &Options) -> TestResult {
     let started = Instant::now();
     let header = read_header(&config);
     let Header { spec, expected } = header.clone().unwrap_or_default();
-    let folder = config.parent().unwrap_or(Path::new(""));
-    let spec = spec.map_or_else(|| config.with_extension("tla"), |spec| folder.join(spec));
-    // A relative path would let a namesake in the working directory stand in for a module.
-    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let sources = args.library.spec(&absolute(&spec)).config_file(absolute(&config));
+    let (spec, sources) = spec_of(args, &config, spec);
     let model = header.and_then(|_| run::load(&sources));
     outputs::protect_sources(&sources, model.as_ref().ok());
     let outcome = model.map_or_else(Outcome::failed, |model| {
-        let options = options.clone();
-        run::within(options.max_time, move || run::check(&model, &options, &Default::default(), Hooks::silent()))
-            .unwrap_or_else(Outcome::out_of_time)
+        let (options, explain) = (options.clone(), args.html.is_some() || github::is_listening());
+        run::within(options.max_time, move || {
+            run::check(&model, &options, &Default::default(), Hooks { explain, ..Hooks::silent() })
+        })
+        .unwrap_or_else(Outcome::out_of_time)
     });
     let expected = expected.unwrap_or_default();
     let passed = expected.is_met(&outcome.verdict) && (!args.deny_warnings || outcome.warnings.is_empty());
     TestResult { config, spec, expected, outcome, passed, time: started.elapsed() }
+}
+
+/// The file of a config's root module, which its header may name, and the two as a spec.
+fn spec_of(args: &Args, config: &Path, named: Option<String>) -> (PathBuf, Spec) {
+    let folder = config.parent().unwrap_or(Path::new(""));
+    let root = named.map_or_else(|| config.with_extension("tla"), |spec| folder.join(spec));
+    // A relative path would let a namesake in the working directory stand in for a module.
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let spec = args.library.spec(&absolute(&root)).config_file(absolute(config));
+    (root, spec)
 }
 
 fn read_header(config: &Path) -> Result<Header, Failure> {

@@ -41,7 +41,8 @@ fn a_page_has_one_script_and_loads_nothing() {
     let page = lasso().read("page.html");
     assert_eq!((page.matches("<script").count(), page.matches("</script").count()), (1, 1));
     assert!(page.contains("&lt;/script&gt;&lt;b&gt;&amp;"));
-    assert!(!page.contains(" src=") && !page.contains("<link") && !page.contains("http://"));
+    let is_remote = page.replace("http://www.w3.org/2000/svg", "").contains("http://");
+    assert!(!page.contains(" src=") && !page.contains("<link") && !is_remote);
 }
 
 #[test]

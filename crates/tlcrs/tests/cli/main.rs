@@ -1,5 +1,6 @@
 //! The program, run as its users run it. `cargo insta review` accepts changed snapshots.
 
+mod batch_reports;
 mod binary_values;
 mod browser;
 mod cache;
@@ -13,6 +14,7 @@ mod explanations;
 mod files;
 mod inputs;
 mod memory;
+mod messages;
 mod mutation;
 mod optimisations;
 mod output;
@@ -25,7 +27,10 @@ mod properties;
 mod reports;
 mod schemas;
 mod stopping;
+mod survivors;
+mod trace_page;
 mod ulimit;
+mod watch;
 
 use std::fs;
 use std::path::Path;

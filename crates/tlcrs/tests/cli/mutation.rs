@@ -111,7 +111,7 @@ fn a_spec_that_does_not_load_leaves_no_earlier_report() {
     folder.run("mutate Tank one.mutation --allow-unpaired --json r.json").ends(0, "killed");
     folder.write("Tank.tla", TANK.replace("Naturals", "Natural"));
     folder.run("mutate Tank one.mutation --json r.json").ends(150, "Natural");
-    assert_eq!(folder.read("r.json"), "");
+    assert!(folder.read("r.json").contains("cannot find the module `Natural`"));
 }
 
 /// These files are as release 0.1 read and wrote them. Never edit them.

@@ -141,8 +141,8 @@ fn the_page_and_the_json_have_processes_and_labels() {
     folder.run("Bank -workers 1 --html page.html --json report.json").ends(11, "Deadlock");
     let page = folder.read("page.html");
     for part in [
-        "<h3>Teller[1] at start ",
-        "in Move(from = &quot;y&quot;, to = &quot;x&quot;) with tries = 0, returns to end1",
+        "</span>Teller[1] at start</button>",
+        r#"in Move(from = \"y\", to = \"x\") with tries = 0, returns to end1"#,
         "data-number=\"28\">  <mark class=\"good\">start</mark>: call Move(mine[1], mine[2]);",
         "Where each process waits in state 6",
         "second (procedure Move, line 17)",

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use tlcrs_pluscal::{Document, NodeKind};
 use tlcrs_syntax::{FileId, Span, Token};
@@ -30,6 +31,8 @@ pub struct Defect {
     pub edit: Edit,
     /// Whether it can change only which behaviours are fair.
     pub in_fairness: bool,
+    /// The tokens of its whole definition, unchanged.
+    pub(super) context: Arc<[String]>,
 }
 
 /// Every defect of the spec, in the order of its text.
@@ -67,12 +70,20 @@ fn drafted(original: &Original, name: String, passage: &Passage, mut changes: Ve
     changes.sort_by_key(|change| change.span.start);
     let text = original.text(passage.span.file);
     let lines = Lines { original, text, name, tokens: original.tokens(passage), bullets: passage.bullets() };
+    let context: Arc<[String]> = lines.tokens.iter().map(|token| token.text.clone()).collect();
     let mut seen = HashSet::new();
     let defect = |change: Change| {
         let edit = lines.edit(&change);
         let Change { operator, description, span, in_fairness, .. } = change;
         let span = original.origin(span).unwrap_or(span);
-        seen.insert(edit.diff()).then_some(Defect { operator, description, span, edit, in_fairness })
+        seen.insert(edit.diff()).then_some(Defect {
+            operator,
+            description,
+            span,
+            edit,
+            in_fairness,
+            context: context.clone(),
+        })
     };
     changes.into_iter().filter_map(defect).collect()
 }

@@ -1,63 +1,50 @@
 //! Compares a survivor's state graph with the unchanged spec's.
 
-use std::collections::HashSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use tlcrs_model::Model;
 
 use crate::mutate::goals::restricted;
-use crate::run::{self, Graph, Hooks};
-use crate::{Action, Options, State};
+use crate::run::departure::{self, Comparison, Edges};
+use crate::{Options, Trace, run};
 
 /// The unchanged spec's graph, which is found when the first survivor needs it.
 #[derive(Default)]
-pub struct Steps(OnceLock<Option<Edges>>);
-
-/// Steps, as pairs of fingerprints. Stuttering steps are left out, so `(s, s)` can mark an initial state.
-#[derive(Default)]
-struct Edges(HashSet<(u64, u64)>);
+pub struct Steps(OnceLock<Option<Arc<Edges>>>);
 
 impl Steps {
-    /// If either search is incomplete, the mutant counts as adding behaviour, so that it gets attention.
-    pub fn compare(&self, original: &Model, mutant: &Model, options: &Options) -> Effect {
-        match (self.0.get_or_init(|| edges(original, options)), edges(mutant, options)) {
-            (Some(old), Some(new)) if new.0 == old.0 => Effect::Nothing,
-            (Some(old), Some(new)) if new.0.is_subset(&old.0) => Effect::Removes,
-            _ => Effect::Adds,
+    /// The effect, with a shortest behaviour that only one of the two has. If either search is
+    /// incomplete, the mutant counts as adding behaviour, so that it gets attention.
+    pub fn compare(&self, original: &Model, mutant: &Model, options: &Options) -> (Effect, Option<Trace>) {
+        let whole = || match search(original, None, options) {
+            Comparison::Within(edges) => Some(Arc::new(edges)),
+            _ => None,
+        };
+        let Some(old) = self.0.get_or_init(whole) else {
+            return (Effect::Adds, None);
+        };
+        match search(mutant, Some(old.clone()), options) {
+            Comparison::Departs(witness) => (Effect::Adds, witness),
+            Comparison::Unknown => (Effect::Adds, None),
+            Comparison::Within(new) if new.len() == old.len() => (Effect::Nothing, None),
+            Comparison::Within(new) => match search(original, Some(Arc::new(new)), options) {
+                Comparison::Departs(lost) => (Effect::Removes, lost),
+                _ => (Effect::Removes, None),
+            },
         }
     }
 }
 
-fn edges(model: &Model, options: &Options) -> Option<Edges> {
-    let (model, options) = (restricted(model, &[]), options.clone());
-    run::within(options.max_time, move || {
-        let mut edges = Edges::default();
-        let hooks = Hooks { graph: Some(&mut edges), ..Hooks::silent() };
-        let outcome = run::check(&model, &options, &Default::default(), hooks);
-        outcome.verdict.is_ok().then_some(edges)
-    })?
+fn search(model: &Model, known: Option<Arc<Edges>>, options: &Options) -> Comparison {
+    let (mut model, options) = (restricted(model, &[]), options.clone());
+    // A witness shows the variables that differ, which an ALIAS may hide.
+    model.config.alias = None;
+    let search = run::within(options.max_time, move || departure::compare(&model, known.as_deref(), &options));
+    search.unwrap_or(Comparison::Unknown)
 }
 
-impl Graph for Edges {
-    fn wants_actions(&self) -> bool {
-        false
-    }
-
-    fn state(&mut self, id: u64, _: &dyn Fn() -> State, level: u32) {
-        if level == 1 {
-            self.0.insert((id, id));
-        }
-    }
-
-    fn edge(&mut self, from: u64, to: u64, _: Option<&Action>) {
-        if from != to {
-            self.0.insert((from, to));
-        }
-    }
-}
-
-/// How a survivor differs from the unchanged spec.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a survivor differs from the unchanged spec. The most pressing comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     /// It has an initial state or a step that the spec has not.
     Adds,

@@ -1,11 +1,14 @@
 //! Automatic mutants: many small defects in the behaviour, each checked against every property.
 
 mod algorithm;
+pub mod baseline;
 mod defects;
 mod draft;
+mod fairness;
 mod formula_kind;
 mod graph;
 mod kill_stats;
+mod results;
 mod rewrite;
 mod scope;
 mod strings;
@@ -13,71 +16,15 @@ mod strings;
 pub use draft::Defect;
 pub use graph::Effect;
 pub use kill_stats::KillStats;
+pub use results::{Cell, MutantResult, MutantStatus, Report};
 
 use super::goals::{GoalResult, GoalResults};
 use super::pairs::{control_problem, describe};
 use super::{Goal, Mutant, Mutation, Original};
+use crate::Options;
 use crate::batch::Batch;
-use crate::{Counts, Options};
 use graph::Steps;
 use scope::Scope;
-
-/// The kill matrix: the result of each mutant for each goal.
-#[derive(Default)]
-pub struct Report {
-    /// The goals that the unchanged spec passes. They are the columns of the kill matrix.
-    pub goals: Vec<Goal>,
-    /// The other goals, each with what is wrong.
-    pub failed_controls: Vec<(Goal, String)>,
-    /// The size of the unchanged spec. Without it no mutant is run.
-    pub control: Option<Counts>,
-    /// How many mutants there are, before any sample or shard is taken.
-    pub derived: usize,
-    /// The definitions that are not mutated because a property or a constraint uses them too.
-    pub shared: Vec<String>,
-    /// The mutants that were run. They are the rows.
-    pub mutants: Vec<MutantResult>,
-}
-
-/// One mutant, and what its check found.
-pub struct MutantResult {
-    /// Its place among all the derived mutants, from 1.
-    pub number: usize,
-    /// The change to the spec.
-    pub defect: Defect,
-    /// One for each goal.
-    pub cells: Vec<Cell>,
-    /// Its result over all the goals.
-    pub status: MutantStatus,
-    /// Why it is broken or undecided.
-    pub detail: String,
-}
-
-/// The result of one mutant for one goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cell {
-    /// The goal holds in the mutant.
-    Holds,
-    /// By a trace of this many states.
-    Killed(usize),
-    /// The mutant did not load, or could not be evaluated.
-    Error,
-    /// The search reached a limit.
-    Undecided,
-}
-
-/// The result of one mutant over all the goals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MutantStatus {
-    /// It violates some goal.
-    Killed,
-    /// Every goal holds in it.
-    Survived(Effect),
-    /// It violates no goal, and has an error.
-    Broken,
-    /// It violates no goal so far, and a search reached a limit.
-    Undecided,
-}
 
 /// Runs the batch's share of the mutants, or of a sample of `most`.
 pub fn run(original: &Original, most: Option<usize>, options: &Options, batch: &Batch) -> Report {
@@ -102,8 +49,14 @@ pub fn run(original: &Original, most: Option<usize>, options: &Options, batch: &
     let jobs = batch.share(sample(defects, most, options.seed));
     let steps = Steps::default();
     report.mutants = batch.map(jobs, &control.bounds(options), |(number, defect), options| {
-        let mut tested =
-            MutantResult { number, defect, cells: Vec::new(), status: MutantStatus::Broken, detail: String::new() };
+        let mut tested = MutantResult {
+            number,
+            defect,
+            cells: Vec::new(),
+            status: MutantStatus::Broken,
+            detail: String::new(),
+            witness: None,
+        };
         tested.run(original, &report.goals, &steps, options);
         tested.cells.resize(report.goals.len(), Cell::Error);
         tested
@@ -129,10 +82,12 @@ impl MutantResult {
     }
 
     fn run(&mut self, original: &Original, goals: &[Goal], steps: &Steps, options: &Options) {
-        let model = match self.mutant(original).map(|mutant| original.load_mutant(&mutant)) {
-            Some(Ok(model)) => model,
-            Some(Err(failure)) => return self.detail = describe(&failure),
-            None => return self.detail = "the change cannot be written as an edit".into(),
+        let Some(mutant) = self.mutant(original) else {
+            return self.detail = "the change cannot be written as an edit".into();
+        };
+        let model = match original.load_mutant(&mutant) {
+            Ok(model) => model,
+            Err(failure) => return self.detail = describe(&failure),
         };
         let results = GoalResults::run(&model, goals, options).results;
         let cell = |result: &GoalResult| match result {
@@ -152,9 +107,13 @@ impl MutantResult {
             GoalResult::Violated(_) => (MutantStatus::Killed, String::new()),
             GoalResult::Error(failure) => (MutantStatus::Broken, describe(failure)),
             GoalResult::Undecided(reason) => (MutantStatus::Undecided, reason.clone()),
-            GoalResult::Holds if self.defect.in_fairness => (MutantStatus::Survived(Effect::Fairness), String::new()),
             GoalResult::Holds => {
-                (MutantStatus::Survived(steps.compare(&original.model, &model, options)), String::new())
+                let effect;
+                (effect, self.witness) = match self.defect.in_fairness {
+                    true => (Effect::Fairness, fairness::witness(original, &mutant, options)),
+                    false => steps.compare(&original.model, &model, options),
+                };
+                (MutantStatus::Survived(effect), String::new())
             }
         };
     }
@@ -175,24 +134,5 @@ impl MutantResult {
             why: format!("in {}, {}", self.defect.edit.name(), self.defect.description),
             edits: vec![self.defect.edit.clone()],
         }
-    }
-}
-
-impl MutantStatus {
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Killed => "killed",
-            Self::Survived(_) => "survived",
-            Self::Broken => "broken",
-            Self::Undecided => "undecided",
-        }
-    }
-}
-
-impl Report {
-    /// The mutants that have this status.
-    pub fn with_status(&self, status: MutantStatus) -> impl Iterator<Item = &MutantResult> {
-        self.mutants.iter().filter(move |tested| tested.status == status)
     }
 }

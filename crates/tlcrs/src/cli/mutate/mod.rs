@@ -7,6 +7,7 @@ mod pairs;
 
 use tlcrs_check::Options;
 use tlcrs_check::mutate::Original;
+use tlcrs_report::json::{AutoResults, PairResults};
 
 use super::batch::{self, Abort};
 use super::outputs;
@@ -14,14 +15,17 @@ pub use args::Args;
 use export::Exporter;
 
 pub fn run(args: &Args) -> u8 {
-    mutate(args).unwrap_or_else(Abort::report)
+    mutate(args).unwrap_or_else(|abort| match args.auto {
+        true => args.batch.abort::<AutoResults>(abort, "tlcrs mutate", args.html.as_ref()),
+        false => args.batch.abort::<PairResults>(abort, "tlcrs mutate", args.html.as_ref()),
+    })
 }
 
 fn mutate(args: &Args) -> Result<u8, Abort> {
     let spec = args.model.spec(&args.spec);
     args.batch.claim_outputs(
         args.html.as_ref(),
-        [&spec.files(), &args.paths[..], args.model.library.class_path()].concat(),
+        [&spec.files(), &args.paths[..], args.baseline.as_slice(), args.model.library.class_path()].concat(),
     )?;
     let mut options = Options::default();
     options.vacuity = false;

@@ -8,6 +8,7 @@ use tlcrs_check::mutate::Original;
 use tlcrs_check::mutate::pairs::{self, Status};
 use tlcrs_report::html;
 use tlcrs_report::json::PairResults;
+use tlcrs_report::mutation::annotations;
 use tlcrs_report::mutation::pairs::{cases, details, summary, table};
 
 use super::{Args, Exporter};
@@ -27,6 +28,7 @@ pub fn run(args: &Args, original: &Original, files: &[PathBuf], options: &Option
         false => summary(&report, &args.batch.in_shard()),
     };
     args.batch.say(&format!("{}{}\n{summary}.", table(&report), details(&report, args.traces)));
+    args.batch.annotate(|| annotations::pairs(original, &report, args.allow_unpaired));
     if let Some(path) = &args.html {
         outputs::save(path, &html::mutants::pairs(original, &report, &summary, passed))?;
     }

@@ -10,7 +10,7 @@ const SIGNATURES: [(&str, &str); 9] = [
     ("{\n  \"version\": ", "\n  \"tlcrs\": "),
     ("{\n  \"version\": ", "\n  \"exit_code\": "),
     ("<", "<testsuite"),
-    ("<!DOCTYPE html>", "content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\""),
+    ("<!DOCTYPE html>", "content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"),
     ("{\n  \"#meta\": {\n    \"format\": \"ITF\",\n    \"source\": ", "\n    \"description\": "),
     ("{\"counterexample\":", ""),
     ("---- MODULE ", "\n\nCounterExample ==\n"),
