@@ -21,6 +21,10 @@ pub struct Outcome {
     pub properties: Vec<Property>,
     /// What the user should know, and that changes no verdict.
     pub warnings: Vec<Diagnostic>,
+    /// What the user should know of a pass, and that is no mistake.
+    pub notices: Vec<String>,
+    /// After a pass under a constraint, how many of the generated states that rejected, repeats included.
+    pub cut: Option<u64>,
     /// What the spec printed, with `Print` and `PrintT`.
     pub printed: Vec<String>,
     #[doc(hidden)]
@@ -97,6 +101,8 @@ impl Outcome {
             counts: Counts::default(),
             properties: Vec::new(),
             warnings: Vec::new(),
+            notices: Vec::new(),
+            cut: None,
             printed: Vec::new(),
             statistics: Statistics::default(),
             exit_code_override: None,

@@ -51,6 +51,8 @@ pub struct Shared {
     pub parsed_files: Locked<AHashMap<(&'static str, Handle), Handle>>,
     /// For each `_POSSIBLE` predicate, how many generated states or steps have satisfied it.
     pub witnesses: Vec<AtomicU64>,
+    /// The parts of the source that have been on the path of a step.
+    pub fired: Locked<AHashSet<Span>>,
     /// The parts of the spec, once it has been taken apart.
     pub outline: OnceLock<Outline>,
     /// The one way to files and to the environment, so that checkpoints and hosts can compare them.
@@ -87,6 +89,7 @@ impl Shared {
             cached: Locked::default(),
             parsed_files: Locked::default(),
             witnesses: model.config.possible.iter().map(|_| AtomicU64::new(0)).collect(),
+            fired: Locked::default(),
             outline: OnceLock::new(),
             inputs: Inputs::default(),
             exit_requested: AtomicBool::new(false),

@@ -14,6 +14,7 @@ pub mod itf;
 pub mod json;
 pub mod junit;
 pub mod mutation;
+pub mod pages;
 mod pluscal;
 mod result;
 mod schemas;

@@ -1,6 +1,6 @@
 //! A model with all its code and plans, which every worker shares.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use tlcrs_eval::{Compiler, Context, Fault, Subject};
 use tlcrs_ir::{Optimisations, Traits};
@@ -24,6 +24,8 @@ pub(crate) struct Compiled<'p> {
     /// Whether some state has been found to violate an invariant.
     pub violated: AtomicBool,
     pub usage: Totals,
+    /// How many initial states a constraint has rejected.
+    pub initial_cut: AtomicU64,
 }
 
 impl<'p> Compiled<'p> {
@@ -53,6 +55,7 @@ impl<'p> Compiled<'p> {
             traits,
             violated: AtomicBool::new(false),
             usage: Totals::default(),
+            initial_cut: AtomicU64::new(0),
         })
     }
 

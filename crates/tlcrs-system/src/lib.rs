@@ -18,6 +18,7 @@ mod checker;
 mod compiled;
 mod emit;
 mod plan;
+mod sample;
 mod split;
 mod step;
 mod symmetry;
@@ -26,6 +27,7 @@ mod work;
 mod worker;
 
 pub use checker::{Checker, Variables};
+pub use sample::{Difference, Divergence, Reduction};
 pub use split::actions::{Label, disjuncts};
 pub use split::conjuncts::{Conjunct, Shape, conjuncts, operands, relation, specification};
 pub use split::liveness::{changing, enabled};

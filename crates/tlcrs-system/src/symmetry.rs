@@ -69,7 +69,8 @@ impl<'p: 'v, 'v> Symmetry<'p> {
         self.image(arena, permutation, value).is_ok_and(|image| image.same(value))
     }
 
-    fn image(&self, arena: &mut Arena<'v>, permutation: usize, value: Value<'v>) -> Image<'v> {
+    /// A value with its model values permuted.
+    pub fn image(&self, arena: &mut Arena<'v>, permutation: usize, value: Value<'v>) -> Image<'v> {
         self.image_by_parts(arena, permutation, value, |arena, part| self.image(arena, permutation, part))
     }
 

@@ -16,7 +16,9 @@ pub struct Usage {
     pub generated: u64,
     /// The new states among those.
     pub distinct: u64,
-    /// The size of those states as they wait in the queue.
+    /// The successors that a constraint rejected.
+    pub cut: u64,
+    /// The size of the new states as they wait in the queue.
     pub bytes: u64,
     /// How often it was evaluated, under [`Settings::profile`](tlcrs_library::Settings::profile).
     pub runs: u64,
@@ -28,6 +30,7 @@ impl std::ops::AddAssign for Usage {
     fn add_assign(&mut self, other: Self) {
         self.generated += other.generated;
         self.distinct += other.distinct;
+        self.cut += other.cut;
         self.bytes += other.bytes;
         self.runs += other.runs;
         self.time += other.time;
@@ -66,6 +69,11 @@ impl<'s> Meter<'s> {
     pub fn generated(&mut self, action: usize) {
         self.usage[action].generated += 1;
         self.makers.push(action as u32);
+    }
+
+    #[inline]
+    pub fn cut(&mut self, action: usize) {
+        self.usage[action].cut += 1;
     }
 
     #[inline]

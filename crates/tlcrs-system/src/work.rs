@@ -25,6 +25,11 @@ impl Checker<'_> {
         subjects.zip(self.usage_from(self.compiled.program.actions.len())).collect()
     }
 
+    /// How many of the generated states a constraint has rejected, repeats included.
+    pub fn cut_states(&self) -> u64 {
+        self.compiled.usage.lock().iter().map(|usage| usage.cut).sum::<u64>() + self.compiled.initial_cut.load(Relaxed)
+    }
+
     /// The initial predicate, if the config names a behaviour.
     pub fn init_subject(&self) -> Option<&Subject> {
         self.compiled.program.init.as_ref().map(|init| &init.subject)
@@ -39,7 +44,8 @@ impl Checker<'_> {
     pub fn work(&self) -> Vec<u64> {
         let usage =
             self.usage_from(0).take(self.compiled.program.actions.len() + self.compiled.program.invariants.len());
-        let numbers = usage.flat_map(|it| [it.generated, it.distinct, it.bytes, it.runs, it.time.as_micros() as u64]);
+        let numbers =
+            usage.flat_map(|it| [it.generated, it.distinct, it.cut, it.bytes, it.runs, it.time.as_micros() as u64]);
         let witnesses = self.compiled.context.run.witnesses.iter().map(|count| count.load(Relaxed));
         witnesses
             .chain(self.compiled.premises.iter().map(|premise| premise.settled.load(Relaxed).into()))
@@ -50,7 +56,7 @@ impl Checker<'_> {
     /// Counts the work of another process as its own, and says whether it was well formed.
     pub fn add_work(&self, work: &[u64]) -> bool {
         let rows = self.compiled.program.actions.len() + self.compiled.program.invariants.len();
-        if work.len() != self.compiled.context.run.witnesses.len() + self.compiled.premises.len() + 5 * rows
+        if work.len() != self.compiled.context.run.witnesses.len() + self.compiled.premises.len() + 6 * rows
             || work.iter().any(|number| number >> 53 != 0)
         {
             return false;
@@ -65,8 +71,8 @@ impl Checker<'_> {
         }
         let mut totals = self.compiled.usage.lock();
         totals.resize(rows, Usage::default());
-        for (total, &[generated, distinct, bytes, runs, micros]) in totals.iter_mut().zip(usage.as_chunks().0) {
-            *total += Usage { generated, distinct, bytes, runs, time: Duration::from_micros(micros) };
+        for (total, &[generated, distinct, cut, bytes, runs, micros]) in totals.iter_mut().zip(usage.as_chunks().0) {
+            *total += Usage { generated, distinct, cut, bytes, runs, time: Duration::from_micros(micros) };
         }
         true
     }

@@ -31,6 +31,8 @@ pub(super) struct Findings<'a> {
     warnings: Vec<Diagnostic>,
     /// The first of those that is about the model or its evaluation.
     first_warning: Option<Diagnostic>,
+    notices: Vec<String>,
+    cut: Option<u64>,
     counts: Counts,
     statistics: Statistics,
     pub activity: Activity,
@@ -50,6 +52,8 @@ impl<'a> Findings<'a> {
             violated: Vec::new(),
             warnings: Vec::new(),
             first_warning: None,
+            notices: Vec::new(),
+            cut: None,
             counts: Counts::default(),
             statistics: Statistics::default(),
             activity: Activity::default(),
@@ -68,10 +72,22 @@ impl<'a> Findings<'a> {
         self.warnings.extend(warnings);
     }
 
+    /// Records how many states the constraints cut from a search that passed.
+    pub fn cut(&mut self, states: u64, notice: String) {
+        (self.tell)(Event::Notice(&notice));
+        self.notices.push(notice);
+        self.cut = Some(states);
+    }
+
     pub fn warn(&mut self, notices: Vec<Notice>) {
         for notice in notices {
             self.add_warning(Diagnostic::from_notice(notice, &self.model.sources));
         }
+    }
+
+    /// Whether there is a violation, a deadlock or an error.
+    pub fn has_any(&self) -> bool {
+        self.decisive.is_some()
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -181,6 +197,8 @@ impl<'a> Findings<'a> {
             counts: self.counts,
             properties,
             warnings: self.warnings,
+            notices: self.notices,
+            cut: self.cut,
             statistics: self.statistics,
             activity: self.activity,
             explanation,

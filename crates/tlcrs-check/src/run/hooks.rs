@@ -62,6 +62,8 @@ pub enum Event<'a> {
     Warning(&'a Diagnostic),
     /// A reason why a search that passes may show less than it seems to.
     Vacuity(&'a Diagnostic),
+    /// What the user should know of a pass, and is no warning.
+    Notice(&'a str),
     /// The search begins, with the initial states.
     InitialStart {
         /// How many formulas need the search for fair cycles.

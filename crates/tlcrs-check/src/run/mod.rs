@@ -57,9 +57,8 @@ pub fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) 
     let started = Instant::now();
     let settings = Settings { profile: hooks.profile, ..settings(model, options) };
     let mut findings = Findings::new(model, hooks.event, hooks.explain);
-    if options.vacuity {
-        findings.vacuous(crate::warnings::in_text(model));
-    }
+    let [mistakes, unchecked] = if options.vacuity { crate::warnings::in_text(model) } else { Default::default() };
+    findings.vacuous(mistakes);
     (hooks.event)(Event::Starting);
     if let Err(failure) = storage::check_metadir(options) {
         findings.add(Verdict::Error(failure), Stage::Outside, None);
@@ -82,6 +81,9 @@ pub fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) 
             }
         }
         Err(fault) => findings.fault(fault, Stage::Outside, None),
+    }
+    if !findings.has_any() {
+        findings.vacuous(unchecked);
     }
     if options.warnings_are_errors {
         findings.fail_on_warning();

@@ -90,6 +90,10 @@ pub(super) fn run(
         if options.vacuity && matches!(outcome.stop, Stop::Exhausted) && outcome.violations == 0 {
             let (model, recovered) = (search.findings.model, search.recovered);
             (search.findings).vacuous(super::vacuity::warnings(model, checker, &outcome, recovered));
+            let cut = checker.cut_states();
+            if let Some(notice) = super::vacuity::cut_notice(model, cut, outcome.counts.generated, recovered) {
+                search.findings.cut(cut, notice);
+            }
         }
         search.conclude(outcome);
     } else {

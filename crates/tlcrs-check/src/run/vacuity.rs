@@ -38,10 +38,10 @@ pub(super) fn warnings(
                 .map(|named| Diagnostic::warning(WarningKind::NothingChecked, message, &model.sources, named.span)),
         );
     }
-    if !recovered {
-        let notices = checker.unexercised().into_iter().map(|notice| pluscal::never_enabled(&model.sources, notice));
-        warnings.extend(notices.map(|notice| Diagnostic::from_notice(notice, &model.sources)));
-    }
+    let unexercised = (!recovered).then(|| checker.unexercised());
+    let notices = unexercised.iter().flatten().map(|notice| pluscal::never_enabled(&model.sources, notice.clone()));
+    warnings.extend(notices.map(|notice| Diagnostic::from_notice(notice, &model.sources)));
+    warnings.extend(crate::warnings::after_search(checker, &outcome.counts, unexercised.as_deref()));
     if outcome.fair_behaviour_exists == Some(false) {
         let within = if outcome.constrained { " within the constraint" } else { "" };
         let message =
@@ -54,6 +54,16 @@ pub(super) fn warnings(
         warnings.push(at(WarningKind::ConstrainedLiveness, constraint, message));
     }
     warnings
+}
+
+/// What a pass under a constraint leaves out. A `recovered` search has counted only since its checkpoint.
+pub(super) fn cut_notice(model: &Model, cut: u64, generated: u64, recovered: bool) -> Option<String> {
+    let constraints = model.config.constraints.iter().chain(&model.config.action_constraints);
+    let names = Vec::from_iter(constraints.map(|named| named.name.as_str()));
+    let subject = format!("The constraint{} {}", if names.len() > 1 { "s" } else { "" }, names.join(", "));
+    let count = format!("{}{cut} of the {generated} states generated", if recovered { "at least " } else { "" });
+    let rest = if cut > 0 { " What follows them was not checked." } else { "" };
+    (!names.is_empty()).then(|| format!("{subject} cut {count}.{rest}"))
 }
 
 /// A spec that calls Assert brings its own checks.

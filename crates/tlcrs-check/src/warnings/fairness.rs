@@ -39,8 +39,7 @@ struct Next<'o, 'm> {
     outline: &'o Outline<'m>,
     /// The definitions that it leads to, by their places, which all the instances of a module share.
     defs: BTreeSet<Span>,
-    /// The conjuncts of each of its disjuncts, as text.
-    disjuncts: Vec<BTreeSet<String>>,
+    disjuncts: Vec<Disjunct>,
     variables: BTreeSet<VarId>,
     prefixes: BTreeSet<&'m str>,
 }
@@ -48,10 +47,12 @@ struct Next<'o, 'm> {
 impl<'o, 'm> Next<'o, 'm> {
     fn new(outline: &'o Outline<'m>, spec: &Specification<'m>) -> Self {
         let defs = outline.walk(spec.next, |_| true);
-        let text = |leaf: &Leaf<'m>| texts(outline, &conjuncts(leaf.expr));
         Self {
             outline,
-            disjuncts: leaves(outline, spec.next, |_| true).iter().map(text).collect(),
+            disjuncts: leaves(outline, spec.next, |_| true)
+                .iter()
+                .map(|leaf| Disjunct::new(outline, leaf.expr))
+                .collect(),
             variables: primed(outline, spec.next),
             prefixes: defs.iter().map(|&id| outline.def(id).prefix.as_str()).chain([""]).collect(),
             defs: defs.into_iter().map(|id| outline.def(id).span).collect(),
@@ -93,7 +94,7 @@ impl<'o, 'm> Next<'o, 'm> {
         if !primed(outline, leaf).is_superset(&self.variables) {
             return true;
         }
-        let own = texts(outline, &conjuncts(leaf));
+        let own = Disjunct::new(outline, leaf);
         let is_whole_action = |id: DefId| {
             self.has(id) && outline.body(id).is_some_and(|body| primed(outline, body).is_superset(&self.variables))
         };
@@ -103,7 +104,34 @@ impl<'o, 'm> Next<'o, 'm> {
             takes_action |= matches!(expr.kind, ExprKind::Apply(Operator::Param(_), _));
             !matches!(expr.kind, ExprKind::Closed(..))
         });
-        takes_action || self.disjuncts.iter().any(|next| next.is_subset(&own)) || calls.into_iter().any(is_whole_action)
+        takes_action || self.disjuncts.iter().any(|next| next.may_cover(&own)) || calls.into_iter().any(is_whole_action)
+    }
+}
+
+/// What the text of one disjunct shows.
+struct Disjunct {
+    conjuncts: BTreeSet<String>,
+    changed: BTreeSet<VarId>,
+    /// Whether it has a conjunct `x' \in S`.
+    has_choice: bool,
+}
+
+impl Disjunct {
+    fn new<'m>(outline: &Outline<'m>, expr: &'m Expr) -> Self {
+        let conjuncts = conjuncts(expr);
+        let text = |conjunct: &&Expr| outline.model.sources.snippet(conjunct.span).split_whitespace().collect();
+        let is_choice = |conjunct: &&Expr| matches!(&conjunct.kind, ExprKind::Builtin(Builtin::In, args) if matches!(args[0].kind, ExprKind::Builtin(Builtin::Prime, _)));
+        Self {
+            conjuncts: conjuncts.iter().map(text).collect(),
+            changed: outline.variables_under(expr, &[Builtin::Prime]),
+            has_choice: conjuncts.iter().any(is_choice),
+        }
+    }
+
+    /// Whether the other repeats it, or one of the two may choose what the other computes.
+    fn may_cover(&self, other: &Self) -> bool {
+        self.conjuncts.is_subset(&other.conjuncts)
+            || (self.has_choice || other.has_choice) && self.changed == other.changed
     }
 }
 
@@ -146,10 +174,6 @@ fn conjuncts(expr: &Expr) -> Vec<&Expr> {
         }
     }
     found
-}
-
-fn texts(outline: &Outline, exprs: &[&Expr]) -> BTreeSet<String> {
-    exprs.iter().map(|expr| outline.model.sources.snippet(expr.span).split_whitespace().collect()).collect()
 }
 
 /// The variables that an action primes or leaves UNCHANGED.

@@ -3,6 +3,7 @@
 use tlcrs_model::{Expr, ExprKind, Level, Named, Span, WarningKind};
 
 use super::configs::addition;
+use super::names::says_initial;
 use super::outline::{Outline, mentioned};
 use crate::Diagnostic;
 
@@ -52,14 +53,6 @@ fn of_property(outline: &Outline, property: &Named) -> Vec<Diagnostic> {
 /// Whether it is the name of an initial predicate, such as `Abstract!Init`.
 fn is_about_the_start(outline: &Outline, expr: &Expr) -> bool {
     mentioned(expr).is_some_and(|id| says_initial(&outline.def(id).name))
-}
-
-/// Whether a name has a word such as `Init` or `Initially`.
-pub(super) fn says_initial(name: &str) -> bool {
-    let is_word_at = |at: usize| at == 0 || name[at..].starts_with('I') || !name[..at].ends_with(char::is_alphabetic);
-    let lower = name.to_ascii_lowercase();
-    let is_longer_word = |at: usize| lower[at..].starts_with("initiat") || lower[at..].starts_with("inite");
-    lower.match_indices("init").any(|(at, _)| is_word_at(at) && !is_longer_word(at))
 }
 
 /// The edits that move a name from PROPERTY to INVARIANT.

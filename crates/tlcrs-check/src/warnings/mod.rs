@@ -8,15 +8,21 @@ mod allow;
 mod configs;
 mod fairness;
 mod fixes;
+mod handlers;
 mod initial_only;
+mod names;
 mod outline;
+mod reductions;
 mod strings;
 mod subscripts;
 mod unchecked;
 mod uses;
 
+use tlcrs_engine::Counts;
+use tlcrs_library::Notice;
 pub use tlcrs_model::WarningKind;
 use tlcrs_model::{Model, SourceMap, Spec as Modules};
+use tlcrs_system::Checker;
 
 use crate::{Diagnostic, Spec};
 pub use allow::comment_that_allows;
@@ -36,25 +42,35 @@ pub fn of_modules(modules: &Modules, spec: &Spec) -> Vec<Diagnostic> {
 
 /// The same for a model that is bound already. Some may be located in its config.
 pub fn of_model(model: &Model) -> Vec<Diagnostic> {
-    reportable(&model.sources, [of_loading(&model.warnings, &model.sources), in_text(model)].concat())
+    reportable(&model.sources, [of_loading(&model.warnings, &model.sources), in_text(model).concat()].concat())
 }
 
 fn of_loading(warnings: &[tlcrs_model::Diagnostic], sources: &SourceMap) -> Vec<Diagnostic> {
     warnings.iter().map(|warning| Diagnostic::from_load(warning, sources)).collect()
 }
 
-/// What the text of a model shows, before the comments that allow warnings are applied.
-pub(crate) fn in_text(model: &Model) -> Vec<Diagnostic> {
+/// What the text of a model shows, before the comments that allow warnings are applied: the mistakes, and
+/// the properties that are not checked. The latter are of no interest after a run that fails anyway.
+pub(crate) fn in_text(model: &Model) -> [Vec<Diagnostic>; 2] {
     let (outline, others) = (Outline::new(model), OtherConfigs::new(model));
-    [
+    let mistakes = [
         allow::unknown_names(&model.sources),
         initial_only::warnings(&outline),
         fairness::warnings(&outline),
         subscripts::warnings(&outline),
         strings::warnings(&outline, &others),
-        unchecked::warnings(&outline, &others),
-    ]
-    .concat()
+    ];
+    [mistakes.concat(), unchecked::warnings(&outline, &others)]
+}
+
+/// What a search of every state shows, besides the parts that `unexercised` lists. That is nothing if the
+/// search was recovered from a checkpoint, and so has not seen what ran.
+pub(crate) fn after_search(checker: &Checker, searched: &Counts, unexercised: Option<&[Notice]>) -> Vec<Diagnostic> {
+    let outline = Outline::new(checker.context().run.model);
+    // The sample walks actions too, so it comes last.
+    let mut warnings = unexercised.map_or_else(Vec::new, |known| handlers::warnings(&outline, checker, known));
+    warnings.extend(reductions::warnings(&outline, checker, searched));
+    warnings
 }
 
 /// The warnings that no comment allows, each with a fix.

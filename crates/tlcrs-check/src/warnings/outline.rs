@@ -46,6 +46,12 @@ impl<'m> Outline<'m> {
         self.model.config.specification.is_some() || self.model.config.init.is_some()
     }
 
+    /// The next-state action of the config.
+    pub fn next(&self) -> Option<&'m Expr> {
+        let of_spec = self.specs.first().filter(|_| self.has_config()).map(|spec| spec.next);
+        of_spec.or_else(|| self.body(self.model.config.next.as_ref()?.def))
+    }
+
     /// All that the config names.
     pub fn goals(&self) -> impl Iterator<Item = &'m Named> + use<'m> {
         let config = &self.model.config;
@@ -222,6 +228,10 @@ fn as_variable(mut expr: &Expr) -> Option<VarId> {
         expr = substitute;
     }
     if let ExprKind::Variable(variable) = expr.kind { Some(variable) } else { None }
+}
+
+pub(super) fn contains(outer: Span, inner: Span) -> bool {
+    outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
 }
 
 /// Whether a config could name it.

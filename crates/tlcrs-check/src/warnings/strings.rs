@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tlcrs_model::{Body, Origin, Span, WarningKind};
+use tlcrs_model::{Body, Origin, SourceKind, Span, WarningKind};
 
 use super::configs::OtherConfigs;
 use super::outline::Outline;
@@ -24,9 +24,12 @@ pub(super) fn warnings(outline: &Outline, others: &OtherConfigs) -> Vec<Diagnost
         return Vec::new();
     }
     // Where values can come from elsewhere, only a likely misspelling is worth a warning.
-    let is_open = library().any(|def| MAKERS.contains(&def.name.as_str()))
-        || used().any(|def| matches!(def.body, Body::Unassigned));
+    let has_makers = library().any(|def| MAKERS.contains(&def.name.as_str()));
+    let has_unknowns = used().any(|def| matches!(def.body, Body::Unassigned));
     let mut found = literals(outline);
+    let is_open = has_makers
+        || has_unknowns
+        || found.strings.values().any(|&span| outline.model.sources.get(span.file).kind == SourceKind::Config);
     let mut comparisons = std::mem::take(&mut found.comparisons);
     comparisons.sort_by_key(|comparison| (comparison.is_listed, comparison.span));
     comparisons.retain(|it| {
@@ -57,7 +60,7 @@ fn may_be_produced(text: &str, found: &Literals) -> bool {
 
 fn nearest<'m>(text: &str, produced: &BTreeMap<&'m str, Span>) -> Option<(&'m str, Span)> {
     let candidates = produced.iter().map(|(&candidate, &span)| (candidate, span));
-    candidates.min_by_key(|(candidate, _)| distance(text, candidate))
+    candidates.min_by_key(|(candidate, _)| (!is_near(text, candidate), distance(text, candidate)))
 }
 
 fn distance(a: &str, b: &str) -> usize {
@@ -70,7 +73,11 @@ fn distance(a: &str, b: &str) -> usize {
 fn is_near(text: &str, other: &str) -> bool {
     let letters = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
     let length = text.chars().count().max(other.chars().count());
-    distance(text, other) <= (length / 4).min(2) && letters(text) != letters(other)
+    let is_inflected =
+        |long: &str, short| long.strip_prefix(short).is_some_and(|end| ["ed", "ted", "ing", "ting"].contains(&end));
+    let is_alike =
+        distance(text, other) <= (length / 4).min(2) || is_inflected(text, other) || is_inflected(other, text);
+    is_alike && letters(text) != letters(other)
 }
 
 fn warning(outline: &Outline, found: &Comparison, nearest: Option<(&str, Span)>, is_misspelt: bool) -> Diagnostic {

@@ -28,7 +28,7 @@ pub(super) fn warnings(outline: &Outline) -> Vec<Diagnostic> {
         }
     }
     let config = &outline.model.config;
-    let next = outline.specs.first().map(|spec| spec.next).or_else(|| outline.body(config.next.as_ref()?.def));
+    let next = outline.next();
     for property in config.properties.iter().filter_map(|named| outline.body(named.def)) {
         outline.walk(property, |expr| {
             if let Some((next, subscript)) = next.zip(subscript_of(expr)).filter(|(_, it)| is_named_vars(outline, it)) {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use tlcrs_model::{Binding, Builtin, DefId, Expr, ExprKind, Level, Span, WarningKind};
+use tlcrs_model::{Binding, Builtin, Closing, DefId, Expr, ExprKind, Level, Span, WarningKind};
 
 use super::configs::{OtherConfigs, addition};
+use super::names::words;
 use super::outline::{Outline, is_users_formula, mentioned};
 use crate::Diagnostic;
 use crate::reach::reach;
@@ -22,18 +23,45 @@ const ENDINGS: [&str; 9] = [
     "mutualexclusion",
 ];
 
+/// The words in the name of a formula that is meant to fail, or is written for a proof.
+const OTHER_PURPOSES: [&str; 15] = [
+    "bad",
+    "broken",
+    "bug",
+    "buggy",
+    "cant",
+    "debug",
+    "false",
+    "inversed",
+    "not",
+    "reverse",
+    "sanity",
+    "test",
+    "wrong",
+    "ind",
+    "inductive",
+];
+/// So many are looked into, since each may lead through the whole spec.
+const MOST_SUSPECTS: usize = 200;
+
 pub(super) fn warnings(outline: &Outline, others: &OtherConfigs) -> Vec<Diagnostic> {
-    let is_suspect = |id: DefId| {
+    let is_suspect = |&id: &DefId| {
         let def = outline.def(id);
         is_users_formula(def)
+            && !outline.used.contains(&id)
             && looks_like_property(&def.name)
             && matches!(outline.levels.of_def(id), Level::State | Level::Temporal)
             && outline.is_users(def.span)
     };
-    let mut suspects = Vec::from_iter(outline.defs().map(|(id, _)| id).filter(|&id| is_suspect(id)));
+    let mut suspects = Vec::from_iter(outline.defs().map(|(id, _)| id).filter(is_suspect).take(MOST_SUSPECTS));
+    suspects.retain(|&id| !is_assumed(outline, id));
     let keep_unchecked = |suspects: &mut Vec<DefId>, used: &BTreeSet<DefId>| {
         let checked: BTreeSet<Span> = used.iter().map(|&id| outline.def(id).span).collect();
-        suspects.retain(|&id| !is_covered(outline, id, &checked));
+        // A second type invariant is that of a spec which this one builds on.
+        let has_types =
+            used.iter().map(|&id| outline.def(id)).any(|def| def.prefix.is_empty() && is_type_invariant(&def.name));
+        let is_second = |id| has_types && is_type_invariant(&outline.def(id).name);
+        suspects.retain(|&id| !is_second(id) && !is_covered(outline, id, &checked));
     };
     keep_unchecked(&mut suspects, &outline.used);
     if suspects.is_empty() {
@@ -50,12 +78,26 @@ pub(super) fn warnings(outline: &Outline, others: &OtherConfigs) -> Vec<Diagnost
 }
 
 fn looks_like_property(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase().replace('_', "");
-    // An inductive invariant is written for a proof, and often is too costly to check.
-    let is_inductive =
-        lower.contains("inductive") || name.contains("Ind") && lower.contains("indinv") || name == "IInv";
-    let ends_in_inv = name.ends_with("Inv") || name.ends_with("_inv") || lower == "inv";
-    !is_inductive && (ends_in_inv || ENDINGS.iter().any(|ending| lower.ends_with(ending)))
+    let words = words(name);
+    let (joined, ends_in_inv) = (words.concat(), words.last().is_some_and(|word| word == "inv"));
+    (ends_in_inv || ENDINGS.iter().any(|ending| joined.ends_with(ending)))
+        && !words.iter().any(|word| OTHER_PURPOSES.contains(&word.as_str()))
+        && !name.ends_with("IInv")
+}
+
+fn is_type_invariant(name: &str) -> bool {
+    let joined = words(name).concat();
+    joined.contains("typeok") || joined.contains("typeinv")
+}
+
+/// Whether it is a specification or its fairness, which is often called `Liveness`.
+fn is_assumed(outline: &Outline, id: DefId) -> bool {
+    let conjuncts = outline.body(id).map_or_else(Vec::new, |body| outline.conjuncts(body));
+    let is_fairness = |conjunct: &&Expr| {
+        matches!(conjunct.kind, ExprKind::Closed(Closing::WeakFairness | Closing::StrongFairness, ..))
+    };
+    let has_init = conjuncts.iter().any(|conjunct| outline.level(conjunct) == Level::State);
+    conjuncts.iter().any(is_fairness) || has_init && conjuncts.iter().any(|conjunct| outline.steps(conjunct).is_some())
 }
 
 /// Whether a definition is checked, or is a conjunction of those that are, perhaps under `[]` or `\A`.

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tlcrs_model::{Binding, Body, Builtin, DefId, Expr, ExprKind, Level, LocalId, Operator, Origin, Span};
 use tlcrs_value::deeper;
 
-use super::initial_only::says_initial;
+use super::names::says_initial;
 use super::outline::{Outline, mentioned};
 
 /// What becomes of an expression's value.
@@ -132,6 +132,7 @@ impl<'m> Sorter<'_, 'm> {
                 }
             }
             ExprKind::Apply(Operator::Def(id), args) => self.call(*id, args, usage),
+            // What it is applied to is not known, so each `x = e` in it may be an assignment.
             ExprKind::Operator(Operator::Def(id)) | ExprKind::Lambda(id) => self.enter(*id, Use::Init),
             ExprKind::Builtin(operator @ (Equal | NotEqual | In | NotIn | SubsetEq), args) => {
                 self.compare(*operator, [&args[0], &args[1]], usage);
@@ -185,7 +186,13 @@ impl<'m> Sorter<'_, 'm> {
         match self.outline.body(id) {
             None if def.name == "Seq" && usage != Use::Value && usage != Use::Init => self.visit(&args[0], Use::Type),
             None => args.iter().for_each(|arg| self.visit(arg, Use::Value)),
-            Some(_) => self.enter(id, usage),
+            Some(_) => {
+                // Any other argument is visited where its parameter is used.
+                let operators =
+                    args.iter().filter(|arg| matches!(arg.kind, ExprKind::Operator(_) | ExprKind::Lambda(_)));
+                operators.for_each(|operator| self.visit(operator, Use::Value));
+                self.enter(id, usage);
+            }
         }
     }
 

@@ -130,9 +130,7 @@ impl<'p> Closures<'_, 'p> {
                     Ok(truth(!m.compose(instance, a, b, f)?.is_empty()))
                 })
             }
-            Op::Test(a) => {
-                Code { source: self.build.alloc(Source { expr, acts: 0, shape: Shape::Opaque }), ..self.code(a) }
-            }
+            Op::Test(a) => Code { source: self.build.alloc(Source::new(expr, 0, Shape::Opaque)), ..self.code(a) },
             Op::Memo(body) => self.memo(expr, body),
         }
     }

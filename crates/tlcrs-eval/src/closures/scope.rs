@@ -55,7 +55,7 @@ impl<'p> Closures<'_, 'p> {
         shape: Shape<'p, Code<'p>>,
         run: impl for<'v> Fn(&mut Machine<'p, 'v>, Frame<'v>, Within<'v, 'p>) -> Res<Value<'v>> + Sync + 'p,
     ) -> Code<'p> {
-        let source = self.build.alloc(Source { expr, acts: expr.walk.acts, shape });
+        let source = self.build.alloc(Source::new(expr, expr.walk.acts, shape));
         Code {
             leaf: Leaf::No,
             source,

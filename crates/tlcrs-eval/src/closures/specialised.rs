@@ -22,7 +22,7 @@ impl<'p> Closures<'_, 'p> {
             Op::Unary(Unary::Not, inner @ &Node { op: Op::Binary(Equal, a, wanted), .. }) => {
                 let wanted = wanted.constant()?;
                 Code {
-                    source: self.build.alloc(Source { expr, acts: 0, shape: Shape::Opaque }),
+                    source: self.build.alloc(Source::new(expr, 0, Shape::Opaque)),
                     ..self.compared::<false>(inner, a, wanted)
                 }
             }
@@ -35,7 +35,7 @@ impl<'p> Closures<'_, 'p> {
                         self.shape_of(Equal, both)
                     }
                 };
-                Code { source: self.build.alloc(Source { expr, acts: expr.walk.acts, shape }), ..code }
+                Code { source: self.build.alloc(Source::new(expr, expr.walk.acts, shape)), ..code }
             }
             Op::Binary(In, element, &Node { op: Op::Binary(Binary::Arithmetic(Arithmetic::Range), low, high), .. })
                 if element.walk.is_target == 0 =>

@@ -33,7 +33,7 @@ impl<'p> Closures<'_, 'p> {
         };
         let names = Vec::from_iter(expr.reads.inputs.iter().filter_map(name));
         let passed = Code {
-            source: self.build.alloc(Source { expr, acts: 0, shape: Shape::Opaque }),
+            source: self.build.alloc(Source::new(expr, 0, Shape::Opaque)),
             ..self.opaque(expr, |m, place, _| {
                 m.pass_site(place);
                 Ok(Value::TRUE)

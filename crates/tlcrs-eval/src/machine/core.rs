@@ -23,6 +23,7 @@
 
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use ahash::AHashMap;
 use tlcrs_ir::{Expr, Optimisations};
@@ -87,6 +88,14 @@ pub(crate) struct Source<'p> {
     /// A copy of the expression's [`Walk::acts`](tlcrs_ir::Walk::acts), which the walker asks first.
     pub acts: u8,
     pub shape: Shape<'p, Code<'p>>,
+    /// Whether the walker has come to the end of a path through it.
+    pub has_fired: AtomicBool,
+}
+
+impl<'p> Source<'p> {
+    pub fn new(expr: Expr<'p>, acts: u8, shape: Shape<'p, Code<'p>>) -> Self {
+        Self { expr, acts, shape, has_fired: AtomicBool::new(false) }
+    }
 }
 
 /// A compiled formula, which runs in a frame of its own.
@@ -148,6 +157,8 @@ pub struct Machine<'p, 'v> {
     pub(super) stamps: Stamps,
     /// The position of the element that the latest loop over a set has reached.
     pub(super) cursor: usize,
+    /// How many paths the walker has come to the end of.
+    pub(super) paths: u32,
     /// How deep calls nest now, and the most since the innermost memo began to compute its result.
     pub(super) depth: u32,
     pub(super) deepest: u32,
@@ -188,6 +199,7 @@ impl<'p> Interpreter<'p> {
             fresh: None,
             stamps: Stamps { clock: 4, state: 2, steady: 2, step: 4, next_reads: 0 },
             cursor: 0,
+            paths: 0,
             depth: 0,
             deepest: 0,
             in_recursive_function: false,

@@ -7,6 +7,7 @@ mod described;
 mod edits;
 mod enumerate;
 mod failure;
+mod fired;
 mod functions;
 mod host;
 mod logic;

@@ -103,8 +103,10 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         (self.view.next, self.fresh, self.scratch.random_order) =
             (self.arena.alloc(NextState::new(missing)), fresh, false);
         self.stamps.step = self.tick();
+        let paths = self.paths;
         let result = work(self);
         (self.view.next, self.fresh, self.stamps.step, self.stamps.next_reads, self.scratch.random_order) = outer;
+        self.paths = paths;
         result
     }
 

@@ -68,7 +68,12 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             }
             items = rest;
         }
-        self.go_on(&Then::Items(items, frame, then), sink)
+        let paths = self.paths;
+        let go_on = self.go_on(&Then::Items(items, frame, then), sink);
+        if self.paths != paths {
+            self.note_fired(code);
+        }
+        go_on
     }
 
     fn go_on(&mut self, then: &Then<'_, 'p, 'v>, sink: Sink<'_, 'p>) -> Res<bool> {
@@ -81,7 +86,10 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         loop {
             let (code, frame);
             (code, frame, then) = match then {
-                Then::Done => return sink(self, PhantomData),
+                Then::Done => {
+                    self.paths = self.paths.wrapping_add(1);
+                    return sink(self, PhantomData);
+                }
                 Then::Items([], _, next) | Then::Instances(_, [], next) => {
                     then = *next;
                     continue;

@@ -47,6 +47,9 @@ pub fn check(run: &CheckResult<'_>, graph_summary: Option<&GraphSummary>) -> Str
         @if let Some(trace) = trace { (trace::sections("", trace)) }
         (reasons::explanation("", &outcome.explanation, trace))
         (reasons::diagnostics("warnings", "Warnings", Tone::Unsure, &outcome.warnings))
+        @if !outcome.notices.is_empty() {
+            (section("notices", "Notes", html! { @for notice in &outcome.notices { p { (notice) } } }))
+        }
         div.columns {
             @if !outcome.properties.is_empty() {
                 (section("properties", "Properties", properties(&outcome.properties)))

@@ -39,6 +39,7 @@ pub fn diagnostics(id: &str, title: &str, tone: Tone, diagnostics: &[Diagnostic]
                 }
             }
             @if let Some(hint) = &found.hint { p { "Hint: " (prose(hint)) } }
+            @if let Some(name) = found.name() { p.faint { "See " code { "tlcrs explain " (name) } } }
             @for call in found.calls.iter().rev().filter(|call| !call.is_generated) {
                 p.faint { "in " code { (call.name) } ", called at " (file_position(&call.location)) }
             }

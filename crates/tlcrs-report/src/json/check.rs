@@ -38,6 +38,9 @@ pub struct CheckReport {
     /// There are some exactly when the outcome is `error`.
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// What is worth knowing of a pass, and is no warning.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notices: Vec<String>,
     trace: Option<Trace>,
     explanation: Vec<Section>,
     coverage: Vec<Coverage>,
@@ -64,6 +67,9 @@ struct Counts {
     distinct: u64,
     queued: u64,
     depth: u32,
+    /// After a pass under a constraint, how many of the generated states that rejected, repeats included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cut: Option<u64>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -151,12 +157,13 @@ impl CheckReport {
             summary: result.headline(),
             exit_code: outcome.exit_code(),
             seconds: result.time.as_secs_f64(),
-            counts: Counts { generated, distinct, queued, depth },
+            counts: Counts { generated, distinct, queued, depth, cut: outcome.cut },
             violation,
             limit,
             properties: outcome.properties.iter().map(Property::new).collect(),
             errors: outcome.verdict.errors().iter().map(Diagnostic::new).collect(),
             warnings: outcome.warnings.iter().map(Diagnostic::new).collect(),
+            notices: outcome.notices.clone(),
             trace: outcome.trace.as_ref().map(Trace::new),
             explanation: explanation.sections.iter().map(|section| Section::new(section, explanation)).collect(),
             coverage: outcome.activity.actions.iter().map(Coverage::new).collect(),

@@ -75,7 +75,10 @@ pub fn warning(console: &dyn Output, warning: &Diagnostic) {
 
 /// A warning that TLC does not give, and so is kept off stdout.
 pub fn side_warning(console: &dyn Output, warning: &Diagnostic) {
-    console.aside(format!("Warning: {warning}\n{}", advice(warning)).trim_end());
+    // The place follows the sentences, and not the states that some show below those.
+    let (sentences, states) = warning.message.split_at(warning.message.find('\n').unwrap_or(warning.message.len()));
+    let place = warning.location.as_ref().map_or(String::new(), |location| format!(" ({location})"));
+    console.aside(format!("Warning: {sentences}{place}{states}\n{}", advice(warning)).trim_end());
 }
 
 /// The lines that follow a warning: its fix, and its name.

@@ -129,6 +129,7 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
             self.fingerprinter.widen(out);
             out.successors[at] = Successor { fingerprint, handle, in_model };
         } else {
+            self.pending.meter.cut(action);
             report(self.pending.check_rejected(machine, handle, &writes), out)?;
         }
         for property in &program.action_properties {

@@ -1,5 +1,7 @@
 //! The initial states. Each is handed to the search while the walker still holds it.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use tlcrs_engine::{Admit, Drain, Expansion, Fingerprint, Handle, Position, Successor};
 use tlcrs_eval::{Fault, Machine, State, Subject};
 
@@ -48,6 +50,7 @@ impl<'p: 'v, 'v> Reached<'_, '_, 'p, 'v> {
             return Err(incomplete(machine, init));
         }
         if !generator.test_constraints(machine, None)? {
+            generator.compiled.initial_cut.fetch_add(u64::from(!machine.scratch.quiet), Relaxed);
             return report(self.check(), out);
         }
         generator.count_possible(machine, false)?;

@@ -12,6 +12,7 @@ mod console;
 mod dump;
 mod eval;
 mod exhaustion;
+mod explain;
 mod flags;
 mod fmt;
 mod java;
@@ -61,6 +62,7 @@ Examples:
   tlcrs fmt specs/                            the standard layout; --check is for CI
   tlcrs translate Spec.tla                    write the translation of its PlusCal algorithm
   tlcrs eval 'SUBSET {1, 2}'                  the value of an expression
+  tlcrs explain dead-handler                  what a warning means, and how to fix it
   tlcrs -jar tla2tools.jar Spec.tla           a Java command line, as it is";
 
 const NOTES: &str = "\
@@ -85,6 +87,7 @@ enum Command {
     #[command(name = "pcal.trans", hide = true)]
     PcalTrans(pcal_trans::Args),
     Eval(eval::Args),
+    Explain(explain::Args),
     /// Print the script that completes tlcrs's commands in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -103,6 +106,7 @@ pub fn main() -> ExitCode {
         Ok(Command::Translate(args)) => translate::run(&args),
         Ok(Command::PcalTrans(args)) => pcal_trans::run(&args),
         Ok(Command::Eval(args)) => eval::run(&args),
+        Ok(Command::Explain(args)) => explain::run(&args),
         Ok(Command::Completions { shell }) => completions(shell),
         Err(error) => {
             if error.use_stderr() {

@@ -30,6 +30,7 @@ mod stopping;
 mod survivors;
 mod trace_page;
 mod ulimit;
+mod warnings;
 mod watch;
 
 use std::fs;

@@ -54,8 +54,8 @@ fn assert_keeps_fields(old: &Json, new: &Json, path: &str) {
         (Json::Array(old), Json::Array(new)) => {
             old.iter().zip(new).for_each(|(old, new)| assert_keeps_fields(old, new, &format!("{path}[]")));
         }
-        // The schema has always allowed both, and a warning that had no place may be given one.
-        (Json::Null, Json::Object(_)) if path.ends_with("warnings[].location") => {}
+        // The schema has always allowed both, and a warning that had no place or no fix may be given one.
+        (Json::Null, _) if path.ends_with("warnings[].location") || path.ends_with("warnings[].hint") => {}
         _ => assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{path}: {old} is now {new}"),
     }
 }

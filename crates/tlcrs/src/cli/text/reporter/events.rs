@@ -31,6 +31,7 @@ impl Reporter {
             Event::Starting => self.console.info(Code::Starting, &format!("Starting... ({})", now())),
             Event::Warning(warning) => findings::warning(&self.console, warning),
             Event::Vacuity(warning) => findings::side_warning(&self.console, warning),
+            Event::Notice(notice) => self.console.aside(&format!("Note: {notice}")),
             Event::InitialStart { liveness_formulas } => {
                 state.phase = Phase::Searching;
                 self.initial_start(liveness_formulas);
