@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use tlcrs_pluscal::Document;
-use tlcrs_syntax::FileId;
+use tlcrs_syntax::{FileId, LineIndex, Position};
 
 const OFF: &str = "\\* fmt: off";
 const ON: &str = "\\* fmt: on";
@@ -12,11 +12,12 @@ const ON: &str = "\\* fmt: on";
 pub(crate) struct Kept(Vec<Range<usize>>);
 
 impl Kept {
-    pub fn find(text: &str) -> Self {
+    /// Those of `text`, and all of it before the offset `until`.
+    pub fn find(text: &str, until: usize) -> Self {
         let mut ranges = switched_off(text);
+        ranges.push(0..until);
         if let Some(document) = Document::find(text, FileId::default()).filter(Document::has_algorithm) {
-            let headers = ["--algorithm", "--fair"].into_iter().flat_map(|word| text.match_indices(word));
-            ranges.extend(headers.map(|(at, word)| at..at + word.len()));
+            ranges.push(document.header_span().range());
             ranges.extend(document.translation_span().map(|span| span.range()));
         }
         ranges.sort_by_key(|range| range.start);
@@ -35,6 +36,15 @@ impl Kept {
         let before = self.0.partition_point(|range| range.start < part.end);
         self.0[..before].last().map(|range| range.end).filter(|&end| end > part.start)
     }
+}
+
+/// The offset and position of an algorithm that must not move. The translation of an `assert` has
+/// its line and column in the message, and would be stale.
+pub(crate) fn pinned_algorithm(text: &str) -> Option<(usize, Position)> {
+    let document = Document::find(text, FileId::default())?;
+    let start = document.header_span().start;
+    let is_pinned = document.old_translation().contains("Failure of assertion at line");
+    is_pinned.then(|| (start as usize, LineIndex::new(text).position(text, start)))
 }
 
 /// From each line `\* fmt: off` to the next `\* fmt: on`, or to the end.

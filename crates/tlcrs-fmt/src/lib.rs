@@ -27,6 +27,7 @@ mod write;
 use tlcrs_syntax::ast::{Module, SourceFile};
 use tlcrs_syntax::{FileId, Span, SyntaxError, parse_file};
 
+use kept::{Kept, pinned_algorithm};
 pub use layout::WIDTH;
 
 /// Room for a tree of [`tlcrs_syntax::MAX_NESTING`] levels.
@@ -79,16 +80,24 @@ pub fn format(text: &str) -> Result<String, Error> {
     })
 }
 
-/// Lays out each module that parses, and copies the text around them.
+/// If the new layout would move an algorithm that must not move, all above that stays too.
 fn pass(text: &str, file: &SourceFile) -> Result<String, SyntaxError> {
+    let formatted = lay_out(text, file, &Kept::find(text, 0))?;
+    match (pinned_algorithm(text), pinned_algorithm(&formatted)) {
+        (Some((offset, old)), Some((_, new))) if old != new => lay_out(text, file, &Kept::find(text, offset + 1)),
+        _ => Ok(formatted),
+    }
+}
+
+/// Lays out each module that parses, and copies the text around them.
+fn lay_out(text: &str, file: &SourceFile, kept: &Kept) -> Result<String, SyntaxError> {
     let newline = lines::line_end(text);
-    let kept = kept::Kept::find(text);
     let others = file.others.iter().filter_map(|other| other.module.as_ref().ok());
     let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
     for module in std::iter::once(&file.main).chain(others) {
         let Module { span, .. } = module;
         output += text[copied..span.range().start].trim_end_matches([' ', '\t']);
-        let doc = write::module(text, module, &kept)?;
+        let doc = write::module(text, module, kept)?;
         output += &lines::join(&layout::lay_out(&doc), newline);
         copied = span.range().end;
     }

@@ -6,11 +6,14 @@ use std::fmt::Debug;
 use tlcrs_syntax::ast::{Module, SourceFile};
 use tlcrs_syntax::{FileId, Span, parse_file, tokens};
 
+use crate::kept::pinned_algorithm;
+
 /// The tree of `formatted`, or the place in the original whose meaning it has changed.
 pub(crate) fn reparse(text: &str, original: &SourceFile, formatted: &str) -> Result<SourceFile, Span> {
     let whole = original.main.name.span;
     let tree = parse_file(formatted, FileId::default()).map_err(|_| whole)?;
-    if tree.others.len() != original.others.len() {
+    let position = |text| pinned_algorithm(text).map(|(_, position)| position);
+    if tree.others.len() != original.others.len() || position(text) != position(formatted) {
         return Err(whole);
     }
     compare((text, &original.main), (formatted, &tree.main))?;

@@ -319,7 +319,8 @@ impl Writer<'_, '_> {
         });
     }
 
-    fn parts_of_record<T>(&mut self, parts: &[T], write: impl Fn(&mut Self, &T)) {
+    /// Fields, updates or substitutions: all on one line if they are short, and else a line each.
+    pub(super) fn parts_of_record<T>(&mut self, parts: &[T], write: impl Fn(&mut Self, &T)) {
         self.short_block(if parts.len() > 1 { SHORT_FIELDS } else { UNBOUNDED }, |writer| {
             writer.separated(parts, Break::Space, |writer, part| writer.block(|writer| write(writer, part)));
         });

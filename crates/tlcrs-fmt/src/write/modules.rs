@@ -32,7 +32,11 @@ struct TopLevel<'m> {
 
 impl<'m> TopLevel<'m> {
     fn write(self, writer: &mut Writer) {
-        self.header(writer);
+        let header = self.module.span.range().start..self.after_name(0).end;
+        match writer.kept.end_of(&header) {
+            Some(end) => self.copy(writer, header.start..end.max(header.end), 0),
+            None => self.header(writer),
+        }
         let end = self.closing_rule();
         loop {
             self.comments(writer);
@@ -71,7 +75,7 @@ impl<'m> TopLevel<'m> {
     /// Writes the comments between two units. Those that are indented, directly under the first,
     /// are about it and stay indented.
     fn comments(self, writer: &mut Writer) {
-        let mut is_attached = writer.cursor.offset > self.first_part();
+        let mut is_attached = writer.cursor.offset > self.after_name(1).start;
         loop {
             writer.cursor.detach_inline();
             let Some(comment) = writer.cursor.pending.pop_front() else { return };
@@ -133,10 +137,9 @@ impl<'m> TopLevel<'m> {
         rest.last().map_or(end, |token| token.end)
     }
 
-    /// Where the first token after the header starts.
-    fn first_part(self) -> usize {
-        let name = self.tokens.partition_point(|token| token.start < self.module.name.span.range().end);
-        self.tokens[name + 1].start
+    /// One of the tokens after the module's name, of which the first is the end of the header.
+    fn after_name(self, index: usize) -> &'m Range<usize> {
+        &self.tokens[self.tokens.partition_point(|token| token.start < self.module.name.span.range().end) + index]
     }
 
     fn closing_rule(self) -> usize {

@@ -126,14 +126,11 @@ impl Writer<'_, '_> {
             return;
         }
         self.spaced("WITH");
-        self.line(Break::Space, INDENT);
-        self.block(|writer| {
-            writer.separated(&instance.substitutions, Break::Space, |writer, (name, value)| {
-                writer.block(|writer| {
-                    writer.token(name.span);
-                    writer.spaced("<-");
-                    writer.hanging(" ", |writer| writer.expr(value));
-                });
+        self.hanging(" ", |writer| {
+            writer.parts_of_record(&instance.substitutions, |writer, (name, value)| {
+                writer.token(name.span);
+                writer.spaced("<-");
+                writer.hanging(" ", |writer| writer.expr(value));
             });
         });
     }

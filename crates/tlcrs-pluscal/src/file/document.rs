@@ -94,6 +94,11 @@ impl<'t> Document<'t> {
         self.block.clone().map_or("", |block| &self.text[block])
     }
 
+    /// The `--algorithm` or `--fair` that starts the algorithm.
+    pub fn header_span(&self) -> Span {
+        self.span(&self.header)
+    }
+
     /// From the start of the BEGIN line to the end of the END line.
     pub fn translation_span(&self) -> Option<Span> {
         Some(self.span(&(self.begin.as_ref()?.start..line_at(self.text, self.block.as_ref()?.end).end)))
