@@ -53,6 +53,11 @@ impl Spec {
         &self.resolver.loader.map
     }
 
+    /// The level of each operator that the root module can name.
+    pub fn levels(&self) -> std::collections::HashMap<String, crate::Level> {
+        crate::level_check::by_name::levels(&self.resolver.program, self.root)
+    }
+
     /// The warnings so far.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.resolver.diagnostics

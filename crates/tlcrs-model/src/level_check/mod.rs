@@ -2,6 +2,7 @@
 //!
 //! Each operator is summarised once, in terms of its parameters and its module's constants.
 
+pub(crate) mod by_name;
 mod rules;
 mod summary;
 
@@ -15,6 +16,10 @@ use summary::{Accepts, Atom, Bindings, Constraints, LevelError, Limit, Operand, 
 
 /// The level errors of the operators from `first_op` on, and of the instances from `first_import` on.
 pub(crate) fn check_levels(program: &Program, first_op: usize, first_import: usize) -> Vec<Diagnostic> {
+    checked(program, first_op, first_import).errors
+}
+
+fn checked(program: &Program, first_op: usize, first_import: usize) -> Checker<'_> {
     let substituted = program.imports.iter().flat_map(|import| import.substitutes.keys());
     let mut checker = Checker {
         program,
@@ -26,7 +31,7 @@ pub(crate) fn check_levels(program: &Program, first_op: usize, first_import: usi
     };
     (first_op..program.ops.len()).for_each(|op| _ = checker.summary(OpId(op as u32)));
     program.imports[first_import..].iter().for_each(|import| checker.check_import(import));
-    checker.errors
+    checker
 }
 
 struct Checker<'p> {

@@ -15,6 +15,7 @@ mod exhaustion;
 mod explain;
 mod flags;
 mod fmt;
+mod init;
 mod java;
 mod mutate;
 #[cfg(not(feature = "cluster"))]
@@ -51,6 +52,7 @@ const ABOUT: &str = "\
 A model checker for TLA+ that takes TLC's specs, configs and flags.
 
 Examples:
+  tlcrs init                                  a first spec, config, mutation and CI job
   tlcrs Spec.tla                              check it against Spec.cfg
   tlcrs Spec.tla -config Small.cfg -deadlock  another config, and no deadlock check
   tlcrs Spec.tla -c N=5 --max-time 10m        another size, for ten minutes at most
@@ -83,6 +85,7 @@ enum Command {
     Test(Box<test::Args>),
     Parse(parse::Args),
     Fmt(fmt::Args),
+    Init(init::Args),
     Translate(translate::Args),
     #[command(name = "pcal.trans", hide = true)]
     PcalTrans(pcal_trans::Args),
@@ -103,6 +106,7 @@ pub fn main() -> ExitCode {
         Ok(Command::Test(args)) => test::run(&args),
         Ok(Command::Parse(args)) => parse::run(&args),
         Ok(Command::Fmt(args)) => fmt::run(&args),
+        Ok(Command::Init(args)) => init::run(&args),
         Ok(Command::Translate(args)) => translate::run(&args),
         Ok(Command::PcalTrans(args)) => pcal_trans::run(&args),
         Ok(Command::Eval(args)) => eval::run(&args),
