@@ -4,6 +4,8 @@ use crate::doc::{Comment, advance};
 
 /// The most spaces that are put before a comment to align it with its neighbours.
 const MAX_PADDING: usize = 28;
+/// The most lines without a comment between two whose comments are aligned.
+const MAX_GAP: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct Line<'t> {
@@ -52,27 +54,34 @@ pub(crate) fn join(lines: &[Line], newline: &str) -> String {
     output
 }
 
-/// For each line, the column of a comment to its right. Those of adjacent lines are aligned.
+/// For each line, the column of a comment to its right. Those of nearby lines are aligned.
 fn aside_columns(lines: &[Line]) -> Vec<usize> {
     let mut columns = vec![0; lines.len()];
     let mut first = 0;
     while first < lines.len() {
-        let (mut narrowest, mut widest, mut end) = (lines[first].width(), lines[first].width(), first + 1);
-        while lines[first].has_aside() && lines.get(end).is_some_and(Line::has_aside) {
+        let (mut narrowest, mut widest, mut last) = (lines[first].width(), lines[first].width(), first);
+        while let Some(next) = next_aside(lines, last) {
             // A line without code goes on with the comment above it.
-            let width = Some(lines[end].width()).filter(|&width| width > 0).unwrap_or(widest);
-            let starts_body = lines[end].width() > 0
-                && lines[end - 1].code.ends_with(['=', ':', '>', '≜'])
-                && lines[end].indent() > lines[end - 1].indent();
-            if starts_body || widest.max(width) - narrowest.min(width) > MAX_PADDING {
+            let width = Some(lines[next].width()).filter(|&width| width > 0).unwrap_or(widest);
+            if widest.max(width) - narrowest.min(width) > MAX_PADDING {
                 break;
             }
-            (narrowest, widest, end) = (narrowest.min(width), widest.max(width), end + 1);
+            (narrowest, widest, last) = (narrowest.min(width), widest.max(width), next);
         }
-        columns[first..end].fill(widest + 1);
-        first = end;
+        columns[first..=last].fill(widest + 1);
+        first = last + 1;
     }
     columns
+}
+
+/// The next line whose comment goes in a column with that of the line `index`.
+fn next_aside(lines: &[Line], index: usize) -> Option<usize> {
+    let line = Some(&lines[index]).filter(|line| line.has_aside())?;
+    let is_sibling = |other: &&Line| !other.has_aside() && other.width() > 0 && other.indent() == line.indent();
+    let gap = lines[index + 1..].iter().take(MAX_GAP).take_while(is_sibling).count();
+    let next = lines.get(index + 1 + gap).filter(|next| next.has_aside())?;
+    let starts_body = next.width() > 0 && line.code.ends_with(['=', ':', '>', '≜']) && next.indent() > line.indent();
+    (!starts_body && (gap == 0 || next.indent() == line.indent())).then_some(index + 1 + gap)
 }
 
 /// The lines of a comment that now starts in `column`. They keep their places relative to the

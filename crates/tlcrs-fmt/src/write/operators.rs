@@ -6,6 +6,8 @@ use tlcrs_syntax::ast::{Expr, ExprKind, Ident, Junction};
 use super::writer::Writer;
 use crate::doc::{Break, Hang};
 
+/// The widest right side that always stays on the line of its operator.
+const SHORT_OPERAND: usize = 12;
 /// The operators that join two formulas, and bind more loosely than `/\`.
 const IMPLICATIONS: [&str; 4] = ["=>", "<=>", "~>", "-+->"];
 /// The operators after which a line breaks, as it does after `==`. Before any other.
@@ -92,7 +94,8 @@ impl Writer<'_, '_> {
             }
             writer.token(operator);
         });
-        self.hanging(" ", |writer| writer.expr(right));
+        // A line of its own is too much for the `1` of `… <= 1`.
+        self.hanging_unless_within(SHORT_OPERAND, |writer| writer.expr(right));
     }
 
     /// All on one line, or a line for each operator, which is given by its length.

@@ -200,6 +200,17 @@ impl<'t, 'k> Writer<'t, 'k> {
         self.hanging_by(Hang { gap, indent: INDENT }, write);
     }
 
+    /// The same after a space, but one that is no wider than `limit` stays on the line.
+    pub fn hanging_unless_within(&mut self, limit: usize, write: impl FnOnce(&mut Self)) {
+        self.hanging(" ", write);
+        if let Some(Doc::Block(block)) = self.parts.last_mut()
+            && block.width <= limit
+            && block.hang.take().is_some()
+        {
+            self.parts.insert(self.parts.len() - 1, Doc::Text(" "));
+        }
+    }
+
     pub fn hanging_by(&mut self, hang: Hang, write: impl FnOnce(&mut Self)) {
         if self.has_comments() {
             self.line(Break::Hard, hang.indent);

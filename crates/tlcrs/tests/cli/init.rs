@@ -47,14 +47,15 @@ fn a_spec_that_does_not_load_gets_no_config() {
 
 const BASE: &str = r#"---- MODULE Base ----
 EXTENDS Naturals, FiniteSets
-CONSTANTS Nodes, Names, Quorums, Leader, Limit, Mode, Lossy, Nil
+CONSTANTS Nodes, Names, Quorums, Pairs, Leader, Limit, Start, Mode, Lossy, Nil
 ASSUME /\ Leader \in Nodes
        /\ Quorums \subseteq SUBSET Nodes
+       /\ \A P \in Pairs : P \subseteq Names
        /\ Limit > 4
        /\ Mode \in {"fast", "slow"}
 VARIABLES up, count
 None == CHOOSE v : v \notin Names
-Init == up = {Leader} /\ count = 0
+Init == up = {Leader} /\ count = Start
 IsFull == up = Nodes
 Join == \E n \in Nodes : up' = up \cup {n} /\ count' = IF Lossy THEN count ELSE 1
 Next == Join \/ (IsFull /\ UNCHANGED <<up, count>>)

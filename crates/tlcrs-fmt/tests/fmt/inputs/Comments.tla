@@ -23,6 +23,9 @@ Init == \* at the start
   (* What the definition
      above is for. *)
 
+VARIABLES first, \* one
+  second,
+  and_the_third \* three
 Union == {1} \cup \* after the operator
          {2}
          \cup \* before the operand

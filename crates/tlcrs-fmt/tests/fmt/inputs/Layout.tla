@@ -32,6 +32,7 @@ Send(i) == \E j \in 1..N, k, l \in 0..N-1 : /\ log' = Append(log, [kind |-> "req
                                             /\ UNCHANGED x
 Messages == [kind : {"request"}, from : 1..N, to : 1..N] \cup [kind : {"reply"}, from : 1..N] \cup [kind : {"stop"}]
 Names == {"alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda"}
+Counted == Cardinality({message \in Messages : message.kind = "request" /\ message.from = 1 /\ x > N}) >= 2 * N
 Implied == /\ x > 0
            /\ x < N
            => y # {}

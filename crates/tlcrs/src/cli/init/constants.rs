@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use tlcrs_syntax::ast::{Expr, ExprKind};
+use tlcrs_syntax::ast::{Expr, ExprKind, Quantifier};
 
-use super::outline::{Outline, name_of};
+use super::outline::{Outline, conjuncts, name_of};
 
 /// The number, and the size of a set, where the spec asks for no other.
 const SMALL: i64 = 3;
 
 const ARITHMETIC: [&str; 11] = ["+", "-", "*", "\\div", "%", "^", "..", "<", "<=", ">", ">="];
 const OF_SETS: [&str; 7] = ["\\cup", "\\cap", "\\", "\\X", "\\subseteq", "SUBSET", "UNION"];
-const LOGIC: [&str; 7] = ["/\\", "\\/", "=>", "~", "IF", "THEN", ")"];
+const LOGIC: [&str; 4] = ["/\\", "\\/", "=>", "~"];
 
 pub struct Constants {
     /// The lines under CONSTANTS.
@@ -59,31 +59,62 @@ pub fn guess(outline: &Outline) -> Constants {
 
 /// Goes by the tokens before and after each mention of the name.
 fn from_uses(name: &str, outline: &Outline, earlier: &HashMap<&str, Guess>) -> Guess {
-    let mut uses = Vec::new();
-    for words in &outline.formulas {
-        let word = |at: Option<usize>| at.and_then(|at| words.get(at)).map_or("", String::as_str);
-        let mentions = (0..words.len()).filter(|&at| words[at] == name && word(at.checked_sub(1)) != ".");
-        uses.extend(mentions.map(|at| (word(at.checked_sub(2)), word(at.checked_sub(1)), word(Some(at + 1)))));
-    }
-    let any = |test: &dyn Fn(&str, &str) -> bool| uses.iter().any(|&(_, before, after)| test(before, after));
-    let is_counted =
-        uses.iter().any(|&(call, ..)| ["Cardinality", "Seq", "IsFiniteSet", "Permutations"].contains(&call));
-    if any(&|before, after| before == "DOMAIN" || ["[", "."].contains(&after)) {
+    let any = |test: fn(&Mention) -> bool| mentions(name, outline).any(|mention| test(&mention));
+    let is_number = |name| mentions(name, outline).any(|mention| mention.is_beside(&ARITHMETIC));
+    // In `x' = Limit` the constant is of the same kind as the variable.
+    let mut equals = mentions(name, outline).filter(|it| it.before == "=" && it.other.starts_with(char::is_alphabetic));
+    if any(|it| it.before == "DOMAIN" || ["[", "."].contains(&it.after)) {
         Guess::NeedsDefinition
-    } else if any(&|before, after| ARITHMETIC.contains(&before) || ARITHMETIC.contains(&after)) {
+    } else if is_number(name) {
         Guess::Atom(SMALL.to_string())
-    } else if is_counted
-        || any(&|before, after| OF_SETS.contains(&before) || OF_SETS.contains(&after))
-        || any(&|before, after| {
-            ["\\in", "\\notin"].contains(&before) || matches!((before, after), ("[", "->") | ("->", "]"))
-        })
-        || any(&|before, after| before == ":" && [",", "]"].contains(&after))
-    {
+    } else if any(|it| it.is_of_set()) {
         Guess::Set(model_values(name, outline, earlier))
-    } else if any(&|before, after| LOGIC[..5].contains(&before) && (after.is_empty() || LOGIC.contains(&after))) {
-        Guess::Atom("TRUE".to_owned())
+    } else if any(|it| it.is_of_formula()) {
+        Guess::Atom("FALSE".to_owned())
+    } else if equals.any(|mention| is_number(mention.other)) {
+        Guess::Atom(SMALL.to_string())
     } else {
         Guess::Atom(name.to_owned())
+    }
+}
+
+/// The tokens around a name.
+struct Mention<'o> {
+    /// The one before `before`, not counting a prime.
+    other: &'o str,
+    before: &'o str,
+    after: &'o str,
+}
+
+fn mentions<'o>(name: &'o str, outline: &'o Outline) -> impl Iterator<Item = Mention<'o>> {
+    outline.formulas.iter().flat_map(move |words| {
+        let word = |at: Option<usize>| at.and_then(|at| words.get(at)).map_or("", String::as_str);
+        let places = (0..words.len()).filter(move |&at| words[at] == name && word(at.checked_sub(1)) != ".");
+        places.map(move |at| {
+            let other = word(at.checked_sub(if word(at.checked_sub(2)) == "'" { 3 } else { 2 }));
+            Mention { other, before: word(at.checked_sub(1)), after: word(Some(at + 1)) }
+        })
+    })
+}
+
+impl Mention<'_> {
+    fn is_beside(&self, operators: &[&str]) -> bool {
+        operators.contains(&self.before) || operators.contains(&self.after)
+    }
+
+    fn is_of_set(&self) -> bool {
+        self.is_beside(&OF_SETS)
+            || ["Cardinality", "Seq", "IsFiniteSet", "Permutations"].contains(&self.other)
+            || matches!(
+                (self.before, self.after),
+                ("\\in" | "\\notin", _) | ("[", "->") | ("->", "]") | (":", "," | "]")
+            )
+    }
+
+    fn is_of_formula(&self) -> bool {
+        let ends = |after: &str| LOGIC.contains(&after) || ["", ")", "THEN"].contains(&after);
+        let opens = ["(", "=="].contains(&self.before) && LOGIC.contains(&self.after);
+        opens || (ends(self.after) && (LOGIC.contains(&self.before) || self.before == "IF"))
     }
 }
 
@@ -102,6 +133,12 @@ fn model_values(name: &str, outline: &Outline, earlier: &HashMap<&str, Guess>) -
 
 /// What `N \in S`, `S \subseteq T`, `N > 4` and the like ask of the constant on their left.
 fn from_assumption<'e>(assumption: &'e Expr, guesses: &HashMap<&str, Guess>) -> Option<(&'e str, Guess)> {
+    if let ExprKind::Quantified(Quantifier::Forall, bounds, body) = &assumption.kind {
+        // `\A Q \in Quorums : Q \subseteq Nodes`
+        let ExprKind::Infix(_, rest) = &conjuncts(body).first()?.kind else { return None };
+        let (_, base) = rest.first().filter(|(operator, _)| operator.text == "\\subseteq")?;
+        return Some((name_of(bounds[0].set.as_ref()?)?, Guess::Set(majorities(&elements(base, guesses)?))));
+    }
     let ExprKind::Infix(left, rest) = &assumption.kind else { return None };
     let (name, (operator, right)) = (name_of(left)?, rest.first()?);
     let number = |guess: Option<Guess>| match guess? {
@@ -147,7 +184,7 @@ fn elements(set: &Expr, guesses: &HashMap<&str, Guess>) -> Option<Vec<String>> {
     let numbers = |first: i64, last: i64| (first..=last).take(SMALL as usize).map(|it| it.to_string()).collect();
     match (&set.kind, name_of(set)) {
         (_, Some("Nat" | "Int")) => Some(numbers(1, SMALL)),
-        (_, Some("BOOLEAN")) => Some(vec!["FALSE".to_owned(), "TRUE".to_owned()]),
+        (_, Some("BOOLEAN")) => Some(vec!["TRUE".to_owned(), "FALSE".to_owned()]),
         (_, Some("STRING")) => Some(["\"a\"", "\"b\"", "\"c\""].map(String::from).into()),
         (_, Some(name)) => match guesses.get(name)? {
             Guess::Set(elements) => Some(elements.clone()),
@@ -155,11 +192,8 @@ fn elements(set: &Expr, guesses: &HashMap<&str, Guess>) -> Option<Vec<String>> {
         },
         (ExprKind::Paren(inner), _) => elements(inner, guesses),
         (ExprKind::Set(items), _) => items.iter().map(atom).collect(),
-        // The majorities, since a set of subsets is most often one of quorums.
         (ExprKind::Prefix(operator, base), _) if operator.text == "SUBSET" => {
-            let base = elements(base, guesses)?;
-            let without = |left_out: &String| base.iter().filter(|it| *it != left_out).cloned().collect::<Vec<_>>();
-            Some(base.iter().rev().map(|left_out| format!("{{{}}}", without(left_out).join(", "))).collect())
+            Some(majorities(&elements(base, guesses)?))
         }
         (ExprKind::Infix(left, rest), _) if rest.len() == 1 => match rest[0].0.text.as_str() {
             ".." => Some(numbers(atom(left)?.parse().ok()?, atom(&rest[0].1)?.parse().ok()?)),
@@ -171,4 +205,10 @@ fn elements(set: &Expr, guesses: &HashMap<&str, Guess>) -> Option<Vec<String>> {
         },
         _ => None,
     }
+}
+
+/// The subsets that lack one element, since a set of subsets is most often one of quorums.
+fn majorities(base: &[String]) -> Vec<String> {
+    let without = |left_out: &String| base.iter().filter(|it| *it != left_out).cloned().collect::<Vec<_>>();
+    base.iter().rev().map(|left_out| format!("{{{}}}", without(left_out).join(", "))).collect()
 }

@@ -33,9 +33,17 @@ impl Outline {
         let modules: Vec<_> = files
             .flat_map(|file| [file.main].into_iter().chain(file.others.into_iter().filter_map(|it| it.module.ok())))
             .collect();
-        let mut unread = modules.iter().skip(1).map(|module| (module.name.text.as_str(), module)).collect();
+        let mut unread: HashMap<_, _> =
+            modules.iter().skip(1).map(|module| (module.name.text.as_str(), module)).collect();
         let mut outline = Self::default();
         modules.first().into_iter().for_each(|root| outline.add(root, Use::Root, &mut unread, sources));
+        // A named instance gives the root no names, but shows how constants of the same names are used.
+        let mut rest = Self::default();
+        for module in modules.iter().filter(|module| unread.contains_key(module.name.text.as_str())) {
+            rest.add(module, Use::Instantiated, &mut HashMap::new(), sources);
+        }
+        outline.formulas.extend(rest.formulas);
+        outline.assumptions.extend(rest.assumptions);
         outline
     }
 
