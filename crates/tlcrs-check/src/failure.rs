@@ -68,6 +68,12 @@ impl Failure {
         Self { errors: vec![error], cause }
     }
 
+    /// The failure that has these errors, if there are any.
+    #[doc(hidden)]
+    pub fn of_any(cause: Cause, errors: Vec<Diagnostic>) -> Option<Self> {
+        (!errors.is_empty()).then_some(Self { errors, cause })
+    }
+
     #[doc(hidden)]
     pub fn other(message: impl Into<String>) -> Self {
         Self::new(Cause::Other, Diagnostic::new(message, None))

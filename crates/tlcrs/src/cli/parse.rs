@@ -84,8 +84,7 @@ fn grammar(file: &Path, console: &Console) -> Result<(), Failure> {
     let text: Arc<str> = tlcrs_model::Sources::new()
         .read(&file)
         .map_err(|error| failed(Diagnostic::new(format!("cannot read {}: {error}", file.display()), None)))?;
-    match tlcrs_syntax::parse_file(&text, FileId::default()) {
-        Ok(_) => Ok(()),
-        Err(error) => Err(failed(Diagnostic::from_syntax(error, &file, text))),
-    }
+    let errors = tlcrs_syntax::parse_file_recovering(&text, FileId::default()).errors.into_iter();
+    let errors = errors.map(|error| Diagnostic::from_syntax(error, &file, text.clone())).collect();
+    Failure::of_any(Cause::Load(Class::Syntax), errors).map_or(Ok(()), Err)
 }

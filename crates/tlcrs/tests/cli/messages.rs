@@ -11,9 +11,13 @@ fn module(body: &str, config: &str) -> Folder {
 
 #[test]
 fn one_run_reports_every_syntax_error() {
-    let run = module("Init == (x = 0\nNext == x' = x + 1\nInv == x != 1", "INIT Init NEXT Next").run("M");
-    run.ends(150, "M.tla:5:1").ends(150, "M.tla:6:10");
-    assert_eq!(run.stdout.matches("***Parse Error***").count(), 2);
+    for line in ["M", "parse M", "parse --syntax-only M"] {
+        let run = module("Init == (x = 0\nNext == x' = x + 1\nInv == x != 1", "INIT Init NEXT Next").run(line);
+        run.ends(150, "M.tla:5:1").ends(150, "M.tla:6:10");
+        assert_eq!(run.stdout.matches("***Parse Error***").count(), 2);
+    }
+    let inner = module("INSTANCE N\n====\n---- MODULE N ----\nA == )\nB == ]", "").run("parse M");
+    inner.ends(150, "M.tla:7:6").ends(150, "M.tla:8:6");
     let run = module("Init == x = 0", "INIT: Init\nNEXT\nINVARIANTS A, B").run("M");
     run.ends(255, "M.cfg:1:5").ends(255, "M.cfg:3:1").ends(255, "M.cfg:3:13");
 }

@@ -52,6 +52,7 @@ class Film {
     if (size.every((length) => length > 0)) return [0, 0, ...size];
     // Only a shape in the document has a size. The shadow root keeps the drawing's rules from the page.
     const host = document.body.appendChild(make("div", ""));
+    host.style.all = "initial";
     const { x, y, width, height } = host.attachShadow({ mode: "closed" }).appendChild(root).getBBox();
     host.remove();
     const [left, top, right, bottom] = (this.bounds = [x, y, x + width, y + height].map((edge, at) => (at < 2 ? Math.min : Math.max)(edge, this.bounds[at])));

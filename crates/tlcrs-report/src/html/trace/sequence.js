@@ -19,7 +19,8 @@ function drawSequence(box, { lanes, actors, arrows }, values, buttons, choose) {
     return body.appendChild(row);
   });
   lanes.forEach((_, lane) => body.append(shape("path", { class: "lane", d: `M${x(lane)} 0V${height}` })));
-  const labelled = new Set();
+  // The messages that leave a step on one side share a label.
+  const labels = new Map();
   for (const [message, label, sent, from, received, to] of arrows) {
     const [x1, y1, isLeft] = [x(from), y(sent), to !== null && to < from];
     const isStub = to === null || (to === from && received === null);
@@ -31,10 +32,12 @@ function drawSequence(box, { lanes, actors, arrows }, values, buttons, choose) {
       shape("path", { d: `M${x1} ${y1}Q${bendX} ${bendY} ${x2} ${y2}` }),
       shape("path", { class: "tip", d: "M-4 0l-9 -4v8z", transform: `translate(${x2} ${y2}) rotate(${angle})` }));
     const side = `${sent} ${from} ${isLeft}`;
-    if (!labelled.has(side)) {
-      arrow.append(shape("text", { x: x1 + (isLeft ? -9 : 9), y: y1 - 4, "text-anchor": isLeft ? "end" : "start" }, values.text(label)));
+    if (!labels.has(side)) {
+      const text = shape("text", { x: x1 + (isLeft ? -16 : 16), y: y1 + 15, "text-anchor": isLeft ? "end" : "start" });
+      labels.set(side, { text: arrow.appendChild(text), words: new Set() });
     }
-    labelled.add(side);
+    const { text, words } = labels.get(side);
+    text.textContent = cut([...words.add(values.text(label))].join(", "), 48);
     body.append(arrow);
   }
   actors.forEach((lane, step) => lane === null || body.append(shape("circle", { cx: x(lane), cy: y(step), r: 4 })));

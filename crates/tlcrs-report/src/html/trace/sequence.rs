@@ -10,7 +10,8 @@ use super::step::Step;
 use super::traffic::{Move, Traffic};
 use crate::clip::abridged;
 
-/// The names of a message's fields. Each may have an `m` before it, as in `mdest`.
+/// The names of a message's fields. One may have an `m` before it or a word after it, as in `mdest`
+/// and `dest_node`.
 const SENDER: [&str; 6] = ["from", "src", "source", "sender", "origin", "snd"];
 const RECEIVER: [&str; 8] = ["to", "dst", "dest", "destination", "receiver", "recipient", "target", "rcv"];
 const TYPE: [&str; 5] = ["type", "kind", "tag", "op", "msg"];
@@ -74,16 +75,13 @@ impl<'t> Diagram<'t> {
             moves.flat_map(|moved| [&SENDER[..], &RECEIVER].map(|names| endpoint(moved.element, names))).flatten();
         let mut lanes: IndexSet<String> =
             actors.iter().flatten().cloned().chain(ends.map(|end| names.lane(end))).collect();
-        let processes = lanes.len();
         for ((actor, step), traffic) in actors.iter_mut().zip(steps).zip(&traffic) {
             if actor.is_none() && step.action.is_some() {
-                let touched: IndexSet<_> =
-                    traffic.touched.iter().map(|key| names.lane(key)).filter(|key| lanes.contains(key)).collect();
-                let only = touched.first().filter(|_| touched.len() == 1 && traffic.moves.is_empty());
-                *actor = Some(only.map_or(NOBODY, String::as_str).to_owned());
+                *actor = Some(names.likely_actor(step, traffic, &lanes).unwrap_or_else(|| NOBODY.to_owned()));
             }
         }
         lanes.extend(actors.iter().flatten().cloned());
+        let processes = lanes.iter().filter(|&lane| lane != NOBODY).count();
         // `n2` comes before `n10`.
         lanes.sort_by_cached_key(|name| (name != NOBODY, name.replace(char::is_numeric, ""), name.len(), name.clone()));
         let actors = actors.iter().map(|actor| lanes.get_index_of(actor.as_ref()?)).collect();
@@ -168,6 +166,18 @@ impl<'t> Names<'t> {
             || picks(step).next().filter(|pick| matches!(pick, Value::ModelValue(_)) && !traffic.moves.is_empty());
         receiver().or_else(sender).or_else(owner).or_else(named).map(|process| self.lane(process))
     }
+
+    /// For any other step: the one process whose entries it changes, or else its first argument.
+    fn likely_actor(&self, step: &Step<'t>, traffic: &Traffic<'t>, known: &IndexSet<String>) -> Option<String> {
+        let is_process = |value: &&Value| matches!(value, Value::ModelValue(_)) || known.contains(&self.lane(value));
+        let touched: IndexSet<_> = traffic.touched.iter().filter(is_process).collect();
+        let only = touched.first().copied().filter(|_| touched.len() == 1);
+        // The argument of `ReceiveVote(p)`, where nothing of `p` changes, is the sender.
+        let name = step.action?.innermost.name.to_lowercase();
+        let receives = ["rcv", "recv", "receive", "handle"].iter().any(|word| name.contains(word));
+        let first = picks(step).next().filter(|pick| !receives && known.contains(&self.lane(pick)));
+        only.or(first).map(|process| self.lane(process))
+    }
 }
 
 /// The arguments of a step's action, and the other values that it chose.
@@ -178,13 +188,11 @@ fn picks<'t>(step: &Step<'t>) -> impl Iterator<Item = &'t Value> + use<'t> {
 
 fn is_message(moved: &Move<'_>) -> bool {
     let name = moved.variable.to_lowercase();
+    let is_history = name.contains("log") || name.contains("hist");
     CHANNELS.iter().any(|part| name.contains(part))
         || endpoint(moved.element, &RECEIVER).is_some()
         || endpoint(moved.element, &SENDER).is_some()
-        || moved.keys.is_empty()
-            && field(moved.element, &TYPE[..1]).is_some()
-            && !name.contains("log")
-            && !name.contains("hist")
+        || moved.keys.is_empty() && !moved.is_queued && field(moved.element, &TYPE[..1]).is_some() && !is_history
 }
 
 fn is_atom(value: &Value) -> bool {
@@ -197,6 +205,18 @@ fn endpoint<'v>(message: &'v Value, names: &[&str]) -> Option<&'v Value> {
 
 fn field<'v>(record: &'v Value, names: &[&str]) -> Option<&'v Value> {
     let Value::Function(entries) = record else { return None };
-    let is_named = |key: &Value, name: &str| matches!(key, Value::Str(key) if [key.as_str(), key.strip_prefix('m').unwrap_or(key)].iter().any(|key| key.eq_ignore_ascii_case(name)));
+    let is_named = |key: &Value, name: &str| {
+        let Value::Str(key) = key else { return false };
+        [key.as_str(), key.strip_prefix('m').unwrap_or(key).trim_start_matches('_')].iter().any(|key| {
+            let rest = key.split_at_checked(name.len()).filter(|(start, _)| start.eq_ignore_ascii_case(name));
+            rest.is_some_and(|(_, rest)| rest.is_empty() || is_word_for_process(rest))
+        })
+    };
     names.iter().find_map(|name| entries.iter().find(|(key, _)| is_named(key, name))).map(|(_, value)| value)
+}
+
+/// Whether the end of a field's name leaves it that of a process, unlike the end of `fromIndex`.
+fn is_word_for_process(end: &str) -> bool {
+    const WORDS: [&str; 9] = ["id", "node", "server", "replica", "proc", "process", "peer", "host", "addr"];
+    WORDS.iter().any(|word| end.trim_start_matches('_').eq_ignore_ascii_case(word))
 }

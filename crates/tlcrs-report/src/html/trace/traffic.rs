@@ -14,6 +14,8 @@ pub struct Move<'t> {
     pub keys: Vec<Value>,
     pub element: &'t Value,
     pub enters: bool,
+    /// Whether the collection is a sequence.
+    pub is_queued: bool,
 }
 
 /// The differences between two states.
@@ -59,9 +61,15 @@ impl<'t> Traffic<'t> {
                 let sum = net.entry(element).or_default();
                 *sum = sum.saturating_add(count);
             }
+            let is_queued = matches!((old, new), (Value::Tuple(_), Value::Tuple(_)));
             let moved = net.into_iter().filter(|&(_, count)| count != 0);
-            let moves =
-                moved.map(|(element, count)| Move { variable, keys: keys.to_vec(), element, enters: count > 0 });
+            let moves = moved.map(|(element, count)| Move {
+                variable,
+                keys: keys.to_vec(),
+                element,
+                enters: count > 0,
+                is_queued,
+            });
             return self.moves.extend(moves);
         }
         if keys.len() >= MOST_KEYS {

@@ -12,7 +12,8 @@ const [SET, TUPLE, RECORD, FUNCTION, TEXT] = [0, 1, 2, 3, 4];
 // For each kind: what opens it, parts it, closes it, and stands between a key and its result.
 const PUNCTUATION = [["{", ", ", "}"], ["<<", ", ", ">>"], ["[", ", ", "]", " |-> "], ["(", " @@ ", ")", " :> "], ["", "", ""]];
 const LONGEST_UNFOLDED = 64;
-const FIRST_ENTRIES = 12;
+const SHORT_LIST = 12;
+const FIRST_ENTRIES = 4;
 const MORE_ENTRIES = 200;
 
 class Values {
@@ -132,9 +133,10 @@ class Values {
     };
     const [body, isKeyed] = [make("div", ""), kind !== TUPLE];
     const standsOut = ([key, part]) => before.get(key) !== part || this.found[part] || (isKeyed && this.found[key]);
-    let [done, room] = [0, 3 * FIRST_ENTRIES];
+    const first = entries.length <= SHORT_LIST ? SHORT_LIST : FIRST_ENTRIES;
+    let [done, room] = [0, 3 * SHORT_LIST];
     entries.forEach((entry, at) => {
-      if (at >= FIRST_ENTRIES && !(standsOut(entry) && room-- > 0)) return;
+      if (at >= first && !(standsOut(entry) && room-- > 0)) return;
       body.append(...gap(entries.slice(done, at)), row(entry));
       done = at + 1;
     });
