@@ -20,6 +20,7 @@ mod diagnostic;
 mod expr;
 mod extras;
 mod ids;
+pub mod index;
 mod instantiate;
 mod java;
 mod level_check;

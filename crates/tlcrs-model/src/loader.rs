@@ -31,6 +31,10 @@ pub(crate) struct Loader {
     pub root: PathBuf,
     /// What loading a module has found beside its result. The caller takes them.
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether to go on with what can be read of a module that has errors.
+    pub is_lenient: bool,
+    /// The files of which it has left out a part for that.
+    pub partial: Vec<FileId>,
     directories: Vec<PathBuf>,
     trailing: Vec<ast::TrailingModule>,
 }
@@ -51,6 +55,8 @@ impl Loader {
             directories,
             trailing: Vec::new(),
             diagnostics: Vec::new(),
+            is_lenient: false,
+            partial: Vec::new(),
         }
     }
 
@@ -119,9 +125,10 @@ impl Loader {
         let text = self.read(path, Class::Syntax, wanted)?;
         let file = self.map.next_id();
         let mut source = SourceText::new(path.to_owned(), text, SourceKind::Module);
-        if let Err(error) =
-            crate::pluscal::translate(&mut source, file, self.sources.prepared(path), &mut self.diagnostics)
-        {
+        let translated =
+            crate::pluscal::translate(&mut source, file, self.sources.prepared(path), &mut self.diagnostics);
+        let is_translated = translated.is_ok();
+        if let Err(error) = translated.or_else(|error| self.tolerate(error)) {
             self.map.insert(file, source);
             return Err(error);
         }
@@ -129,19 +136,30 @@ impl Loader {
         let others = recovered.file.iter().flat_map(|parsed| &parsed.others);
         source.trailing.extend(others.map(|other| (other.name.span.start, other.name.text.clone())));
         self.map.insert(file, source);
-        let Some(parsed) = recovered.file.filter(|_| recovered.errors.is_empty()) else {
+        let Some(parsed) = recovered.file.filter(|_| recovered.errors.is_empty() || self.is_lenient) else {
             return Err(self.refuse(Class::Syntax, recovered.errors));
         };
+        self.partial.extend((!is_translated || !recovered.errors.is_empty()).then_some(file));
+        self.diagnostics.extend(recovered.errors.into_iter().map(|it| Diagnostic::from_syntax(Class::Syntax, it)));
         let name = &parsed.main.name;
         if path.file_stem().is_none_or(|stem| stem != name.text.as_str()) {
             let message = format!("the file {} holds the module `{}`", path.display(), name.text);
             let hint = "a module and its file must have the same name".to_owned();
-            return Err(Diagnostic::new(Class::Syntax, name.span, message).hint(hint).into());
+            self.tolerate(Diagnostic::new(Class::Syntax, name.span, message).hint(hint).into())?;
         }
         if path == self.root {
             self.trailing = parsed.others;
         }
         Ok(Arc::new(parsed.main))
+    }
+
+    /// Keeps an error among the diagnostics if loading is to go on after it.
+    fn tolerate(&mut self, error: Box<Diagnostic>) -> Loaded<()> {
+        if !self.is_lenient {
+            return Err(error);
+        }
+        self.diagnostics.push(*error);
+        Ok(())
     }
 
     /// The first of a text's errors. The others join the diagnostics.

@@ -12,8 +12,8 @@ use std::path::Path;
 /// A root module and all that it uses, with every semantic check passed.
 #[derive(Clone, Debug)]
 pub struct Spec {
-    resolver: Resolver,
-    root: ModuleId,
+    pub(crate) resolver: Resolver,
+    pub(crate) root: ModuleId,
 }
 
 impl Spec {

@@ -7,7 +7,7 @@ mod changes;
 mod clip;
 pub mod counterexample;
 pub mod diagnostic;
-mod explain;
+pub mod explain;
 pub mod github;
 pub mod html;
 pub mod itf;

@@ -54,7 +54,7 @@ impl CheckResult<'_> {
     }
 
     /// The place to look at first.
-    pub(crate) fn place(&self) -> Option<Location> {
+    pub fn place(&self) -> Option<Location> {
         let Outcome { verdict, explanation, trace, .. } = self.outcome;
         let false_formula = explanation.false_formula().and_then(|point| point.span);
         false_formula.map(|span| explanation.locate(span)).or_else(|| match verdict {

@@ -7,7 +7,7 @@ use tlcrs_model::{Sources, Span};
 
 use super::format::EditError;
 use super::goals::{GoalResult, GoalResults};
-use super::{Goal, Mutant, Mutation, Original};
+use super::{Edit, Goal, Mutant, Mutation, Original};
 use crate::batch::Batch;
 use crate::{Failure, Options, Trace};
 
@@ -106,6 +106,21 @@ pub fn run(original: &Original, files: &[PathBuf], options: &Options, batch: &Ba
     Report { pairs, unpaired }
 }
 
+/// Why a mutation is stale or broken, as far as that shows without a search, with the index of the
+/// edit that is at fault.
+pub fn misfit(original: &Original, mutation: &Mutation) -> Option<(Option<usize>, String)> {
+    let fit = |edits| {
+        let fitted = Pair::fit(original, &mutation.property, edits);
+        fitted.map_err(|(EditError::Stale(detail) | EditError::Malformed(detail))| detail)
+    };
+    let detail = match fit(&mutation.edits) {
+        Ok((_, mutant)) => format!("the mutant has an error: {}", describe(&original.load_mutant(&mutant).err()?)),
+        Err(detail) => detail,
+    };
+    let fitting = (0..=mutation.edits.len()).find(|&count| fit(&mutation.edits[..count]).is_err_and(|it| it == detail));
+    Some((fitting.map_or(Some(0), |count| count.checked_sub(1)), detail))
+}
+
 fn try_mutant(original: &Original, mutant: &Mutant, goal: &Goal, options: &Options) -> GoalResult {
     match original.load_mutant(mutant) {
         Ok(model) => GoalResults::run(&model, std::slice::from_ref(goal), options).results.remove(0),
@@ -141,7 +156,10 @@ impl Pair {
         let text = Sources::new().read(&self.file);
         let text = text.map_err(|error| EditError::Malformed(format!("cannot read the file: {error}")))?;
         self.mutation = Mutation::parse(&text).map_err(|error| EditError::Malformed(error.to_string()))?;
-        let Mutation { property, edits, .. } = &self.mutation;
+        Self::fit(original, &self.mutation.property, &self.mutation.edits)
+    }
+
+    fn fit(original: &Original, property: &str, edits: &[Edit]) -> Result<(Goal, Mutant), EditError> {
         let goal = goal_named(original, property)?;
         let config = &original.model.config;
         let named = (config.invariants.iter().chain(&config.properties)).find(|named| named.name == *property);

@@ -19,6 +19,12 @@ pub(crate) fn check_levels(program: &Program, first_op: usize, first_import: usi
     checked(program, first_op, first_import).errors
 }
 
+/// The level of every operator when its arguments are constants, and the errors of the whole program.
+pub(crate) fn levels_and_errors(program: &Program) -> (Vec<Level>, Vec<Diagnostic>) {
+    let Checker { summaries, errors, .. } = checked(program, 0, 0);
+    (summaries.into_iter().flatten().map(|summary| summary.symbolic.level).collect(), errors)
+}
+
 fn checked(program: &Program, first_op: usize, first_import: usize) -> Checker<'_> {
     let substituted = program.imports.iter().flat_map(|import| import.substitutes.keys());
     let mut checker = Checker {

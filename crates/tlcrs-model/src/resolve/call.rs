@@ -103,6 +103,7 @@ impl Resolver {
         if let Some((form, arity)) = language::operator(&name.text) {
             return Some(Ok((form, vec![0; arity])));
         }
+        self.note_use(name);
         let Some(entry) = self.lookup(&name.text) else {
             self.report_unknown(name);
             return None;
@@ -151,6 +152,7 @@ impl Resolver {
     fn member(&mut self, via: &[ImportId], import: ImportId, name: &Ident) -> Option<Symbol> {
         let found = self.program.member(via, import, &name.text);
         let module = self.program[import].module;
+        self.note_member(module, name);
         if found.is_none() && !self.may_lack_names(module) {
             let module = &self.program[module];
             let hint = match module.symbols.get(name.text.as_str()) {

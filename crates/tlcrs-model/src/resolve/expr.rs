@@ -172,6 +172,7 @@ impl Resolver {
         if !self.scope.labels.names.insert(name.text.clone()) {
             self.error(name.span, format!("the label `{}` is used twice", name.text));
         }
+        params.iter().for_each(|param| self.note_use(param));
         let binder = |param: &Ident| match self.lookup(&param.text)?.symbol {
             Symbol::Callee(Callee::Local(binder)) => Some(binder),
             _ => None,

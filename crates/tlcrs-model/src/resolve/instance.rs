@@ -1,7 +1,7 @@
 //! INSTANCE statements.
 
 use super::scope::Clash;
-use super::{Resolver, invalid, semantic};
+use super::{ImpliedSubstitution, Resolver, invalid, semantic};
 use crate::diagnostic::{arguments, did_you_mean};
 use crate::program::{BinderId, Entry, Import, ImportId, Kind, Meaning, MissingNames, ModuleId, OpId, Symbol};
 use crate::{Origin, Span};
@@ -43,6 +43,7 @@ impl Resolver {
 
     fn import(&mut self, name: Option<&Ident>, params: Vec<BinderId>, instance: &ast::Instance) -> Option<ImportId> {
         let module = self.find_module(&instance.module, false)?;
+        self.note_module(&instance.module, module);
         self.program[self.scope.module].uses.push(module);
         let written = self.written_substitutes(module, instance);
         let declared: Vec<_> = self.program.declarations(module).collect();
@@ -70,6 +71,7 @@ impl Resolver {
     ) -> AHashMap<OpId, &'t ast::Expr> {
         let mut written = AHashMap::new();
         for (name, expr) in &instance.substitutions {
+            self.note_member(module, name);
             let entry = self.program[module].symbols.get(name.text.as_str());
             match entry.and_then(|entry| self.program.declaration(&entry.symbol)) {
                 Some(declared) if written.insert(declared, expr).is_some() => {
@@ -121,7 +123,12 @@ impl Resolver {
     fn namesake(&mut self, declared: OpId, instance: &ast::Instance) -> Option<ast::Expr> {
         let (module, declared) = (&instance.module, &self.program[declared]);
         let (name, arity) = (declared.name.clone(), declared.params.len());
-        if self.lookup(&name).is_some() {
+        if let Some(entry) = self.lookup(&name) {
+            let first_substitution = instance.substitutions.first().map(|(name, _)| name.span);
+            let (declared, namesake, statement) = (declared.span, entry.span, instance.span);
+            self.note(|record| {
+                record.implied.push(ImpliedSubstitution { declared, namesake, statement, first_substitution })
+            });
             return Some(name_expr(name, module.span));
         }
         if !self.scope.modules().any(|module| self.may_lack_names(module)) {

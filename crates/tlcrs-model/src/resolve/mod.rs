@@ -12,6 +12,7 @@ mod language;
 mod module;
 mod names;
 mod native;
+mod record;
 mod scope;
 mod select;
 
@@ -20,6 +21,8 @@ use crate::program::{Kind, Meaning, ModuleId, Op, OpId, Program};
 use crate::term::{Form, Term};
 use crate::{Class, Diagnostic, Failure, Origin, Span};
 use ahash::{AHashMap, AHashSet};
+pub use record::ImpliedSubstitution;
+pub(crate) use record::Record;
 use scope::Scope;
 pub(crate) use scope::Unknown;
 use tlcrs_syntax::ast;
@@ -35,6 +38,8 @@ pub(crate) struct Resolver {
     pub placeholders: AHashSet<Span>,
     /// In such copies, the names of the definitions that mean the same as the library's.
     published: AHashSet<Span>,
+    /// Where names are defined and used, if that is wanted.
+    pub record: Option<Record>,
     loaded: AHashMap<Address, LoadState>,
     scope: Scope,
 }
@@ -55,6 +60,7 @@ impl Resolver {
             unsupported: Vec::new(),
             placeholders: AHashSet::new(),
             published: AHashSet::new(),
+            record: None,
             loaded: AHashMap::new(),
             scope: Scope::new(ModuleId(0)),
         }

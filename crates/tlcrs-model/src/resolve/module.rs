@@ -86,6 +86,7 @@ impl Resolver {
             missing_names: if is_stub { MissingNames::Theorems } else { MissingNames::None },
             ..Module::default()
         });
+        self.note(|record| record.extents.push((tree.name.span, tree.span)));
         let suspended = std::mem::replace(&mut self.scope, Scope::new(module));
         self.scope.outer = outer;
         tree.extends.iter().for_each(|name| self.extend(name));
@@ -101,6 +102,7 @@ impl Resolver {
         let extended = self.find_module(name, true);
         self.inherit_missing_names(extended);
         let Some(extended) = extended else { return };
+        self.note_module(name, extended);
         for position in 0..self.program[extended].symbols.len() {
             if let Some((key, entry)) = self.program[extended].symbols.get_index(position)
                 && entry.exported
@@ -133,6 +135,7 @@ impl Resolver {
             }
         }
         for (at, unit) in units.iter().enumerate() {
+            self.note_unit(unit);
             self.unit(unit, &units[at + 1..]);
         }
         for op in std::mem::take(&mut self.scope.block().awaited) {

@@ -53,6 +53,7 @@ impl Resolver {
             exported: false,
             is_overridable: false,
         };
+        self.note(|record| record.definitions.push((name.clone(), entry.symbol.clone())));
         self.is_free(&name.text, &entry, name.span, Clash::Error);
         self.scope.add_local(name.text.as_str().into(), entry);
         binder
@@ -60,6 +61,7 @@ impl Resolver {
 
     /// Gives a name of the current module or LET its meaning.
     pub(super) fn define(&mut self, name: &Ident, symbol: Symbol, exported: bool, clash: Clash) {
+        self.note(|record| record.definitions.push((name.clone(), symbol.clone())));
         let entry = Entry { symbol, span: name.span, exported, is_overridable: false };
         self.introduce(name.text.as_str().into(), entry, name.span, clash);
     }

@@ -69,6 +69,16 @@ impl Document<'_> {
         }
     }
 
+    /// Whether the algorithm, and whether the translation, fails the checksum that is recorded for it.
+    pub fn changes_since_checksums(&self) -> (bool, bool) {
+        let algorithm = self.old_algorithm_checksum().is_some_and(|recorded| {
+            let is_unchanged =
+                |review: Review| review.status == Status::Current || review.translation.algorithm_checksum == recorded;
+            !self.review(&Options::default()).is_ok_and(is_unchanged)
+        });
+        (algorithm, self.checksum_holds() == Some(false))
+    }
+
     /// Also gives the places of the tokens, if the translation is current but not the same text.
     pub(super) fn review_and_match(&self, options: &Options) -> Result<(Review, Option<Matching>), Vec<Diagnostic>> {
         let old = self.old_translation();

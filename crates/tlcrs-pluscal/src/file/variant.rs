@@ -14,6 +14,18 @@ use super::prepare::{Prepared, with_translation};
 use crate::translation::STACK_BYTES;
 use crate::{Diagnostic, Node, parse};
 
+impl Document<'_> {
+    /// The algorithm as it is written, if it parses.
+    pub fn syntax(&self) -> Option<Node> {
+        stacker::grow(STACK_BYTES, || parse::tree(self.text, self.file, self.header.start))
+    }
+
+    /// The offset of its `--algorithm` or `--fair`.
+    pub fn algorithm_start(&self) -> usize {
+        self.header.start
+    }
+}
+
 impl Prepared {
     /// The algorithm as it is written, if it is what is checked.
     pub fn syntax(&self) -> Option<Node> {

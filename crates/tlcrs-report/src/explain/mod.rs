@@ -1,6 +1,7 @@
 //! A failure as a person reads it: the trace as its changes, and then the reasons.
 
 mod excerpt;
+mod line;
 mod processes;
 mod reasons;
 mod steps;
@@ -10,6 +11,7 @@ use tlcrs_check::Trace;
 use tlcrs_check::explanation::Explanation;
 
 pub use excerpt::with_header;
+pub use line::step_in_one_line;
 pub use reasons::origin;
 use writer::Writer;
 

@@ -6,7 +6,8 @@ mod tree;
 pub(crate) use build::{build, extend};
 pub use tree::*;
 
-const KEYWORDS: [&str; 19] = [
+/// The words that open the sections of a config.
+pub const KEYWORDS: [&str; 19] = [
     "ACTION_CONSTRAINT",
     "ACTION_CONSTRAINTS",
     "ALIAS",
