@@ -14,6 +14,9 @@ pub struct Failure {
     errors: Vec<Diagnostic>,
     #[doc(hidden)]
     pub cause: Cause,
+    /// The texts that were read, if it was reading that failed.
+    #[doc(hidden)]
+    pub sources: Option<Box<SourceMap>>,
 }
 
 /// The kind of a failure, which decides its exit code.
@@ -65,13 +68,13 @@ impl Failure {
 
     #[doc(hidden)]
     pub fn new(cause: Cause, error: Diagnostic) -> Self {
-        Self { errors: vec![error], cause }
+        Self { errors: vec![error], cause, sources: None }
     }
 
     /// The failure that has these errors, if there are any.
     #[doc(hidden)]
     pub fn of_any(cause: Cause, errors: Vec<Diagnostic>) -> Option<Self> {
-        (!errors.is_empty()).then_some(Self { errors, cause })
+        (!errors.is_empty()).then_some(Self { errors, cause, sources: None })
     }
 
     #[doc(hidden)]
@@ -82,7 +85,8 @@ impl Failure {
     #[doc(hidden)]
     pub fn from_load(failure: &tlcrs_model::Failure) -> Self {
         let convert = |error| Diagnostic::from_load(error, &failure.sources);
-        Self { errors: failure.errors.iter().map(convert).collect(), cause: Cause::Load(failure.class()) }
+        let errors = failure.errors.iter().map(convert).collect();
+        Self { errors, cause: Cause::Load(failure.class()), sources: Some(failure.sources.clone()) }
     }
 
     #[doc(hidden)]

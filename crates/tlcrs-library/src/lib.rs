@@ -22,6 +22,7 @@ mod tlc_text;
 pub use failure::{Call, ErrorKind, Fail, Failure, Res, near_field, shown};
 pub use host::{Argument, Fold, Host, Items};
 pub use host_ext::HostExt;
+pub use modules::trace_stream::{TRACE_COMMENT, trace_file};
 pub use native::Function;
 pub use outline::{Outline, Part};
 pub use registry::{environment_natives, find, implementation, traits_given};

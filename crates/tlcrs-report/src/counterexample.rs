@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tlcrs_check::{Action, State, Trace, Value};
 
+use crate::clip::abridged;
 use crate::text;
 
 /// The formats of `-dumpTrace`.
@@ -18,6 +19,8 @@ pub enum Format {
     Json,
     /// A module that defines the record.
     Tla,
+    /// The record in TLC's binary form, which its `-loadTrace` and its debugger read.
+    Tlc,
 }
 
 impl FromStr for Format {
@@ -27,24 +30,32 @@ impl FromStr for Format {
         match name.to_lowercase().as_str() {
             "json" => Ok(Self::Json),
             "tla" => Ok(Self::Tla),
-            _ => Err(format!("-dumpTrace {name} is not supported: the formats are json and tla")),
+            "tlc" => Ok(Self::Tlc),
+            _ => Err(format!("-dumpTrace {name} is not supported: the formats are json, tla and tlc")),
         }
     }
 }
 
 impl Format {
-    /// What the file at `path` is to hold.
-    pub fn text(self, trace: &Trace, path: &Path) -> String {
+    /// What the file at `path` is to hold. `model_values` are the config's. The error says why the
+    /// format cannot hold the trace.
+    pub fn bytes(self, trace: &Trace, path: &Path, model_values: &[String]) -> Result<Vec<u8>, String> {
         let counterexample = counterexample(trace);
-        match self {
-            Self::Tla => module(&counterexample, path),
+        let variables = trace.states.iter().take(1).flat_map(|state| &state.variables);
+        let vars: Vec<String> = variables.map(|(name, _)| name.clone()).collect();
+        Ok(match self {
+            Self::Tla => module(&counterexample, path).into(),
             Self::Json => {
-                let variables = trace.states.iter().take(1).flat_map(|state| &state.variables);
-                let vars = variables.map(|(name, _)| name.clone()).collect();
                 let document = DumpedTrace { counterexample: TlcValue::new(&counterexample), vars };
-                serde_json::to_string(&document).expect("every key is a string") + "\n"
+                (serde_json::to_string(&document).expect("every key is a string") + "\n").into()
             }
-        }
+            Self::Tlc => {
+                let vars = Value::Set(vars.into_iter().map(Value::Str).collect());
+                let whole = record([("counterexample", counterexample), ("vars", vars)]);
+                let refusal = |part| format!("TLC's binary format cannot hold the value {}", abridged(&part));
+                tlcrs_library::trace_file(&whole, model_values).map_err(refusal)?
+            }
+        })
     }
 }
 

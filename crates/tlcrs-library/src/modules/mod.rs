@@ -25,5 +25,6 @@ pub(crate) mod statistics;
 pub(crate) mod svg;
 pub(crate) mod tlc;
 pub(crate) mod tlc_ext;
+pub(crate) mod trace_stream;
 mod value_stream;
 pub(crate) mod vector_clocks;

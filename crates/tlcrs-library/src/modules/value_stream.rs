@@ -16,20 +16,20 @@ use crate::failure::{Fail, Res};
 use crate::host::Host;
 use crate::host_ext::HostExt;
 
-const BOOLEAN: u8 = 0;
-const INTEGER: u8 = 1;
+pub(super) const BOOLEAN: u8 = 0;
+pub(super) const INTEGER: u8 = 1;
 const STRING: u8 = 3;
-const RECORD: u8 = 4;
-const SET: u8 = 5;
-const TUPLE: u8 = 7;
-const FUNCTION: u8 = 9;
-const MODEL_VALUE: u8 = 21;
-const INTERVAL: u8 = 23;
+pub(super) const RECORD: u8 = 4;
+pub(super) const SET: u8 = 5;
+pub(super) const TUPLE: u8 = 7;
+pub(super) const FUNCTION: u8 = 9;
+pub(super) const MODEL_VALUE: u8 = 21;
+pub(super) const INTERVAL: u8 = 23;
 const REFERENCE: u8 = 26;
 
 /// After a function's size: its domain is an interval, or its keys are listed in any order.
 const ON_INTERVAL: u8 = 0;
-const UNSORTED_KEYS: u8 = 2;
+pub(super) const UNSORTED_KEYS: u8 = 2;
 
 /// The most that a compressed file may unpack to.
 const MOST_BYTES: u64 = 1 << 30;
@@ -119,7 +119,7 @@ fn write_integer<'v>(host: &mut dyn Host<'v>, value: Value<'v>, out: &mut Vec<u8
 }
 
 /// A small number has two bytes, and a large one is negated and has four.
-fn write_natural(n: i32, out: &mut Vec<u8>) {
+pub(super) fn write_natural(n: i32, out: &mut Vec<u8>) {
     match i16::try_from(n) {
         Ok(small) => out.extend(small.to_be_bytes()),
         Err(_) => out.extend((-n).to_be_bytes()),
@@ -127,13 +127,16 @@ fn write_natural(n: i32, out: &mut Vec<u8>) {
 }
 
 fn write_string<'v>(host: &mut dyn Host<'v>, value: Value<'v>, out: &mut Vec<u8>) -> Res<()> {
-    let bytes: Result<Vec<_>, _> = host.text(value)?.chars().map(u8::try_from).collect();
-    let bytes = bytes.map_err(|_| host.bad_argument("a string of Latin-1 characters", value))?;
+    write_latin_1(host.text(value)?, out).ok_or_else(|| host.bad_argument("a string of Latin-1 characters", value))
+}
+
+pub(super) fn write_latin_1(text: &str, out: &mut Vec<u8>) -> Option<()> {
+    let bytes: Vec<u8> = text.chars().map(|character| u8::try_from(character).ok()).collect::<Option<_>>()?;
     out.push(STRING);
     // The first two numbers mean something only to the process that wrote them.
     out.extend([0, -1, bytes.len() as i32].into_iter().flat_map(i32::to_be_bytes));
     out.extend(bytes);
-    Ok(())
+    Some(())
 }
 
 struct Reader<'a, 'v> {

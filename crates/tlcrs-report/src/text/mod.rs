@@ -4,6 +4,7 @@ pub mod activity;
 pub mod figures;
 pub mod findings;
 mod output;
+pub mod sany;
 mod states;
 mod table;
 mod values;

@@ -11,10 +11,20 @@ use tlcrs_engine::Network;
 /// A checkpoint that nobody has gone on from for this long is deleted.
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
+/// The program's folder in the user's cache.
+fn home() -> PathBuf {
+    let cache = etcetera::choose_base_strategy().map_or_else(|_| std::env::temp_dir(), |folders| folders.cache_dir());
+    cache.join("tlcrs")
+}
+
+/// Where the language server puts copies of the built-in modules, when an editor is to show one.
+pub fn built_in_modules() -> PathBuf {
+    home().join(concat!("modules-", env!("CARGO_PKG_VERSION")))
+}
+
 /// The cache, which has a folder for each run.
 fn root() -> PathBuf {
-    let cache = etcetera::choose_base_strategy().map_or_else(|_| std::env::temp_dir(), |folders| folders.cache_dir());
-    cache.join("tlcrs").join("checkpoints")
+    home().join("checkpoints")
 }
 
 /// The folder for a new run, which is made when it is needed. The hosts of a cluster all take the

@@ -296,9 +296,7 @@ fn check(
     graph.map_or(Ok(()), dump::GraphFile::finish)?;
     files.finish()?;
     if let Some(trace) = outcome.trace.as_ref().filter(|_| outputs::conflict().is_ok()) {
-        for path in args.dumps.write_trace(trace)? {
-            report.print(&format!("\"CounterExample written: {}\"", path.display()));
-        }
+        args.dumps.write_trace(trace, &model, report)?;
     }
     Ok(outcome)
 }

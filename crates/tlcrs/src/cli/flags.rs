@@ -42,13 +42,17 @@ impl Library {
     }
 
     pub fn spec(&self, root: &Path) -> Spec {
-        let variable = std::env::var_os("TLA_LIBRARY").unwrap_or_default();
-        let folders = self.library.iter().cloned().chain(std::env::split_paths(&variable));
-        let named = folders.filter(|folder| !folder.as_os_str().is_empty());
-        let spec = named.fold(Spec::from_file(root), Spec::library);
+        let spec = library_folders(&self.library).into_iter().fold(Spec::from_file(root), Spec::library);
         let spec = self.class_path_entry.iter().fold(spec, Spec::class_path);
         self.override_registry.iter().fold(spec, |spec, class| spec.override_registry(class))
     }
+}
+
+/// The folders that are given, and then those of TLA_LIBRARY.
+pub fn library_folders(given: &[PathBuf]) -> Vec<PathBuf> {
+    let variable = std::env::var_os("TLA_LIBRARY").unwrap_or_default();
+    let folders = given.iter().cloned().chain(std::env::split_paths(&variable));
+    folders.filter(|folder| !folder.as_os_str().is_empty()).collect()
 }
 
 /// What makes a model of a spec.

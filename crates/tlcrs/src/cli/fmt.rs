@@ -30,6 +30,29 @@ pub struct Args {
     check: bool,
 }
 
+/// Format a module in place, as the VS Code extension asks of `formatter.Main`
+#[derive(clap::Args)]
+pub struct JavaArgs {
+    /// The module
+    input: PathBuf,
+    /// The same file again
+    output: PathBuf,
+    /// Ignored
+    #[arg(short = 'v', long)]
+    verbosity: Option<String>,
+    // A Java command line brings its class path along.
+    #[command(flatten)]
+    _library: super::flags::Library,
+}
+
+pub fn run_as_java(args: &JavaArgs) -> u8 {
+    if args.input != args.output {
+        Console::default().stderr("error: tlcrs formats a module in place; use `tlcrs fmt - < IN > OUT`");
+        return super::flags::BAD_USAGE;
+    }
+    run(&Args { paths: vec![args.input.clone()], check: false })
+}
+
 type Outcome<T> = Result<T, (u8, Errors)>;
 
 pub fn run(args: &Args) -> u8 {

@@ -4,8 +4,12 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::path::Path;
 
+use tlcrs_report::text::Output;
+
+use super::console::Console;
+
 /// The packages of the TLA+ tools, by which a main class is told from a spec's name.
-const TOOL_PACKAGES: [&str; 4] = ["tlc2.", "tla2sany.", "pcal.", "tla2tex."];
+const TOOL_PACKAGES: [&str; 5] = ["tlc2.", "tla2sany.", "pcal.", "tla2tex.", "formatter.Main"];
 
 /// JVM options that change no result and whose value is the next word.
 const TUNING_WITH_VALUE: [&str; 4] = ["--add-opens", "--add-exports", "--add-modules", "--module-path"];
@@ -38,7 +42,11 @@ pub fn unwrap(program: &Path, words: Vec<OsString>) -> Result<Vec<OsString>, Str
             break None;
         };
         match &*word.to_string_lossy() {
-            "-version" => return Ok(vec!["--version".into()]),
+            "-version" => {
+                // Launchers read Java's version from stderr, and refuse one that is too old.
+                Console::default().stderr("tlcrs stands in for Java version \"21\"");
+                return Ok(vec!["--version".into()]);
+            }
             "-cp" | "-classpath" | "--class-path" => {
                 is_java = true;
                 class_path = Some(rest.pop_front().ok_or("the class path is missing")?);
@@ -89,10 +97,12 @@ fn is_main_class(word: &str, is_java: bool) -> bool {
 fn of_class(class: &str) -> Result<&'static str, String> {
     match class {
         "tlc2.TLC" => Ok("check"),
-        "tla2sany.SANY" => Ok("parse"),
+        "tla2sany.SANY" => Ok("tla2sany.SANY"),
+        "formatter.Main" => Ok("formatter.Main"),
         "pcal.trans" => Ok("pcal.trans"),
         _ => Err(format!(
-            "tlcrs cannot run the Java class {class}: it stands in for tlc2.TLC, tla2sany.SANY and pcal.trans only"
+            "tlcrs cannot run the Java class {class}: it stands in for tlc2.TLC, tla2sany.SANY, pcal.trans and \
+             formatter.Main only"
         )),
     }
 }

@@ -17,6 +17,7 @@ mod flags;
 mod fmt;
 mod init;
 mod java;
+mod lsp;
 mod mutate;
 #[cfg(not(feature = "cluster"))]
 mod no_cluster;
@@ -28,6 +29,7 @@ mod progress;
 mod properties;
 mod reports;
 mod rewrite;
+mod sany;
 mod stop;
 mod storage;
 mod test;
@@ -86,11 +88,16 @@ enum Command {
     Parse(parse::Args),
     Fmt(fmt::Args),
     Init(init::Args),
+    #[command(name = "tla2sany.SANY", hide = true)]
+    Sany(parse::Args),
     Translate(translate::Args),
     #[command(name = "pcal.trans", hide = true)]
     PcalTrans(pcal_trans::Args),
+    #[command(name = "formatter.Main", hide = true)]
+    Formatter(fmt::JavaArgs),
     Eval(eval::Args),
     Explain(explain::Args),
+    Lsp(lsp::Args),
     /// Print the script that completes tlcrs's commands in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -111,6 +118,9 @@ pub fn main() -> ExitCode {
         Ok(Command::PcalTrans(args)) => pcal_trans::run(&args),
         Ok(Command::Eval(args)) => eval::run(&args),
         Ok(Command::Explain(args)) => explain::run(&args),
+        Ok(Command::Sany(args)) => parse::run_as_sany(&args),
+        Ok(Command::Formatter(args)) => fmt::run_as_java(&args),
+        Ok(Command::Lsp(args)) => lsp::run(&args),
         Ok(Command::Completions { shell }) => completions(shell),
         Err(error) => {
             if error.use_stderr() {

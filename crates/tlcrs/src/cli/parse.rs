@@ -11,7 +11,7 @@ use tlcrs_report::text;
 use tlcrs_report::text::Output;
 
 use super::console::Console;
-use super::flags;
+use super::{flags, sany};
 
 /// Check the syntax, names, arities and levels of modules, as SANY does, and give the warnings that need no search
 #[derive(clap::Args)]
@@ -54,6 +54,20 @@ pub fn run(args: &Args) -> u8 {
         console.stderr("The modules fail because of their warnings (--deny-warnings).");
     }
     code
+}
+
+/// For the class `tla2sany.SANY`. A person at a terminal gets the usual messages.
+pub fn run_as_sany(args: &Args) -> u8 {
+    let console = Console::default();
+    if console.shows_both_streams() || args.syntax_only || args.config.is_some() {
+        return run(args);
+    }
+    let one = |file: &PathBuf| match sany::parse(&args.library.spec(file), &console) {
+        Ok(warnings) if warnings > 0 && args.deny_warnings => UNEXPECTED,
+        Ok(_) => 0,
+        Err(failure) => failure.exit_code(),
+    };
+    args.files.iter().map(one).max().unwrap_or(0)
 }
 
 /// Returns the number of warnings.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use tlcrs_check::{Diagnostic, Location};
 use tlcrs_pluscal::{Checksums, Options, Translation};
 use tlcrs_report::text::Output;
 use tlcrs_syntax::LineIndex;
@@ -9,7 +10,7 @@ use tlcrs_syntax::LineIndex;
 use super::console::Console;
 use super::flags;
 use super::rewrite::{Errors, copy, read, replace};
-use super::translate::{Flags, Module, fail};
+use super::translate::{Flags, Module, NO_ALGORITHM, fail};
 
 /// In a .cfg, what stands above this line is the translator's.
 const DIVIDER: &str = "\\* Add statements after this line.";
@@ -43,7 +44,23 @@ pub struct Args {
 
 pub fn run(args: &Args) -> u8 {
     let console = Console::default();
-    translate(args, &console).map_or_else(|errors| fail(&console, &errors), |()| 0)
+    let Err(errors) = translate(args, &console) else { return 0 };
+    // A terminal is spared these, since the errors are drawn on stderr.
+    if !console.shows_both_streams() {
+        errors.iter().for_each(|error| console.line(&unrecoverable(error)));
+    }
+    fail(&console, &errors)
+}
+
+/// An error in the layout that editors read from pcal.trans. They pass over the one for a missing algorithm.
+fn unrecoverable(error: &Diagnostic) -> String {
+    let hint = error.hint.as_ref().map_or(String::new(), |hint| format!("; {hint}"));
+    let text = match error.location.as_ref().map(Location::start) {
+        None if error.message.ends_with(NO_ALGORITHM) => "Beginning of algorithm string --algorithm not found".into(),
+        None => format!("{}{hint} at line 1, column 1", error.message),
+        Some((line, column)) => format!("{}{hint} at line {line}, column {column}", error.message),
+    };
+    format!("\nUnrecoverable error:\n -- {}.", text.replace('\n', " "))
 }
 
 fn translate(args: &Args, console: &Console) -> Result<(), Errors> {
@@ -54,9 +71,11 @@ fn translate(args: &Args, console: &Console) -> Result<(), Errors> {
     let (translation, text) = module.translate(&module.document()?, &options, Checksums::OnlyUpdate)?;
     if args.report_labels {
         let lines = LineIndex::new(&module.text);
-        for (_, label) in translation.outline.labels().filter(|(_, label)| label.span.is_none()) {
+        let added = translation.outline.labels().filter(|(_, label)| label.span.is_none());
+        for (index, (_, label)) in added.enumerate() {
             let at = lines.position(&module.text, label.extent.start);
-            console.line(&format!("Added the label {} at line {}, column {}", label.name, at.line, at.column));
+            let title = if index == 0 { "The following labels were added:\n" } else { "" };
+            console.line(&format!("{title}  {} at line {}, column {}", label.name, at.line, at.column));
         }
     }
     console.line("Parsing completed.\nTranslation completed.");

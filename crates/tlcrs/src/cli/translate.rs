@@ -17,6 +17,8 @@ use super::rewrite::{Errors, read, replace};
 const STALE: u8 = 20;
 /// pcal.trans's exit code for every failure.
 pub const FAILED: u8 = 255;
+/// Follows the name of a file in which there is nothing to translate.
+pub const NO_ALGORITHM: &str = "has no PlusCal algorithm";
 
 /// Write the TLA+ translation of a PlusCal algorithm into its file
 #[derive(clap::Args)]
@@ -171,7 +173,7 @@ impl<'c> Module<'c> {
 
     pub fn document(&self) -> Result<Document<'_>, Errors> {
         Document::find(&self.text, FileId::default()).ok_or_else(|| {
-            let mut error = Diagnostic::new(format!("{} has no PlusCal algorithm", self.path.display()), None);
+            let mut error = Diagnostic::new(format!("{} {NO_ALGORITHM}", self.path.display()), None);
             error.hint = Some("one starts with `--algorithm Name`, in a comment".to_owned());
             vec![error]
         })

@@ -46,7 +46,7 @@ fn what_would_change_the_result_is_refused() {
         ("-lncheck off Lamp", "take the property out"),
         ("-simulate stats=full Lamp", "num and file"),
         ("-dump dot,constrained graph Lamp", "`constrained` is not supported"),
-        ("-dumpTrace tlc trace.bin Lamp", "json and tla"),
+        ("-dumpTrace dot trace.dot Lamp", "json, tla and tlc"),
         ("-workers 0 Lamp", "from 1 to"),
         ("-dedlock Lamp", "--deadlock"),
         ("Lamp -fpmem", "needs a value"),

@@ -11,6 +11,7 @@ mod cluster;
 mod drop_in;
 mod expected;
 mod explanations;
+mod extension;
 mod files;
 mod formatting;
 mod init;

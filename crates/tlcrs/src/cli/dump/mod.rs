@@ -8,10 +8,12 @@ use std::sync::Mutex;
 
 use tlcrs_check::run::lock;
 use tlcrs_check::{Failure, Trace};
+use tlcrs_model::Model;
 use tlcrs_report::counterexample;
 use tlcrs_report::text;
 
 use super::outputs::{self, Claim, Kind};
+use super::text::Reporter;
 pub use graph::GraphFile;
 use log_file::LogFile;
 
@@ -25,7 +27,7 @@ pub struct Args {
     /// The word between -dump and its file.
     #[arg(long, hide = true, requires = "dump", value_parser = graph::Dot::parse)]
     dump_format: Option<graph::Dot>,
-    /// Write the counterexample, as `json` or `tla`
+    /// Write the counterexample, as `json`, `tla` or `tlc`
     #[arg(long = "dumpTrace", num_args = 2, value_names = ["FORMAT", "FILE"])]
     dump_trace: Vec<PathBuf>,
     /// Write what Print and PrintT print here, not to stdout
@@ -60,12 +62,19 @@ impl Args {
         self.dump.as_deref().map(create).transpose()
     }
 
-    /// Writes the counterexample wherever it is wanted, and returns those places.
-    pub fn write_trace(&self, trace: &Trace) -> Result<Vec<&Path>, Failure> {
-        let write = |(format, path): (Result<counterexample::Format, _>, _)| {
-            outputs::save(path, &format.map_err(Failure::other)?.text(trace, path)).map(|()| path)
-        };
-        self.traces().map(write).collect()
+    /// Writes the counterexample wherever it is wanted, and says so.
+    pub fn write_trace(&self, trace: &Trace, model: &Model, report: &Reporter) -> Result<(), Failure> {
+        for (format, path) in self.traces() {
+            match format.map_err(Failure::other)?.bytes(trace, path, &model.model_values) {
+                Ok(bytes) => {
+                    outputs::save(path, &bytes)?;
+                    report.print(&format!("\"CounterExample written: {}\"", path.display()));
+                }
+                // Editors ask for such a file in every run, and the verdict must not be lost for it.
+                Err(reason) => report.warning(&format!("{} is not written: {reason}.", path.display())),
+            }
+        }
+        Ok(())
     }
 }
 

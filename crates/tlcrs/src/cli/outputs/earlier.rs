@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// How each kind of file that tlcrs writes begins, and something that soon follows.
-const SIGNATURES: [(&str, &str); 9] = [
+const SIGNATURES: &[(&str, &str)] = &[
     ("{\n  \"version\": ", "\n  \"tlcrs\": "),
     ("{\n  \"version\": ", "\n  \"exit_code\": "),
     ("<", "<testsuite"),
@@ -14,6 +14,7 @@ const SIGNATURES: [(&str, &str); 9] = [
     ("{\n  \"#meta\": {\n    \"format\": \"ITF\",\n    \"source\": ", "\n    \"description\": "),
     ("{\"counterexample\":", ""),
     ("---- MODULE ", "\n\nCounterExample ==\n"),
+    ("\u{1F}\u{FFFD}\u{8}", tlcrs_library::TRACE_COMMENT),
     ("State 1:\n", ""),
     ("strict digraph DiskGraph {\n", ""),
 ];

@@ -198,9 +198,9 @@ pub fn create(path: &Path) -> Result<File, Failure> {
 }
 
 /// Writes a whole file, or else leaves it empty.
-pub fn save(path: &Path, text: &str) -> Result<(), Failure> {
+pub fn save(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
     let mut file = create(path)?;
-    let written = io::Write::write_all(&mut file, text.as_bytes());
+    let written = io::Write::write_all(&mut file, text.as_ref());
     written.inspect_err(|_| _ = file.set_len(0)).map_err(|error| unwritable(path, &error))
 }
 

@@ -19,6 +19,7 @@ use super::tables::Tables;
 use crate::cli::console::Console;
 use crate::cli::pass_criteria::PassCriteria;
 use crate::cli::reports::Reports;
+use crate::cli::sany;
 
 /// What a report holds beside the lines that TLC always prints.
 pub struct Contents {
@@ -171,6 +172,7 @@ impl Reporter {
         self.for_tools(Code::ParsingStart, "Starting SANY...");
         let parsed = parse();
         match &parsed {
+            _ if self.console.is_framed() => sany::write(&self.console, &parsed, None),
             Ok(modules) => findings::modules(&self.console, modules.sources()),
             Err(failure) => findings::parser_errors(&self.console, failure),
         }
