@@ -25,9 +25,18 @@ struct Attempt<'p> {
     witnesses: Witnesses,
     /// Its first false guard, or else the conjuncts that the step does not satisfy.
     faults: Vec<Piece<'p>>,
-    is_enabled: bool,
+    fit: Fit,
     /// How many conjuncts the step does satisfy.
     satisfied: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fit {
+    /// Only its guards are false.
+    Forbidden,
+    /// Its guards hold.
+    Enabled,
+    Neither,
 }
 
 /// The variables that some formulas mention.
@@ -70,14 +79,16 @@ impl<'p> Probe<'_, 'p> {
             if mapping.is_some() { Vec::new() } else { self.changes(&subscript, scene, &mut Default::default()) };
         let mut why = Point { text, span: Some(step.expr.span), terms, ..Point::default() };
         self.add_witnesses(step, &mut why.witnesses);
-        let (enabled, disabled): (Vec<_>, Vec<_>) = attempts.into_iter().partition(|attempt| attempt.is_enabled);
         let kind = if mapping.is_some() { "abstract actions" } else { "actions" };
-        let sections = [
-            Section::new(Topic::Why, title, vec![why]),
-            mapping,
-            self.nearest(enabled, scene, format!("The {kind} that are enabled, but make another step")),
-            self.nearest(disabled, scene, format!("The {kind} that are not enabled")),
-        ];
+        let mut sections = vec![Section::new(Topic::Why, title, vec![why]), mapping];
+        for (fit, what) in [
+            (Fit::Forbidden, "would make this step, but are not enabled"),
+            (Fit::Enabled, "are enabled, but make another step"),
+            (Fit::Neither, "are not enabled"),
+        ] {
+            let alike = attempts.extract_if(.., |attempt| attempt.fit == fit).collect();
+            sections.push(self.nearest(alike, scene, format!("The {kind} that {what}")));
+        }
         Some(sections.into_iter().flatten().collect())
     }
 
@@ -189,31 +200,62 @@ impl<'p> Probe<'_, 'p> {
             // An action's arguments are in its name.
             (action, witnesses) = (self.one_line(piece, false), Witnesses::new());
         }
-        let (mut faults, mut satisfied, mut is_enabled) = (Vec::new(), 0, false);
+        let (mut faults, mut satisfied) = (Vec::new(), 0);
         if choices.is_none() {
             self.false_conjuncts(piece, scene, &mut faults, &mut satisfied);
-            let guard = faults.iter().position(|fault| self.compiler.level(fault) <= Level::State);
-            is_enabled = guard.is_none();
-            if let Some(guard) = guard {
-                faults = vec![faults.swap_remove(guard)];
-            } else if let Some(choice) = faults.iter().find(|fault| is_choice(&self.compiler.revealed(fault))) {
-                choices = Some(vec![self.compiler.revealed(choice)]).filter(|_| choice.expr.span != piece.expr.span);
-                is_enabled = choices.is_some();
+        }
+        let (guards, mut effects): (Vec<_>, Vec<_>) =
+            faults.into_iter().partition(|fault| self.compiler.level(fault) <= Level::State);
+        let has_guard = !guards.is_empty();
+        // Behind a false guard, a choice may have no value.
+        if let Some(at) = effects.iter().position(|effect| !has_guard && is_choice(&self.compiler.revealed(effect))) {
+            let choice = self.compiler.revealed(&effects[at]);
+            if choice.expr.span != piece.expr.span {
+                choices = Some(vec![choice]);
+                effects.remove(at);
             }
         }
         let Some(choices) = choices else {
-            return out.push(Attempt { action, witnesses, faults, is_enabled, satisfied });
+            let is_whole =
+                has_guard && self.compiler.level(piece) == Level::Action && self.has_only_false_guards(piece, scene);
+            let (fit, faults) = match guards.into_iter().next() {
+                Some(guard) => (if is_whole { Fit::Forbidden } else { Fit::Neither }, vec![guard]),
+                None if self.has_no_choice(piece, scene) => (Fit::Neither, effects),
+                None => (Fit::Enabled, effects),
+            };
+            return out.push(Attempt { action, witnesses, faults, fit, satisfied });
         };
         let first = out.len();
         for choice in choices {
             deeper(|| self.attempts(&choice, scene, &action, witnesses.clone(), out));
         }
         // The conjuncts beside a choice belong to each of its ways.
-        faults.retain(|fault| !is_choice(&self.compiler.revealed(fault)));
-        for attempt in out[first..].iter_mut().filter(|attempt| attempt.is_enabled) {
-            attempt.faults.extend(faults.iter().cloned());
+        for attempt in &mut out[first..] {
             attempt.satisfied += satisfied;
+            match attempt.fit {
+                Fit::Enabled => attempt.faults.extend(effects.iter().cloned()),
+                Fit::Forbidden if !effects.is_empty() => attempt.fit = Fit::Neither,
+                _ => {}
+            }
         }
+    }
+
+    /// Whether every conjunct of an action that has a prime is true.
+    fn has_only_false_guards(&mut self, piece: &Piece<'p>, scene: Scene<'p>) -> bool {
+        let inner = self.compiler.revealed(piece);
+        match &inner.expr.kind {
+            _ if self.compiler.level(piece) <= Level::State => true,
+            ExprKind::Builtin(Builtin::And, items) => {
+                items.iter().all(|item| deeper(|| self.has_only_false_guards(&inner.part(item), scene)))
+            }
+            _ => self.truth(piece, scene) == Some(true),
+        }
+    }
+
+    /// Whether it is a `\E` over an empty set, which is a false guard in all but its form.
+    fn has_no_choice(&mut self, piece: &Piece<'p>, scene: Scene<'p>) -> bool {
+        let ExprKind::Bind(Binding::Exists, bounds, body) = &piece.expr.kind else { return false };
+        self.instances(piece, bounds, body, scene).is_some_and(|instances| instances.is_empty())
     }
 
     /// The parts of an action, any of which would make it true.

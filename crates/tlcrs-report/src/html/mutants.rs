@@ -61,7 +61,8 @@ pub fn auto(original: &Original, report: &auto::Report, judged: Option<&Judged>)
         (section("matrix", "Kill matrix", matrix(original, report)))
         (sources(original, survivors.map(note).collect()))
     };
-    page(original, &words::firing(report), tone, &figures, body)
+    let new = judged.filter(|_| has_new).map(|judged| text::plural(judged.new.len() as u64, "new survivor") + "; ");
+    page(original, &(new.unwrap_or_default() + &words::firing(report)), tone, &figures, body)
 }
 
 /// The page of some mutation files.

@@ -1,6 +1,7 @@
 //! What programmers type out of habit. The grammar often trips some tokens later, as at the second `=`
 //! of `x = 1 && y = 2`, so an error is moved to the habit that caused it.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::token::{Token, within};
@@ -29,15 +30,13 @@ type Habit = (usize, String, &'static str);
 
 /// The error of a part of a module, in terms of the habit that causes it if there is one.
 pub(super) fn in_module(source: Source, tokens: &[Token], part: Range<usize>, error: SyntaxError) -> SyntaxError {
-    let is_defined = |operator: &str| {
-        let defines = |at: &[Token]| at[1].text == operator && (at[0].text == "_" || at[3].text == "==");
-        tokens.windows(4).any(|at| defines(at) && (at[0].lines_down > 0 || at[0].text == "_"))
-    };
+    let defines = |at: &&[Token]| at[0].text == "_" || (at[0].lines_down > 0 && at[3].text == "==");
+    let defined: HashSet<&str> = tokens.windows(4).filter(defines).map(|at| at[1].text).collect();
     let is_conflict = error.message.starts_with("precedence conflict");
     reworded(tokens, part, error, is_conflict, |own, at, is_found| {
         let operator = OPERATORS.iter().find(|(operator, ..)| *operator == own[at].text);
         match operator {
-            Some((operator, ..)) if is_defined(operator) => None,
+            Some((operator, ..)) if defined.contains(operator) => None,
             Some(&(_, message, hint)) => Some((1, message.to_owned(), hint)),
             None => comment(&own[at..]).or_else(|| expression(source, own, at, is_found)),
         }

@@ -82,7 +82,8 @@ fn add_part(module: &mut Module, source: Source, has_header: bool) -> Result<()>
 fn cuts(source: Source, start: usize, tokens: &[Token]) -> (Vec<usize>, Option<Span>) {
     let mut cuts = vec![start];
     let mut unit = tokens.first();
-    // For each LET that has no IN yet, the column of its first definition.
+    // For each LET that is open, the column left of which a unit may start. That is only so if its IN is missing.
+    let unfinished = unfinished_lets(tokens);
     let mut open_lets = Vec::new();
     let mut inner_modules = 0_usize;
     for (index, token) in tokens.iter().enumerate().skip(1) {
@@ -101,7 +102,9 @@ fn cuts(source: Source, start: usize, tokens: &[Token]) -> (Vec<usize>, Option<S
             open_lets.clear();
         }
         match (token.text, after) {
-            ("LET", Some(first)) if first.text != "IN" => open_lets.push(first.column),
+            ("LET", Some(first)) => {
+                open_lets.push(if unfinished.binary_search(&index).is_ok() { first.column } else { 0 })
+            }
             ("IN", _) => drop(open_lets.pop()),
             (dashes, Some(Token { text: "MODULE", .. })) if dashes.starts_with("----") => inner_modules += 1,
             _ => {}
@@ -109,6 +112,19 @@ fn cuts(source: Source, start: usize, tokens: &[Token]) -> (Vec<usize>, Option<S
     }
     cuts.push(source.text.len());
     (cuts, None)
+}
+
+/// The indices of the LETs that no IN closes.
+fn unfinished_lets(tokens: &[Token]) -> Vec<usize> {
+    let mut open = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match token.text {
+            "LET" => open.push(index),
+            "IN" => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open
 }
 
 /// Whether the first token of `rest` starts a unit, when the one before began with `unit`.

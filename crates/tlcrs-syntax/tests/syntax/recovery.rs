@@ -29,6 +29,7 @@ fn modules() {
         "A == LET a == 1\n         b == (\n         c == 3\n     IN a\nB == 1 1",
         "A == LET a == 1\nB == 2\nC == )",
         "A ==\nLET\na == )\nb == 2\nIN a\nB == 1",
+        "A == LET a == 1\nb == 2\nc == 3\nIN a\nB == )",
         "VARIABLES x, y,\nCONSTANT N\nA == a = b = c\nB == \"open\nC == \"\\d\"",
         "EXTENDS Naturals\n  A == (\n  B == 1\n\n    C == ]",
         "THEOREM T ==\nASSUME a PROVE b\n<1> DEFINE f == 1\n           g == 2\n<1> QED\nA == }",

@@ -61,10 +61,15 @@ fn only_scripts_are_told_of_an_exception() {
 fn a_failed_refinement_shows_the_mapping_and_each_abstract_action() {
     let folder = Folder::new("");
     folder.write("Till.tla", include_str!("specs/Till.tla"));
-    for (name, fee, property, code) in [("refinement", 3, "Refines", 13), ("refinement_start", 0, "StartsRight", 13)] {
-        folder.write("Till.cfg", format!("CONSTANT Fee = {fee} INIT Init NEXT Next PROPERTY {property}"));
+    for (name, config) in [
+        ("refinement", "Fee = 3 NEXT Next PROPERTY Refines"),
+        ("refinement_guard", "Fee = 0 NEXT Loose PROPERTY Refines"),
+        ("refinement_parameter", "Fee = 0 NEXT Next PROPERTY Scales"),
+        ("refinement_start", "Fee = 0 NEXT Next PROPERTY StartsRight"),
+    ] {
+        folder.write("Till.cfg", format!("INIT Init CONSTANT {config}"));
         let run = folder.run("Till --explain -deadlock");
-        assert_eq!(run.code, code);
+        assert_eq!(run.code, 13);
         let lines = run.stdout.lines().skip_while(|line| !line.starts_with("Why "));
         let text = Vec::from_iter(
             lines.take_while(|line| !line.contains(" states generated") && !line.starts_with("Finished")),

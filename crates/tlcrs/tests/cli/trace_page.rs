@@ -54,7 +54,7 @@ fn diagram(folder: &Folder) -> String {
 #[test]
 fn messages_are_followed_through_a_set_a_bag_and_queues() {
     let of = |kind: &str| diagram(&vote(&format!("INIT {kind}Init NEXT {kind}Next")));
-    insta::assert_snapshot!(["Set", "Bag", "Queue"].map(of).join("\n"));
+    insta::assert_snapshot!(["Set", "Bag", "Queue", "Board"].map(of).join("\n"));
 }
 
 #[test]

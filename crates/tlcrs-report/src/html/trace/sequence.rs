@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use tlcrs_check::Value;
 
 use super::step::Step;
@@ -19,6 +19,8 @@ const TYPE: [&str; 5] = ["type", "kind", "tag", "op", "msg"];
 const CHANNELS: [&str; 9] = ["msg", "message", "chan", "queue", "inbox", "outbox", "mailbox", "network", "packet"];
 /// The lane of the steps that belong to no process.
 const NOBODY: &str = "(system)";
+/// So many types of message, and so many of the latest of each, are held against a step.
+const MOST_CANDIDATES: usize = 100;
 const MOST_LANES: usize = 40;
 const LONGEST_LABEL: usize = 22;
 
@@ -96,6 +98,7 @@ impl<'t> Diagram<'t> {
         // The arrows of the messages in each channel, oldest first; and the latest of each message.
         let mut under_way = HashMap::<_, VecDeque<usize>>::new();
         let mut latest = HashMap::<&Value, usize>::new();
+        let mut by_type = IndexMap::<&str, Vec<usize>>::new();
         for (index, (step, traffic)) in steps.iter().zip(traffic).enumerate() {
             let Some(actor) = self.actors[index] else { continue };
             let mut received = IndexSet::new();
@@ -112,6 +115,9 @@ impl<'t> Diagram<'t> {
             received.extend(
                 picks(step).filter(|pick| !is_atom(pick) && !is_taken(pick)).filter_map(|pick| latest.get(pick)),
             );
+            if received.is_empty() {
+                received.extend(self.tested_for(step, traffic, actor, &by_type));
+            }
             for arrow in received {
                 let arrived = Arrow { received: Some(index), to: Some(actor), ..self.arrows[arrow].clone() };
                 match self.arrows[arrow].received {
@@ -125,8 +131,51 @@ impl<'t> Diagram<'t> {
                 let arrow = self.add(Arrow { message: moved.element, sent: index, from: actor, received: None, to });
                 under_way.entry((moved.variable, &moved.keys, moved.element)).or_default().push_back(arrow);
                 latest.insert(moved.element, arrow);
+                if let Some(Value::Str(kind)) = field(moved.element, &TYPE).filter(|_| !moved.is_queued) {
+                    by_type.entry(kind).or_default().push(arrow);
+                }
             }
         }
+    }
+
+    /// The messages that a step reads and leaves where they are, as in `[type |-> "Commit"] \in msgs`. Its
+    /// action names their type, and of each type one alone fits its arguments and what it sends best.
+    fn tested_for(
+        &self,
+        step: &Step<'t>,
+        traffic: &Traffic<'t>,
+        actor: usize,
+        by_type: &IndexMap<&str, Vec<usize>>,
+    ) -> Vec<usize> {
+        let Some(source) = step.action.map(|action| &action.innermost.source) else { return Vec::new() };
+        let text = &source.source()[source.bytes()];
+        let sent = || traffic.moves.iter().map(|moved| moved.element);
+        let is_sent =
+            |kind: &str| sent().any(|message| matches!(field(message, &TYPE), Some(Value::Str(own)) if own == kind));
+        let likeness = |message: &Value| {
+            let is_shared = |entry: &&(Value, Value)| {
+                picks(step).any(|pick| *pick == entry.1) || sent().any(|other| entries(other).contains(entry))
+            };
+            entries(message).iter().filter(is_shared).count()
+        };
+        let best = |arrows: &Vec<usize>| {
+            let recent = arrows.iter().rev().take(MOST_CANDIDATES).map(|&index| (index, &self.arrows[index]));
+            let is_for_it = |arrow: &Arrow| {
+                arrow.from != actor && (arrow.to == Some(actor) || endpoint(arrow.message, &RECEIVER).is_none())
+            };
+            let fitting = recent.filter(|(_, arrow)| is_for_it(arrow));
+            let mut ranked = Vec::from_iter(fitting.map(|(index, arrow)| (likeness(arrow.message), index)));
+            ranked.sort_unstable();
+            ranked
+                .pop()
+                .filter(|(most, _)| ranked.last().is_none_or(|(second, _)| second < most))
+                .map(|(_, index)| index)
+        };
+        let named = by_type
+            .iter()
+            .take(MOST_CANDIDATES)
+            .filter(|(kind, _)| text.contains(&format!("\"{kind}\"")) && !is_sent(kind));
+        named.filter_map(|(_, arrows)| best(arrows)).collect()
     }
 
     fn add(&mut self, arrow: Arrow<'t>) -> usize {
@@ -203,8 +252,11 @@ fn endpoint<'v>(message: &'v Value, names: &[&str]) -> Option<&'v Value> {
     field(message, names).filter(|process| is_atom(process))
 }
 
+fn entries(record: &Value) -> &[(Value, Value)] {
+    if let Value::Function(entries) = record { entries } else { &[] }
+}
+
 fn field<'v>(record: &'v Value, names: &[&str]) -> Option<&'v Value> {
-    let Value::Function(entries) = record else { return None };
     let is_named = |key: &Value, name: &str| {
         let Value::Str(key) = key else { return false };
         [key.as_str(), key.strip_prefix('m').unwrap_or(key).trim_start_matches('_')].iter().any(|key| {
@@ -212,7 +264,7 @@ fn field<'v>(record: &'v Value, names: &[&str]) -> Option<&'v Value> {
             rest.is_some_and(|(_, rest)| rest.is_empty() || is_word_for_process(rest))
         })
     };
-    names.iter().find_map(|name| entries.iter().find(|(key, _)| is_named(key, name))).map(|(_, value)| value)
+    names.iter().find_map(|name| entries(record).iter().find(|(key, _)| is_named(key, name))).map(|(_, value)| value)
 }
 
 /// Whether the end of a field's name leaves it that of a process, unlike the end of `fromIndex`.

@@ -9,10 +9,14 @@ Take(n) == open /\ front + back < 3 /\ front' = front + n /\ UNCHANGED <<back, o
 Stow == front > 0 /\ front' = 0 /\ back' = back + front + Fee /\ UNCHANGED open
 Close == open /\ open' = FALSE /\ UNCHANGED <<front, back>>
 Next == (\E n \in 1..2 : Take(n)) \/ Stow \/ Close
+Rob == front > 0 /\ front' = 0 /\ UNCHANGED <<back, open>>
+Loose == Next \/ Rob
 
 P == INSTANCE Purse WITH total <- front + back
 Refines == P!Spec
 Rich == INSTANCE Purse WITH total <- front + 1
+Each(n) == INSTANCE Purse WITH total <- n * (front + back)
+Scales == \A n \in {1, 3} : Each(n)!Spec
 StartsRight == Rich!Spec
 ====
 

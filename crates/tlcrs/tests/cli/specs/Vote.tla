@@ -32,6 +32,12 @@ Get(n, v) == /\ msgs[v][n] # <<>> /\ seen' = seen \cup {v} /\ UNCHANGED phase
              /\ msgs' = [msgs EXCEPT ![v][n] = Tail(@)]
 QueueNext == \E v \in Voters : Put(v) \/ Get(leader, v)
 
+BoardInit == SetInit
+Pin(v) == /\ phase[v] = "idle" /\ Becomes(v, "voted") /\ UNCHANGED seen
+          /\ msgs' = msgs \cup {[type |-> "yes", voter |-> v]}
+Receive(v) == [type |-> "yes", voter |-> v] \in msgs /\ seen' = seen \cup {v} /\ UNCHANGED <<msgs, phase>>
+BoardNext == \E v \in Voters : Pin(v) \/ Receive(v)
+
 Undecided == seen # Voters
 
 Dots == Group([i \in 1..Cardinality(seen) |-> Circle(30 * i, 20, 10, [fill |-> "green"])] \o
