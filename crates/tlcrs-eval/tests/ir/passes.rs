@@ -65,6 +65,7 @@ fn primes() {
     let formulas = [
         (Action, "(x + f[y])' = 3"),
         (Action, "UNCHANGED <<y, <<x, f>>, x>>"),
+        (Action, "UNCHANGED <<x, 1>>"),
         (Action, "UNCHANGED (x + y)"),
         (Action, r"LET sum == x + y IN sum' > sum"),
         (Action, "(x + Above(y))' > 0"),
@@ -93,6 +94,9 @@ fn fold() {
 fn unroll() {
     let formulas = [
         (Value, r"\A i \in 1..3 : f[i] > i + 1"),
+        (Action, r"\E m \in s, i \in 1..2 : x' = f[i] + m"),
+        (Action, r"\E i \in 1..2, m \in s : x' = f[i] + m"),
+        (Value, r"\E m \in s, i \in {} : f[i] = m"),
         (Value, r"\A i, j \in 1..2 : i < j => f[i] < f[j]"),
         (Action, r"\E <<a, b>> \in {<<1, 2>>, <<3, 4>>} : x' = a /\ y' = b"),
         (Value, r"\E i \in {} : f[i] > 0"),
@@ -121,6 +125,7 @@ fn loop_filter() {
     let formulas = [
         (Action, r#"\E m \in s : m.type = "vote" /\ x' = m.round"#),
         (Value, r#"\A m \in s : m.type = "vote" => m.round <= x"#),
+        (Value, r#"\E m \in s, n \in y : m.type = "vote" /\ m.round <= n"#),
         (Value, r#"{m \in DOMAIN f : f[m] > 0 /\ m.type = "vote"}"#),
         (Value, r#"\A m \in s : m.type = "vote" /\ m.round <= x"#),
         (Value, r#"\E m \in s : m.round <= x /\ m.type = "vote""#),

@@ -29,7 +29,7 @@ impl<'p> Pass<'p> for Filters {
         let (build, expr) = (rewriter.build, rewriter.children(expr, position));
         match expr.op {
             Op::Bind(binder) if let filter @ Some(_) = filter_of(binder) => {
-                let bounds = build.slice(&[Bound { filter, ..binder.bounds[0] }]);
+                let bounds = build.slice(&[&[Bound { filter, ..binder.bounds[0] }], &binder.bounds[1..]].concat());
                 build.node(Op::Bind(build.alloc(Binder { bounds, ..*binder })), expr.origin)
             }
             _ => expr,
@@ -37,8 +37,9 @@ impl<'p> Pass<'p> for Filters {
     }
 }
 
+/// That of the first bound, which is the innermost loop.
 fn filter_of<'p>(binder: &Binder<'p>) -> Option<LoopFilter<'p>> {
-    let &[Bound { pattern: Pattern::Name(element), domain, .. }] = binder.bounds else {
+    let &[Bound { pattern: Pattern::Name(element), domain, .. }, ..] = binder.bounds else {
         return None;
     };
     let mut tests = Vec::new();

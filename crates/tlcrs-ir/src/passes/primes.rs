@@ -72,13 +72,14 @@ fn under_prime<'p>(rewriter: &mut Rewriter<'_, 'p, Primes>, expr: Expr<'p>) -> E
     }
 }
 
-/// Collects the variables of a subscript, and says whether it is made of variables and tuples alone.
+/// Collects the variables of a subscript, and says whether it is made of variables, constants and tuples alone.
 fn gather(subscript: Expr, variables: &mut Vec<u32>) -> bool {
     match subscript.op {
         Op::Var(variable) => {
             variables.push(variable);
             true
         }
+        Op::Const(value) => !value.has_symbolic(),
         Op::List(List::Function(None), items) => items.iter().all(|item| deeper(|| gather(item, variables))),
         Op::Ref(def) => deeper(|| gather(def.body, variables)),
         Op::Let(_, body) => gather(body, variables),

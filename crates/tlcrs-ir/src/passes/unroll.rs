@@ -10,7 +10,7 @@ use super::budget::Budget;
 use super::constants::Evaluator;
 use super::fold;
 use crate::build::Builder;
-use crate::expr::{Binder, Expr, Name, Op, Pattern, Position};
+use crate::expr::{Binder, Bound, Expr, Name, Op, Pattern, Position};
 use crate::rewrite::{self, Pass, Rewriter};
 use crate::scope::combinations;
 use crate::traits::Traits;
@@ -20,6 +20,8 @@ const MOST_INSTANCES: usize = 32;
 const MOST_NODES: usize = 4_000;
 /// A body that proves too large is rewritten again for each quantifier around it that was on trial.
 const MOST_NESTED_TRIALS: usize = 12;
+/// A set that costs no more than this may be evaluated again for each instance.
+const CHEAP_SET: u32 = 8;
 
 pub(crate) fn run<'p>(
     build: &Builder<'p>,
@@ -49,6 +51,9 @@ impl<'p> Pass<'p> for Unroll<'_, 'p> {
             {
                 return build.junction(binder.form == Binding::ForAll, &instances, expr.origin, position);
             }
+            Op::Bind(binder) if let Some(nested) = nested(build, binder, expr) => {
+                return rewriter.rewrite(nested, position);
+            }
             _ => rewriter.children(expr, position),
         };
         match result.op {
@@ -58,6 +63,23 @@ impl<'p> Pass<'p> for Unroll<'_, 'p> {
             _ => result,
         }
     }
+}
+
+/// `\E m \in msgs, p \in 1..2 : A` as `\E p \in 1..2 : \E m \in msgs : A`, so that `p` can be spelt out. The first bound
+/// varies fastest, so it becomes the innermost. Only one set may be unknown, and it is still the first thing that can fail.
+fn nested<'p>(build: &Builder<'p>, binder: &Binder<'p>, whole: Expr<'p>) -> Option<Expr<'p>> {
+    let is_known = |bound: &&Bound<'p>| {
+        let is_small = |set: Value| set.kind() == Kind::Set && (1..=MOST_INSTANCES).contains(&set.items().len());
+        matches!(bound.pattern, Pattern::Name(_)) && bound.domain.constant().is_some_and(is_small)
+    };
+    let [unknown] = Vec::from_iter(binder.bounds.iter().filter(|bound| !is_known(bound)))[..] else { return None };
+    let around = |body, bound: &Bound<'p>| {
+        build.node(Op::Bind(build.alloc(Binder { bounds: build.slice(&[*bound]), body, ..*binder })), whole.origin)
+    };
+    // An inner set is evaluated once for each round of the loops around it.
+    let may_repeat = !unknown.domain.reads.has_effects() && unknown.domain.cost.usual <= CHEAP_SET;
+    (binder.is_quantifier() && binder.bounds.len() > 1 && (may_repeat || std::ptr::eq(unknown, binder.bounds.last()?)))
+        .then(|| binder.bounds.iter().fold(binder.body, around))
 }
 
 fn instances<'p>(
