@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 use ahash::{AHashMap, AHashSet};
 use tlcrs_ir::scope::Piece;
 use tlcrs_ir::{
-    Builder, Evaluator, Expr, Function, Library, Lowering, Name, Op, Optimisations, Optimiser, Position, Source,
-    Structure, Structures, Traits, Usage,
+    Builder, Evaluator, Expr, Function, Library, Lowering, Name, Op, Optimisations, Optimiser, Position, Primitive,
+    Source, Structure, Structures, Traits, Usage, reaches,
 };
 use tlcrs_library::{HostExt, Printer, Res, Settings};
 use tlcrs_model::{DefId, Level, Model, Origin};
@@ -24,6 +24,8 @@ use crate::store::Store;
 /// The work that one fold may do, and that all together may. The search may never need the result.
 const FOLDING_FUEL: u64 = 200_000;
 const ALL_FOLDING_FUEL: u64 = 20_000_000;
+/// The work that goes into a constant which prints, before it is known that anything uses it.
+const UNUSED_CONSTANT_FUEL: u64 = 1_000_000;
 
 impl<'p> Context<'p> {
     /// Begins a run, with those of the settings' optimisations that can work together.
@@ -259,25 +261,57 @@ impl<'p> Compiler<'p> {
         value
     }
 
-    /// Evaluates the constant definitions that print or set a register, used or not, as TLC does.
+    /// Evaluates the constant definitions that print or set a register, used or not, as TLC does. One that only
+    /// prints, and takes long, waits until it is used.
     pub fn run_constant_effects(&mut self) {
-        let (model, mut harmless) = (self.model, AHashSet::new());
-        let has_effect = |id: DefId| {
-            let primitive = tlcrs_library::find(&model.defs[id.index()]);
-            matches!(primitive, Some(tlcrs_ir::Primitive::Native(native)) if native.traits.contains(Traits::IMPURE))
+        let model = self.model;
+        let effect = |id: DefId| match tlcrs_library::find(&model.defs[id.index()]) {
+            Some(Primitive::Native(native)) if native.traits.contains(Traits::IMPURE) => Some(native.name),
+            _ => None,
         };
+        let reaches =
+            |id, wanted: &dyn Fn(DefId) -> bool, cleared: &mut _| reaches(model, id, wanted, |_| true, cleared);
+        let [mut harmless, mut only_printing, mut waiting]: [AHashSet<DefId>; 3] = Default::default();
         for (id, def) in (0..).map(DefId).zip(&model.defs) {
             let is_constant = !def.nested && def.params.is_empty() && self.context.levels.of_def(id) == Level::Constant;
-            if is_constant
-                && def.origin != Origin::Library
-                && tlcrs_ir::reaches(model, id, has_effect, |_| true, &mut harmless)
+            if !is_constant || def.origin == Origin::Library || !reaches(id, &|it| effect(it).is_some(), &mut harmless)
             {
-                let Op::Call(function, _) = self.optimiser.source.lower(|lowering| lowering.reference(id)).op else {
-                    continue;
-                };
+                continue;
+            }
+            let Op::Call(function, _) = self.optimiser.source.lower(|lowering| lowering.reference(id)).op else {
+                continue;
+            };
+            let does_more = |it| effect(it).is_some_and(|name| !name.starts_with("Print"));
+            let waits = |it| waiting.contains(&it);
+            if !reaches(id, &does_more, &mut only_printing)
+                && (!waiting.is_empty() && reaches(id, &waits, &mut AHashSet::new()) || self.takes_long(function))
+            {
+                waiting.insert(id);
+            } else {
                 self.constant(function);
             }
         }
+    }
+
+    /// Tries a constant definition without printing.
+    fn takes_long(&mut self, function: &'p Function<'p>) -> bool {
+        let Some(root) = self.linked(function) else { return false };
+        let quiet = std::mem::replace(&mut self.interpreter.scratch().quiet, true);
+        let has_failed = self.alone(UNUSED_CONSTANT_FUEL, |machine, _| machine.value_of(&root, &[]).is_err());
+        self.interpreter.scratch().quiet = quiet;
+        has_failed && self.ran_out_of_fuel()
+    }
+
+    /// The code of a function, unless a pass is working on it.
+    fn linked(&mut self, function: &'p Function<'p>) -> Option<Root<'p>> {
+        let callable = self.functions.callable(function).0;
+        let mentioned = std::mem::take(&mut self.functions.mentioned);
+        self.link(mentioned);
+        callable.body.get().map(|&(code, slots)| Root { code, slots })
+    }
+
+    fn ran_out_of_fuel(&mut self) -> bool {
+        self.interpreter.scratch().failure.as_ref().is_some_and(|failure| failure.kind.is_none())
     }
 }
 
@@ -287,17 +321,12 @@ impl<'p> Evaluator<'p> for Compiler<'p> {
         if let Some(known) = store.constants.lock().get(&function.def) {
             return known.map(|handle| heap.load(handle));
         }
-        let callable = self.functions.callable(function).0;
-        let mentioned = std::mem::take(&mut self.functions.mentioned);
-        self.link(mentioned);
-        let &(code, slots) = callable.body.get()?;
-        let varies = code.source.expr.reads.traits.intersects(Traits::VOLATILE | Traits::CONTEXTUAL);
-        let value = match if varies { Ok(None) } else { self.evaluate_once(Root { code, slots }, u64::MAX) } {
+        let root = self.linked(function)?;
+        let varies = root.expr().reads.traits.intersects(Traits::VOLATILE | Traits::CONTEXTUAL);
+        let value = match if varies { Ok(None) } else { self.evaluate_once(root, u64::MAX) } {
             Ok(value) => value,
             // It calls a function that a pass is working on, and may have a value later.
-            Err(_) if self.interpreter.scratch().failure.as_ref().is_some_and(|failure| failure.kind.is_none()) => {
-                return None;
-            }
+            Err(_) if self.ran_out_of_fuel() => return None,
             Err(_) => None,
         };
         store.constants.lock().insert(function.def, value.and_then(|value| heap.store(value)));
