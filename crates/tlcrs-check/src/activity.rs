@@ -3,8 +3,11 @@
 use indexmap::IndexMap;
 use tlcrs_eval::{CacheFigures, Subject};
 use tlcrs_model::{Body, Def, Model, Span};
+use tlcrs_profile::Profiler;
 use tlcrs_system::{Checker, Usage};
 
+use crate::coverage::{Coverage, Formula, Purpose};
+use crate::size::Size;
 use crate::{Counts, Location, pluscal};
 
 /// The work of a run, by the part of the spec that did it.
@@ -20,6 +23,12 @@ pub struct Activity {
     pub shared_bytes: u64,
     /// What each cache did. It is complete once the search has returned.
     pub caches: Vec<CacheFigures>,
+    /// How often expressions were evaluated, if they were counted.
+    pub coverage: Option<Coverage>,
+    /// Each variable's declaration with its number of distinct values, if those were counted.
+    pub variables: Vec<(Location, u64)>,
+    /// Why the search is as large as it is, if that was asked or the search gave up.
+    pub size: Option<Size>,
 }
 
 /// The work of one action or invariant.
@@ -35,6 +44,7 @@ pub struct Row {
     pub step: Option<pluscal::Label>,
     /// Its counts and its time.
     pub usage: Usage,
+    pub(crate) span: Span,
 }
 
 impl Activity {
@@ -64,7 +74,48 @@ impl Activity {
             invariants: invariants.into_iter().map(row).collect(),
             shared_bytes: checker.shared_bytes() as u64,
             caches: checker.cache_figures(),
+            ..Self::default()
         }
+    }
+
+    /// Adds what a profiler has counted so far.
+    pub(crate) fn with_counts(self, profiler: &Profiler<'_>, model: &Model) -> Self {
+        let declarations = model.variables.iter().map(|variable| Location::new(&model.sources, variable.span));
+        let variables = declarations.zip(profiler.distinct_values().unwrap_or_default()).collect();
+        Self { coverage: profiler.coverage().map(|counted| Coverage::new(model, counted)), variables, ..self }
+    }
+
+    /// Adds why the search is large, with the new states of each action shared out among its operators.
+    pub(crate) fn add_size(&mut self, size: tlcrs_profile::size::Size) {
+        let mut makers: IndexMap<String, u64> = Default::default();
+        for row in self.actions.iter().filter(|row| row.usage.distinct > 0) {
+            let inside = size.makers.iter().filter(|maker| maker.action.0 == row.name && maker.action.1 == row.span);
+            let mut shares: Vec<_> = inside.map(|maker| (maker.call.clone(), maker.share)).collect();
+            shares.extend(shares.is_empty().then_some((None, 1.0)));
+            for (call, share) in shares {
+                let states = (row.usage.distinct as f64 * share).round() as u64;
+                *makers.entry(call.unwrap_or_else(|| row.label())).or_default() += states;
+            }
+        }
+        makers.sort_by_key(|_, &states| std::cmp::Reverse(states));
+        let makers = makers.into_iter().collect();
+        self.size = Some(Size {
+            states: size.states,
+            depth: size.depth,
+            variables: size.variables,
+            makers,
+            advice: size.advice,
+        });
+    }
+
+    /// The counts inside the formula of a row, if expressions were counted.
+    pub fn formula(&self, purpose: Purpose, row: &Row) -> Option<&Formula> {
+        let is_it = |formula: &&Formula| {
+            formula.purpose == purpose
+                && formula.span == row.span
+                && (purpose != Purpose::Action || formula.name == row.name)
+        };
+        self.coverage.as_ref()?.formulas.iter().find(is_it)
     }
 }
 
@@ -92,6 +143,7 @@ impl Row {
             step: pluscal::label_at(&model.sources, span),
             name,
             usage,
+            span,
         }
     }
 

@@ -8,6 +8,7 @@
 pub mod activity;
 pub mod batch;
 mod counts;
+pub mod coverage;
 mod diagnostic;
 pub mod expectation;
 pub mod explanation;
@@ -19,9 +20,11 @@ pub mod outcome;
 pub mod pluscal;
 mod reach;
 pub mod run;
+pub mod size;
 mod spec;
 pub mod trace;
 pub mod warnings;
+pub mod witness;
 
 pub use counts::Counts;
 pub use diagnostic::{Call, Diagnostic};

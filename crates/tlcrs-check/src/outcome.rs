@@ -4,6 +4,7 @@ pub use tlcrs_engine::{Behaviours, OutDegree};
 
 use crate::activity::Activity;
 use crate::explanation::Explanation;
+use crate::witness::Witness;
 use crate::{Counts, Diagnostic, Failure, Location, Trace};
 
 /// All that a check found. Unless the clock or an interrupt ended it, it is the same for any
@@ -37,6 +38,9 @@ pub struct Outcome {
     /// Empty unless it was asked for.
     #[doc(hidden)]
     pub explanation: Explanation,
+    /// The answers to `--reach`, or the witnesses of `_POSSIBLE` if they were asked for.
+    #[doc(hidden)]
+    pub witnesses: Vec<Witness>,
 }
 
 /// Figures that only the program reports.
@@ -75,6 +79,12 @@ impl Outcome {
         }
     }
 
+    /// Whether the run only looked for witnesses, and so says nothing of the config's properties.
+    #[doc(hidden)]
+    pub fn is_query(&self) -> bool {
+        self.witnesses.iter().any(|witness| witness.is_asked)
+    }
+
     /// For tests: the most workers that shared one round of the search.
     #[doc(hidden)]
     pub fn workers_used(&self) -> usize {
@@ -108,6 +118,7 @@ impl Outcome {
             exit_code_override: None,
             activity: Activity::default(),
             explanation: Explanation::default(),
+            witnesses: Vec::new(),
         }
     }
 }

@@ -8,6 +8,8 @@ pub struct Extras {
     pub constants: Vec<(String, String)>,
     /// Expressions to check as invariants. Each is named by its text.
     pub invariants: Vec<String>,
+    /// Expressions to find a witness of. Each is named by its text.
+    pub reach: Vec<String>,
     /// Postconditions: expressions, or `Module!Name` for a definition of any module.
     pub postconditions: Vec<String>,
 }

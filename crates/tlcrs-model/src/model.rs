@@ -67,6 +67,10 @@ pub struct Config {
     pub periodic: Option<Named>,
     /// `_POSSIBLE`
     pub possible: Vec<Named>,
+    /// The caller's questions: can a state or a step satisfy this?
+    pub reach: Vec<Named>,
+    /// The one such question that a search is to answer, by failing with a witness.
+    pub goal: Option<Named>,
     /// CHECK_DEADLOCK, if it is given.
     pub check_deadlock: Option<bool>,
 }

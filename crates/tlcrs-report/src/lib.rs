@@ -13,6 +13,7 @@ pub mod html;
 pub mod itf;
 pub mod json;
 pub mod junit;
+pub mod lcov;
 pub mod mutation;
 pub mod pages;
 mod pluscal;
@@ -20,6 +21,7 @@ mod result;
 mod schemas;
 pub mod test;
 pub mod text;
+mod witness;
 
 pub use result::{CheckResult, reason};
 pub use schemas::schemas;

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use tlcrs_check::{Limit, Location, Outcome, Verdict, ViolationKind};
 
+use crate::witness::answer;
+
 /// A finished check.
 pub struct CheckResult<'a> {
     /// The root module's file.
@@ -27,6 +29,9 @@ impl CheckResult<'_> {
     #[deny(clippy::wildcard_enum_match_arm)]
     pub fn headline(&self) -> String {
         match &self.outcome.verdict {
+            Verdict::Ok | Verdict::Violated(_) if self.outcome.is_query() && !self.is_assumption_false() => {
+                self.outcome.witnesses.iter().map(answer).collect::<Vec<_>>().join("; ")
+            }
             Verdict::Ok => "No error has been found".to_owned(),
             Verdict::Violated(violation) => {
                 let kind = match violation.kind {
@@ -51,6 +56,10 @@ impl CheckResult<'_> {
             }
             _ => unknown_variant(),
         }
+    }
+
+    fn is_assumption_false(&self) -> bool {
+        matches!(&self.outcome.verdict, Verdict::Violated(violation) if violation.kind == ViolationKind::Assumption)
     }
 
     /// The place to look at first.

@@ -13,6 +13,7 @@ use tlcrs_value::{Datum, Within};
 use crate::compiled::Compiled;
 use crate::split::check::Check;
 use crate::step::ActionLabel;
+use crate::watch::Watches;
 use crate::worker::thread::Worker;
 
 /// A state's variables, or the fields of its ALIAS, by name. An unassigned variable has no value.
@@ -33,6 +34,11 @@ impl<'p> Checker<'p> {
     /// What the run shares, for a [`Compiler`] of further formulas.
     pub fn context(&self) -> &Context<'p> {
         &self.compiled.context
+    }
+
+    /// Gives a watch to each worker that is made from now on. Only the first call counts.
+    pub fn watch(&self, watches: Watches<'p>) {
+        let _ = self.compiled.watches.set(watches);
     }
 
     /// What each cache has done, in the workers that have ended.

@@ -1,6 +1,7 @@
 //! A model with all its code and plans, which every worker shares.
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::OnceLock;
 
 use tlcrs_eval::{Compiler, Context, Fault, Subject};
 use tlcrs_ir::{Optimisations, Traits};
@@ -11,6 +12,7 @@ use crate::plan::search::Plan;
 use crate::split::premises::{Premise, premises};
 use crate::split::program::Program;
 use crate::usage::Totals;
+use crate::watch::Watches;
 
 pub(crate) struct Compiled<'p> {
     pub context: Context<'p>,
@@ -26,6 +28,7 @@ pub(crate) struct Compiled<'p> {
     pub usage: Totals,
     /// How many initial states a constraint has rejected.
     pub initial_cut: AtomicU64,
+    pub watches: OnceLock<Watches<'p>>,
 }
 
 impl<'p> Compiled<'p> {
@@ -56,6 +59,7 @@ impl<'p> Compiled<'p> {
             violated: AtomicBool::new(false),
             usage: Totals::default(),
             initial_cut: AtomicU64::new(0),
+            watches: OnceLock::new(),
         })
     }
 

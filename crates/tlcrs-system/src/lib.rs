@@ -23,6 +23,7 @@ mod split;
 mod step;
 mod symmetry;
 mod usage;
+mod watch;
 mod work;
 mod worker;
 
@@ -30,7 +31,9 @@ pub use checker::{Checker, Variables};
 pub use sample::{Difference, Divergence, Reduction};
 pub use split::actions::{Label, disjuncts};
 pub use split::conjuncts::{Conjunct, Shape, conjuncts, operands, relation, specification};
+pub use split::constants::constants_read;
 pub use split::liveness::{changing, enabled};
 pub use step::{ActionLabel, Step};
 pub use usage::Usage;
+pub use watch::{Expanded, Watch, Watches};
 pub use worker::thread::Worker;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tlcrs_engine::{Behaviours, Network, Shortage};
+pub use tlcrs_profile::Detail;
 
 use crate::activity::Activity;
 use crate::explanation::Explanation;
@@ -24,6 +25,8 @@ pub struct Hooks<'a> {
     pub explain: bool,
     /// Whether actions and invariants are timed, which slows the run.
     pub profile: bool,
+    /// What is found out about the search itself.
+    pub inspection: Inspection,
     /// Sees every state and every step.
     pub graph: Option<&'a mut dyn Graph>,
     /// Gets each behaviour of a simulation, with its number.
@@ -32,6 +35,17 @@ pub struct Hooks<'a> {
     pub network: Option<&'a dyn Network>,
     /// Where a long search keeps its checkpoints if the options name no folder.
     pub cache: Option<&'a Path>,
+}
+
+/// What a run finds out besides its verdict. The default is nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Inspection {
+    /// How closely the search is watched. With any, one that gives up says why it is large.
+    pub detail: Option<Detail>,
+    /// Whether any other search says so too.
+    pub size: bool,
+    /// Whether the config's `_POSSIBLE` predicates get shortest witnesses, which takes a search for each.
+    pub witnesses: bool,
 }
 
 type OnBehaviour<'a> = dyn Fn(u64, &Trace) + 'a;
@@ -46,6 +60,7 @@ impl Hooks<'_> {
             show_view: false,
             explain: false,
             profile: false,
+            inspection: Inspection::default(),
             graph: None,
             behaviour: None,
             network: None,
@@ -100,6 +115,8 @@ pub enum Event<'a> {
     CheckpointSkipped(&'a str),
     /// The checkpoint is from a release whose states cannot be trusted, so the search starts over.
     Outdated,
+    /// The search has ended, and is being measured.
+    Stopped,
     /// A violation, a deadlock or an error, whether or not the run goes on.
     Finding(&'a Finding),
 }

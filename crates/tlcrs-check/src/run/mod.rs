@@ -18,6 +18,7 @@ mod states;
 mod storage;
 mod vacuity;
 mod watchdog;
+mod witnesses;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -32,7 +33,7 @@ use tlcrs_system::Checker;
 use crate::failure::Stage;
 use crate::{Limit, Options, Outcome, Verdict};
 use findings::Findings;
-pub use hooks::{Event, Finding, Graph, Hooks};
+pub use hooks::{Detail, Event, Finding, Graph, Hooks, Inspection};
 pub use load::{configure, evaluate, load, parse};
 pub use storage::{Budget, FIRST_CACHED_CHECKPOINT, machine_memory};
 pub use watchdog::within;
@@ -54,6 +55,10 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Checks a model: constants, assumptions, the search and postconditions. `store` owns the run's
 /// memory, so a caller that is about to exit need not free it.
 pub fn check(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) -> Outcome {
+    witnesses::with_witnesses(check_config, model, options, store, hooks)
+}
+
+fn check_config(model: &Model, options: &Options, store: &Store, hooks: Hooks<'_>) -> Outcome {
     let started = Instant::now();
     let settings = Settings { profile: hooks.profile, ..settings(model, options) };
     let mut findings = Findings::new(model, hooks.event, hooks.explain);

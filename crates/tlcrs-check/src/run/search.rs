@@ -7,6 +7,7 @@ use tlcrs_eval::Fault;
 use tlcrs_explain::Question;
 use tlcrs_library::Settings;
 use tlcrs_model::{Model, WarningKind};
+use tlcrs_profile::Profiler;
 use tlcrs_system::Checker;
 
 use super::states::{GraphReader, Reader};
@@ -64,6 +65,8 @@ pub(super) fn run(
         options,
         reader: Reader::new(checker, findings.model, &hooks),
         findings,
+        profiler: hooks.inspection.detail.map(|detail| Profiler::attach(checker, detail, engine_options.workers)),
+        wants_size: hooks.inspection.size,
         tell: hooks.event,
         initial: Counts::default(),
         follows: hooks.network.is_some_and(|network| network.host() > 0),
@@ -125,6 +128,9 @@ struct Search<'a, 'c, 'f> {
     options: &'a Options,
     reader: Reader<'a, 'c>,
     findings: &'a mut Findings<'f>,
+    profiler: Option<Profiler<'c>>,
+    /// Whether a search that does not give up is to say why it is large.
+    wants_size: bool,
     tell: &'a dyn Fn(Event<'_>),
     /// The stage that follows the initial states.
     stage: Stage,
@@ -234,7 +240,22 @@ impl Search<'_, '_, '_> {
     }
 
     fn activity(&self) -> Activity {
-        Activity::new(self.reader.checker, self.findings.model, self.initial)
+        let activity = Activity::new(self.reader.checker, self.findings.model, self.initial);
+        self.profiler.iter().fold(activity, |activity, profiler| activity.with_counts(profiler, self.findings.model))
+    }
+
+    fn measure(&mut self, stop: &Stop<Fault>) {
+        let gave_up = matches!(stop, Stop::Limit(_) | Stop::Interrupted);
+        let is_wanted = self.wants_size || gave_up && !self.options.time_box;
+        if let Some(profiler) =
+            self.profiler.as_ref().filter(|_| is_wanted && self.stage == Stage::Search && !self.follows)
+        {
+            (self.tell)(Event::Stopped);
+            profiler
+                .size(self.reader.checker, gave_up)
+                .into_iter()
+                .for_each(|size| self.findings.activity.add_size(size));
+        }
     }
 
     fn explain(&mut self, question: Question<'_>, trace: &engine::Trace) {
@@ -260,6 +281,7 @@ impl Search<'_, '_, '_> {
         self.findings.totals(Counts::new(outcome.counts), statistics);
         self.findings.warn(self.reader.checker.notices());
         self.findings.activity = self.activity();
+        self.measure(&outcome.stop);
         let cut_short = matches!(
             outcome.stop,
             Stop::Fault { fault: Fault::Violation(_), .. } | Stop::Deadlock(_) | Stop::Liveness { .. }

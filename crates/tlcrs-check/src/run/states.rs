@@ -131,7 +131,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// A step's action as reports show it.
-    pub fn named(&self, NamedStep { label, innermost, mut choices }: NamedStep) -> Action {
+    pub fn named(&self, NamedStep { label, innermost, mut choices, .. }: NamedStep) -> Action {
         let step = self.algorithm.and_then(|algorithm| algorithm.step(&innermost).or_else(|| algorithm.step(&label)));
         let mut words = Vec::new();
         for (name, value) in innermost.arguments.iter().cloned() {

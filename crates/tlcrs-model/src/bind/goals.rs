@@ -56,6 +56,9 @@ impl ConfigBinder {
         for text in &extras.invariants {
             goals.extend(self.expression_goal("invariant", text, INVARIANT));
         }
+        for text in &extras.reach {
+            goals.extend(self.expression_goal("reach", text, |config, named| config.reach.push(named)));
+        }
         for text in &extras.postconditions {
             goals.extend(self.postcondition(text));
         }
@@ -78,7 +81,7 @@ impl ConfigBinder {
         let variable = program.declarations(self.root).find(is_variable);
         let check = config.invariants.iter().chain(&config.properties).chain(&config.possible).next();
         let span = check.map(|name| name.span).or(variable.map(|op| program[op].span));
-        if span.is_some() || !extras.invariants.is_empty() {
+        if span.is_some() || !extras.invariants.is_empty() || !extras.reach.is_empty() {
             let hint = "add `SPECIFICATION Spec`, or `INIT Init` and `NEXT Next`".to_owned();
             self.report(config_error(span, "the config names no behaviour to check").hint(hint));
         }

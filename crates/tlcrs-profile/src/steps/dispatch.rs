@@ -5,6 +5,8 @@
 //! It counts if the action has no name of its own, or if it is one of at least two alternatives that no
 //! other definition calls.
 
+use std::fmt::{self, Display, Formatter};
+
 use ahash::{AHashMap, AHashSet};
 use tlcrs_eval::{Compiler, Sites, Visit};
 use tlcrs_ir::scope::{Key, Meaning, Piece, extend, locals};
@@ -16,6 +18,7 @@ use crate::syntax::{for_each_part, full_name, mentioned, users_body};
 
 /// So many calls are followed in one action.
 const MOST_CALLS: usize = 2_000;
+const LONGEST_ARGUMENT: usize = 20;
 
 /// An operator to which an action hands some of its steps.
 #[derive(Clone, Debug)]
@@ -37,6 +40,17 @@ pub struct Handler {
     site: u32,
     /// The index of the handler that calls it, unless the action itself does.
     caller: Option<usize>,
+}
+
+/// `OnVote(m)`, with its arguments as they are written. A long one is given by its parameter.
+impl Display for Handler {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let words = self.parameters.iter().map(|(name, text)| if text.len() <= LONGEST_ARGUMENT { text } else { name });
+        match &words.cloned().collect::<Vec<_>>().join(", ")[..] {
+            "" => f.write_str(&self.name),
+            arguments => write!(f, "{}({arguments})", self.name),
+        }
+    }
 }
 
 /// The handlers of one action's text.

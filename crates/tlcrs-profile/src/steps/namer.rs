@@ -21,11 +21,13 @@ pub struct NamedStep {
     pub innermost: ActionLabel,
     /// The values that it chose on the way there, besides those arguments.
     pub choices: Vec<(String, Datum)>,
+    /// The call of that operator as it is written, unless it is the one that TLC names.
+    pub handler: Option<String>,
 }
 
 impl From<ActionLabel> for NamedStep {
     fn from(label: ActionLabel) -> Self {
-        Self { innermost: label.clone(), label, choices: Vec::new() }
+        Self { innermost: label.clone(), label, choices: Vec::new(), handler: None }
     }
 }
 
@@ -51,6 +53,11 @@ impl<'p> Namer<'p> {
     /// The operators that can make the steps of an action, by its index among the relation's disjuncts.
     pub fn handlers(&self, action: usize) -> &[Handler] {
         &self.actions.dispatches[self.actions.all[action].text].handlers
+    }
+
+    /// Whether any action hands a step on.
+    pub fn has_handlers(&self) -> bool {
+        self.actions.dispatches.iter().any(|dispatch| !dispatch.handlers.is_empty())
     }
 
     /// Names the step between two stored states, which the search gave this label. The first is at `level`.
@@ -123,5 +130,6 @@ fn named(model: &Model, label: &ActionLabel, dispatch: &Dispatch, path: &[Visit]
     let chosen = path.iter().filter(|visit| dispatch.choices.contains(&visit.site)).flat_map(|visit| &visit.names);
     let is_argument = |value: &Datum| innermost.arguments.iter().any(|(_, argument)| argument == value);
     let choices = chosen.filter(|(_, value)| !is_argument(value)).cloned().collect();
-    NamedStep { label: label.clone(), innermost, choices }
+    let handler = dispatch.innermost(path).map(|(index, _)| dispatch.handlers[index].to_string());
+    NamedStep { label: label.clone(), innermost, choices, handler }
 }

@@ -2,11 +2,11 @@
 
 use indicatif::HumanCount;
 use maud::{Markup, html};
-use tlcrs_check::activity::Activity;
-use tlcrs_check::{Property, Status, Verdict};
+use tlcrs_check::coverage::Purpose;
+use tlcrs_check::{Outcome, Property, Status, Verdict};
 
 use super::graph_summary::GraphSummary;
-use super::page::{Page, Tone, badge, section};
+use super::page::{Page, Tone, badge, bar, section};
 use super::{graph, reasons, trace};
 use crate::CheckResult;
 use crate::result::unknown_variant;
@@ -42,6 +42,7 @@ pub fn check(run: &CheckResult<'_>, graph_summary: Option<&GraphSummary>) -> Str
     };
     let graph_summary = graph_summary.filter(|graph_summary| !graph_summary.levels.is_empty());
     let trace = outcome.trace.as_ref();
+    let size = outcome.activity.size.as_ref();
     page.around(html! {
         (reasons::diagnostics("errors", "Errors", Tone::Bad, errors))
         @if let Some(trace) = trace { (trace::sections("", trace)) }
@@ -50,18 +51,24 @@ pub fn check(run: &CheckResult<'_>, graph_summary: Option<&GraphSummary>) -> Str
         @if !outcome.notices.is_empty() {
             (section("notices", "Notes", html! { @for notice in &outcome.notices { p { (notice) } } }))
         }
+        @if !outcome.witnesses.is_empty() { (super::witnesses::witnesses(&outcome.witnesses)) }
+        @if let (Some(size), Verdict::Incomplete(_)) = (size, &outcome.verdict) { (super::size::size(size, counts)) }
         div.columns {
             @if !outcome.properties.is_empty() {
                 (section("properties", "Properties", properties(&outcome.properties)))
             }
             @if !outcome.activity.actions.is_empty() {
-                (section("coverage", "Coverage by action", coverage(&outcome.activity, counts.queued > 0)))
+                (section("coverage", "Coverage by action", coverage(outcome)))
             }
             @if let Some(graph_summary) = graph_summary { (section("depths", "States by depth", depths(&graph_summary.levels))) }
         }
         @if let Some(small) = graph_summary.and_then(GraphSummary::small_graph) {
             (section("graph", "State graph", graph::drawing(small, trace)))
         }
+        @if let Some(size) = size.filter(|_| !matches!(outcome.verdict, Verdict::Incomplete(_))) {
+            (super::size::size(size, counts))
+        }
+        @if let Some(covered) = &outcome.activity.coverage { (super::coverage::painted(outcome, covered)) }
     })
 }
 
@@ -78,25 +85,32 @@ fn properties(properties: &[Property]) -> Markup {
     }
 }
 
-fn coverage(activity: &Activity, stopped_early: bool) -> Markup {
+fn coverage(outcome: &Outcome) -> Markup {
+    let (activity, stopped_early) = (&outcome.activity, outcome.counts.queued > 0);
+    let with_operators = activity.coverage.as_ref().filter(|it| it.formulas.iter().any(|it| !it.operators.is_empty()));
+    let caveat = with_operators.and_then(|covered| crate::text::gaps::caveat(outcome, covered));
     let most = activity.actions.iter().map(|row| row.usage.generated).max();
+    let row = |name: &str, generated, distinct, is_inner| {
+        html! {
+            tr.part[is_inner] {
+                td { code { (name) } }
+                td.number { (HumanCount(generated)) }
+                td.number { (HumanCount(distinct)) }
+                td { @if generated == 0 { (badge(Tone::Unsure, "never taken")) } @else { (bar(generated, most)) } }
+            }
+        }
+    };
     html! {
         table.chart {
             thead { tr { th { "Action" } th.number { "Generated" } th.number { "New" } th {} } }
-            @for row in &activity.actions {
-                tr {
-                    td { code { (row.label()) } }
-                    td.number { (HumanCount(row.usage.generated)) }
-                    td.number { (HumanCount(row.usage.distinct)) }
-                    td {
-                        @match row.usage.generated {
-                            0 => (badge(Tone::Unsure, "never taken")),
-                            count => (bar(count, most)),
-                        }
-                    }
+            @for action in &activity.actions {
+                (row(&action.label(), action.usage.generated, action.usage.distinct, false))
+                @for inner in activity.formula(Purpose::Action, action).iter().flat_map(|formula| &formula.operators) {
+                    (row(&inner.call, inner.steps.generated, inner.steps.distinct, true))
                 }
             }
         }
+        @if let Some(caveat) = caveat { p.faint { "For the indented operators: " (caveat) } }
         @if stopped_early { p.faint { "This includes work that was under way when the search stopped." } }
     }
 }
@@ -118,9 +132,4 @@ fn depths(levels: &[u64]) -> Markup {
             }
         }
     }
-}
-
-fn bar(count: u64, most: Option<u64>) -> Markup {
-    let share = 100.0 * count as f64 / most.unwrap_or(count).max(1) as f64;
-    html! { div.bar style=(format!("width: {share:.1}%")) {} }
 }

@@ -4,6 +4,7 @@
 
 mod check;
 mod failure;
+mod coverage;
 mod graph;
 mod graph_summary;
 pub mod mutants;
@@ -11,6 +12,8 @@ mod page;
 mod reasons;
 mod test;
 mod trace;
+mod size;
+mod witnesses;
 
 pub use check::check;
 pub use failure::failure;

@@ -119,3 +119,9 @@ fn marked(source: &str, line: Range<usize>, marks: &[Mark]) -> Markup {
         }
     }
 }
+
+/// A bar whose length is a count's share of the largest.
+pub fn bar(count: u64, most: Option<u64>) -> Markup {
+    let share = 100.0 * count as f64 / most.unwrap_or(count).max(1) as f64;
+    html! { div.bar style=(format!("width: {share:.1}%")) {} }
+}

@@ -3,11 +3,13 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tlcrs_check::activity::Row;
+use tlcrs_check::activity::{Activity, Row};
+use tlcrs_check::coverage::Purpose;
 use tlcrs_check::{self as source, Verdict};
 
 use super::explanation::Section;
 use super::location::{Diagnostic, Label, Location};
+use super::profile::{Expressions, Handler, Size, Witness};
 use super::trace::Trace;
 use super::version::Version;
 use crate::result::{CheckResult, unknown_variant};
@@ -44,6 +46,15 @@ pub struct CheckReport {
     trace: Option<Trace>,
     explanation: Vec<Section>,
     coverage: Vec<Coverage>,
+    /// With `-coverage`, `--lcov` or `--html`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expressions: Option<Expressions>,
+    /// With `--stats` or `--html`, and after a search that gave up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<Size>,
+    /// With `--reach` or `_POSSIBLE`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witnesses: Option<Vec<Witness>>,
 }
 
 /// Only `ok` means that everything was checked and holds. `sampled` is a simulation that found nothing,
@@ -127,6 +138,9 @@ struct Coverage {
     location: Location,
     generated: u64,
     distinct: u64,
+    /// The operators inside it that make its steps, if it has any and `expressions` are counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    operators: Option<Vec<Handler>>,
     /// The PlusCal label whose step the action is.
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<Label>,
@@ -166,7 +180,10 @@ impl CheckReport {
             notices: outcome.notices.clone(),
             trace: outcome.trace.as_ref().map(Trace::new),
             explanation: explanation.sections.iter().map(|section| Section::new(section, explanation)).collect(),
-            coverage: outcome.activity.actions.iter().map(Coverage::new).collect(),
+            coverage: outcome.activity.actions.iter().map(|row| Coverage::new(row, &outcome.activity)).collect(),
+            expressions: outcome.activity.coverage.as_ref().map(Expressions::new),
+            size: outcome.activity.size.as_ref().map(Size::new),
+            witnesses: (!outcome.witnesses.is_empty()).then(|| outcome.witnesses.iter().map(Witness::new).collect()),
         }
     }
 }
@@ -218,8 +235,10 @@ impl Property {
 }
 
 impl Coverage {
-    fn new(row: &Row) -> Self {
+    fn new(row: &Row, activity: &Activity) -> Self {
+        let formula = activity.formula(Purpose::Action, row).filter(|formula| !formula.operators.is_empty());
         Self {
+            operators: formula.map(|formula| formula.operators.iter().map(Handler::new).collect()),
             action: row.name.clone(),
             location: Location::new(row.part.as_ref().unwrap_or(&row.definition)),
             generated: row.usage.generated,

@@ -9,6 +9,7 @@ mod check;
 mod explanation;
 mod location;
 mod mutation;
+mod profile;
 mod test;
 mod trace;
 mod version;

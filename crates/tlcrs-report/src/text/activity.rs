@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount};
 use tlcrs_check::activity::{Activity, Row};
+use tlcrs_check::coverage::{Formula, Kind, Part, Purpose};
 use tlcrs_check::{Counts, Location};
 
 use super::figures::now;
@@ -22,16 +23,47 @@ pub fn coverage(console: &dyn Output, activity: &Activity, names_labels: bool) {
         format!("{head}: {}:{}", row.usage.distinct, row.usage.generated)
     };
     console.info(Code::CoverageStart, &format!("The coverage statistics at {}", now()));
+    for (variable, values) in &activity.variables {
+        console.info(Code::CoverageVariable, &format!("<{} {variable}>: {values}", variable.text()));
+    }
     if let Some(init) = &activity.init {
         console.info(Code::CoverageInit, &counted(init));
+        expressions(console, activity.formula(Purpose::Init, init), names_labels);
     }
     for action in &activity.actions {
         console.info(Code::CoverageAction, &counted(action));
+        expressions(console, activity.formula(Purpose::Action, action), names_labels);
     }
     for invariant in &activity.invariants {
         console.info(Code::CoverageInvariant, &head(invariant));
+        expressions(console, activity.formula(Purpose::Invariant, invariant), names_labels);
+    }
+    let formulas = activity.coverage.iter().flat_map(|coverage| &coverage.formulas);
+    for constraint in formulas.filter(|it| matches!(it.purpose, Purpose::Constraint | Purpose::ActionConstraint)) {
+        if let Some(Part { definition: Some((_, place)), tally, .. }) = constraint.parts.first() {
+            let text = format!("<{} {place}>: {}:{}", constraint.name, tally.held, tally.total());
+            console.info(Code::CoverageConstraint, &text);
+            expressions(console, Some(constraint), names_labels);
+        }
     }
     console.info(Code::CoverageEnd, "End of statistics.");
+}
+
+/// How often each part was evaluated, with a `|` for each line that it lies inside. As in TLC, a body that
+/// is made of parts has no line of its own, unless its count says something new.
+fn expressions(console: &dyn Output, formula: Option<&Formula>, in_algorithm: bool) {
+    let (parts, mut around) = (formula.map_or(&[][..], |formula| &formula.parts), Vec::<&Part>::new());
+    for (index, part) in parts.iter().enumerate() {
+        around.retain(|outer| outer.depth < part.depth);
+        let has_parts = parts.get(index + 1).is_some_and(|next| next.depth > part.depth);
+        let is_implied = around.last().is_none_or(|outer| outer.tally.total() == part.tally.total());
+        if !(part.kind == Kind::Body && has_parts && is_implied) {
+            let location = if in_algorithm { part.location.origin() } else { &part.location };
+            let text = format!("  {}{location}: {}", "|".repeat(around.len()), part.tally.total());
+            console.info(Code::CoverageExpression, &text);
+            around.push(part);
+        }
+    }
 }
 
 fn head(row: &Row) -> String {

@@ -3,11 +3,14 @@
 pub mod activity;
 pub mod figures;
 pub mod findings;
+pub mod gaps;
 mod output;
 pub mod sany;
+pub mod size;
 mod states;
 mod table;
 mod values;
+pub mod witnesses;
 
 pub use figures::plural;
 pub use findings::{Form, failure, modules, parser_errors, side_warning, warning};

@@ -46,6 +46,7 @@ pub enum Code {
     Stuttering = 2218,
     ParsingEnd = 2219,
     ParsingStart = 2220,
+    CoverageExpression = 2221,
     Version = 2262,
     CounterExample = 2264,
     LivenessEnd = 2267,
@@ -55,6 +56,8 @@ pub enum Code {
     CoverageAction = 2772,
     CoverageInit = 2773,
     CoverageInvariant = 2774,
+    CoverageConstraint = 2778,
+    CoverageVariable = 2779,
     ParsingFailed = 3002,
     ConfigSyntax = 5002,
 }

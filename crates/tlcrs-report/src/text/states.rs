@@ -10,16 +10,7 @@ pub fn trace(console: &dyn Output, trace: &Trace, only_changes: bool) {
         None => console.error(Code::BehaviourSoFar, "The behavior up to this point is:"),
         Some(_) => console.error(Code::CounterExample, "The following behavior constitutes a counter-example:\n"),
     }
-    let mut previous = None;
-    for (index, state) in trace.states.iter().enumerate() {
-        let label = match index {
-            0 => "<Initial predicate>".to_owned(),
-            _ => label(state.action.as_ref()),
-        };
-        let values = variables(state, previous.filter(|_| only_changes));
-        console.state(Code::State, &format!("{}: {label}\n{values}", index + 1));
-        previous = Some(state);
-    }
+    each(trace, only_changes).for_each(|state| console.state(Code::State, &state));
     match trace.cycle.as_ref().map(Cycle::back) {
         None => {}
         Some(None) => {
@@ -34,6 +25,17 @@ pub fn trace(console: &dyn Output, trace: &Trace, only_changes: bool) {
             console.state(Code::BackToState, &text);
         }
     }
+}
+
+/// Each state in TLC's form, from its number on.
+pub(super) fn each(trace: &Trace, only_changes: bool) -> impl Iterator<Item = String> {
+    trace.states.iter().enumerate().map(move |(index, state)| {
+        let label = match index {
+            0 => "<Initial predicate>".to_owned(),
+            _ => label(state.action.as_ref()),
+        };
+        format!("{}: {label}\n{}", index + 1, variables(state, trace.states[..index].last().filter(|_| only_changes)))
+    })
 }
 
 /// A trace as one text, with only the variables that each step changes.

@@ -16,7 +16,7 @@ use tlcrs_value::{Value, deeper};
 const FUEL: u64 = 5_000_000;
 
 /// The value and the place of each maximal constant expression in these formulas.
-pub(super) fn constants_read<'p>(compiler: &mut Compiler<'p>, formulas: &[Piece<'p>]) -> Vec<(Value<'p>, Span)> {
+pub fn constants_read<'p>(compiler: &mut Compiler<'p>, formulas: &[Piece<'p>]) -> Vec<(Value<'p>, Span)> {
     let mut finder = Finder { compiler, found: Vec::new(), entered: AHashMap::new(), open: Vec::new() };
     formulas.iter().for_each(|formula| finder.visit(formula));
     finder.found

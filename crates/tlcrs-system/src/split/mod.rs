@@ -5,7 +5,8 @@
 pub(crate) mod actions;
 pub(crate) mod check;
 pub(crate) mod conjuncts;
-mod constants;
+pub(crate) mod constants;
+mod goal;
 pub(crate) mod liveness;
 pub(crate) mod premises;
 pub(crate) mod program;

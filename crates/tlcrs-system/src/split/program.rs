@@ -60,6 +60,11 @@ impl<'p> Program<'p> {
             let (piece, subject) = compiler.named(named, Role::Invariant);
             program.add_invariant(compiler, &piece, subject)?;
         }
+        if let Some(goal) = &config.goal {
+            let never = super::goal::never(compiler, goal)?;
+            let is_invariant = never.subject.role == Role::Invariant;
+            if is_invariant { &mut program.invariants } else { &mut program.action_properties }.push(never);
+        }
         let mut required = Vec::new();
         for named in &config.properties {
             program.add_property(compiler, named, &mut required)?;
@@ -305,7 +310,7 @@ impl<'p> Program<'p> {
         let config = &compiler.model.config;
         let checked =
             [&config.invariants, &config.properties, &config.constraints, &config.action_constraints, &config.possible];
-        let checked = checked.into_iter().flatten().chain(&config.view);
+        let checked = checked.into_iter().flatten().chain(&config.view).chain(&config.goal);
         let formulas: Vec<_> = checked.map(|named| compiler.named(named, Role::Setup).0).chain(next).collect();
         for (value, span) in constants_read(compiler, &formulas) {
             let before = symmetry.order;

@@ -8,6 +8,7 @@ use super::audit;
 use super::generator::{Generator, raise};
 use crate::compiled::Compiled;
 use crate::split::premises::Premise;
+use crate::watch::Watching;
 
 /// A worker of the search. See [`tlcrs_engine::Worker`].
 pub struct Worker<'s, 'p> {
@@ -19,6 +20,7 @@ pub struct Worker<'s, 'p> {
     premises: Vec<&'s Premise<'p>>,
     /// For a spec that observes the search, the state that was expanded last.
     expanded: Vec<u64>,
+    watching: Watching<'s, 'p>,
 }
 
 /// Runs `work` with a stored state as the current one.
@@ -46,6 +48,7 @@ impl<'s, 'p> Worker<'s, 'p> {
             plain,
             premises: compiled.premises.iter().collect(),
             expanded: Vec::new(),
+            watching: Watching::new(compiled.watches.get()),
         }
     }
 
@@ -88,10 +91,12 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
     fn initial(&mut self, out: &mut Expansion<Fault>, drain: &mut Drain<'_, Fault>) {
         self.clear();
         self.interpreter.enter(|machine, _| self.generator.initial(machine, out, drain));
+        self.watching.initial();
     }
 
     fn expand(&mut self, state: &[u64], at: &Position, out: &mut Expansion<Fault>) {
-        let Self { interpreter, generator, plain, premises, expanded } = self;
+        let Self { interpreter, generator, plain, premises, expanded, watching } = self;
+        let first = out.successors.len();
         if generator.compiled.observes_search() {
             state.clone_into(expanded);
         }
@@ -102,6 +107,7 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
                 Some(plain) => audit::expand([generator, plain], machine, out, Generator::expand),
             }
         });
+        watching.expanded(state, at, out, first, None);
     }
 
     fn relabel(&mut self, found: u64, out: &mut Expansion<Fault>) {
@@ -119,7 +125,8 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
 
     fn expand_one(&mut self, state: &[u64], at: &Position, seed: u64, out: &mut Expansion<Fault>) {
         let Self { interpreter, generator, plain, .. } = self;
-        at_state(interpreter, state, at, |machine, _| {
+        let first = out.successors.len();
+        let action = at_state(interpreter, state, at, |machine, _| {
             machine.scratch.taken.truncate(at.level as usize - 1);
             let expand = |generator: &mut Generator<'s, 'p>, machine: &mut _, out: &mut _| {
                 generator.begin(machine, Some(seed));
@@ -130,14 +137,19 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
                 Some(plain) => audit::expand([generator, plain], machine, out, expand),
             };
             machine.scratch.taken.extend(action);
+            action
         });
+        self.watching.expanded(state, at, out, first, action);
     }
 
     fn admit(&mut self, handle: Handle, stored: &mut Vec<u64>) -> Result<(), Fault> {
-        self.interpreter.enter(|machine, _| {
+        let start = stored.len();
+        let admitted = self.interpreter.enter(|machine, _| {
             let state = self.generator.pending.admit(machine, handle, stored)?;
             if self.plain.is_some() { audit::invariants(&self.generator, machine, state) } else { Ok(()) }
-        })
+        });
+        self.watching.admitted(handle, &stored[start..]);
+        admitted
     }
 
     fn store(&mut self, handle: Handle, stored: &mut Vec<u64>) {
@@ -149,6 +161,7 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
     fn clear(&mut self) {
         self.generator.pending.clear();
         self.plain.iter_mut().for_each(|plain| plain.pending.clear());
+        self.watching.clear();
         self.interpreter.reset();
     }
 
@@ -180,6 +193,7 @@ impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
 
     fn set_replaying(&mut self, replaying: bool) {
         self.interpreter.scratch().quiet = replaying;
+        self.watching.replaying = replaying;
         self.generator.pending.meter.set_replaying(replaying);
     }
 }

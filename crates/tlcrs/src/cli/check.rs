@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tlcrs_check::failure::Cause;
-use tlcrs_check::run::{self, Event, Graph, Hooks};
+use tlcrs_check::run::{self, Detail, Event, Graph, Hooks, Inspection};
 use tlcrs_check::{Failure, Limit, Options, Outcome, Simulation, Spec, Verdict};
 use tlcrs_eval::Store;
 use tlcrs_model::Model;
@@ -29,7 +29,7 @@ A flag takes one dash or two. Those that only tune TLC's storage or the JVM, suc
 -fpmem and -Xss, are accepted and ignored.
 
 Exit codes: 0 no error, 10 assumption, 11 deadlock, 12 invariant, 13 property, 14 Assert, \
-20 --expect or --deny-warnings, 30 incomplete, 75 and 76 evaluation error, 150 bad module, 151 bad config, 255 other error.")]
+20 --expect, --deny-warnings or --reach, 30 incomplete, 75 and 76 evaluation error, 150 bad module, 151 bad config, 255 other error.")]
 pub struct Args {
     /// The root module, with or without .tla
     spec: PathBuf,
@@ -38,6 +38,10 @@ pub struct Args {
     /// Check this expression as one more invariant
     #[arg(long, value_name = "EXPR")]
     inv: Vec<String>,
+    /// Show a shortest way to a state or a step that satisfies this, and check nothing else; exit 20 if there is none
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["inv", "post_condition", "expect", "recover", "keep_going", "depth_first"])]
+    reach: Vec<String>,
     /// Check this definition as one more postcondition
     #[arg(long = "postCondition", value_name = "MODULE!NAME")]
     post_condition: Vec<String>,
@@ -134,6 +138,9 @@ impl Args {
         if self.watch && self.cluster.rank().is_some() {
             return Err("--watch sees the files of one machine, so it cannot be used with --hosts".into());
         }
+        if !self.reach.is_empty() && self.cluster.rank().is_some() {
+            return Err("--reach runs on one machine, so it cannot be used with --hosts".into());
+        }
         match self.depth_first && self.cluster.rank().is_some() {
             true => Err("--depth-first, or StateDeque, runs on one worker, so it cannot be used with --hosts".into()),
             false => Ok(()),
@@ -143,6 +150,7 @@ impl Args {
     fn spec(&self) -> Spec {
         let mut spec = self.model.spec(&self.spec);
         spec.extras.invariants = self.inv.clone();
+        spec.extras.reach = self.reach.clone();
         spec.extras.postconditions = self.post_condition.clone();
         spec
     }
@@ -168,6 +176,18 @@ impl Args {
         self.storage.apply(&mut options);
         self.evaluation.apply(&mut options);
         options
+    }
+
+    fn inspection(&self) -> Inspection {
+        let (has_page, has_stats) = (self.reports.has_page(), self.tables.stats);
+        let wanted = [
+            (self.tables.coverage.is_some() || self.reports.has_lcov(), Detail::Coverage),
+            (has_page, Detail::Page),
+            (has_stats, Detail::Values),
+            (self.simulate.is_none(), Detail::Sample),
+        ];
+        let detail = wanted.into_iter().find_map(|(is_wanted, detail)| is_wanted.then_some(detail));
+        Inspection { detail, size: has_page || has_stats, witnesses: true }
     }
 
     fn claim_outputs(&self) -> Result<(), Failure> {
@@ -282,6 +302,7 @@ fn check(
         show_view: args.view,
         explain: report.wants_explanation(),
         profile: args.tables.stats,
+        inspection: args.inspection(),
         graph: (!watchers.is_empty()).then_some(&mut watchers as _),
         behaviour: behaviours.map(|_| &write_behaviour as _),
         network,

@@ -8,7 +8,7 @@ use tlcrs_report::html::{self, GraphSummary};
 use tlcrs_report::itf::ItfTrace;
 use tlcrs_report::json::{self, CheckReport};
 use tlcrs_report::text::Output;
-use tlcrs_report::{CheckResult, github, junit};
+use tlcrs_report::{CheckResult, github, junit, lcov};
 
 use super::console::Console;
 use super::flags::destination;
@@ -30,6 +30,9 @@ pub struct Args {
     /// Write one self-contained page: trace, explanation, coverage and state graph
     #[arg(long, value_name = "FILE", value_parser = destination)]
     html: Option<PathBuf>,
+    /// Write which lines, guards and disjuncts were exercised as an LCOV tracefile; it slows the run
+    #[arg(long, value_name = "FILE", value_parser = destination)]
+    lcov: Option<PathBuf>,
 }
 
 /// The reports that one check was asked for.
@@ -44,6 +47,14 @@ impl Args {
         self.json.as_deref() == Some(Path::new("-"))
     }
 
+    pub fn has_page(&self) -> bool {
+        self.html.is_some()
+    }
+
+    pub fn has_lcov(&self) -> bool {
+        self.lcov.is_some()
+    }
+
     /// What the page needs to know of the state graph, if there is to be a page.
     pub fn graph_summary(&self) -> Option<GraphSummary> {
         self.html.as_ref().map(|_| GraphSummary::default())
@@ -54,6 +65,7 @@ impl Args {
             ("--json", Kind::Report, self.json.clone().filter(|_| !self.takes_stdout())),
             ("--junit", Kind::Junit, self.junit.clone()),
             ("--html", Kind::Report, self.html.clone()),
+            ("--lcov", Kind::Report, self.lcov.clone()),
             ("--itf", Kind::Trace, self.itf.clone()),
         ];
         flags.into_iter().filter_map(|(flag, kind, path)| Some((flag, kind, path?)))
@@ -107,6 +119,7 @@ impl Reports {
             save(&args.html, &|| html::check(run, graph_summary)),
             trace.map_or(Ok(()), |trace| save(&args.itf, &|| json::text(&ItfTrace::new(run, trace)))),
             if args.takes_stdout() { Ok(()) } else { save(&args.json, &|| json::text(&CheckReport::new(run))) },
+            save(&args.lcov, &|| lcov::text(run.outcome.activity.coverage.as_ref())),
             save(&args.junit, &|| junit::text(run)),
         ];
         results.into_iter().collect()

@@ -8,6 +8,7 @@ mod checkpoints;
 mod class_path;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod coverage;
 mod drop_in;
 mod expected;
 mod explanations;
@@ -27,8 +28,11 @@ mod pluscal;
 mod pluscal_mutants;
 mod pluscal_reports;
 mod properties;
+mod reach;
 mod reports;
 mod schemas;
+mod size;
+mod step_names;
 mod stopping;
 mod survivors;
 mod trace_page;
@@ -65,6 +69,30 @@ impl Folder {
         folder.write("Ferry.tla", include_str!("specs/Ferry.tla"));
         folder.write("Ferry.cfg", format!("CONSTANTS Crates = {{a, b, c, d}} Trips = 3\n{config}"));
         folder
+    }
+
+    /// One that holds `Ballot.tla` too, and this config for it.
+    fn ballot(config: &str) -> Self {
+        let folder = Self::new("");
+        folder.write("Ballot.tla", include_str!("specs/Ballot.tla"));
+        folder.write(
+            "Ballot.cfg",
+            format!("SPECIFICATION Spec CONSTANT Nodes = {{a, b, c}} CHECK_DEADLOCK FALSE\n{config}"),
+        );
+        folder
+    }
+
+    /// One that holds a module `M` with these definitions, and a config that has Init, Next and this.
+    fn module(definitions: &str, config: &str) -> Self {
+        let folder = Self::new("");
+        let library = "Integers, Sequences, FiniteSets, TLC";
+        folder.write("M.tla", format!("---- MODULE M ----\nEXTENDS {library}\n{definitions}\n====\n"));
+        folder.write("M.cfg", format!("INIT Init NEXT Next CHECK_DEADLOCK FALSE\n{config}"));
+        folder
+    }
+
+    fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(name)).unwrap()
     }
 
     fn path(&self) -> &Path {

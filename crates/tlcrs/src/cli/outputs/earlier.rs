@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// How each kind of file that tlcrs writes begins, and something that soon follows.
 const SIGNATURES: &[(&str, &str)] = &[
+    ("TN:tlcrs\nSF:", ""),
     ("{\n  \"version\": ", "\n  \"tlcrs\": "),
     ("{\n  \"version\": ", "\n  \"exit_code\": "),
     ("<", "<testsuite"),
@@ -38,8 +39,8 @@ pub fn name_aside(path: &Path) -> PathBuf {
 /// of place, so only a file of ours counts, or a JUnit file that is yet to be made.
 pub fn outputs_in(words: &[OsString]) -> Vec<(&'static str, PathBuf)> {
     // A flag, and how many words after it its file can be.
-    const FLAGS: [(&str, usize); 6] =
-        [("json", 1), ("junit", 1), ("html", 1), ("itf", 1), ("dumpTrace", 2), ("dump", 2)];
+    const FLAGS: [(&str, usize); 7] =
+        [("json", 1), ("junit", 1), ("html", 1), ("lcov", 1), ("itf", 1), ("dumpTrace", 2), ("dump", 2)];
     let split = |word: &OsString| match word
         .to_str()
         .filter(|word| word.starts_with('-'))

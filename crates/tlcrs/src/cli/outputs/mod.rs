@@ -232,7 +232,7 @@ pub fn abort(reason: &str) {
 pub fn abort_unparsed(words: &[OsString], reason: &str) {
     let claims = earlier::outputs_in(words).into_iter().map(|(flag, path)| match flag {
         "junit" => (flag, Kind::Junit, path),
-        "json" | "html" => (flag, Kind::Report, path),
+        "json" | "html" | "lcov" => (flag, Kind::Report, path),
         _ => (flag, Kind::Trace, path),
     });
     let _ = claim(claims.collect(), []).and(clear(true, false));

@@ -3,11 +3,11 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use tlcrs_check::Outcome;
 use tlcrs_check::activity::Activity;
 use tlcrs_check::run::lock;
+use tlcrs_check::{Outcome, Verdict};
 use tlcrs_report::text::activity::{caches, coverage, memory, times};
-use tlcrs_report::text::{Code, Output};
+use tlcrs_report::text::{Code, Output, gaps, size};
 
 use crate::cli::console::Console;
 
@@ -15,10 +15,10 @@ use crate::cli::console::Console;
 #[derive(clap::Args)]
 #[group(id = "tables")]
 pub struct Args {
-    /// Count each action's successors and new states, every so many minutes and at the end
+    /// Count each action's steps and each expression's evaluations, every so many minutes and at the end
     #[arg(long, value_name = "MINUTES", help_heading = "Output")]
-    coverage: Option<u32>,
-    /// Show where the time and the memory went, by action and by invariant; it slows the run
+    pub coverage: Option<u32>,
+    /// Show where the time and the memory went, and which variables make the states; it slows the run
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
 }
@@ -62,9 +62,23 @@ impl Tables {
         }
     }
 
-    pub fn coverage(&self, console: &Console, activity: &Activity) {
-        if self.coverage.is_some() {
-            coverage(console, activity, self.names_labels);
+    pub fn coverage(&self, console: &Console, outcome: &Outcome) {
+        if self.coverage.is_none() {
+            return;
+        }
+        coverage(console, &outcome.activity, self.names_labels);
+        if let Some(covered) = outcome.activity.coverage.as_ref().filter(|_| !console.is_framed()) {
+            let text = gaps::operators(covered) + &gaps::gaps(outcome, covered);
+            // Scripts read TLC's lines, so for them this stays off stdout.
+            if self.names_labels { console.line(text.trim_end()) } else { console.stderr(text.trim_end()) }
+        }
+    }
+
+    /// Why the search is large, for `--stats` and for a search that gave up.
+    pub fn size(&self, console: &Console, outcome: &Outcome) {
+        let is_wanted = self.stats || matches!(outcome.verdict, Verdict::Incomplete(_));
+        if let Some(measured) = outcome.activity.size.as_ref().filter(|_| is_wanted) {
+            console.info(Code::General, &size::size(measured, outcome.counts, self.stats));
         }
     }
 

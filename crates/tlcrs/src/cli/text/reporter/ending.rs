@@ -5,6 +5,8 @@ use tlcrs_check::run::lock;
 use tlcrs_check::{Counts, Failure, Limit, Outcome, Verdict, ViolationKind};
 use tlcrs_engine::{PARTIAL_CHECKPOINT_FILE, Shortage};
 use tlcrs_report::text::figures::{self, now};
+use tlcrs_report::text::size::outlook;
+use tlcrs_report::text::witnesses::witnesses;
 use tlcrs_report::text::{Code, Output};
 
 use super::{Phase, Reporter, RunState};
@@ -12,6 +14,7 @@ use crate::cli::outputs;
 use crate::cli::text::storage;
 
 const SAMPLED: &str = "The simulation met no violation. It checked a sample of the behaviours, not all.";
+const QUERY: &str = "With --reach, the config's invariants and properties are not checked, nor is deadlock.";
 
 impl Reporter {
     /// The last lines. They leave in one write, so that a reader that stops at the verdict, as
@@ -22,7 +25,14 @@ impl Reporter {
         self.console.progress.finish();
         self.console.together(|| {
             self.end_liveness(&mut state);
+            // An error has been reported in place of an answer.
+            if !matches!(outcome.verdict, Verdict::Error(_)) {
+                witnesses(&self.console, &outcome.witnesses, self.contents.form);
+            }
             match outcome.verdict {
+                Verdict::Ok | Verdict::Exited | Verdict::Sampled if outcome.is_query() => {
+                    self.console.info(Code::General, QUERY);
+                }
                 Verdict::Ok | Verdict::Exited if !self.simulating() => {
                     let caches = &outcome.activity.caches;
                     let chance = storage::collision_chance(outcome.counts, caches, &self.options);
@@ -36,7 +46,7 @@ impl Reporter {
                 _ => {}
             }
             if outcome.statistics.searched {
-                self.contents.tables.coverage(&self.console, &outcome.activity);
+                self.contents.tables.coverage(&self.console, outcome);
                 if !state.gave_up {
                     self.totals(outcome);
                 }
@@ -45,6 +55,10 @@ impl Reporter {
                 }
                 let available = self.started.elapsed() * self.options.worker_count() as u32;
                 self.contents.tables.stats(&self.console, outcome, available);
+                self.contents.tables.size(&self.console, outcome);
+                if let (Verdict::Incomplete(_), Some(heading)) = (&outcome.verdict, state.forecast.outlook()) {
+                    self.console.info(Code::General, &format!("Outlook: {}.", outlook(heading)));
+                }
             }
             self.finished();
         });
@@ -83,7 +97,7 @@ impl Reporter {
             let text = format!("The number of states generated: {states}\nSimulation using seed {seed} and aril 0");
             return self.console.info(Code::SimulationCounts, &text);
         }
-        if matches!(outcome.verdict, Verdict::Incomplete(_)) {
+        if matches!(outcome.verdict, Verdict::Incomplete(_)) || outcome.is_query() && outcome.verdict.is_ok() {
             return self.partial_totals(counts);
         }
         self.console.info(Code::Counts, &figures::totals(counts));

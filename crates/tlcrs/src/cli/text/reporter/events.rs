@@ -7,7 +7,7 @@ use tlcrs_check::run::{Event, lock};
 use tlcrs_engine::Behaviours;
 use tlcrs_report::text::figures::{self, now, plural};
 use tlcrs_report::text::findings;
-use tlcrs_report::text::{Code, Output};
+use tlcrs_report::text::{Code, Output, size};
 
 use super::{Phase, Reporter, RunState};
 use crate::cli::cache;
@@ -90,6 +90,7 @@ impl Reporter {
                 self.console.info(Code::General, OUTDATED);
                 self.console.info(Code::InitialStart, "Computing initial states...");
             }
+            Event::Stopped => state.phase = Phase::Found,
             Event::Finding(finding) => {
                 if !self.options.keep_going {
                     state.phase = Phase::Found;
@@ -133,8 +134,12 @@ impl Reporter {
     fn progress(&self, state: &mut RunState, counts: Counts, behaviours: Behaviours) {
         let elapsed = self.started.elapsed();
         state.counts = Some(counts);
+        if !self.simulating() && !self.options.depth_first {
+            state.forecast.note(counts, elapsed);
+        }
         if Progress::is_wanted() && !self.console.is_framed() {
-            let text = figures::live(counts, self.simulating().then_some(behaviours), elapsed);
+            let mut text = figures::live(counts, self.simulating().then_some(behaviours), elapsed);
+            text.extend(state.forecast.outlook().map(|heading| format!(", {}", size::outlook(heading))));
             self.console.progress.show(&text, elapsed);
         } else if elapsed >= state.logged.map_or(FIRST_LOG, |(_, time)| time + LOG_INTERVAL) {
             let (earlier, time) = state.logged.replace((counts, elapsed)).unwrap_or_default();

@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use tlcrs_check::run::{Event, FIRST_CACHED_CHECKPOINT, lock};
+use tlcrs_check::size::Forecast;
 use tlcrs_check::{Counts, Failure, Options, Outcome, Verdict};
 use tlcrs_model::Spec as Modules;
 use tlcrs_report::html::GraphSummary;
@@ -66,6 +67,7 @@ struct RunState {
     ended: bool,
     /// The counts and the time of the last Progress line.
     logged: Option<(Counts, Duration)>,
+    forecast: Forecast,
     /// When the latest search for cycles began.
     liveness_started: Duration,
     /// The line that ends that search, which must follow the violation that it found.
