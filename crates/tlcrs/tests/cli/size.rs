@@ -8,7 +8,7 @@ const CLOCKS: &str = "CONSTANT Nodes\nVARIABLES seen, fuel, clock\n\
     Tick(n) == clock' = [clock EXCEPT ![n] = @ + 1] /\\ UNCHANGED <<seen, fuel>>\n\
     Note(n) == seen' = seen \\cup {[by |-> n, at |-> clock[n]]} /\\ UNCHANGED <<clock, fuel>>\n\
     Fill == fuel < 40 /\\ fuel' = fuel + 1 /\\ UNCHANGED <<seen, clock>>\n\
-    Next == Fill \\/ \\E n \\in DOMAIN clock : Tick(n) \\/ Note(n)\n\
+    Next == Fill \\/ \\E n \\in {m \\in Nodes : fuel >= 0} : Tick(n) \\/ Note(n)\n\
     Inv == \\A note \\in seen : note.at <= clock[note.by]\n\
     Bound == \\A n \\in Nodes : clock[n] < 3\nSwaps == Permutations(Nodes)\nLive == <>(fuel >= 0)\nRest == <<seen, fuel>>";
 
