@@ -21,7 +21,7 @@ pub struct Witness {
 #[derive(Clone, Debug)]
 pub enum Answer {
     /// This behaviour ends with it. A search gives a shortest one.
-    Reached(Trace),
+    Reached(Box<Trace>),
     /// Every state was searched, and there is none.
     Unreachable,
     /// The search ended before that was known.

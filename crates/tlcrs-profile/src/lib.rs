@@ -17,5 +17,5 @@ pub mod size;
 mod steps;
 mod syntax;
 
-pub use profiler::{Detail, Profiler};
+pub use profiler::{Detail, HostCounts, Profiler};
 pub use steps::{Handler, NamedStep, Namer};

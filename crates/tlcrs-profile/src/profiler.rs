@@ -11,7 +11,7 @@ use tlcrs_system::{Checker, Expanded, Watch};
 
 use crate::copy;
 use crate::coverage::Coverage;
-use crate::coverage::counter::{Counter, Counts};
+use crate::coverage::counter::{Counter, Counts, Numbers};
 use crate::coverage::program::Program;
 use crate::size::sample::{Sample, Sampler};
 use crate::size::shapes::Shapes;
@@ -35,7 +35,15 @@ pub enum Detail {
 }
 
 /// What watches one search.
-pub struct Profiler<'p>(Arc<Shared<'p>>);
+pub struct Profiler<'p> {
+    shared: Arc<Shared<'p>>,
+    /// What other hosts have counted, and the hashes of each one's values.
+    remote_counts: Counts,
+    remote_values: Vec<Vec<Vec<u64>>>,
+}
+
+/// What one host of a cluster has counted, as plain numbers.
+pub type HostCounts = (Numbers, Vec<Vec<u64>>);
 
 struct Shared<'p> {
     context: Context<'p>,
@@ -63,25 +71,42 @@ impl<'p> Profiler<'p> {
         let program = covers.then(|| Program::new(checker));
         let (offered, no_workers) = Default::default();
         let shared = Arc::new(Shared { context, detail, program, offered, workers: no_workers });
-        let profiler = Self(shared.clone());
+        let profiler = Self { shared: shared.clone(), remote_counts: Counts::default(), remote_values: Vec::new() };
         checker.watch(Box::new(move || Box::new(Watcher::new(shared.clone(), workers))));
         profiler
     }
 
     fn each(&self, mut read: impl FnMut(&Seen)) {
-        self.0.workers.lock().iter().for_each(|seen| read(&seen.lock()));
+        self.shared.workers.lock().iter().for_each(|seen| read(&seen.lock()));
     }
 
     /// The coverage so far, if expressions are counted.
     pub fn coverage(&self) -> Option<Coverage> {
-        let (program, mut counts) = (self.0.program.as_ref()?, Counts::default());
+        self.shared.program.as_ref().map(|program| self.counts().coverage(program))
+    }
+
+    fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        counts.add(&self.remote_counts);
         self.each(|seen| counts.add(&seen.counts));
-        Some(counts.coverage(program))
+        counts
+    }
+
+    /// What this host has counted, for [`Profiler::add_host`] on another.
+    pub fn host_counts(&self) -> HostCounts {
+        (self.counts().numbers(), self.shapes().hashes())
+    }
+
+    /// Counts another host's expressions and values as its own, and says whether they were well formed.
+    pub fn add_host(&mut self, (numbers, values): HostCounts) -> bool {
+        self.remote_values.push(values);
+        Counts::from_numbers(numbers).map(|counts| self.remote_counts.add(&counts)).is_some()
     }
 
     /// The number of values that each variable has had so far, if values are counted.
     pub fn distinct_values(&self) -> Option<Vec<u64>> {
-        (self.0.detail >= Detail::Values).then(|| self.shapes().distinct_values(self.0.context.run.model))
+        (self.shared.detail >= Detail::Values)
+            .then(|| self.shapes().distinct_values(self.shared.context.run.model, &self.remote_values))
     }
 
     fn shapes(&self) -> Shapes {
@@ -95,7 +120,7 @@ impl<'p> Profiler<'p> {
     pub fn size(&self, checker: &Checker<'p>, is_unfinished: bool) -> Option<Size> {
         let mut sample = Sample::default();
         self.each(|seen| sample.add(&seen.sample));
-        let shapes = (self.0.detail >= Detail::Values).then(|| self.shapes());
+        let shapes = (self.shared.detail >= Detail::Values).then(|| self.shapes());
         size::measure(checker, &sample, shapes, is_unfinished)
     }
 }

@@ -1,7 +1,7 @@
 //! A model with all its code and plans, which every worker shares.
 
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use tlcrs_eval::{Compiler, Context, Fault, Subject};
 use tlcrs_ir::{Optimisations, Traits};

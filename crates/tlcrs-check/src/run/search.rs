@@ -82,7 +82,7 @@ pub(super) fn run(
         let network = hooks.network;
         let mut outcome = search.explore(options, engine_options, hooks);
         if let Some(network) = network.filter(|_| !matches!(outcome.stop, Stop::Failed(_))) {
-            match cluster::pool(network, checker, search.findings) {
+            match cluster::pool(network, checker, search.profiler.as_mut(), search.findings) {
                 Ok(bytes) => search.traffic = Some(bytes),
                 Err(stop) => outcome.stop = stop,
             }

@@ -99,7 +99,7 @@ fn seek(
     let outcome =
         check(&Model { config, ..model.clone() }, &options, &Store::default(), Hooks { cache: None, ..hooks });
     let answer = match (&outcome.verdict, &outcome.trace) {
-        (verdict, Some(trace)) if is_witness(verdict) => Answer::Reached(trace.clone()),
+        (verdict, Some(trace)) if is_witness(verdict) => Answer::Reached(Box::new(trace.clone())),
         (Verdict::Ok, _) => Answer::Unreachable,
         _ => Answer::Unknown,
     };

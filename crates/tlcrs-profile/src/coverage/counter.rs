@@ -19,6 +19,9 @@ pub(crate) struct Counts {
     states: u64,
 }
 
+/// [`Counts`] as plain numbers: the states, the steps and the tallies.
+pub type Numbers = (u64, Vec<[u64; 2]>, Vec<Vec<[u64; 2]>>);
+
 /// What a worker remembers from expanding a state to admitting its successors.
 #[derive(Default)]
 pub(crate) struct Counter {
@@ -164,6 +167,21 @@ impl Counts {
             own.distinct += other.distinct;
         });
         self.states += other.states;
+    }
+
+    pub fn numbers(&self) -> Numbers {
+        let tallies = |own: &Vec<Tally>| own.iter().map(|tally| [tally.held, tally.failed]).collect();
+        let steps = self.steps.iter().map(|steps| [steps.generated, steps.distinct]).collect();
+        (self.states, steps, self.tallies.iter().map(tallies).collect())
+    }
+
+    /// Nothing if a number is too large to be a count.
+    pub fn from_numbers((states, steps, tallies): Numbers) -> Option<Self> {
+        let numbers = steps.iter().chain(tallies.iter().flatten()).flatten();
+        numbers.chain([&states]).all(|number| number >> 53 == 0).then_some(())?;
+        let own = |pairs: Vec<[u64; 2]>| pairs.into_iter().map(|[held, failed]| Tally { held, failed }).collect();
+        let steps = steps.into_iter().map(|[generated, distinct]| Steps { generated, distinct }).collect();
+        Some(Self { states, steps, tallies: tallies.into_iter().map(own).collect() })
     }
 
     pub fn coverage(mut self, program: &Program<'_>) -> Coverage {

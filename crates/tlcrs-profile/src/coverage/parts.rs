@@ -49,9 +49,7 @@ impl Finder<'_, '_> {
         match &expr.kind {
             ExprKind::Builtin(Builtin::And, items) => {
                 for item in items {
-                    let is_guard =
-                        self.has_guards && self.context.levels.of(item, &|_| Level::Constant) < Level::Action;
-                    self.part(item, if is_guard { Kind::Guard } else { Kind::Conjunct }, place);
+                    self.part(item, if self.is_guard(item) { Kind::Guard } else { Kind::Conjunct }, place);
                 }
             }
             ExprKind::Builtin(Builtin::Or, items) => {
@@ -82,6 +80,15 @@ impl Finder<'_, '_> {
                 mentioned(expr).into_iter().for_each(|id| self.enter(id, place));
             }
         }
+    }
+
+    /// `TRUE`, `Assert(…)` and `PrintT(…)` are not there to be false.
+    fn is_guard(&self, conjunct: &Expr) -> bool {
+        let def = mentioned(conjunct).map(|id| &self.context.run.model.defs[id.index()]);
+        self.has_guards
+            && self.context.levels.of(conjunct, &|_| Level::Constant) < Level::Action
+            && !matches!(conjunct.kind, ExprKind::Bool(true))
+            && def.is_none_or(|def| def.module != "TLC")
     }
 
     fn enter(&mut self, id: DefId, place: Place) {

@@ -7,13 +7,14 @@ use tlcrs_system::Checker;
 
 use super::report::Maker;
 use super::sample::Sample;
+use crate::copy;
 use crate::steps::Namer;
 
 const TIME: Duration = Duration::from_millis(500);
 
 pub(super) fn makers(checker: &Checker<'_>, sample: &Sample) -> Vec<Maker> {
     let (mut namer, deadline) = (Namer::new(checker), Instant::now() + TIME);
-    if !namer.has_handlers() {
+    if !namer.has_handlers() || !copy::is_repeatable(checker.context()) {
         return Vec::new();
     }
     let mut found = sample.found.clone();

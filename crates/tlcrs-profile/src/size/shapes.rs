@@ -122,9 +122,18 @@ impl Shapes {
         self.variables.iter_mut().zip(&other.variables).for_each(|(own, other)| own.add(0, other, 0));
     }
 
-    pub fn distinct_values(&self, model: &Model) -> Vec<u64> {
-        let count =
-            |variable| self.variables.get(variable).map_or(0, |it: &Shape| it.nodes[0].values.count_by(u32::MAX));
+    /// For each variable, the hashes that its sketch holds.
+    pub fn hashes(&self) -> Vec<Vec<u64>> {
+        self.variables.iter().map(|shape| shape.nodes[0].values.hashes()).collect()
+    }
+
+    /// The number of each variable's values, with those that other hosts' [hashes](Self::hashes) stand for.
+    pub fn distinct_values(&self, model: &Model, others: &[Vec<Vec<u64>>]) -> Vec<u64> {
+        let count = |variable: usize| {
+            let mut values = self.variables.get(variable).map(|it| it.nodes[0].values.clone()).unwrap_or_default();
+            others.iter().filter_map(|host| host.get(variable)).flatten().for_each(|&hash| values.insert(hash, 0));
+            values.count_by(u32::MAX)
+        };
         (0..model.variables.len()).map(count).collect()
     }
 }

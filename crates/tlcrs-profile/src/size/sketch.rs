@@ -34,6 +34,11 @@ impl Sketch {
         other.smallest.iter().for_each(|(&hash, &depth)| self.insert(hash, depth));
     }
 
+    /// The hashes from which another sketch can make this one again.
+    pub fn hashes(&self) -> Vec<u64> {
+        self.smallest.keys().copied().chain(self.bound).collect()
+    }
+
     pub fn is_exact(&self) -> bool {
         self.bound.is_none()
     }

@@ -70,7 +70,8 @@ impl<'p> Namer<'p> {
     /// Names the step to each successor of a stored state, in the search's order, duplicates included.
     pub fn successors(&mut self, checker: &Checker<'p>, state: &[u64], level: u32) -> Vec<NamedStep> {
         let mut all = Vec::new();
-        for run in checker.successor_disjuncts(state, level).chunk_by(PartialEq::eq) {
+        let makers = copy::without_effects(checker.context(), || checker.successor_disjuncts(state, level));
+        for run in makers.chunk_by(PartialEq::eq) {
             let mut steps = self.steps(run[0], state, level, None);
             if steps.len() != run.len() {
                 steps = vec![self.actions.all[run[0]].label.clone().into(); run.len()];

@@ -3,16 +3,16 @@
 //! drawing is shown as an image, in which a browser runs and loads nothing.
 
 mod check;
-mod failure;
 mod coverage;
+mod failure;
 mod graph;
 mod graph_summary;
 pub mod mutants;
 mod page;
 mod reasons;
+mod size;
 mod test;
 mod trace;
-mod size;
 mod witnesses;
 
 pub use check::check;

@@ -100,6 +100,9 @@ pub struct Args {
     reports: reports::Args,
     #[command(flatten)]
     pass_criteria: PassCriteria,
+    /// It follows from the flags, some of which a host other than host 0 then drops.
+    #[arg(skip)]
+    inspection: Inspection,
 }
 
 /// The options of `-simulate`.
@@ -220,6 +223,7 @@ pub fn run(mut args: Args) -> u8 {
     }
     let rank = args.cluster.rank();
     let follows = rank.is_some_and(|(index, _)| index > 0);
+    args.inspection = args.inspection();
     if follows {
         // The hosts may share a disk, and the files are host 0's to write.
         (args.reports, args.dumps) = Default::default();
@@ -302,7 +306,7 @@ fn check(
         show_view: args.view,
         explain: report.wants_explanation(),
         profile: args.tables.stats,
-        inspection: args.inspection(),
+        inspection: args.inspection,
         graph: (!watchers.is_empty()).then_some(&mut watchers as _),
         behaviour: behaviours.map(|_| &write_behaviour as _),
         network,

@@ -191,10 +191,16 @@ fn deadlock_action_properties_constraints_coverage_and_warnings_are_the_same_too
     for (config, code) in cases {
         let hosts = grid(&format!("NEXT Next {config}"));
         let (run, alone) = (hosts.run("Grid -coverage 1"), hosts.folder.run("Grid -coverage 1"));
-        assert_eq!((run.result(), run.code, &run.stderr), (alone.result(), code, &alone.stderr));
+        assert_eq!((run.result(), run.code), (alone.result(), code));
+        // The counts of a search that stops early include the work that was under way.
         if code == 0 {
+            assert_eq!(run.stderr, alone.stderr);
             let actions = |run: &CommandOutput| {
-                run.stdout.lines().filter(|line| line.starts_with('<')).map(String::from).collect::<Vec<_>>()
+                run.stdout
+                    .lines()
+                    .filter(|line| line.starts_with(['<', ' ']) && line.contains("of module"))
+                    .map(String::from)
+                    .collect::<Vec<_>>()
             };
             assert!(actions(&run).len() > 5 && actions(&run) == actions(&alone), "{}", run.stdout);
             run.ends(0, "Never is never enabled");

@@ -80,8 +80,8 @@ fn the_tracefile_has_lines_functions_and_branches() {
     {
         assert!(rest.lines().any(|own| own == line), "{line} is not in\n{rest}");
     }
-    folder.run("Ballot --lcov Ballot.tla").ends(255, "Ballot.tla");
-    folder.run("Ballot --lcov l.info --no-such-flag").ends(255, "");
+    folder.run("Ballot --lcov Ballot.tla").ends(1, "would overwrite");
+    folder.run("Ballot --lcov l.info --no-such-flag").ends(1, "");
     assert_eq!(folder.read("l.info"), "");
 }
 

@@ -137,8 +137,8 @@ fn coverage_counts_each_action() {
         lines.filter(|line| line.starts_with('<')).map(String::from).collect()
     };
     let counts = |line: &String| line.rsplit(' ').next().unwrap().to_owned();
-    assert_eq!(table(1).iter().map(counts).collect::<Vec<_>>(), ["1:1", "4:4", "1:2"]);
-    assert_eq!(table(1)[2], "<Reset line 9, col 1 to line 9, col 5 of module Lamp>: 1:2");
+    assert_eq!(table(1).iter().map(counts).collect::<Vec<_>>(), ["3", "2", "1:1", "4:4", "1:2"]);
+    assert_eq!(table(1)[4], "<Reset line 9, col 1 to line 9, col 5 of module Lamp>: 1:2");
     assert_eq!(table(1), table(4));
 }
 

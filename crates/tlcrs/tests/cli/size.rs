@@ -34,7 +34,7 @@ fn a_search_that_gives_up_names_the_counter_first() {
 #[test]
 fn only_a_proof_says_that_a_variable_is_unbounded() {
     let counter = |next: &str, config| {
-        let definitions = format!("VARIABLE x\nInit == x = 0\nNext == {next}\nFar == x < 1000000");
+        let definitions = format!("VARIABLE x\nInit == x = 0\nFar == x < 1000000\nNext == {next}");
         Folder::module(&definitions, config).run("M --max-states 50")
     };
     counter("x' = x + 1", "").ends(30, "`x` is unbounded");
