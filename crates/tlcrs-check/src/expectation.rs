@@ -79,6 +79,8 @@ pub struct Header {
     pub spec: Option<String>,
     /// `\* expect: RESULT`
     pub expected: Option<Expectation>,
+    /// `\* impossible: PATH`, once for each trace that must not be a behaviour of the spec.
+    pub impossible: Vec<String>,
 }
 
 impl Header {
@@ -93,6 +95,11 @@ impl Header {
                 Some(("expect", result)) => {
                     let expected = result.parse().map_err(|problem| format!("in `{line}`, {problem}"))?;
                     header.expected.replace(expected).is_some()
+                }
+                // With spaces in it and no such ending, it is a sentence.
+                Some(("impossible", path)) if !path.contains(' ') || path.ends_with("json") => {
+                    header.impossible.push(path.to_owned());
+                    false
                 }
                 _ => false,
             };

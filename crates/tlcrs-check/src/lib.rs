@@ -7,6 +7,7 @@
 
 pub mod activity;
 pub mod batch;
+pub mod behaviours;
 mod counts;
 pub mod coverage;
 mod diagnostic;

@@ -25,9 +25,17 @@ pub struct State {
     /// The same by process, in an explained trace of a PlusCal algorithm.
     #[doc(hidden)]
     pub pluscal: Option<pluscal::Snapshot>,
+    /// The spec's own variables, if `variables` shows something else.
+    #[doc(hidden)]
+    pub real: Option<Vec<(String, Option<Value>)>>,
 }
 
 impl State {
+    /// The spec's own variables, even under an ALIAS.
+    pub fn real_variables(&self) -> &[(String, Option<Value>)] {
+        self.real.as_ref().unwrap_or(&self.variables)
+    }
+
     /// The value of a variable.
     pub fn get(&self, variable: &str) -> Option<&Value> {
         let (_, value) = self.variables.iter().find(|(name, _)| name == variable)?;
@@ -47,6 +55,15 @@ pub struct Action {
     pub location: Location,
     #[doc(hidden)]
     pub innermost: InnermostAction,
+}
+
+impl Action {
+    /// The value of an argument of the innermost action, or of a variable that an `\E` chose for the step, by its
+    /// name. The steps of [`traces`](crate::behaviours::traces) have all of those.
+    pub fn pick(&self, name: &str) -> Option<&Value> {
+        let mut picks = self.innermost.arguments.iter().chain(self.innermost.choices.iter().rev());
+        picks.find(|(own, _)| own == name).map(|(_, value)| value)
+    }
 }
 
 /// The action that an explained trace shows. Where TLC names a step `Next`, this may be the `Send`

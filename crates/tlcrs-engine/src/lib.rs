@@ -44,6 +44,7 @@ pub use depth_first::search_depth_first;
 pub use formula::*;
 pub use inputs::Inputs;
 pub use listener::*;
+pub use liveness::verify::Word;
 pub use network::*;
 pub use options::*;
 pub use outcome::*;

@@ -156,10 +156,20 @@ impl<'p> Compiler<'p> {
         self.root_for(Usage { position, holds: false, params: &[] }, make)
     }
 
+    /// The same, for pieces in whose scope these names stand for the values that a caller passes.
+    pub fn root_taking(
+        &mut self,
+        params: &[Name<'p>],
+        position: Position,
+        make: impl Fn(&mut Lowering<'_, 'p>) -> Expr<'p>,
+    ) -> Root<'p> {
+        self.root_for(Usage { position, holds: false, params: self.build().slice(params) }, make)
+    }
+
     fn root_for(&mut self, usage: Usage<'p>, make: impl Fn(&mut Lowering<'_, 'p>) -> Expr<'p>) -> Root<'p> {
         let optimiser = self.optimiser.clone();
         let expr = optimiser.optimise(optimiser.source.lower(make), usage, self);
-        self.part(expr, &[])
+        self.part(expr, usage.params)
     }
 
     /// The code of a part of an optimised formula, to run by itself. It brings along the definitions that

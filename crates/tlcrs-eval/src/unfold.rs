@@ -38,6 +38,15 @@ impl<'p> Compiler<'p> {
 
     /// What is behind a name, a call or a LET. Constant arguments become values.
     pub fn unfolded(&mut self, piece: &Piece<'p>) -> Option<Piece<'p>> {
+        self.behind(piece, true)
+    }
+
+    /// The same with no argument evaluated, for a piece whose bound variables get their values later.
+    pub fn unfolded_by_name(&mut self, piece: &Piece<'p>) -> Option<Piece<'p>> {
+        self.behind(piece, false)
+    }
+
+    fn behind(&mut self, piece: &Piece<'p>, evaluates: bool) -> Option<Piece<'p>> {
         match &piece.expr.kind {
             ExprKind::Local(local) => match piece.meaning(*local)? {
                 Meaning::Argument(argument) => Some(argument.clone()),
@@ -50,7 +59,7 @@ impl<'p> Compiler<'p> {
                 let (Body::Expr(expr), None, ..UNFOLDING_LIMIT) = (&def.body, tlcrs_library::find(def), depth) else {
                     return None;
                 };
-                let entry = |(&param, arg)| Some((Key::Local(param), self.argument(piece.part(arg))?));
+                let entry = |(&param, arg)| Some((Key::Local(param), self.argument(piece.part(arg), evaluates)?));
                 let entries = def.params.iter().zip(args).map(entry).collect::<Option<_>>()?;
                 let caller = Some(self.build().alloc(Caller { def: id, origin: piece.origin() }));
                 Some(Piece { expr, env: extend(&env, entries), caller })
@@ -59,10 +68,11 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    fn argument(&mut self, arg: Piece<'p>) -> Option<Meaning<'p>> {
+    fn argument(&mut self, arg: Piece<'p>, evaluates: bool) -> Option<Meaning<'p>> {
         match arg.expr.kind {
             ExprKind::Operator(operator) => arg.definition(operator).map(|(def, env)| Meaning::Operator(def, env)),
             ExprKind::Lambda(def) => Some(Meaning::Operator(def, arg.env)),
+            _ if !evaluates => Some(Meaning::Argument(arg)),
             _ => Some(self.constant_of(&arg).ok().flatten().map_or(Meaning::Argument(arg), Meaning::Const)),
         }
     }

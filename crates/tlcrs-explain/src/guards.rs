@@ -33,14 +33,16 @@ const FINAL_WORDS: [&str; 14] = [
 ];
 
 /// One way into an action.
-#[derive(Clone)]
-struct Way<'p> {
+#[derive(Clone, Default)]
+pub(crate) struct Way<'p> {
     /// The innermost action that it has entered before any guard.
-    action: String,
-    state: usize,
+    pub action: String,
+    pub state: usize,
     /// The conjuncts so far. Together they take a step.
-    passed: Vec<Piece<'p>>,
-    witnesses: Witnesses,
+    pub passed: Vec<Piece<'p>>,
+    pub witnesses: Witnesses,
+    /// The place of the conjunct that it has reached in each conjunction, outermost first.
+    pub progress: Vec<usize>,
 }
 
 /// An action, and what blocks it.
@@ -72,7 +74,7 @@ impl<'p> Probe<'_, 'p> {
             for (piece, label) in kind.iter().take(MOST_ALIKE).copied() {
                 let mut own = Vec::new();
                 if self.takes(std::slice::from_ref(piece), state, StepKind::Any) == Some(false) {
-                    let way = Way { action: label.to_string(), state, passed: Vec::new(), witnesses: Vec::new() };
+                    let way = Way { action: label.to_string(), state, ..Way::default() };
                     self.blockers(piece, way, &mut own);
                 }
                 own.iter_mut().for_each(|(_, point)| point.witnesses.retain(|known| !label.arguments.contains(known)));
@@ -84,11 +86,12 @@ impl<'p> Probe<'_, 'p> {
     }
 
     /// Adds the reasons why a piece allows no step after what the way has passed.
-    fn blockers(&mut self, piece: &Piece<'p>, mut way: Way<'p>, out: &mut Vec<Blocked>) {
+    pub(crate) fn blockers(&mut self, piece: &Piece<'p>, mut way: Way<'p>, out: &mut Vec<Blocked>) {
         if out.len() >= MOST_WAYS {
             return;
         }
         self.add_witnesses(piece, &mut way.witnesses);
+        self.furthest = way.progress.clone().max(std::mem::take(&mut self.furthest));
         let scene = Scene { after: self.action(&way.passed), ..Scene::at(way.state) };
         if self.compiler.level(piece) <= Level::State {
             return out.push((way.action, self.culprit(piece, scene, Some(false), way.witnesses)));
@@ -119,9 +122,10 @@ impl<'p> Probe<'_, 'p> {
             }
             _ => return Some(vec![self.unfolded(piece)?]),
         };
-        for conjunct in conjuncts {
+        for (place, conjunct) in conjuncts.into_iter().enumerate() {
             way.passed.push(conjunct);
             if !self.takes(&way.passed, way.state, StepKind::Any)? {
+                way.progress.push(place);
                 return way.passed.pop().map(|blocked| vec![blocked]);
             }
         }

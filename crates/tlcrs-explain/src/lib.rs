@@ -8,6 +8,7 @@
 
 mod culprit;
 mod cycle;
+mod disabled;
 mod formulas;
 mod guards;
 mod misfit;
@@ -22,6 +23,7 @@ use tlcrs_eval::{Fault, Role};
 use tlcrs_library::ErrorKind;
 use tlcrs_system::Checker;
 
+pub use disabled::Sought;
 use probe::Probe;
 pub use section::{Point, Question, Section, Term, Topic};
 
@@ -35,6 +37,21 @@ pub fn explain(checker: &Checker, question: Question<'_>, trace: &[&[u64]]) -> V
         },
         Question::Deadlock => probe.deadlock(),
         Question::Liveness { subjects, back } => probe.lasso(subjects, back),
+    })
+}
+
+/// What keeps an action from being taken in the last of these states; without one, what keeps each action
+/// that is disabled there. It also says how far the action gets: of two states, that is greater for the nearer miss.
+pub fn why_disabled(checker: &Checker, sought: Option<Sought<'_>>, trace: &[&[u64]]) -> (Vec<Point>, Vec<usize>) {
+    probing(checker, trace, |probe| {
+        let points = match sought {
+            Some(sought) => probe.disabled(sought),
+            None => {
+                let actions = probe.actions();
+                probe.guards(&actions, trace.len() - 1)
+            }
+        };
+        (points, std::mem::take(&mut probe.furthest))
     })
 }
 

@@ -39,6 +39,8 @@ impl Scene<'_> {
 pub(crate) struct Probe<'t, 'p> {
     pub compiler: Compiler<'p>,
     pub trace: &'t [&'t [u64]],
+    /// The greatest progress of a way whose guards have been explained.
+    pub furthest: Vec<usize>,
     evaluations: usize,
 }
 
@@ -46,7 +48,7 @@ impl<'t, 'p> Probe<'t, 'p> {
     pub fn new(context: &Context<'p>, trace: &'t [&'t [u64]]) -> Self {
         let mut compiler = Compiler::new(context);
         compiler.interpreter.scratch().quiet = true;
-        Self { compiler, trace, evaluations: 0 }
+        Self { compiler, trace, furthest: Vec::new(), evaluations: 0 }
     }
 
     pub fn lowered(&mut self, piece: &Piece<'p>) -> Option<Root<'p>> {

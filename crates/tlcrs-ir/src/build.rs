@@ -52,7 +52,8 @@ impl<'p> Builder<'p> {
         Label { id: self.ids.replace(self.ids.get() + 1), text }
     }
 
-    pub(crate) fn name(&self, text: &'p str) -> Name<'p> {
+    /// A name that nothing else has.
+    pub fn name(&self, text: &'p str) -> Name<'p> {
         self.alloc(self.label(text))
     }
 

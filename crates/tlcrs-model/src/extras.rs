@@ -12,4 +12,8 @@ pub struct Extras {
     pub reach: Vec<String>,
     /// Postconditions: expressions, or `Module!Name` for a definition of any module.
     pub postconditions: Vec<String>,
+    /// Expressions that the caller will evaluate itself. Nothing checks them.
+    pub expressions: Vec<String>,
+    /// The model values that those may name.
+    pub model_values: Vec<String>,
 }

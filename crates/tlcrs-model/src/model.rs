@@ -71,6 +71,8 @@ pub struct Config {
     pub reach: Vec<Named>,
     /// The one such question that a search is to answer, by failing with a witness.
     pub goal: Option<Named>,
+    /// The caller's [`Extras::expressions`](crate::Extras::expressions), each named by its text.
+    pub expressions: Vec<Named>,
     /// CHECK_DEADLOCK, if it is given.
     pub check_deadlock: Option<bool>,
 }

@@ -46,7 +46,9 @@ impl Format {
         Ok(match self {
             Self::Tla => module(&counterexample, path).into(),
             Self::Json => {
-                let document = DumpedTrace { counterexample: TlcValue::new(&counterexample), vars };
+                let real = |state: &State| Some(TlcValue::new(&assigned(state.real.as_ref()?)));
+                let variables = trace.states.iter().map(real).collect();
+                let document = DumpedTrace { counterexample: TlcValue::new(&counterexample), vars, variables };
                 (serde_json::to_string(&document).expect("every key is a string") + "\n").into()
             }
             Self::Tlc => {
@@ -114,8 +116,11 @@ fn counterexample(trace: &Trace) -> Value {
 }
 
 fn node((state, number): (&State, i64)) -> Value {
-    let assigned = state.variables.iter().filter_map(|(name, value)| Some((name.as_str(), value.clone()?)));
-    Value::Tuple(vec![Value::Int(number), record(assigned)])
+    Value::Tuple(vec![Value::Int(number), assigned(&state.variables)])
+}
+
+fn assigned(variables: &[(String, Option<Value>)]) -> Value {
+    record(variables.iter().filter_map(|(name, value)| Some((name.as_str(), value.clone()?))))
 }
 
 fn action_record(action: Option<&Action>) -> Value {
@@ -155,6 +160,9 @@ pub(crate) struct DumpedTrace {
     counterexample: TlcValue,
     /// The names of the variables.
     vars: Vec<String>,
+    /// Under an ALIAS, the spec's own variables in each state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variables: Option<Vec<TlcValue>>,
 }
 
 /// A value in TLC's JSON form: sets and sequences are arrays, other functions objects, and model values strings.

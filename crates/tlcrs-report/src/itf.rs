@@ -45,11 +45,14 @@ struct StateMeta {
     /// The step that led here, with its arguments.
     #[serde(skip_serializing_if = "Option::is_none")]
     action: Option<String>,
+    /// Under an ALIAS, the spec's own variables. The state has those too whose names the ALIAS does not take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variables: Option<IndexMap<String, ItfValue>>,
 }
 
 /// A value. A model value is a string.
 #[derive(Serialize, JsonSchema)]
-enum ItfValue {
+pub(crate) enum ItfValue {
     #[serde(rename = "#bigint")]
     Integer(String),
     #[serde(rename = "#set")]
@@ -81,7 +84,7 @@ impl ItfTrace {
                 source: result.spec.display().to_string(),
                 description: result.headline(),
             },
-            vars: trace.states[0].variables.iter().map(|(name, _)| name.clone()).collect(),
+            vars: State::new(0, &trace.states[0]).variables.into_keys().collect(),
             states: trace.states.iter().enumerate().map(|(index, state)| State::new(index, state)).collect(),
             loop_start: trace.cycle.as_ref().map(|cycle| cycle.back().map_or(last, |(to, _)| to)),
         }
@@ -93,15 +96,22 @@ impl State {
         let value = |value: &Option<Value>| {
             value.as_ref().map_or_else(|| ItfValue::Unserializable("no value".into()), ItfValue::new)
         };
+        let named = |(name, assigned): &(String, Option<Value>)| (name.clone(), value(assigned));
+        let is_hidden = |(name, _): &&(String, _)| state.variables.iter().all(|(shown, _)| shown != name);
+        let action = state.action.as_ref().map(|action| action.innermost.call.clone());
         Self {
-            meta: StateMeta { index, action: state.action.as_ref().map(|action| action.innermost.call.clone()) },
-            variables: state.variables.iter().map(|(name, assigned)| (name.clone(), value(assigned))).collect(),
+            meta: StateMeta {
+                index,
+                action,
+                variables: state.real.as_ref().map(|real| real.iter().map(named).collect()),
+            },
+            variables: state.variables.iter().chain(state.real.iter().flatten().filter(is_hidden)).map(named).collect(),
         }
     }
 }
 
 impl ItfValue {
-    fn new(value: &Value) -> Self {
+    pub(crate) fn new(value: &Value) -> Self {
         match value {
             Value::Bool(truth) => Self::Boolean(*truth),
             Value::Int(number) => Self::Integer(number.to_string()),

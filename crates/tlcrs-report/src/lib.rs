@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod behaviours;
 mod changes;
 mod clip;
 pub mod counterexample;

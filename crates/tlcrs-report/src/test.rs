@@ -21,7 +21,9 @@ pub struct TestResult {
     pub expected: Expectation,
     /// What the check found.
     pub outcome: Outcome,
-    /// Whether that is the expected result, and has no warning if those are denied.
+    /// For each of its `impossible` traces that was not found to be so, why not.
+    pub possible: Vec<String>,
+    /// Whether that is the expected result, every such trace is impossible, and there is no warning if those are denied.
     pub passed: bool,
     /// The time that it took.
     pub time: Duration,
@@ -59,7 +61,8 @@ impl TestResult {
     }
 
     pub(crate) fn result(&self) -> String {
-        Expectation::word_for(&self.outcome.verdict)
+        let word = Expectation::word_for(&self.outcome.verdict);
+        if self.possible.is_empty() { word } else { format!("{word}, but a trace is not impossible") }
     }
 
     fn row(&self) -> Vec<String> {
@@ -84,6 +87,7 @@ impl TestResult {
             }
             lines.extend(self.outcome.trace.as_ref().map(text::changes));
         }
+        lines.extend(self.possible.iter().cloned());
         lines.extend(
             self.outcome.warnings.iter().map(|warning| format!("warning: {}", crate::diagnostic::with_name(warning))),
         );

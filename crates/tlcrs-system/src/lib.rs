@@ -21,6 +21,7 @@ mod plan;
 mod sample;
 mod split;
 mod step;
+pub mod stepper;
 mod symmetry;
 mod usage;
 mod watch;

@@ -26,6 +26,8 @@
 #![forbid(unsafe_code)]
 
 #[doc(inline)]
+pub use tlcrs_check::behaviours::{Cover, Fit, Log, Misfit, Reading, Traces, Validated, traces, validate};
+#[doc(inline)]
 pub use tlcrs_check::{
     Action, Call, Counts, Cycle, Diagnostic, Failure, Limit, Location, Options, Outcome, Property, Simulation, Spec,
     State, Status, Trace, Value, Verdict, Violation, ViolationKind, check,

@@ -20,7 +20,7 @@ use crate::{
 /// So many of the violations that a search passes over are explained.
 const MOST_EXPLANATIONS: usize = 20;
 
-pub(super) struct Findings<'a> {
+pub(crate) struct Findings<'a> {
     pub model: &'a Model,
     tell: &'a dyn Fn(Event<'_>),
     /// The finding that is the verdict.

@@ -10,11 +10,11 @@
 pub mod address_space;
 mod cluster;
 pub(crate) mod departure;
-mod findings;
+pub(crate) mod findings;
 mod hooks;
 mod load;
 mod search;
-mod states;
+pub(crate) mod states;
 mod storage;
 mod vacuity;
 mod watchdog;
@@ -105,7 +105,7 @@ pub fn cluster_identity(model: &Model, options: &Options) -> Vec<(String, u64)> 
     storage::cluster_identity(model, options, &settings(model, options))
 }
 
-fn settings(model: &Model, options: &Options) -> Settings {
+pub(crate) fn settings(model: &Model, options: &Options) -> Settings {
     Settings {
         optimisations: if options.optimise { !options.without } else { Optimisations::empty() },
         audit: options.audit,

@@ -15,7 +15,7 @@ const LONGEST_ARGUMENT: usize = 40;
 type Variables = Vec<(String, Option<Value>)>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a, 'c> {
+pub(crate) struct Reader<'a, 'c> {
     pub checker: &'a Checker<'c>,
     model: &'a Model,
     show_view: bool,
@@ -27,6 +27,11 @@ pub(super) struct Reader<'a, 'c> {
 impl<'a, 'c> Reader<'a, 'c> {
     pub fn new(checker: &'a Checker<'c>, model: &'a Model, hooks: &Hooks<'_>) -> Self {
         Self { checker, model, show_view: hooks.show_view, explain: hooks.explain, algorithm: None }
+    }
+
+    /// The same, naming steps by the processes and labels of this algorithm.
+    pub fn with_algorithm(self, algorithm: Option<&'a Algorithm<'a>>) -> Self {
+        Self { algorithm, ..self }
     }
 
     /// A counterexample as the user asked to see it, unless it has no states.
@@ -46,6 +51,9 @@ impl<'a, 'c> Reader<'a, 'c> {
             alias.unwrap_or_else(|| self.variables(stored[index]))
         };
         let mut shown = (!stored.is_empty()).then(|| self.path(trace, shown))?;
+        if self.model.config.alias.is_some() || self.show_view && self.model.config.view.is_some() {
+            shown.states.iter_mut().zip(&stored).for_each(|(state, own)| state.real = Some(self.checker.state(own)));
+        }
         // The fields of an ALIAS are shown as the user has chosen them.
         if let Some(algorithm) = self.algorithm.filter(|_| self.model.config.alias.is_none()) {
             shown.states.iter_mut().for_each(|state| state.pluscal = algorithm.snapshot(&state.variables));
@@ -85,6 +93,7 @@ impl<'a, 'c> Reader<'a, 'c> {
                 .and_then(|from| self.step(&mut namer, &trace.states, [from, index], trace.steps[from])),
             variables: variables(index),
             pluscal: None,
+            real: None,
         };
         Trace { states: (0..trace.states.len()).map(state).collect(), cycle: None }
     }
@@ -193,7 +202,7 @@ impl<'a, 'c, 'g> GraphReader<'a, 'c, 'g> {
 
 impl engine::Observer for GraphReader<'_, '_, '_> {
     fn state(&mut self, fingerprint: Fingerprint, state: &[u64], level: u32) {
-        let read = || State { action: None, variables: self.reader.variables(state), pluscal: None };
+        let read = || State { action: None, variables: self.reader.variables(state), pluscal: None, real: None };
         self.graph.state(fingerprint.0, &read, level);
     }
 

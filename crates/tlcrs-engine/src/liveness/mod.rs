@@ -16,4 +16,4 @@ mod normal;
 pub(crate) mod portable;
 mod product;
 mod tableau;
-mod verify;
+pub(crate) mod verify;

@@ -6,12 +6,14 @@ use crate::liveness::lasso::GraphLasso;
 use crate::liveness::links::LinkReader;
 use crate::outcome::Error;
 
-/// A behaviour as its labels.
-struct Word<'a> {
-    states: Vec<&'a [u64]>,
-    steps: Vec<&'a [u64]>,
+/// An endless behaviour as its labels.
+pub struct Word<'a> {
+    /// The bits of the state predicates at each position.
+    pub states: Vec<&'a [u64]>,
+    /// Those of the action predicates, on the step from each position.
+    pub steps: Vec<&'a [u64]>,
     /// The position that follows the last.
-    cycle: usize,
+    pub cycle: usize,
 }
 
 /// The properties that a lasso violates. There are none unless it is a fair behaviour of the graph
@@ -42,7 +44,8 @@ fn bits(labels: &[&[u64]], bit: u32) -> Vec<bool> {
 }
 
 impl Word<'_> {
-    fn is_fair(&self, fairness: &Fairness) -> bool {
+    /// Whether it meets a fairness condition.
+    pub fn is_fair(&self, fairness: &Fairness) -> bool {
         let enabled = bits(&self.states[self.cycle..], fairness.enabled);
         let excused = match fairness.strong {
             true => !enabled.contains(&true),
@@ -52,7 +55,7 @@ impl Word<'_> {
     }
 
     /// The truth of a formula from each position.
-    fn truth(&self, formula: &Formula) -> Vec<bool> {
+    pub fn truth(&self, formula: &Formula) -> Vec<bool> {
         match formula {
             Formula::Constant(truth) => vec![*truth; self.states.len()],
             Formula::State(bit) => bits(&self.states, *bit),

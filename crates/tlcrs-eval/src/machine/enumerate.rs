@@ -74,7 +74,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// Visits a set's elements in order, and says whether it reached the end.
     #[inline(never)]
-    pub(crate) fn each(&mut self, set: Value<'v>, visit: Visit<'_, 'p, 'v>) -> Res<bool> {
+    pub fn each(&mut self, set: Value<'v>, visit: Visit<'_, 'p, 'v>) -> Res<bool> {
         let is_remembered =
             set.form().is_some() && self.constant(set).is_some() && size_bound(set) <= REMEMBERED_LISTING;
         let set = if is_remembered { self.materialise(set)? } else { set };

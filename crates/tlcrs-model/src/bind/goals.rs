@@ -62,6 +62,14 @@ impl ConfigBinder {
         for text in &extras.postconditions {
             goals.extend(self.postcondition(text));
         }
+        let vocabularies = self.vocabularies.len();
+        for text in &extras.expressions {
+            let op = self.expression("expression", text, Unknown::OneOf(extras.model_values.clone()));
+            let add: AddToConfig = |config, named| config.expressions.push(named);
+            goals.extend(op.map(|op| self.goal_outside_config(text, Reference::direct(op), add)));
+        }
+        // Asking about a spec must not change the order of its strings, on which CHOOSE depends.
+        self.vocabularies.truncate(vocabularies);
         goals
     }
 

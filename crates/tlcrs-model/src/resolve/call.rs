@@ -65,11 +65,14 @@ impl Resolver {
     }
 
     fn is_model_value(&self, call: &Call) -> bool {
-        let (Unknown::ModelValue(own), name) = (&self.scope.unknown, &call.name.text) else {
-            return false;
-        };
-        let undefined = self.lookup(name).is_none() && language::operator(name).is_none();
-        call.args.is_empty() && (undefined || own == name)
+        let name = &call.name.text;
+        let is_undefined = || self.lookup(name).is_none() && language::operator(name).is_none();
+        call.args.is_empty()
+            && match &self.scope.unknown {
+                Unknown::ModelValue(own) => own == name || is_undefined(),
+                Unknown::OneOf(names) => names.contains(name) && is_undefined(),
+                Unknown::Error | Unknown::InTheorem => false,
+            }
     }
 
     /// Looks for more errors in arguments whose parameters are unknown. A bare name or a LAMBDA

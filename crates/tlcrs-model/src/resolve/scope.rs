@@ -91,4 +91,6 @@ pub(crate) enum Unknown {
     /// A model value. The expression is the value of the constant named here, which is a model value
     /// in it too, as in `-c None=None`.
     ModelValue(String),
+    /// A model value if it has one of these names, and otherwise an error.
+    OneOf(Vec<String>),
 }

@@ -2,7 +2,7 @@
 
 use tlcrs_eval::{Compiler, Root, Sites, Visit};
 use tlcrs_ir::Position;
-use tlcrs_model::Model;
+use tlcrs_model::{Model, Span};
 use tlcrs_system::{ActionLabel, Checker};
 use tlcrs_value::Datum;
 
@@ -58,6 +58,11 @@ impl<'p> Namer<'p> {
     /// Whether any action hands a step on.
     pub fn has_handlers(&self) -> bool {
         self.actions.dispatches.iter().any(|dispatch| !dispatch.handlers.is_empty())
+    }
+
+    /// The calls of all handlers.
+    pub fn calls(&self) -> Vec<Span> {
+        self.actions.dispatches.iter().flat_map(|dispatch| &dispatch.handlers).map(|handler| handler.call).collect()
     }
 
     /// Names the step between two stored states, which the search gave this label. The first is at `level`.

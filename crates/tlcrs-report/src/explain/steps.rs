@@ -49,7 +49,7 @@ impl Writer {
         }
     }
 
-    fn whole(&mut self, state: &State) {
+    pub(super) fn whole(&mut self, state: &State) {
         let mut variables: Vec<_> = pluscal::globals(state).iter().collect();
         variables.sort_by_key(|(name, _)| name);
         for (name, value) in variables {
@@ -59,7 +59,7 @@ impl Writer {
         state.pluscal.iter().for_each(|state| self.processes(state));
     }
 
-    fn step(&mut self, title: &str, action: Option<&Action>, before: &State, after: &State) {
+    pub(super) fn step(&mut self, title: &str, action: Option<&Action>, before: &State, after: &State) {
         match action {
             Some(action @ Action { innermost, .. }) => {
                 let source = innermost.step.as_ref().map_or(&innermost.source, |step| &step.label.location);

@@ -25,7 +25,10 @@ struct State {
     action: Option<Action>,
     /// Each variable's value in TLC's JSON form, or null if the step did not assign it.
     variables: IndexMap<String, Option<TlcValue>>,
-    /// The same values exactly, as TLA+ text.
+    /// Where `variables` has the fields of an ALIAS, the spec's own variables in the same form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    real_variables: Option<IndexMap<String, Option<TlcValue>>>,
+    /// The values of `variables` exactly, as TLA+ text.
     tla: IndexMap<String, Option<String>>,
     /// What differs from the state before.
     changes: Vec<Change>,
@@ -117,6 +120,9 @@ impl State {
             number: index + 1,
             action: state.action.as_ref().map(Action::new),
             variables: variables().map(|(name, value)| (name, value.map(TlcValue::new))).collect(),
+            real_variables: state.real.as_ref().map(|real| {
+                real.iter().map(|(name, value)| (name.clone(), value.as_ref().map(TlcValue::new))).collect()
+            }),
             tla: variables().map(|(name, value)| (name, value.map(Value::to_string))).collect(),
             changes: before.into_iter().flat_map(|before| changes::between(before, state)).map(Change::new).collect(),
         }

@@ -15,6 +15,6 @@ pub mod witnesses;
 pub use figures::plural;
 pub use findings::{Form, failure, modules, parser_errors, side_warning, warning};
 pub use output::{Code, Output};
-pub use states::{action_name, call, changes, variables};
+pub use states::{action_name, call, changes, states, variables};
 pub use table::{indented, table};
 pub use values::wrapped;

@@ -10,6 +10,11 @@ pub fn trace(console: &dyn Output, trace: &Trace, only_changes: bool) {
         None => console.error(Code::BehaviourSoFar, "The behavior up to this point is:"),
         Some(_) => console.error(Code::CounterExample, "The following behavior constitutes a counter-example:\n"),
     }
+    states(console, trace, only_changes);
+}
+
+/// A trace in TLC's form, without the line that calls it a counterexample.
+pub fn states(console: &dyn Output, trace: &Trace, only_changes: bool) {
     each(trace, only_changes).for_each(|state| console.state(Code::State, &state));
     match trace.cycle.as_ref().map(Cycle::back) {
         None => {}

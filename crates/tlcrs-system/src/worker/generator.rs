@@ -220,7 +220,7 @@ pub(super) fn report(result: Result<(), Fault>, out: &mut Expansion<Fault>) -> R
 }
 
 /// The error of a step, or of an initial state, that leaves variables without a value.
-pub(super) fn incomplete<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, subject: &Subject) -> Fault {
+pub(crate) fn incomplete<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, subject: &Subject) -> Fault {
     let variables = (0..).zip(&machine.context.run.model.variables);
     let missing = variables.filter(|&(variable, _)| !machine.next().is_assigned(variable));
     let names: Vec<_> = missing.map(|(_, variable)| variable.name.clone()).collect();

@@ -3,7 +3,7 @@
 mod actions;
 mod audit;
 mod fingerprints;
-mod generator;
+pub(crate) mod generator;
 mod initial;
 mod labels;
 mod pending;

@@ -321,7 +321,8 @@ fn check(
     graph.map_or(Ok(()), dump::GraphFile::finish)?;
     files.finish()?;
     if let Some(trace) = outcome.trace.as_ref().filter(|_| outputs::conflict().is_ok()) {
-        args.dumps.write_trace(trace, &model, report)?;
+        args.dumps
+            .write_trace(trace, &model, |said| said.map_or_else(|it| report.warning(&it), |it| report.print(&it)))?;
     }
     Ok(outcome)
 }

@@ -4,7 +4,9 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use tlcrs_check::Failure;
 use tlcrs_check::run::lock;
+use tlcrs_report::diagnostic;
 use tlcrs_report::text::{Code, Output};
 
 use super::outputs;
@@ -57,6 +59,19 @@ impl Console {
     /// Keeps stdout for [`Console::document`].
     pub fn diverted(self, diverted: bool) -> Self {
         Self { diverted, ..self }
+    }
+
+    /// Draws a failure's errors on stderr, and gives its exit code.
+    pub fn complain(&self, failure: &Failure) -> u8 {
+        failure.errors().iter().for_each(|error| self.stderr(&diagnostic::render(error)));
+        failure.exit_code()
+    }
+
+    /// A warning about a log or a trace, which is kept off stdout.
+    pub fn caution(&self, text: &str) {
+        if !self.style.nowarning {
+            self.stderr(&format!("Warning: {text}"));
+        }
     }
 
     fn message(&self, code: Code, severity: Severity, prefix: &str, text: &str) {

@@ -13,6 +13,7 @@ mod dump;
 mod eval;
 mod exhaustion;
 mod explain;
+mod explore;
 mod flags;
 mod fmt;
 mod init;
@@ -27,6 +28,7 @@ mod pass_criteria;
 mod pcal_trans;
 mod progress;
 mod properties;
+mod replay;
 mod reports;
 mod rewrite;
 mod sany;
@@ -35,7 +37,9 @@ mod storage;
 mod test;
 mod text;
 mod tlc_flags;
+mod traces;
 mod translate;
+mod validate;
 mod watch;
 
 use std::process::ExitCode;
@@ -62,6 +66,10 @@ Examples:
   tlcrs mutate Spec.tla mutations/            does each property catch its defect?
   tlcrs mutate Spec.tla --auto                what would the properties miss?
   tlcrs test configs/                         every config, against its expected result
+  tlcrs explore Spec.tla                      step through it, and ask questions
+  tlcrs replay bug.itf.json Spec.tla          does a saved trace still violate it?
+  tlcrs validate Spec.tla --log run.ndjson    is a real system's log a behaviour of it?
+  tlcrs traces Spec.tla --out tests/          behaviours, as tests for an implementation
   tlcrs parse Spec.tla                        syntax, names and levels only
   tlcrs fmt specs/                            the standard layout; --check is for CI
   tlcrs translate Spec.tla                    write the translation of its PlusCal algorithm
@@ -85,6 +93,10 @@ enum Command {
     Check(Box<check::Args>),
     Mutate(Box<mutate::Args>),
     Test(Box<test::Args>),
+    Explore(Box<explore::Args>),
+    Replay(Box<replay::Args>),
+    Validate(Box<validate::Args>),
+    Traces(Box<traces::Args>),
     Parse(parse::Args),
     Fmt(fmt::Args),
     Init(init::Args),
@@ -111,6 +123,10 @@ pub fn main() -> ExitCode {
         Ok(Command::Check(args)) => check::run(*args),
         Ok(Command::Mutate(args)) => mutate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),
+        Ok(Command::Explore(args)) => explore::run(&args),
+        Ok(Command::Replay(args)) => replay::run(&args),
+        Ok(Command::Validate(args)) => validate::run(&args),
+        Ok(Command::Traces(args)) => traces::run(&args),
         Ok(Command::Parse(args)) => parse::run(&args),
         Ok(Command::Fmt(args)) => fmt::run(&args),
         Ok(Command::Init(args)) => init::run(&args),

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use tlcrs_check::behaviours::{Fit, Saved, replay};
 use tlcrs_check::expectation::{Header, UNEXPECTED};
 use tlcrs_check::run::{self, Hooks};
-use tlcrs_check::{Failure, Options, Outcome, Spec};
-use tlcrs_model::Sources;
+use tlcrs_check::{Failure, Options, Outcome, Spec, Verdict};
+use tlcrs_model::{Model, Sources};
+use tlcrs_report::behaviours;
 use tlcrs_report::json::TestResults;
 use tlcrs_report::test::{self as report, TestResult};
 use tlcrs_report::{github, html};
@@ -23,6 +25,7 @@ A config names its spec and its result in comments, which TLC ignores:
   \\* expect: violated:AtMostOnce
 
 By default the spec has the config's name, and the result is `ok`. It may also be `deadlock`.
+Each `\\* impossible: bug.itf.json` names a saved trace that must no longer be a behaviour of the spec.
 
 Exit codes: 0 every result is the expected one, 20 not so.")]
 pub struct Args {
@@ -91,10 +94,16 @@ fn test_all(args: &Args) -> Result<u8, Abort> {
 fn check(args: &Args, config: PathBuf, options: &Options) -> TestResult {
     let started = Instant::now();
     let header = read_header(&config);
-    let Header { spec, expected } = header.clone().unwrap_or_default();
+    let Header { spec, expected, impossible } = header.clone().unwrap_or_default();
     let (spec, sources) = spec_of(args, &config, spec);
+    let folder = config.parent().unwrap_or(Path::new(""));
     let model = header.and_then(|_| run::load(&sources));
     outputs::protect_sources(&sources, model.as_ref().ok());
+    let traces = Vec::from_iter(impossible.iter().map(|path| folder.join(path)));
+    // A conflict fails the whole run later.
+    let _ = outputs::protect(&traces);
+    let possible = model.iter().flat_map(|model| traces.iter().filter_map(|path| not_impossible(model, path, options)));
+    let possible: Vec<_> = possible.collect();
     let outcome = model.map_or_else(Outcome::failed, |model| {
         let (options, explain) = (options.clone(), args.html.is_some() || github::is_listening());
         run::within(options.max_time, move || {
@@ -103,8 +112,24 @@ fn check(args: &Args, config: PathBuf, options: &Options) -> TestResult {
         .unwrap_or_else(Outcome::out_of_time)
     });
     let expected = expected.unwrap_or_default();
-    let passed = expected.is_met(&outcome.verdict) && (!args.deny_warnings || outcome.warnings.is_empty());
-    TestResult { config, spec, expected, outcome, passed, time: started.elapsed() }
+    let passed = expected.is_met(&outcome.verdict)
+        && possible.is_empty()
+        && (!args.deny_warnings || outcome.warnings.is_empty());
+    TestResult { config, spec, expected, outcome, possible, passed, time: started.elapsed() }
+}
+
+/// Why a trace is not known to be impossible, unless it is.
+fn not_impossible(model: &Model, path: &Path, options: &Options) -> Option<String> {
+    let fit = Saved::open(path).map_or_else(Fit::from, |saved| replay(model, &saved, options).fit);
+    let problem = match fit {
+        Fit::Misfit(_) => return None,
+        Fit::Fails(outcome) if !matches!(outcome.verdict, Verdict::Violated(_) | Verdict::Deadlock) => {
+            format!("it cannot be replayed: {}", behaviours::finding(&outcome))
+        }
+        Fit::Fails(outcome) => format!("it is a behaviour of the spec, and {}", behaviours::finding(&outcome)),
+        _ => "it is a behaviour of the spec".into(),
+    };
+    Some(format!("{} should be impossible, but {problem}", path.display()))
 }
 
 /// The file of a config's root module, which its header may name, and the two as a spec.

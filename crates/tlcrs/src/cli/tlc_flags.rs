@@ -36,7 +36,7 @@ const REFUSED: [(&str, &str); 8] = [
     ("dfid", "tlcrs does not deepen iteratively; use --max-depth, or --depth-first"),
     ("generateSpecTE", "tlcrs writes no trace-exploration spec; use an ALIAS, or -dumpTrace"),
     ("invlevel", "use -inv 'TLCGet(\"level\") < N', or --max-depth"),
-    ("loadTrace", "tlcrs cannot restrict a search to a saved trace"),
+    ("loadTrace", "only `tlcrs check` takes it, once, as `-loadTrace json FILE`"),
     ("messagesAsErrors", "tlcrs's warnings do not have TLC's codes"),
     ("recover", "only `tlcrs check` makes checkpoints"),
 ];
@@ -58,6 +58,7 @@ pub fn normalise(cli: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, S
         }
         Some(_) => "check",
     };
+    let name = if name == "check" && load_trace(&mut rest)? { "replay" } else { name };
     let mut line = Line {
         command: cli.find_subcommand(name).expect("the subcommand exists"),
         done: vec![name.into()],
@@ -70,6 +71,22 @@ pub fn normalise(cli: &Command, words: Vec<OsString>) -> Result<Vec<OsString>, S
     // They come first, so that a flag of our own overrides a property.
     line.done.splice(1..1, line.properties.flags(line.command)?);
     Ok(line.done)
+}
+
+/// Puts the file of `-loadTrace FORMAT FILE` first, where `tlcrs replay` takes it, and says whether there is one.
+fn load_trace(words: &mut VecDeque<OsString>) -> Result<bool, String> {
+    let is_flag = |word: &str| word.starts_with('-') && word.trim_start_matches('-').eq_ignore_ascii_case("loadTrace");
+    let Some(at) = words.iter().position(|word| word.to_str().is_some_and(is_flag)) else {
+        return Ok(false);
+    };
+    let [_, Some(format), Some(file)] = [(); 3].map(|()| words.remove(at)) else {
+        return Err("-loadTrace needs a format and a file, as in `-loadTrace json trace.json`".into());
+    };
+    if !["json", "itf"].iter().any(|known| format.eq_ignore_ascii_case(known)) {
+        return Err(format!("-loadTrace {} is not supported: the formats are json and itf", format.display()));
+    }
+    words.push_front(file);
+    Ok(true)
 }
 
 struct Line<'a> {

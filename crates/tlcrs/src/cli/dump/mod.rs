@@ -13,7 +13,6 @@ use tlcrs_report::counterexample;
 use tlcrs_report::text;
 
 use super::outputs::{self, Claim, Kind};
-use super::text::Reporter;
 pub use graph::GraphFile;
 use log_file::LogFile;
 
@@ -52,6 +51,11 @@ impl Args {
         dump.chain(printed).chain(self.traces().map(|(_, path)| ("-dumpTrace", Kind::Trace, path.into())))
     }
 
+    /// Whether a flag asks for a file that only a search can fill.
+    pub fn needs_search(&self) -> bool {
+        self.dump.is_some() || self.user_file.is_some()
+    }
+
     /// Whether the graph is written, which a search that goes on from a checkpoint cannot do.
     pub fn has_graph(&self) -> bool {
         self.dump.is_some()
@@ -62,16 +66,21 @@ impl Args {
         self.dump.as_deref().map(create).transpose()
     }
 
-    /// Writes the counterexample wherever it is wanted, and says so.
-    pub fn write_trace(&self, trace: &Trace, model: &Model, report: &Reporter) -> Result<(), Failure> {
+    /// Writes the counterexample wherever it is wanted. `tell` takes a line that says so, or a warning.
+    pub fn write_trace(
+        &self,
+        trace: &Trace,
+        model: &Model,
+        mut tell: impl FnMut(Result<String, String>),
+    ) -> Result<(), Failure> {
         for (format, path) in self.traces() {
             match format.map_err(Failure::other)?.bytes(trace, path, &model.model_values) {
                 Ok(bytes) => {
                     outputs::save(path, &bytes)?;
-                    report.print(&format!("\"CounterExample written: {}\"", path.display()));
+                    tell(Ok(format!("\"CounterExample written: {}\"", path.display())));
                 }
                 // Editors ask for such a file in every run, and the verdict must not be lost for it.
-                Err(reason) => report.warning(&format!("{} is not written: {reason}.", path.display())),
+                Err(reason) => tell(Err(format!("{} is not written: {reason}.", path.display()))),
             }
         }
         Ok(())

@@ -13,6 +13,7 @@ const SIGNATURES: &[(&str, &str)] = &[
     ("<", "<testsuite"),
     ("<!DOCTYPE html>", "content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"),
     ("{\n  \"#meta\": {\n    \"format\": \"ITF\",\n    \"source\": ", "\n    \"description\": "),
+    ("{\"#meta\":{\"format\":\"tlcrs log\"", ""),
     ("{\"counterexample\":", ""),
     ("---- MODULE ", "\n\nCounterExample ==\n"),
     ("\u{1F}\u{FFFD}\u{8}", tlcrs_library::TRACE_COMMENT),

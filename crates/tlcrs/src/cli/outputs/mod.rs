@@ -25,6 +25,7 @@ use tlcrs_library::FileGuard;
 use tlcrs_model::Model;
 use tlcrs_report::junit;
 
+pub use earlier::is_ours;
 use identity::{is_same, is_stream, resolve};
 use sources::Reads;
 
