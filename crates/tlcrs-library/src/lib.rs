@@ -23,6 +23,7 @@ pub use failure::{Call, ErrorKind, Fail, Failure, Res, near_field, shown};
 pub use host::{Argument, Fold, Host, Items};
 pub use host_ext::HostExt;
 pub use modules::trace_stream::{TRACE_COMMENT, trace_file};
+pub use modules::value_stream::deserialize;
 pub use native::Function;
 pub use outline::{Outline, Part};
 pub use registry::{environment_natives, find, implementation, traits_given};

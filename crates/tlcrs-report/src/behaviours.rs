@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use serde_json::{Map, Value as Json, json};
+use tlcrs_check::behaviours::LOG_FORMAT;
 use tlcrs_check::{Limit, Outcome, State, Trace, Value, Verdict};
 
 use crate::itf::ItfValue;
@@ -57,7 +58,7 @@ pub fn log(trace: &Trace) -> String {
     let line = |(index, state): (usize, &State)| {
         let mut fields = Map::new();
         if index == 0 {
-            fields.insert("#meta".into(), json!({ "format": "tlcrs log", "version": LOG_VERSION }));
+            fields.insert("#meta".into(), json!({ "format": LOG_FORMAT, "version": LOG_VERSION }));
         }
         if let Some(action) = state.action.as_ref().map(|action| &action.innermost) {
             fields.insert("action".into(), json!(action.name));

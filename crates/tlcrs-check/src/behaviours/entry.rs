@@ -11,6 +11,8 @@ pub(super) struct Entry {
     pub arguments: Option<Given>,
     /// The values after the step, by name.
     pub state: Vec<(String, Pattern)>,
+    /// Whether it is known to be an initial state, so that no step need be tried from any.
+    pub is_initial: bool,
 }
 
 /// An action's arguments. Those that are left out may be anything.
@@ -42,7 +44,7 @@ impl Entry {
             Pattern::Object(fields) => fields,
             other => return Err(wrong("state", "an object", other)),
         };
-        Ok(Self { action, arguments, state })
+        Ok(Self { action, arguments, state, is_initial: false })
     }
 
     pub fn names_step(&self) -> bool {

@@ -241,7 +241,7 @@ impl Explorer {
                 Some(Value::Tuple(values)) => Some(Given::InOrder(values.iter().map(Pattern::of).collect())),
                 _ => None,
             };
-        Ok(Entry { action: Some(name.trim().to_owned()), arguments: values, state: Vec::new() })
+        Ok(Entry { action: Some(name.trim().to_owned()), arguments: values, ..Entry::default() })
     }
 
     /// The steps from the present state, or those of one call, and the first error in making them.

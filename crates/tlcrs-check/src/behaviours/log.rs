@@ -14,6 +14,8 @@ use crate::Failure;
 /// A longer line is refused, so that a file without line ends cannot fill the memory.
 const LONGEST_LINE: u64 = 256 << 20;
 
+/// The `format` in the `#meta` of a line that tlcrs has written for an initial state.
+pub const LOG_FORMAT: &str = "tlcrs log";
 /// The keys with which a saved trace may begin.
 const TRACE_KEYS: [&str; 6] = ["#meta", "vars", "states", "params", "counterexample", "version"];
 
@@ -32,6 +34,8 @@ struct Line {
     action: Option<Pattern>,
     args: Option<Pattern>,
     state: Option<Pattern>,
+    #[serde(rename = "#meta")]
+    meta: Option<Pattern>,
 }
 
 impl<'a> Log<'a> {
@@ -114,9 +118,11 @@ impl<'a> Log<'a> {
     }
 
     pub(super) fn entry(&mut self) -> Result<Option<Entry>, Failure> {
-        let Some(Line { action, args, state }) = self.next()? else { return Ok(None) };
+        let Some(Line { action, args, state, meta }) = self.next()? else { return Ok(None) };
         let [action, args, state] = [action, args, state].map(|given| given.unwrap_or(Pattern::Any));
-        Entry::new(action, args, state).map(Some).map_err(|problem| self.error(&problem))
+        let entry = Entry::new(action, args, state).map_err(|problem| self.error(&problem))?;
+        let is_ours = |(key, value): &(String, Pattern)| key == "format" && *value == Pattern::Text(LOG_FORMAT.into());
+        Ok(Some(Entry { is_initial: matches!(meta, Some(Pattern::Object(meta)) if meta.iter().any(is_ours)), ..entry }))
     }
 
     /// The text of the whole file, if that is one JSON document with a trace in it and not a line for each step.

@@ -7,6 +7,7 @@
 //!
 //! A CONSTRAINT, a VIEW and a SYMMETRY limit a search and not the spec, so they never reject a step here.
 
+mod binary;
 mod cover;
 mod entry;
 mod explore;
@@ -25,7 +26,7 @@ mod validate;
 pub use explore::{Explorer, Offer};
 pub use fit::{Fit, Misfit};
 pub use generate::{Cover, Generated, Traces, generate, traces};
-pub use log::Log;
+pub use log::{LOG_FORMAT, Log};
 pub use replay::{Replayed, replay};
 pub use saved::Saved;
 pub use session::load;

@@ -159,8 +159,9 @@ fn entry(path: &str, key: Value<'_>) -> String {
 }
 
 fn is_named(value: Value<'_>, text: &str) -> bool {
-    // Apalache writes the model values of a config so.
-    value.text() == Some(text) || value.kind() == Kind::Model && text.strip_prefix("ModelValue_") == value.text()
+    // Apalache writes a model value as `ModelValue_a`, and a value of an uninterpreted type as `a_OF_T`.
+    let bare = || text.strip_prefix("ModelValue_").or_else(|| Some(text.split_once("_OF_")?.0));
+    value.text() == Some(text) || value.kind() == Kind::Model && bare() == value.text()
 }
 
 fn is_written(value: Value<'_>, text: &str) -> bool {
@@ -187,9 +188,14 @@ fn counts_from_zero(function: Value<'_>) -> bool {
 }
 
 /// Quint and Apalache write a variant as its tag and its value. In TLA+ it is a record of one field.
+/// Quint's unit is empty.
 fn is_variant(fields: &[(String, Pattern)], value: Value<'_>, extent: Extent) -> bool {
+    let is_empty =
+        |own: &Pattern| matches!(own, Pattern::Tuple(none) if none.is_empty()) || *own == Pattern::Object(Vec::new());
+    let holds =
+        |own: &Pattern, only: Value<'_>| own.fits(only, extent) || is_empty(own) && only.text() == Some("U_OF_UNIT");
     matches!((fields, value.items()), ([(first, Pattern::Text(tag)), (second, inner)], &[only])
-        if first == "tag" && second == "value" && is_named(value.key(0), tag) && inner.fits(only, extent))
+        if first == "tag" && second == "value" && is_named(value.key(0), tag) && holds(inner, only))
 }
 
 /// Finds a function's results by the text of their keys.

@@ -45,8 +45,8 @@ pub(super) fn is_init(session: &Session<'_, '_>, name: &str) -> bool {
     (name == session.stepper.init_name() || name.eq_ignore_ascii_case("init")) && session.operators_named(name).is_err()
 }
 
-/// Also gives the operators that the trace passes through.
-pub(super) fn run(session: &mut Session<'_, '_>, saved: &Saved, verdicts: Verdicts) -> (Replayed, FixedBitSet) {
+/// Also gives the operators that the trace passes through, and the number of its states that are possible.
+pub(super) fn run(session: &mut Session<'_, '_>, saved: &Saved, verdicts: Verdicts) -> (Replayed, FixedBitSet, usize) {
     // A log may begin with its first step, from any initial state.
     let first = &saved.entries[0];
     let has_step =
@@ -69,7 +69,7 @@ pub(super) fn run(session: &mut Session<'_, '_>, saved: &Saved, verdicts: Verdic
             (fit, decisive.map(|number| replayer.trace(&replayer.path(number), None)))
         }
     };
-    (Replayed { fit, trace, warnings: replayer.warnings }, taken)
+    (Replayed { fit, trace, warnings: replayer.warnings }, taken, replayer.layers.len())
 }
 
 struct Replayer<'a, 's, 'p> {
@@ -291,8 +291,12 @@ impl Replayer<'_, '_, '_> {
             let fit = self.fault(flaw.fault.clone(), &states[..flaw.position as usize], flaw.position == 1);
             return (fit, Some(self.trace(&states, None)));
         }
+        // A log may end anywhere.
+        if self.verdicts == Verdicts::Best {
+            return (Fit::Fits, None);
+        }
         let mut best: Option<(Fit, Trace)> = None;
-        for number in 0..if self.verdicts == Verdicts::Worst { last.states.len() } else { 0 } {
+        for number in 0..last.states.len() {
             let states = self.path(number);
             recall(self.session, &self.layers, number);
             let judged = match &self.saved.cycle {
@@ -308,7 +312,7 @@ impl Replayer<'_, '_, '_> {
                 break;
             }
         }
-        let (fit, trace) = best.unwrap_or_else(|| (Fit::Fits, self.trace(&self.path(decisive), None)));
+        let (fit, trace) = best.expect("no layer is empty");
         (fit, Some(trace))
     }
 

@@ -1,10 +1,12 @@
-//! Reads a saved trace: ITF, the JSON report of a check, TLC's `-dumpTrace json`, or a log.
+//! Reads a saved trace: ITF, the JSON report of a check, TLC's `-dumpTrace json` or `tlc`, or a log.
 
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
+use tlcrs_model::Model;
 
+use super::binary;
 use super::entry::{Entry, Given};
 use super::log::Log;
 use super::pattern::Pattern;
@@ -25,8 +27,11 @@ pub struct Saved {
 type Read<T> = Result<T, String>;
 
 impl Saved {
-    /// The trace in a file, whichever of the forms it has.
-    pub fn open(path: &Path) -> Result<Self, Failure> {
+    /// The trace in a file, whichever of the forms it has. TLC's binary form numbers the model values of `model`.
+    pub fn open(path: &Path, model: &Model) -> Result<Self, Failure> {
+        if let Some(json) = binary::read(path, model)? {
+            return Self::of_json(&path.display().to_string(), &json);
+        }
         let mut log = Log::open(path)?;
         if let Some(text) = log.document()? {
             return Self::parse(log.name(), &text);
@@ -45,11 +50,15 @@ impl Saved {
                 error.line()
             ))
         })?;
-        let read = match &json {
-            _ if json["tlcrs"].is_string() => report(&json),
+        Self::of_json(name, &json)
+    }
+
+    fn of_json(name: &str, json: &Json) -> Result<Self, Failure> {
+        let read = match json {
+            _ if json["tlcrs"].is_string() => report(json),
             _ if json["counterexample"].is_object() => dumped(&json["counterexample"], &json["variables"]),
-            _ if json["state"].is_array() => dumped(&json, &Json::Null),
-            _ if json["states"].is_array() => itf(&json),
+            _ if json["state"].is_array() => dumped(json, &Json::Null),
+            _ if json["states"].is_array() => itf(json),
             _ => Err("there is no trace here; it must be ITF, a JSON report, `-dumpTrace json`, \
                       or a log with one object on each line"
                 .into()),
@@ -82,6 +91,7 @@ impl Saved {
                 .iter()
                 .filter_map(|(name, it)| Some((name.clone(), Pattern::of(it.as_ref()?))))
                 .collect(),
+            is_initial: false,
         };
         Self { name: name.to_owned(), entries: states.iter().map(entry).collect(), cycle: None, is_log: false }
     }
@@ -120,7 +130,7 @@ fn itf(json: &Json) -> Read<Behaviour> {
         let picks = picks.filter_map(|(name, pick)| Some((name.clone(), Pattern::deserialize(&pick["value"]).ok()?)));
         let step = match (state["mbt::actionTaken"].as_str(), state["#meta"]["action"].as_str()) {
             (Some(name), _) => {
-                Entry { action: Some(name.into()), arguments: Some(Given::ByName(picks.collect())), state: vec![] }
+                Entry { action: Some(name.into()), arguments: Some(Given::ByName(picks.collect())), ..Entry::default() }
             }
             (None, call) => call.map(written_call).unwrap_or_default(),
         };
@@ -148,7 +158,7 @@ fn written_call(call: &str) -> Entry {
         }
     }
     let arguments = Given::InOrder(words.iter().map(|word| Pattern::Source(word.trim().to_owned())).collect());
-    Entry { action: Some(name.to_owned()), arguments: (!rest.is_empty()).then_some(arguments), state: Vec::new() }
+    Entry { action: Some(name.to_owned()), arguments: (!rest.is_empty()).then_some(arguments), ..Entry::default() }
 }
 
 fn report(json: &Json) -> Read<Behaviour> {
@@ -162,7 +172,7 @@ fn report(json: &Json) -> Read<Behaviour> {
             |it: &Json| Some((it["name"].as_str()?.to_owned(), Pattern::Source(it["value"].as_str()?.to_owned())));
         let arguments =
             action["arguments"].as_array().map(|all| Given::ByName(all.iter().filter_map(argument).collect()));
-        Entry { action: action["name"].as_str().map(str::to_owned), arguments, state: Vec::new() }
+        Entry { action: action["name"].as_str().map(str::to_owned), arguments, ..Entry::default() }
     };
     let entry = |(state, number): (&Json, usize)| {
         let state_variables = variables(real_or(&state["real_variables"], &state["variables"]), number)?;
@@ -194,7 +204,7 @@ fn dumped(graph: &Json, real: &Json) -> Read<Behaviour> {
         let arguments = variables(&edge[1]["context"], to + 1).ok().map(Given::ByName);
         match to > from {
             true => (entries[to].action, entries[to].arguments) = (action, arguments),
-            false => cycle = Some((to, Entry { action, arguments, state: Vec::new() })),
+            false => cycle = Some((to, Entry { action, arguments, ..Entry::default() })),
         }
     }
     Ok((entries, cycle))

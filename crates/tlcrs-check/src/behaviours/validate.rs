@@ -114,8 +114,8 @@ impl<'a> Validation<'a> {
 
     fn one(&self, session: &mut Session<'_, '_>, silent: &FixedBitSet, mut log: Log<'_>) -> Result<Validated, Failure> {
         if let Some(text) = log.document()? {
-            let (replayed, taken) = replay::run(session, &Saved::parse(log.name(), &text)?, Verdicts::Best);
-            let lines = replayed.trace.map_or(0, |trace| trace.states.len() as u64);
+            let (replayed, taken, lines) = replay::run(session, &Saved::parse(log.name(), &text)?, Verdicts::Best);
+            let lines = lines as u64;
             let (unexercised, warnings) = (session.actions_outside(&taken), replayed.warnings);
             return Ok(Validated { fit: replayed.fit, lines, line: None, warnings, unexercised, counts_states: true });
         }
@@ -181,7 +181,8 @@ impl<'a, 's, 'p> Follower<'a, 's, 'p> {
 
     fn step(&mut self, entry: &Entry, line: u64) -> Result<(), Fit> {
         let Self { session, layer, next, operators, .. } = self;
-        let (is_first, mut is_init) = (self.result.lines == 0, false);
+        let is_first = self.result.lines == 0;
+        let mut is_init = is_first && entry.is_initial && !entry.names_step();
         let refuse = |session: &Session<'_, '_>, reason| Fit::Misfit(Box::new(misfit::plain(session, line, reason)));
         if let Some(name) = entry.action.as_ref().filter(|_| !operators.contains_key(&entry.action)) {
             match session.operators_named(name) {

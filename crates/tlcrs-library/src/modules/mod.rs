@@ -26,5 +26,5 @@ pub(crate) mod svg;
 pub(crate) mod tlc;
 pub(crate) mod tlc_ext;
 pub(crate) mod trace_stream;
-mod value_stream;
+pub(crate) mod value_stream;
 pub(crate) mod vector_clocks;

@@ -48,7 +48,7 @@ pub(super) fn serialize<'v>(host: &mut dyn Host<'v>, args: &[Value<'v>]) -> Res<
 }
 
 /// `IODeserialize(file, compressed)`
-pub(super) fn deserialize<'v>(host: &mut dyn Host<'v>, args: &[Value<'v>]) -> Res<Value<'v>> {
+pub fn deserialize<'v>(host: &mut dyn Host<'v>, args: &[Value<'v>]) -> Res<Value<'v>> {
     let (file, compressed) = (args[0], host.truth(args[1])?);
     let stored = try_read_bytes(host, file)?;
     let stored = stored.map_err(|error| host.fail(format!("Cannot read the file {file}: {error}.")))?;

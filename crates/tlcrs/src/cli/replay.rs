@@ -20,7 +20,7 @@ use super::{dump, flags, outputs};
 #[derive(clap::Args)]
 #[command(after_help = "\
 The trace is ITF (from --itf, `tlcrs traces`, Apalache or Quint), a report of --json, the file of \
-`-dumpTrace json` (TLC's too), or a log.
+`-dumpTrace json` or `tlc` (TLC's too), or a log.
 
 Exit codes: that of the violation if there still is one (11 deadlock, 12 invariant, 13 property, ...), \
 0 the trace is possible and violates nothing, 20 it is no longer possible, 255 it cannot be read.")]
@@ -100,7 +100,7 @@ fn replay(args: &Args, spec: &Spec) -> Result<(Replayed, Model), Failure> {
     let model = behaviours::load(spec, &args.show);
     let cleared = outputs::clear(outputs::protect_sources(spec, model.as_ref().ok()), model.is_ok());
     let model = model.and_then(|model| cleared.map(|()| model))?;
-    Ok((behaviours::replay(&model, &Saved::open(&args.trace)?, &options), model))
+    Ok((behaviours::replay(&model, &Saved::open(&args.trace, &model)?, &options), model))
 }
 
 /// Prints the result, and gives it as the outcome that reports are made of.

@@ -120,7 +120,7 @@ fn check(args: &Args, config: PathBuf, options: &Options) -> TestResult {
 
 /// Why a trace is not known to be impossible, unless it is.
 fn not_impossible(model: &Model, path: &Path, options: &Options) -> Option<String> {
-    let fit = Saved::open(path).map_or_else(Fit::from, |saved| replay(model, &saved, options).fit);
+    let fit = Saved::open(path, model).map_or_else(Fit::from, |saved| replay(model, &saved, options).fit);
     let problem = match fit {
         Fit::Misfit(_) => return None,
         Fit::Fails(outcome) if !matches!(outcome.verdict, Verdict::Violated(_) | Verdict::Deadlock) => {

@@ -82,8 +82,8 @@ fn load_trace(words: &mut VecDeque<OsString>) -> Result<bool, String> {
     let [_, Some(format), Some(file)] = [(); 3].map(|()| words.remove(at)) else {
         return Err("-loadTrace needs a format and a file, as in `-loadTrace json trace.json`".into());
     };
-    if !["json", "itf"].iter().any(|known| format.eq_ignore_ascii_case(known)) {
-        return Err(format!("-loadTrace {} is not supported: the formats are json and itf", format.display()));
+    if !["json", "tlc", "itf"].iter().any(|known| format.eq_ignore_ascii_case(known)) {
+        return Err(format!("-loadTrace {} is not supported: the formats are json, tlc and itf", format.display()));
     }
     words.push_front(file);
     Ok(true)

@@ -91,6 +91,30 @@ fn reports_carry_the_real_variables_under_an_alias() {
 }
 
 #[test]
+fn the_forms_of_apalache_and_quint_are_read() {
+    let folder = Folder::new("");
+    let module = "EXTENDS Naturals, Variants CONSTANT Id VARIABLES bank_owner, slot\n\
+        Init == bank_owner = <<Id, 0>> /\\ slot = Variant(\"None\", UNIT)\n\
+        Put(n) == slot' = Variant(\"Some\", n) /\\ UNCHANGED bank_owner\n\
+        Next == \\E n \\in 1..3 : Put(n)";
+    folder.write("Slot.tla", format!("---- MODULE Slot ----\n{module}\n===="));
+    folder.write("Slot.cfg", "CONSTANT Id = ann INIT Init NEXT Next");
+    let trace = |owner: &str, amount: u32| {
+        let state = |slot| serde_json::json!({"bank::owner": {"#tup": [owner, {"#bigint": "0"}]}, "slot": slot});
+        let slots = [
+            serde_json::json!({"tag": "None", "value": {"#tup": []}}),
+            serde_json::json!({"tag": "Some", "value": amount}),
+        ];
+        folder.write(
+            "t.itf.json",
+            serde_json::json!({"vars": ["bank::owner", "slot"], "states": slots.map(state)}).to_string(),
+        );
+        folder.run("replay t.itf.json Slot").code
+    };
+    assert_eq!([trace("ModelValue_ann", 2), trace("ann_OF_ID", 3), trace("ann", 4), trace("bob", 1)], [0, 0, 20, 20]);
+}
+
+#[test]
 fn show_adds_a_column() {
     let folder = failing("INVARIANT Unread", 12);
     folder
@@ -106,7 +130,11 @@ fn load_trace_stands_for_replay() {
     folder
         .run("-jar tla2tools.jar -workers 2 -loadTrace json dumped.json -cleanup Post")
         .ends(12, "Unread is violated");
-    folder.run("Post -loadTrace tlc dumped.bin").ends(1, "the formats are json and itf");
+    folder.run("Post -dumpTrace tlc dumped.bin").ends(12, "Unread is violated");
+    folder.run("Post -loadTrace tlc dumped.bin").ends(12, "Unread is violated");
+    folder.write("cut.bin", &std::fs::read(folder.path().join("dumped.bin")).unwrap()[..60]);
+    folder.run("Post -loadTrace tlc cut.bin").ends(255, "cut.bin");
+    folder.run("Post -loadTrace tla dumped.tla").ends(1, "the formats are json, tlc and itf");
 }
 
 #[test]

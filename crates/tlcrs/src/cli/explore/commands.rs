@@ -349,7 +349,7 @@ impl Shell {
     }
 
     fn open(&mut self, path: &Path) -> Done {
-        let replayed = self.explorer.open(&Saved::open(path)?)?;
+        let replayed = self.explorer.open(&Saved::open(path, self.explorer.model())?)?;
         let is_whole = !matches!(replayed.fit, Fit::Misfit(_));
         self.adopted(replayed, "the trace")?;
         self.arrive(true)?;
