@@ -15,7 +15,6 @@ mod explanations;
 mod exploring;
 mod extension;
 mod files;
-mod files;
 mod formatting;
 mod generated_traces;
 mod init;
