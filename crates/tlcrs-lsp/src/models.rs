@@ -9,6 +9,9 @@ use tlcrs_model::{FileId, Sources};
 use crate::text::{find_word, lines};
 use crate::workspace::{Language, Workspace, normal, stem};
 
+/// The most models that one mutation is tried with, at each keystroke.
+const MOST_TRIED: usize = 8;
+
 /// A root module and a config. The config may be a block in the module's own file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModelFiles {
@@ -82,7 +85,12 @@ pub fn of_mutation(workspace: &Workspace, mutation: &Path) -> Vec<ModelFiles> {
     };
     let models: Vec<_> = ranked(workspace, |_| true).into_iter().map(|model| (likeness(&model), model)).collect();
     let best = models.iter().map(|(likeness, _)| *likeness).max();
-    models.into_iter().filter(|(likeness, _)| Some(*likeness) == best).map(|(_, model)| model).collect()
+    models
+        .into_iter()
+        .filter(|(likeness, _)| Some(*likeness) == best)
+        .map(|(_, model)| model)
+        .take(MOST_TRIED)
+        .collect()
 }
 
 /// The models of some specs. Those that should pass come first.

@@ -1,16 +1,14 @@
 //! The outcome of a check, as an editor shows it.
 
-use std::collections::BTreeMap;
-
-use tlcrs_check::activity::Row;
 use tlcrs_check::expectation::Header;
 use tlcrs_check::failure::{Cause, ErrorKind};
-use tlcrs_check::{Failure, Limit, Location, Outcome, Trace, Verdict};
-use tlcrs_model::{Body, Model, SourceKind};
+use tlcrs_check::{Failure, Limit, Outcome, Trace, Verdict};
+use tlcrs_model::{Model, SourceKind};
 use tlcrs_report::text::plural;
 use tlcrs_report::{CheckResult, explain};
 
-use super::job::{Count, Job, Report, Status};
+use super::actions;
+use super::job::{Job, Report, Status};
 use crate::place::Place;
 use crate::problem::{Problem, Severity, file_name, users};
 
@@ -39,21 +37,11 @@ pub fn new(job: &Job, model: Option<&Model>, outcome: &Outcome) -> Report {
     };
     problems.extend(unexpected(job, outcome).filter(|_| status == Status::Passed));
     problems.extend(outcome.warnings.iter().map(|warning| Problem::of(warning, Severity::Warning, &job.heading)));
-    let mut counts = Vec::new();
-    for (place, rows) in actions(outcome) {
-        let steps: u64 = rows.iter().map(|row| row.usage.generated).sum();
-        let new: u64 = rows.iter().map(|row| row.usage.distinct).sum();
-        let mut text = format!("{}, {}", plural(steps, "step"), plural(new, "new state"));
-        if status != Status::Passed {
-            text += " so far";
-        } else if steps == 0 {
-            text = "never taken".to_owned();
-            let message = format!("{} is never taken in {}", rows[0].label(), file_name(&job.model.config));
-            let parts = model.into_iter().flat_map(|model| whole_text(model, rows[0]));
-            problems.extend(parts.map(|part| Problem::new(part, Severity::Dead, &message)));
-        }
-        counts.push(Count { place, text });
+    let actions = model.map_or(Vec::new(), |model| actions::of(model, &outcome.activity));
+    if status == Status::Passed {
+        problems.extend(actions.iter().flat_map(|action| action.dimmed(&file_name(&job.model.config))));
     }
+    let counts = actions.iter().map(|action| action.count(status == Status::Passed)).collect();
     let modules = model.into_iter().flat_map(|model| model.sources.parsed()).filter(|it| it.kind == SourceKind::Module);
     Report {
         status,
@@ -148,36 +136,4 @@ fn steps(trace: &Trace, outcome: &Outcome, fallback: &Place) -> Vec<(Place, Stri
         (place, format!("State {}: {}", index + 1, explain::step_in_one_line(trace, index)))
     };
     (trace.states.len().saturating_sub(MOST_STEPS)..trace.states.len()).map(step).collect()
-}
-
-/// The rows of the actions, by where their count is shown.
-fn actions(outcome: &Outcome) -> BTreeMap<Place, Vec<&Row>> {
-    let mut actions: BTreeMap<Place, Vec<&Row>> = BTreeMap::new();
-    for row in &outcome.activity.actions {
-        let label = row.step.as_ref().map(|step| &step.location);
-        let location = label.or(row.part.as_ref()).unwrap_or(&row.definition);
-        // What a translation adds, such as `Terminating`, has no text of the author's.
-        let is_made_up = label.is_none() && row.part.is_none() && !row.name.ends_with(location.text());
-        if let Some(place) = users(location).filter(|_| !is_made_up) {
-            actions.entry(place).or_default().push(row);
-        }
-    }
-    actions
-}
-
-/// The text of an action: its definition, its part of one, or its statements.
-fn whole_text(model: &Model, row: &Row) -> Vec<Place> {
-    if let Some(step) = &row.step {
-        return step.parts.iter().filter_map(users).collect();
-    }
-    let definition = || {
-        let named = model.defs.iter().filter(|def| row.name.ends_with(&def.name));
-        named.filter(|def| Location::new(&model.sources, def.span) == row.definition).find_map(|def| match &def.body {
-            Body::Expr(body) if body.span.file == def.span.file && body.span.end > def.span.start => {
-                Some(Location::new(&model.sources, def.span.to(body.span)))
-            }
-            _ => None,
-        })
-    };
-    Vec::from_iter(users(&row.part.clone().or_else(definition).unwrap_or_else(|| row.definition.clone())))
 }

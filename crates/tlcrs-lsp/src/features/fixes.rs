@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tlcrs_check::warnings::{WarningKind, comment_that_allows};
 use tlcrs_model::FileId;
 use tlcrs_pluscal::{Checksums, Document, Options, Status};
 
@@ -21,13 +22,15 @@ pub fn of<'p>(workspace: &Workspace, lines: &Place, problems: &'p [Problem]) -> 
         let names = names::of(workspace, &lines.path);
         for problem in problems {
             let fixes = remedy(&names, problem).into_iter().chain(extends(workspace, &names, problem));
-            found.extend(fixes.chain(spelling(&names, problem)).map(|fix| (Some(problem), fix)));
+            let fixes = fixes.chain(spelling(&names, problem)).chain(allowance(&names, problem));
+            found.extend(fixes.map(|fix| (Some(problem), fix)));
         }
     }
     let text = workspace.source(&lines.path);
     let is_about_it = |problem: &&Problem| problem.message.contains("translation");
     let problem = problems.iter().find(is_about_it);
     found.extend(translation(&text, lines, problem.is_some()).map(|fix| (problem, fix)));
+    found.sort_by_key(|(_, fix)| fix.title.starts_with("Allow "));
     found.dedup_by(|a, b| a.1 == b.1);
     found
 }
@@ -47,6 +50,19 @@ fn remedy(names: &Names, problem: &Problem) -> Option<Fix> {
             Some(fix(format!("Add {} to UNCHANGED", variables.join(", ")), &names.path, edits))
         }
     }
+}
+
+/// Silences a warning by a comment on the line above it.
+fn allowance(names: &Names, problem: &Problem) -> Option<Fix> {
+    let kind = WarningKind::named(problem.code.as_ref()?)?;
+    let line = line_at(&names.text, names.text.floor_char_boundary(problem.place.start));
+    // A comment there would count as an edit of the translation.
+    names.translation.as_ref().is_none_or(|block| !block.contains(&line.start)).then_some(())?;
+    let written = &names.text[line.clone()];
+    let indent = &written[..written.len() - written.trim_start().len()];
+    let start = line.start + written.len() - written.trim_start_matches('\u{FEFF}').len();
+    let comment = format!("{indent}{}{}", comment_that_allows(kind), newline(&names.text));
+    Some(fix(format!("Allow {} here", kind.name()), &names.path, vec![Edit::insert(start, comment)]))
 }
 
 /// Takes the hint ``did you mean `Name`?`` at its word.

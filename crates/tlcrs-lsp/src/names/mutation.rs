@@ -19,6 +19,7 @@ pub fn names(mut names: Names) -> Names {
             edited = target(&mut names, &words);
         } else if let Some(words) = after("-").or_else(|| after("+")) {
             cursors(&words).for_each(|it| names.resolve(it, |names, token| inside(names, edited?, &token.text)));
+            names.tokens.extend(words);
         }
     }
     names

@@ -171,3 +171,20 @@ fn an_algorithm_is_checked_as_it_is_written() {
     assert_eq!(client.show(&step), "Lock.tla:11 enter");
     assert!(hints(&mut client, "Lock.tla").iter().any(|hint| hint.starts_with("14: ")));
 }
+
+#[test]
+fn the_handlers_inside_an_action_are_counted_and_dimmed_too() {
+    let text = "---- MODULE Mail ----
+VARIABLE box
+OnPing(m) == m = \"ping\" /\\ box' = {\"pong\"}
+OnPong(m) == m = \"pong\" /\\ box' = {\"ping\"}
+OnBoth(m) == box = {\"ping\", \"pong\"} /\\ box' = {m}
+Init == box = {\"ping\"}
+Next == \\E m \\in box : OnPing(m) \\/ OnPong(m) \\/ OnBoth(m)
+====";
+    let mut client = Client::new(&[("Mail.tla", text), ("Mail.cfg", "INIT Init NEXT Next")]);
+    client.check("Mail.tla");
+    let counts = ["3: 1 step, 1 new state", "4: 1 step, 0 new states", "5: never taken", "7: 2 steps, 1 new state"];
+    assert_eq!(hints(&mut client, "Mail.tla")[1..], counts);
+    assert!(client.problems("Mail.tla").iter().any(|problem| problem.starts_with("hint `OnBoth(m) == ")));
+}

@@ -82,3 +82,14 @@ fn formatting_is_that_of_fmt() {
     client.replace("M.tla", "∀", "(");
     assert!(client.ask_about("formatting", "M.tla").is_null());
 }
+
+#[test]
+fn a_warning_can_be_mended_or_allowed() {
+    for choice in [0, 1] {
+        let mut client = Client::new(&[COUNTER[1], COUNTER[0]]);
+        client.replace("Counter.cfg", "INVARIANT", "PROPERTY");
+        let title = column(&client.ask_about("codeAction", "Counter.cfg"), "title").remove(choice);
+        let text = fix(&mut client, "Counter.cfg", &title);
+        assert!(text.contains(["INVARIANT Safe", "\\* allow: initial-only-property\nPROPERTY"][choice]), "{text}");
+    }
+}

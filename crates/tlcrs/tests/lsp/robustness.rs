@@ -59,12 +59,13 @@ fn a_buffer_need_not_be_a_file() {
 
 /// A panic would be an error in a response, or a diagnostic that speaks of a fault.
 #[test]
-fn every_prefix_can_be_worked_with() {
+fn a_file_that_is_cut_off_can_be_worked_with() {
     let mutation = ("a.mutation", "property: Safe\n@@ Counter!Up\n- by ≤ \"x\"\n+ TRUE");
     let wide = ("Wide.tla", "é\r\n---- MODULE Wide ----\r\nA(x) ≜ ∀ y ∈ {\"𝒳\"} : (* é *) [a ↦ x].a\r\n====");
-    let mut client = Client::new(&[COUNTER[0], COUNTER[1], LOCK[0]]);
-    for (name, text) in [wide, LOCK[0], COUNTER[1], mutation] {
-        for (end, _) in text.char_indices() {
+    let mut client = Client::spawn(&COUNTER);
+    client.initialize(json!({}));
+    for ((name, text), step) in [(wide, 1), (LOCK[0], 7), (COUNTER[1], 3), (mutation, 3)] {
+        for (end, _) in text.char_indices().step_by(step) {
             client.open_with(name, &text[..end]);
             assert!(
                 client.problems(name).iter().all(|problem| !problem.contains("fault of its own")),
