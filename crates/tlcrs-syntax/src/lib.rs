@@ -36,7 +36,7 @@ pub use warning::WarningKind;
 use ast::{Ident, Module, ParsedExpr, SourceFile, TrailingModule};
 use build::{Builder, vocabulary};
 use config::Config;
-use grammar::{Rule, Source, next, parse};
+use grammar::{Rule, Source, next, parse, too_deep};
 
 /// One token of TLA+.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +57,8 @@ pub fn parse_file(text: &str, file: FileId) -> Result<SourceFile, SyntaxError> {
 /// What can be read of a .tla file that may have errors.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RecoveredFile {
-    /// The file, with those units of its first module that parse. `None` if it has no module header.
+    /// The file, with those units of its first module that parse. `None` if it has no module header, or
+    /// is too large or too deeply nested.
     pub file: Option<SourceFile>,
     /// The first error of each unit that does not parse, in text order. Empty just when
     /// [`parse_file`] succeeds.
@@ -72,7 +73,9 @@ pub fn parse_file_recovering(text: &str, file: FileId) -> RecoveredFile {
         Ok(parsed) => return RecoveredFile { file: Some(parsed), errors: Vec::new(), skipped: Vec::new() },
         Err(error) => error,
     };
-    let Ok((source, header)) = Source::new(text, file).and_then(|source| Ok((source, first_header(source)?))) else {
+    let start = Source::new(text, file).and_then(|source| Ok((source, first_header(source)?)));
+    // A text past a limit is refused at once.
+    let Some((source, header)) = start.ok().filter(|_| first != too_deep(first.span)) else {
         return RecoveredFile { file: None, errors: vec![first], skipped: Vec::new() };
     };
     let (main, errors, skipped) = recover::module(source, &header, first);
@@ -164,7 +167,11 @@ pub fn trailing_module_errors(text: &str, name: Span) -> Vec<SyntaxError> {
 }
 
 fn errors_of_config(source: Source, start: usize) -> Vec<SyntaxError> {
-    config_in(source).map_or_else(|first| recover::config(source, start, first), |_| Vec::new())
+    match config_in(source) {
+        Ok(_) => Vec::new(),
+        Err(first) if first == too_deep(first.span) => vec![first],
+        Err(first) => recover::config(source, start, first),
+    }
 }
 
 fn config_in(source: Source) -> Result<Config, SyntaxError> {

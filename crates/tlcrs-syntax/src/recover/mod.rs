@@ -15,11 +15,14 @@ pub(crate) use module::module;
 
 use std::ops::Range;
 
-use crate::grammar::{Result, Source, with_stack};
+use crate::grammar::{Result, Source, too_deep, with_stack};
 use crate::{MAX_SYNTAX_ERRORS, SyntaxError};
 
 /// The error of a lone expression that begins at `start`, in terms of its cause.
 pub(crate) fn expression(source: Source, start: usize, error: SyntaxError) -> SyntaxError {
+    if error == too_deep(error.span) {
+        return error;
+    }
     with_stack(source, || habits::in_module(source, &token::tokens(source, start), start..source.text.len(), error))
 }
 

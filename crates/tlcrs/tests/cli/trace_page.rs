@@ -58,6 +58,13 @@ fn messages_are_followed_through_a_set_a_bag_and_queues() {
 }
 
 #[test]
+fn an_alias_hides_nothing_from_the_diagram() {
+    let [plain, aliased] =
+        ["", "ALIAS Drawn"].map(|alias| diagram(&vote(&format!("INIT SetInit NEXT SetNext {alias}"))));
+    assert_eq!(plain, aliased);
+}
+
+#[test]
 fn a_spec_without_processes_has_no_diagram() {
     let folder = Folder::new("SPECIFICATION Spec INVARIANT Dim");
     folder.run("Lamp --html page.html").ends(12, "Dim");

@@ -32,7 +32,7 @@ const MOST_KEYS: usize = 4;
 impl<'t> Traffic<'t> {
     pub fn between(before: &'t State, after: &'t State) -> Self {
         let mut traffic = Self::default();
-        for ((variable, old), (_, new)) in before.variables.iter().zip(&after.variables) {
+        for ((variable, old), (_, new)) in before.real_variables().iter().zip(after.real_variables()) {
             if let Some((old, new)) = old.as_ref().zip(new.as_ref()).filter(|(old, new)| old != new) {
                 traffic.compare(variable, &[], old, new);
             }
