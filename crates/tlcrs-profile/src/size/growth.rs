@@ -133,14 +133,16 @@ impl<'a> Suspect<'a> {
         matches!(self.worst().1.trend, Trend::Endless(_) | Trend::Unbounded)
     }
 
-    /// Among those that grow alike, a counter comes before what copies it.
+    /// Among those that grow alike, a counter comes before what copies it. One that no guard reads is the
+    /// likeliest to have lost its bound.
     fn rank(&self) -> impl Ord + use<> {
         let (node, path) = self.worst();
         let tier =
             if self.is_endless() { 2 } else { u8::from(path.trend == Trend::Growing && self.usage.is_incremented) };
         let cause = (tier > 0).then(|| {
             let most = path.extent.map_or(0, |extent| extent.most.abs());
-            (self.usage.is_incremented, !self.usage.is_constrained, node.growth.measure, most)
+            let Use { is_incremented, is_constrained, steers, .. } = *self.usage;
+            (is_incremented, !is_constrained, node.growth.measure == Some(Measure::Number), !steers, most)
         });
         (!self.usage.is_hidden, tier, cause, self.paths[0].1.distinct)
     }

@@ -59,15 +59,15 @@ pub struct Extent {
     pub most: i64,
 }
 
-/// What can grow about a value.
+/// What can grow about a value. A path that has had several has the last: `<<>>` is also the empty function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Measure {
+    /// The length of a sequence.
+    Length,
     /// The number of a function's keys.
     Keys,
     /// The number of a set's elements.
     Elements,
-    /// The length of a sequence.
-    Length,
     /// An integer.
     Number,
 }

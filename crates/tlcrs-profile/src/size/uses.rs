@@ -38,7 +38,7 @@ pub(super) struct Use {
     /// Some step gives it a value other than by adding a positive number or by appending.
     pub is_rewritten: bool,
     /// A guard or a constraint reads it, so it has a say in which steps are taken.
-    steers: bool,
+    pub steers: bool,
     /// A constraint reads it.
     pub is_constrained: bool,
     /// An invariant or a property reads it.
@@ -246,8 +246,17 @@ impl<'m> Scan<'m> {
 
     /// Whether a variable's next value has an increment in it, and follows from its old value.
     fn increments(&self, value: &'m Expr, own: usize) -> bool {
+        // What a name such as `@` stands for is not known, so it may be the variable.
+        let may_be_own = |mut old: &'m Expr| {
+            while let ExprKind::Builtin(Builtin::Index, args) = &old.kind {
+                old = &args[0];
+            }
+            matches!(old.kind, ExprKind::Local(_)) || self.reads(old, own)
+        };
         let mut has_increment = false;
-        reachable(self.model, value, &mut |part| has_increment |= self.increment(part).is_some());
+        reachable(self.model, value, &mut |part| {
+            has_increment |= self.increment(part).is_some_and(|[old, _]| may_be_own(old))
+        });
         has_increment && self.reads(value, own)
     }
 

@@ -84,7 +84,8 @@ fn listing(file: usize, parts: &[&Part]) -> Markup {
                 (source[line.start..at])
                 @for run in owners[at..line.end].chunk_by(PartialEq::eq) {
                     @let text = &source[at..{ at += run.len(); at }];
-                    @match run[0].map(|index| parts[index as usize]) {
+                    @let is_bullet = ["", "/\\", "\\/", "∧", "∨"].contains(&text.trim());
+                    @match run[0].filter(|_| !is_bullet).map(|index| parts[index as usize]) {
                         Some(part) => mark class=(tone(part.gap()).class()) title=(counts(part)) { (text) },
                         None => (text),
                     }
