@@ -13,13 +13,16 @@ use crate::wording::enumeration;
 /// So many calls of the action are looked into.
 const MOST_CALLS: usize = 6;
 
+/// Takes the names of an action's parameters, and their values as far as they have any.
+type Test<'a> = dyn Fn(&[String], &[Option<Value<'_>>]) -> bool + 'a;
+
 /// An action by name, and a test of its arguments.
 #[derive(Clone, Copy)]
 pub struct Sought<'a> {
     /// With or without the names of the instances that it is reached through.
     pub name: &'a str,
-    /// Takes the names of its parameters, and their values as far as they have any.
-    pub fits: &'a dyn Fn(&[String], &[Option<Value<'_>>]) -> bool,
+    /// Whether a call's arguments are the ones in question.
+    pub fits: &'a Test<'a>,
 }
 
 #[derive(Default)]
