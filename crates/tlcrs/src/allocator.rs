@@ -39,13 +39,15 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
-/// Under a limit on addresses, keeps the allocators from reserving those that stacks will need:
+/// Has outgrown tables go back to the system in 10 ms, and not after the second in which a search may double.
+/// Under a limit on addresses, it also keeps the allocators from reserving those that stacks will need:
 /// mimalloc takes 1 GiB at a time, and glibc 64 MiB for each thread.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod small_reservations {
+mod options {
     use std::ffi::{c_int, c_long};
 
-    /// `mi_option_arena_reserve`, in KiB. The crate has no name for it.
+    /// `mi_option_purge_delay`, in ms, and `mi_option_arena_reserve`, in KiB. The crate has no names for them.
+    const PURGE_DELAY: c_int = 15;
     const ARENA_RESERVE: c_int = 23;
     /// glibc's `M_ARENA_MAX`.
     const ARENA_MAX: c_int = -8;
@@ -61,9 +63,10 @@ mod small_reservations {
     static AT_START: extern "C" fn() = set_options;
 
     extern "C" fn set_options() {
-        if crate::cli::has_limited_addresses() {
-            // SAFETY: both only store a number, and no other thread has started.
-            unsafe {
+        // SAFETY: each call only stores a number, and no other thread has started.
+        unsafe {
+            mi_option_set(PURGE_DELAY, 10);
+            if crate::cli::has_limited_addresses() {
                 mi_option_set(ARENA_RESERVE, 32 << 10);
                 mallopt(ARENA_MAX, 1);
             }
