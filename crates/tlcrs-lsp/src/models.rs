@@ -47,9 +47,8 @@ pub fn has_keyword(text: &str) -> bool {
 /// The best model whose root is this module.
 pub fn rooted_at(workspace: &Workspace, module: &Path) -> Option<ModelFiles> {
     let own = of_config(workspace, &module.with_extension("cfg")).filter(|own| workspace.has(&own.config));
-    let favourite = workspace.favourite.as_ref().and_then(|config| of_config(workspace, config));
     // The usual cases need no search, which matters at every keystroke.
-    let usual = favourite.into_iter().chain(own).find(|model| model.spec == module);
+    let usual = favourite(workspace).into_iter().chain(own).find(|model| model.spec == module);
     usual
         .or_else(|| embedded(workspace, module))
         .or_else(|| ranked(workspace, |spec| spec == module).into_iter().next())
@@ -64,8 +63,7 @@ pub fn of_module(workspace: &Workspace, module: &Path) -> Option<ModelFiles> {
             Err(failure) => uses(&failure.sources),
         }
     };
-    let favourite = workspace.favourite.as_ref().and_then(|config| of_config(workspace, config));
-    let favourite = favourite.filter(|model| model.spec == module || reaches(model));
+    let favourite = favourite(workspace).filter(|model| model.spec == module || reaches(model));
     favourite.or_else(|| rooted_at(workspace, module)).or_else(|| {
         let users = workspace.possible_users(module);
         ranked(workspace, |spec| users.iter().any(|user| user == spec)).into_iter().find(reaches)
@@ -91,6 +89,10 @@ pub fn of_mutation(workspace: &Workspace, mutation: &Path) -> Vec<ModelFiles> {
         .map(|(_, model)| model)
         .take(MOST_TRIED)
         .collect()
+}
+
+fn favourite(workspace: &Workspace) -> Option<ModelFiles> {
+    of_config(workspace, workspace.favourite.as_ref().filter(|config| workspace.has(config))?)
 }
 
 /// The models of some specs. Those that should pass come first.

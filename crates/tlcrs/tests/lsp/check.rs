@@ -144,6 +144,9 @@ fn the_config_that_was_saved_last_is_the_one() {
         client.problems("Counter.tla"),
         ["information `count < 9`: Invariant Safe is violated, as Large.cfg expects"]
     );
+    client.close("Large.cfg");
+    std::fs::remove_file(client.path("Large.cfg")).unwrap();
+    assert_eq!(client.check("Counter.tla")["status"], "passed");
 }
 
 #[test]
