@@ -19,8 +19,15 @@ Apart == Send \/ Receive
 Nameless == Send \/ \E m \in msgs : OnOne(m) \/ (m = 2 /\ seen' = 2 /\ UNCHANGED msgs)
 Shared == Send \/ \E m \in msgs : (IF m = 2 THEN Mark(3) ELSE Mark(m)) /\ UNCHANGED msgs
 Tested == Send \/ (seen' = 1 /\ UNCHANGED msgs /\ (Mark(1) \/ Other(0)))
+Panic == seen' = 9
+Defensive == Send \/ \E m \in msgs : UNCHANGED msgs /\ CASE m = 1 -> Mark(m) [] OTHER -> Panic
 Small == seen < 9
 ====
+--- config
+INIT Init NEXT Defensive INVARIANT Small CONSTANTS Sent = {1} Aborts = TRUE
+--- expect
+verdict: ok
+warnings: 0
 --- config
 INIT Init NEXT Plain INVARIANT Small CONSTANTS Sent = {1} Aborts = TRUE
 --- expect

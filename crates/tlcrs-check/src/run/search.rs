@@ -98,6 +98,10 @@ pub(super) fn run(
                 search.findings.cut(cut, notice);
             }
         }
+        let is_bounded = matches!(outcome.stop, Stop::Limit(engine::Limit::States | engine::Limit::Depth));
+        if options.vacuity && is_bounded && outcome.violations == 0 && !search.follows {
+            search.findings.vacuous(crate::warnings::after_search(checker, &outcome.counts, None));
+        }
         search.conclude(outcome);
     } else {
         search.nothing_to_explore();

@@ -9,9 +9,12 @@ use tlcrs_model::{Binding, Builtin, DefId, Expr, ExprKind, Level, Operator, Orig
 use tlcrs_system::Checker;
 use tlcrs_value::{Datum, deeper};
 
+use super::names::words;
 use super::outline::{Outline, contains, mentioned};
 use crate::Diagnostic;
 
+/// The words in the name of an action that reports a fault, and so is meant never to run.
+const FAULTS: [&str; 6] = ["illegal", "impossible", "panic", "unexpected", "unreachable", "violation"];
 /// The work that a constant guard may take.
 const FUEL: u64 = 100_000;
 
@@ -217,6 +220,7 @@ impl<'p> Finder<'_, 'p> {
             ExprKind::Bind(Binding::Exists | Binding::ForAll, _, body) | ExprKind::Let(_, body) => self.handlers(body),
             &ExprKind::Apply(Operator::Def(id), _) => {
                 let is_dead = self.outline.def(id).origin == Origin::User
+                    && !words(&self.outline.def(id).name).iter().any(|word| FAULTS.contains(&word.as_str()))
                     && !self.entered.contains(&id)
                     && self
                         .outline

@@ -21,7 +21,7 @@ mod uses;
 use tlcrs_engine::Counts;
 use tlcrs_library::Notice;
 pub use tlcrs_model::WarningKind;
-use tlcrs_model::{Model, SourceMap, Spec as Modules};
+use tlcrs_model::{Levels, Model, SourceMap, Spec as Modules};
 use tlcrs_system::Checker;
 
 use crate::{Diagnostic, Spec};
@@ -52,7 +52,8 @@ fn of_loading(warnings: &[tlcrs_model::Diagnostic], sources: &SourceMap) -> Vec<
 /// What the text of a model shows, before the comments that allow warnings are applied: the mistakes, and
 /// the properties that are not checked. The latter are of no interest after a run that fails anyway.
 pub(crate) fn in_text(model: &Model) -> [Vec<Diagnostic>; 2] {
-    let (outline, others) = (Outline::new(model), OtherConfigs::new(model));
+    let levels = Levels::new(model);
+    let (outline, others) = (Outline::new(model, &levels), OtherConfigs::new(model));
     let mistakes = [
         allow::unknown_names(&model.sources),
         initial_only::warnings(&outline),
@@ -63,10 +64,10 @@ pub(crate) fn in_text(model: &Model) -> [Vec<Diagnostic>; 2] {
     [mistakes.concat(), unchecked::warnings(&outline, &others)]
 }
 
-/// What a search of every state shows, besides the parts that `unexercised` lists. That is nothing if the
-/// search was recovered from a checkpoint, and so has not seen what ran.
+/// What a search that found nothing shows, besides the parts that `unexercised` lists. That is absent if the
+/// search has not seen every state itself, and so cannot say what never runs.
 pub(crate) fn after_search(checker: &Checker, searched: &Counts, unexercised: Option<&[Notice]>) -> Vec<Diagnostic> {
-    let outline = Outline::new(checker.context().run.model);
+    let outline = Outline::new(checker.context().run.model, checker.context().levels);
     // The sample walks actions too, so it comes last.
     let mut warnings = unexercised.map_or_else(Vec::new, |known| handlers::warnings(&outline, checker, known));
     warnings.extend(reductions::warnings(&outline, checker, searched));

@@ -11,7 +11,7 @@ use crate::reach::reach;
 
 pub(super) struct Outline<'m> {
     pub model: &'m Model,
-    pub levels: Levels,
+    pub levels: &'m Levels,
     /// The config's specification or, without a config, each definition that has the form of one.
     pub specs: Vec<Specification<'m>>,
     /// The definitions that the config leads to or, without a config, all of them.
@@ -28,8 +28,8 @@ pub(super) struct Specification<'m> {
 }
 
 impl<'m> Outline<'m> {
-    pub fn new(model: &'m Model) -> Self {
-        let mut outline = Self { model, levels: Levels::new(model), specs: Vec::new(), used: BTreeSet::new() };
+    pub fn new(model: &'m Model, levels: &'m Levels) -> Self {
+        let mut outline = Self { model, levels, specs: Vec::new(), used: BTreeSet::new() };
         let mut specs = Vec::from_iter(model.config.specification.iter().map(|named| named.def));
         if outline.has_config() {
             outline.used = reach(model, outline.goals().map(|named| named.def), |_| true);

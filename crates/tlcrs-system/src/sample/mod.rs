@@ -19,9 +19,11 @@ use crate::compiled::Compiled;
 use crate::step::ActionLabel;
 use stepper::{Future, State, Stepper};
 
-/// The sample expands one state for so many of the search's, whose caches make it that much faster and more.
-const STATES_PER_EXPANSION: u64 = 2_000;
-const MOST_EXPANSIONS: u64 = 5_000;
+/// The sample expands one state for so many of the search's, up to so many, at whichever rate gives more. It
+/// has no caches, so an expansion costs it several times as much.
+const RATES: [(u64, u64); 2] = [(100, 1_000), (1_000, 5_000)];
+/// The states that it has seen stay in memory.
+const MOST_STATES: u64 = 50_000;
 /// However small the search, the sample may have so many expansions, if they take no more than so much work.
 const FREE_EXPANSIONS: u64 = 400;
 const FREE_WORK: u64 = 20_000;
@@ -90,14 +92,15 @@ struct Sample<'s, 'p> {
 impl<'s, 'p> Sample<'s, 'p> {
     fn new(compiled: &'s Compiled<'p>, reduction: Reduction, searched: &Counts) -> Self {
         let (stepper, (seen, by_view, pairs)) = (Stepper::new(compiled), Default::default());
-        let earned = (searched.distinct / STATES_PER_EXPANSION).min(MOST_EXPANSIONS);
+        let earned = RATES.iter().fold(0, |best, &(states, most)| (searched.distinct / states).min(most).max(best));
         Self { compiled, stepper, reduction, earned, depth: searched.depth, seen, by_view, pairs, random: 0 }
     }
 
     /// Whether less than one of so many parts of the budget is spent.
     fn is_within(&self, parts: u64) -> bool {
         let Stepper { expansions, work, .. } = self.stepper;
-        expansions * parts < self.earned || expansions * parts < FREE_EXPANSIONS && work * parts < FREE_WORK
+        let is_free = expansions * parts < FREE_EXPANSIONS && work * parts < FREE_WORK;
+        (is_free || expansions * parts < self.earned) && self.seen.len() as u64 * parts < MOST_STATES
     }
 
     fn below(&mut self, bound: usize) -> Option<usize> {
@@ -112,8 +115,8 @@ impl<'s, 'p> Sample<'s, 'p> {
             let key = self.stepper.key(state)?;
             queue.extend(self.admit(state, key).then(|| state.clone()));
         }
-        // A search that is larger than the budget leaves most of it to the walks.
-        let parts = if self.earned > 0 { 8 } else { 2 };
+        // A search that is much larger than the budget leaves most of it to the walks.
+        let parts = if self.earned >= 10 { 8 } else { 2 };
         while self.is_within(parts)
             && let Some(state) = queue.pop_front()
         {
@@ -169,9 +172,8 @@ impl<'s, 'p> Sample<'s, 'p> {
     }
 
     fn compare_with_first(&mut self, future: &Future<'p>) -> Option<Divergence> {
-        let waiting = self.pairs.iter().rposition(|[_, second]| *second == future.state)?;
-        let [first, _] = self.pairs.swap_remove(waiting);
-        let first = self.stepper.future(&first)?;
+        let first = self.by_view.get(&self.stepper.key(&future.state)?).filter(|first| **first != future.state)?;
+        let first = self.stepper.future(first)?;
         self.compare([&first, future], 0)
     }
 

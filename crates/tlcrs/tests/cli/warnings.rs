@@ -133,6 +133,26 @@ fn a_warning_fails_only_a_run_that_denies_it_and_a_comment_above_allows_it() {
 }
 
 #[test]
+fn a_bounded_search_tests_its_view_but_calls_nothing_dead() {
+    Example::new("lossy-view").run("--max-depth 1").ends(30, "lossy-view");
+    assert!(!Example::new("dead-handler").run("--max-depth 1").ends(30, "").stderr.contains("Warning"));
+}
+
+#[test]
+fn a_dead_handler_is_the_same_however_the_search_runs() {
+    let mut example = Example::new("dead-handler");
+    for expected in [1, 0] {
+        for flags in ["", "--no-opt", "--audit", "--depth-first", "-coverage 1", "--stats", "--html page.html"] {
+            assert_eq!(example.run(flags).ends(0, SUCCESS).stderr.matches("Warning").count(), expected, "{flags}");
+        }
+        if expected == 1 {
+            example.follow(&example.fix.clone());
+            example.edit("state # \"aborted\"", "state = \"aborted\" => msgs # {}");
+        }
+    }
+}
+
+#[test]
 fn a_comment_allows_one_place_in_a_module_and_all_from_the_config() {
     let example = Example::new("unchecked-property");
     example.edit("Safety ==", "\\* allow: unchecked-property\nHourInv == hour < 99\nSafety ==");
