@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
 # Usage: release/type-check.sh TARGET...
 #
-# Type-checks the program for other systems. A target's standard library comes from rustup or from
-# conda-forge. One that neither has for this compiler is skipped, and that is said.
+# Type-checks the program for other systems. One that rustup cannot fetch is skipped, and that is said.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-version=$(rustc --version | cut -d ' ' -f 2)
 tools=${CARGO_TARGET_DIR:-$PWD/target}/type-check
 mkdir -p "$tools"
 
@@ -18,19 +16,12 @@ END
 chmod +x "$tools/no-cc"
 
 for target; do
-    flags=
-    if [ ! -d "$(rustc --print target-libdir --target "$target")" ] && ! rustup target add "$target" 2>/dev/null; then
-        sysroot=$tools/$target-$version
-        if [ ! -d "$sysroot/lib" ] &&
-            ! micromamba create -qy --no-deps -p "$sysroot" -c conda-forge "rust-std-$target=$version" &>/dev/null; then
-            echo "skipped $target: its standard library for Rust $version is not to be had"
-            continue
-        fi
-        flags="--sysroot $sysroot"
+    if ! rustup --quiet target add "$target"; then
+        echo "skipped $target: rustup cannot fetch its standard library"
+        continue
     fi
     name=${target//-/_}
     env "CC_$name=$tools/no-cc" "CXX_$name=$tools/no-cc" "AR_$name=$tools/no-cc" \
-        "CARGO_TARGET_$(echo "$name" | tr '[:lower:]' '[:upper:]')_RUSTFLAGS=$flags" \
         cargo check --quiet --locked --bin tlcrs --target "$target"
     echo "checked $target"
 done

@@ -39,11 +39,12 @@ impl Kept {
 }
 
 /// The offset and position of an algorithm that must not move. The translation of an `assert` has
-/// its line and column in the message, and would be stale.
+/// its line and column in the message, so a move would change it.
 pub(crate) fn pinned_algorithm(text: &str) -> Option<(usize, Position)> {
-    let document = Document::find(text, FileId::default())?;
+    let document = Document::find(text, FileId::default()).filter(Document::has_algorithm)?;
     let start = document.header_span().start;
-    let is_pinned = document.old_translation().contains("Failure of assertion at line");
+    let is_pinned =
+        text[start as usize..].split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "assert");
     is_pinned.then(|| (start as usize, LineIndex::new(text).position(text, start)))
 }
 

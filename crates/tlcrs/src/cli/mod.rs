@@ -49,7 +49,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tlcrs_report::text::Output;
 
 use console::Console;
-pub use exhaustion::{has_limited_addresses, out_of_memory};
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub use exhaustion::has_limited_addresses;
+pub use exhaustion::out_of_memory;
 use flags::BAD_USAGE;
 #[cfg(not(feature = "cluster"))]
 use no_cluster as cluster;
