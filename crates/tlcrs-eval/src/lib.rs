@@ -19,8 +19,8 @@ mod fault;
 mod machine;
 mod shape;
 mod store;
-mod trail;
 mod unfold;
+mod visit_log;
 
 pub use cache::{Cache, CacheFigures, MISS, Statistics};
 pub use compiler::Compiler;
@@ -28,4 +28,4 @@ pub use fault::{EvalError, Fault, Role, Subject};
 pub use machine::core::{Context, Interpreter, Machine, Root, State};
 pub use machine::next_state::NextState;
 pub use store::Store;
-pub use trail::{Site, Sites, Tally, Trail, Visit};
+pub use visit_log::{Site, Sites, Tally, Visit, VisitLog};

@@ -1,4 +1,4 @@
-//! The closures of instrumented expressions, which keep the machine's [trail](crate::Trail).
+//! The closures of instrumented expressions, which keep the machine's [visit log](crate::VisitLog).
 
 use tlcrs_ir::{Expr, Input, Op};
 use tlcrs_value::Value;
@@ -42,7 +42,7 @@ impl<'p> Closures<'_, 'p> {
         let (arguments, names) = (self.build.slice(&arguments), self.build.slice(&names));
         let traced = self.build.alloc(Traced { site, body, passed, arguments, names });
         Some(self.with(expr, Shape::Traced(traced), move |m, f, _| {
-            m.eval(&body, f).inspect(|&value| m.trail.count(site, value != Value::FALSE))
+            m.eval(&body, f).inspect(|&value| m.visit_log.count(site, value != Value::FALSE))
         }))
     }
 }

@@ -163,7 +163,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             }
             Shape::Call(call) => self.called(call, frame, Self::look_through),
             Shape::Traced(traced) => {
-                self.trail.count(traced.site, true);
+                self.visit_log.count(traced.site, true);
                 self.look_through(&traced.body, frame)
             }
             _ => Ok((*code, frame)),

@@ -35,7 +35,7 @@ use super::next_state::NextState;
 use crate::cache::Cache;
 use crate::shape::{Deferred, Shape};
 use crate::store::Store;
-use crate::trail::{Sites, Trail};
+use crate::visit_log::{Sites, VisitLog};
 
 /// The value of each variable, if it has one. The variables of instances come after the model's own.
 pub type State<'v> = &'v [Option<Value<'v>>];
@@ -150,7 +150,7 @@ pub struct Machine<'p, 'v> {
     /// compare, or could not make edits. The successor cache then leaves the walk out.
     pub read_in_full: bool,
     /// What instrumented code has recorded.
-    pub trail: Box<Trail>,
+    pub visit_log: Box<VisitLog>,
     pub(super) primed: bool,
     /// The instance whose primed variables are unknowns of their own.
     pub(super) fresh: Option<InstanceId>,
@@ -194,7 +194,7 @@ impl<'p> Interpreter<'p> {
             context: context.clone(),
             scratch: Scratch::new(context.run.settings.seed),
             read_in_full: false,
-            trail: Box::default(),
+            visit_log: Box::default(),
             primed: false,
             fresh: None,
             stamps: Stamps { clock: 4, state: 2, steady: 2, step: 4, next_reads: 0 },
@@ -227,8 +227,8 @@ impl<'p> Interpreter<'p> {
     }
 
     /// What instrumented code has recorded.
-    pub fn trail(&mut self) -> &mut Trail {
-        &mut self.0.trail
+    pub fn visit_log(&mut self) -> &mut VisitLog {
+        &mut self.0.visit_log
     }
 
     /// What the built-in modules keep between calls, and the pending error.

@@ -13,6 +13,7 @@ mod module;
 mod names;
 mod native;
 mod record;
+mod recording;
 mod scope;
 mod select;
 

@@ -45,7 +45,7 @@ impl Counter {
                 let is_taken = expanded.action.is_none_or(|taken| taken == index);
                 counts.walk(machine, action, &mut |counts, machine, _| {
                     if is_taken {
-                        makers.push(dispatch.innermost(&machine.trail.path).map(|(handler, _)| first + handler));
+                        makers.push(dispatch.innermost(&machine.visit_log.path).map(|(handler, _)| first + handler));
                         counts.check_step(program, machine);
                     }
                 });
@@ -124,9 +124,9 @@ impl Counts {
         formula: usize,
         work: impl FnOnce(&mut Self, &mut Machine<'p, 'v>) -> T,
     ) -> T {
-        std::mem::swap(&mut machine.trail.tallies, &mut self.tallies[formula]);
+        std::mem::swap(&mut machine.visit_log.tallies, &mut self.tallies[formula]);
         let result = work(self, machine);
-        std::mem::swap(&mut machine.trail.tallies, &mut self.tallies[formula]);
+        std::mem::swap(&mut machine.visit_log.tallies, &mut self.tallies[formula]);
         result
     }
 

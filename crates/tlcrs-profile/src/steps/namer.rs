@@ -46,7 +46,7 @@ impl<'p> Namer<'p> {
         let mut sites = Sites::default();
         let actions = Actions::new(&mut copy::quiet_compiler(checker.context()), &mut sites);
         let mut compiler = copy::instrumenting(checker.context(), sites);
-        compiler.interpreter.trail().shows_values = true;
+        compiler.interpreter.visit_log().shows_values = true;
         Self { compiler, roots: vec![None; actions.all.len()], actions }
     }
 
@@ -105,7 +105,7 @@ impl<'p> Namer<'p> {
                             (made[..variables].iter().zip(wanted))
                                 .all(|(a, b)| a.zip(*b).map_or(a == b, |(a, b)| a.same(b)))
                         });
-                        steps.extend(is_wanted.then(|| named(model, &action.label, dispatch, &machine.trail.path)));
+                        steps.extend(is_wanted.then(|| named(model, &action.label, dispatch, &machine.visit_log.path)));
                         Ok(child.is_none() || !is_wanted)
                     })
                 });

@@ -5,7 +5,7 @@
 //! states expands both of some such pairs, and compares them. It starts breadth first, which covers a small
 //! model, and goes on by random walks. It is the same in every run, and costs the search nothing.
 
-mod stepper;
+mod expander;
 
 use std::collections::VecDeque;
 
@@ -17,7 +17,7 @@ use tlcrs_value::{Datum, hash};
 use crate::checker::{Checker, Variables};
 use crate::compiled::Compiled;
 use crate::step::ActionLabel;
-use stepper::{Future, State, Stepper};
+use expander::{Expander, Future, State};
 
 /// The sample expands one state for so many of the search's, up to so many, at whichever rate gives more. It
 /// has no caches, so an expansion costs it several times as much.
@@ -76,7 +76,7 @@ impl Checker<'_> {
 
 struct Sample<'s, 'p> {
     compiled: &'s Compiled<'p>,
-    stepper: Stepper<'s, 'p>,
+    expander: Expander<'s, 'p>,
     reduction: Reduction,
     /// The expansions that the size of the search pays for.
     earned: u64,
@@ -91,14 +91,14 @@ struct Sample<'s, 'p> {
 
 impl<'s, 'p> Sample<'s, 'p> {
     fn new(compiled: &'s Compiled<'p>, reduction: Reduction, searched: &Counts) -> Self {
-        let (stepper, (seen, by_view, pairs)) = (Stepper::new(compiled), Default::default());
+        let (expander, (seen, by_view, pairs)) = (Expander::new(compiled), Default::default());
         let earned = RATES.iter().fold(0, |best, &(states, most)| (searched.distinct / states).min(most).max(best));
-        Self { compiled, stepper, reduction, earned, depth: searched.depth, seen, by_view, pairs, random: 0 }
+        Self { compiled, expander, reduction, earned, depth: searched.depth, seen, by_view, pairs, random: 0 }
     }
 
     /// Whether less than one of so many parts of the budget is spent.
     fn is_within(&self, parts: u64) -> bool {
-        let Stepper { expansions, work, .. } = self.stepper;
+        let Expander { expansions, work, .. } = self.expander;
         let is_free = expansions * parts < FREE_EXPANSIONS && work * parts < FREE_WORK;
         (is_free || expansions * parts < self.earned) && self.seen.len() as u64 * parts < MOST_STATES
     }
@@ -109,10 +109,10 @@ impl<'s, 'p> Sample<'s, 'p> {
     }
 
     fn explore(&mut self) -> Option<Divergence> {
-        let initial = self.stepper.initial();
+        let initial = self.expander.initial();
         let mut queue = VecDeque::new();
         for state in &initial {
-            let key = self.stepper.key(state)?;
+            let key = self.expander.key(state)?;
             queue.extend(self.admit(state, key).then(|| state.clone()));
         }
         // A search that is much larger than the budget leaves most of it to the walks.
@@ -159,7 +159,7 @@ impl<'s, 'p> Sample<'s, 'p> {
 
     /// Makes some comparisons, and returns the state's successors, each with whether it is new.
     fn visit(&mut self, state: &State<'p>) -> Result<Vec<(State<'p>, bool)>, Box<Divergence>> {
-        let Some(future) = self.stepper.future(state) else { return Ok(Vec::new()) };
+        let Some(future) = self.expander.future(state) else { return Ok(Vec::new()) };
         let reached = future.successors.iter().filter(|successor| successor.in_model && successor.state != *state);
         let successors =
             reached.map(|successor| (successor.state.clone(), self.admit(&successor.state, successor.key)));
@@ -172,14 +172,14 @@ impl<'s, 'p> Sample<'s, 'p> {
     }
 
     fn compare_with_first(&mut self, future: &Future<'p>) -> Option<Divergence> {
-        let first = self.by_view.get(&self.stepper.key(&future.state)?).filter(|first| **first != future.state)?;
-        let first = self.stepper.future(first)?;
+        let first = self.by_view.get(&self.expander.key(&future.state)?).filter(|first| **first != future.state)?;
+        let first = self.expander.future(first)?;
         self.compare([&first, future], 0)
     }
 
     fn compare_pair(&mut self) -> Option<Divergence> {
         let index = self.below(self.pairs.len())?;
-        let [first, second] = self.pairs.swap_remove(index).map(|state| self.stepper.future(&state));
+        let [first, second] = self.pairs.swap_remove(index).map(|state| self.expander.future(&state));
         self.compare([&first?, &second?], 0)
     }
 
@@ -188,8 +188,8 @@ impl<'s, 'p> Sample<'s, 'p> {
         let first = self.below(others)?;
         (0..others.min(IMAGES)).find_map(|turn| {
             let permutation = 1 + (first + turn * (others / IMAGES).max(1)) % others;
-            let image = self.stepper.image(&future.state, permutation).filter(|image| *image != future.state)?;
-            let other = self.stepper.future(&image)?;
+            let image = self.expander.image(&future.state, permutation).filter(|image| *image != future.state)?;
+            let other = self.expander.future(&image)?;
             self.compare([future, &other], permutation)
         })
     }
@@ -225,17 +225,17 @@ impl<'s, 'p> Sample<'s, 'p> {
         futures @ [first, second]: [&Future<'p>; 2],
         permutation: usize,
     ) -> Option<(usize, usize)> {
-        let image = |it: &stepper::Successor<'p>| match permutation {
+        let image = |it: &expander::Successor<'p>| match permutation {
             0 => Some(it.key),
-            _ => self.stepper.key_of_image(&it.state, permutation),
+            _ => self.expander.key_of_image(&it.state, permutation),
         };
         let images: AHashSet<u64> = first.successors.iter().map(image).collect::<Option<_>>()?;
         if images == second.successors.iter().map(|successor| successor.key).collect() {
             return None;
         }
-        let own = self.stepper.key_of_orbit(&first.state)?;
+        let own = self.expander.key_of_orbit(&first.state)?;
         let orbits = futures.map(|future| {
-            future.successors.iter().map(|it| self.stepper.key_of_orbit(&it.state)).collect::<Option<Vec<_>>>()
+            future.successors.iter().map(|it| self.expander.key_of_orbit(&it.state)).collect::<Option<Vec<_>>>()
         });
         let [Some(first), Some(second)] = &orbits else { return None };
         [(0, first, second), (1, second, first)].into_iter().find_map(|(side, keys, others)| {

@@ -19,9 +19,9 @@ pub type Sink<'a, 'p> = &'a mut dyn for<'r, 'v> FnMut(&mut Reached<'r, 'p, 'v>) 
 pub(super) type Bound = Kept<Value<'static>>;
 
 /// The calls and choices on the way to a step, the latest first.
-pub(super) struct Trail<'a, 'p> {
+pub(super) struct Route<'a, 'p> {
     pub event: Event<'a, 'p>,
-    pub before: Option<&'a Trail<'a, 'p>>,
+    pub before: Option<&'a Route<'a, 'p>>,
 }
 
 pub(super) enum Event<'a, 'p> {
@@ -35,7 +35,7 @@ pub struct Reached<'r, 'p, 'v> {
     pub(super) machine: &'r mut Machine<'p, 'v>,
     program: &'r Program<'p>,
     encoder: &'r mut Encoder<'p>,
-    way: Option<(&'r Trail<'r, 'p>, &'r [Operator])>,
+    way: Option<(&'r Route<'r, 'p>, &'r [Operator])>,
     state: State<'v>,
     within: Within<'v, 'p>,
 }
@@ -61,7 +61,7 @@ impl<'r, 'p: 'v, 'v> Reached<'r, 'p, 'v> {
         machine: &'r mut Machine<'p, 'v>,
         program: &'r Program<'p>,
         encoder: &'r mut Encoder<'p>,
-        way: Option<(&'r Trail<'r, 'p>, &'r [Operator])>,
+        way: Option<(&'r Route<'r, 'p>, &'r [Operator])>,
     ) -> Self {
         Self { state: machine.next_state(), machine, program, encoder, way, within: PhantomData }
     }
@@ -166,7 +166,7 @@ impl<'r, 'p: 'v, 'v> Reached<'r, 'p, 'v> {
     }
 
     pub(super) fn events(&self) -> impl Iterator<Item = &'r Event<'r, 'p>> + use<'r, 'p> {
-        std::iter::successors(self.way.map(|(trail, _)| trail), |trail| trail.before).map(|trail| &trail.event)
+        std::iter::successors(self.way.map(|(route, _)| route), |route| route.before).map(|route| &route.event)
     }
 
     /// The indices of the operators on the way to it.

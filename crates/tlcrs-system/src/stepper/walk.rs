@@ -7,7 +7,7 @@ use tlcrs_eval::{Fault, Machine, Subject};
 use tlcrs_library::{Fail, HostExt, Res};
 use tlcrs_value::{Encoder, Kind as ValueKind, Value, deeper};
 
-use super::reached::{Bound, Event, Reached, Sink, Trail, arguments, values};
+use super::reached::{Bound, Event, Reached, Route, Sink, arguments, values};
 use super::relation::{Choice, Kind, Node, Operator, Relation};
 use crate::split::program::Program;
 use crate::worker::generator::incomplete;
@@ -47,7 +47,7 @@ pub(super) struct Walk<'a, 'p> {
 #[derive(Clone, Copy)]
 struct Way<'k, 'p> {
     bound: &'k [Bound],
-    trail: Option<&'k Trail<'k, 'p>>,
+    route: Option<&'k Route<'k, 'p>>,
     /// Whether it has yet to come to a wanted call.
     seeks: bool,
     then: Option<&'k Then<'k, 'p>>,
@@ -77,7 +77,7 @@ impl<'a, 'p> Walk<'a, 'p> {
     where
         'p: 'v,
     {
-        let way = Way { bound: &[], trail: None, seeks: self.wanted.is_some(), then: None };
+        let way = Way { bound: &[], route: None, seeks: self.wanted.is_some(), then: None };
         self.node(machine, &self.relation.root, way);
         self.error.map_or(Ok(()), Err)
     }
@@ -137,8 +137,8 @@ impl<'a, 'p> Walk<'a, 'p> {
                 let fits = is_wanted.is_some_and(|wanted| {
                     wanted.arguments.is_none_or(|test| test.may_fit(operator, &arguments(machine, call, way.bound)))
                 });
-                let trail = Trail { event: Event::Call(call, way.bound), before: way.trail };
-                self.node(machine, body, Way { trail: Some(&trail), seeks: way.seeks && !fits, ..way })
+                let route = Route { event: Event::Call(call, way.bound), before: way.route };
+                self.node(machine, body, Way { route: Some(&route), seeks: way.seeks && !fits, ..way })
             }
         })
     }
@@ -175,8 +175,8 @@ impl<'a, 'p> Walk<'a, 'p> {
         };
         let mut bound = SmallVec::<[Bound; 8]>::from_slice(way.bound);
         bound.extend(own.iter().map(|&value| machine.arena.keep(value)));
-        let trail = Trail { event: Event::Choice(&choice.names, &bound[way.bound.len()..]), before: way.trail };
-        Ok(self.node(machine, body, Way { bound: &bound, trail: Some(&trail), ..way }))
+        let route = Route { event: Event::Choice(&choice.names, &bound[way.bound.len()..]), before: way.route };
+        Ok(self.node(machine, body, Way { bound: &bound, route: Some(&route), ..way }))
     }
 
     /// The one element of a large set that can lead to a wanted call, which takes it as an argument. So
@@ -231,7 +231,7 @@ impl<'a, 'p> Walk<'a, 'p> {
             return true;
         }
         let operators = &self.relation.operators[..];
-        let mut reached = Reached::new(machine, self.program, self.encoder, way.trail.map(|trail| (trail, operators)));
+        let mut reached = Reached::new(machine, self.program, self.encoder, way.route.map(|route| (route, operators)));
         let fits = |wanted: Wanted<'_>, test: &dyn Arguments, reached: &mut Reached<'_, 'p, 'v>| {
             let choices = reached.choices();
             reached.events().any(|event| match event {
@@ -257,7 +257,7 @@ impl<'a, 'p> Walk<'a, 'p> {
 
     /// The innermost action so far.
     fn subject(&self, way: Way<'_, 'p>) -> Subject {
-        let action = std::iter::successors(way.trail, |trail| trail.before).find_map(|trail| match trail.event {
+        let action = std::iter::successors(way.route, |route| route.before).find_map(|route| match route.event {
             Event::Call(call, _) if call.is_action => Some(call),
             _ => None,
         });

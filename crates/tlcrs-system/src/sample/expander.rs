@@ -24,7 +24,7 @@ pub(super) struct Successor<'p> {
     pub action: usize,
     /// Whether the constraints allow it.
     pub in_model: bool,
-    /// See [`Stepper::key`].
+    /// See [`Expander::key`].
     pub key: u64,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct Future<'p> {
     pub violated: Option<usize>,
 }
 
-pub(super) struct Stepper<'s, 'p> {
+pub(super) struct Expander<'s, 'p> {
     program: &'s Program<'p>,
     interpreter: Interpreter<'p>,
     /// How many states have been expanded.
@@ -45,7 +45,7 @@ pub(super) struct Stepper<'s, 'p> {
     pub work: u64,
 }
 
-impl<'s, 'p> Stepper<'s, 'p> {
+impl<'s, 'p> Expander<'s, 'p> {
     pub fn new(compiled: &'s Compiled<'p>) -> Self {
         let mut interpreter = Interpreter::new(&compiled.context);
         interpreter.scratch().quiet = true;

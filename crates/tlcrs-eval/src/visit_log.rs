@@ -71,7 +71,7 @@ impl std::ops::AddAssign for Tally {
 
 /// One machine's record.
 #[derive(Default)]
-pub struct Trail {
+pub struct VisitLog {
     /// By the numbers of the sites. Those past its end have not been evaluated.
     pub tallies: Vec<Tally>,
     /// The sites that the walker has entered on its way to where it is, in that order.
@@ -91,7 +91,7 @@ pub struct Visit {
     pub(crate) held: bool,
 }
 
-impl Trail {
+impl VisitLog {
     #[inline]
     pub(crate) fn count(&mut self, site: u32, held: bool) {
         if self.tallies.len() <= site as usize {
