@@ -74,7 +74,12 @@ pub(super) fn warnings(outline: &Outline, others: &OtherConfigs) -> Vec<Diagnost
     // One warning stands for a property and those that it is made of.
     let bodies = suspects.iter().filter_map(|&id| outline.body(id));
     let parts: BTreeSet<DefId> = bodies.flat_map(|body| outline.walk(body, |_| true)).collect();
-    suspects.into_iter().filter(|id| !parts.contains(id)).map(|id| warning(outline, id)).collect()
+    suspects.retain(|id| !parts.contains(id));
+    // Of several type invariants, those with a prefix such as `M_` are copies of an abstract spec's.
+    let types = Vec::from_iter(suspects.iter().copied().filter(|&id| is_type_invariant(&outline.def(id).name)));
+    let own = types.iter().min_by_key(|&&id| outline.def(id).name.len());
+    suspects.retain(|id| !types.contains(id) || Some(id) == own);
+    suspects.into_iter().map(|id| warning(outline, id)).collect()
 }
 
 fn looks_like_property(name: &str) -> bool {
