@@ -6,7 +6,7 @@ impl Folder {
     /// One that holds `Post.tla` too, and a config for it with these sections.
     pub(crate) fn post(config: &str) -> Self {
         let folder = Self::new("");
-        folder.write("Post.tla", include_str!("specs/Post.tla"));
+        folder.write("Post.tla", include_str!("specs/towns/Post.tla"));
         folder.configure_post(config);
         folder
     }

@@ -1,58 +1,46 @@
--------------------------------- MODULE Post --------------------------------
-(* Letters that are sent, lost and read: steps below a quantifier over a     *)
-(* variable, and every kind of value.                                        *)
-EXTENDS Naturals, Sequences, FiniteSets, TLC
-CONSTANTS Towns, Most
-VARIABLES sack, read, stamps, route, mood
-vars == <<sack, read, stamps, route, mood>>
+---- MODULE Post ----
+EXTENDS Naturals, Sequences, FiniteSets
+CONSTANTS ann, bob
+VARIABLES bag, box, open, pc
+vars == <<bag, box, open, pc>>
+People == {ann, bob}
 
-Init == /\ sack = {}
-        /\ read = [t \in Towns |-> <<>>]
-        /\ stamps = 0
-        /\ route = [p \in {0, 1} \X {0} |-> FALSE]
-        /\ mood \in {"calm", "cross"}
+Init == /\ bag = {}
+        /\ box = [p \in People |-> [mail |-> <<>>, full |-> FALSE]]
+        /\ open = TRUE
+        /\ pc = [p \in People |-> "writing"]
 
-Put(m) == sack' = sack \cup {m}
+Send(p) == /\ pc[p] = "writing"
+           /\ pc' = [pc EXCEPT ![p] = "done"]
+           /\ bag' = bag \cup {[to |-> q, from |-> p] : q \in People \ {p}}
+           /\ UNCHANGED <<box, open>>
 
-Write(t, kind) ==
-    /\ stamps < Most
-    /\ Put([to |-> t, kind |-> kind, number |-> stamps + 1])
-    /\ stamps' = stamps + 1
-    /\ UNCHANGED <<read, route, mood>>
+Deliver(letter) ==
+    LET to == letter.to
+    IN  /\ open
+        /\ bag' = bag \ {letter}
+        /\ box' = [box EXCEPT ![to].mail = Append(@, letter.from), ![to].full = TRUE]
+        /\ UNCHANGED <<open, pc>>
 
-OnCard(m) ==
-    /\ m.kind = "card"
-    /\ read' = [read EXCEPT ![m.to] = Append(@, m.number)]
-    /\ UNCHANGED <<route, mood>>
+Round == \E letter \in bag : Deliver(letter)
+Work == Round \/ \E p \in People : Send(p)
+Swing == open' = ~open /\ UNCHANGED <<bag, box, pc>>
 
-OnBill(m) ==
-    /\ m.kind = "bill"
-    /\ mood = "calm"
-    /\ mood' = "cross"
-    /\ route' = [route EXCEPT ![1, 0] = TRUE]
-    /\ UNCHANGED read
+Lazy == Init /\ [][Work]_vars /\ \A p \in People : WF_vars(Send(p))
+Busy == Init /\ [][Work \/ Swing]_vars /\ WF_vars(Swing) /\ WF_vars(Round)
 
-Deliver(m) == (OnCard(m) \/ OnBill(m)) /\ sack' = sack \ {m} /\ UNCHANGED stamps
+Sloppy == /\ open' = ~open
+          /\ IF open THEN UNCHANGED <<bag, box, pc>>
+                     ELSE UNCHANGED <<bag, pc>>
+Stuck == \/ open' = FALSE /\ open' = open /\ UNCHANGED <<bag, box, pc>>
+         \/ bag' \in {b \in SUBSET bag : b # {}} /\ UNCHANGED <<box, open, pc>>
 
-Lose == \E m \in sack : sack' = sack \ {m} /\ UNCHANGED <<read, stamps, route, mood>>
-
-Next == \/ \E t \in Towns, kind \in {"card", "bill"} : Write(t, kind)
-        \/ \E m \in sack : Deliver(m)
-        \/ Lose
-
-Spec == Init /\ [][Next]_vars
-Fair == Spec /\ WF_vars(Lose)
-
-Unread == \A t \in Towns : Len(read[t]) < 2
-Calm == mood = "calm"
-Steady == [][mood' = mood]_vars
-Emptied == []<>(sack = {})
-Few == stamps < 2
-Alike == Permutations(Towns)
-Blind == <<sack, stamps, mood>>
-Shown == [stamps |-> ToString(stamps), waiting |-> Cardinality(sack), grows |-> stamps' > stamps]
-
-FromEvent(e) == CASE e.event = "tick" -> FALSE
-                  [] e.event = "post" -> [action |-> "Write", args |-> <<e.town, e.kind>>]
-                  [] e.event = "sack" -> [state |-> [sack |-> e.letters]]
-=============================================================================
+Has(p) == Len(box[p].mail) > 0
+Waits(p) == \E letter \in bag : letter.to = p
+Even == \A a, b \in People : pc[b] = "done" => Has(a) = Has(b) /\ ~Waits(b)
+TypeOK == box \in [People -> [mail : Seq({ann}), full : BOOLEAN]]
+NoneToBob == ~\E letter \in bag : letter.to = bob
+Partial == \A p \in People : Has(p) => box[p].mail[2] = p
+Quiet == \A p \in People : [][Has(p)' => UNCHANGED <<open, bag>>]_vars
+Served == \A p \in People : Waits(p) ~> Has(p)
+====
