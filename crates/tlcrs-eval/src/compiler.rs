@@ -1,6 +1,7 @@
 //! Takes a formula from the model to code that runs: lowers it, optimises it, compiles it, and does
 //! the same for each function that it calls. It also evaluates what the passes ask for.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -8,8 +9,8 @@ use std::sync::{Arc, OnceLock};
 use ahash::{AHashMap, AHashSet};
 use tlcrs_ir::scope::Piece;
 use tlcrs_ir::{
-    Builder, Evaluator, Expr, Function, Library, Lowering, Name, Op, Optimisations, Optimiser, Position, Primitive,
-    Source, Structure, Structures, Traits, Usage, reaches,
+    Builder, Evaluator, Expr, Function, Input, Library, Lowering, Name, Op, Optimisations, Optimiser, Position,
+    Primitive, Source, Structure, Structures, Traits, Usage, reaches,
 };
 use tlcrs_library::{HostExt, Printer, Res, Settings};
 use tlcrs_model::{DefId, Level, Model, Origin};
@@ -62,8 +63,9 @@ struct Functions<'p> {
     /// Those that the code in hand mentions.
     mentioned: Vec<&'p Function<'p>>,
     structures: Structures<'p>,
-    /// By the number of a structure, or if those are not shared, by the address of a node.
-    memo_sites: AHashMap<usize, usize>,
+    /// By the number of a structure, or if those are not shared by the address of a node, and by the variables
+    /// in the key. An unused definition can add to those.
+    memo_sites: BTreeMap<(usize, Vec<Input<'p>>), usize>,
 }
 
 struct Linked<'p> {
@@ -96,7 +98,8 @@ impl<'p> Linker<'p> for Functions<'p> {
     fn site(&mut self, memo: Expr<'p>) -> (usize, Rc<[Name<'p>]>) {
         let Structure { number, names } = self.structures.of(memo);
         let is_shared = self.context.optimisations.contains(Optimisations::COMMON_SUBEXPRESSIONS);
-        let site = self.memo_sites.entry(if is_shared { number } else { std::ptr::from_ref(memo).addr() });
+        let variables = memo.reads.values().filter(|input| !matches!(input, Input::Name(_))).collect();
+        let site = self.memo_sites.entry((if is_shared { number } else { std::ptr::from_ref(memo).addr() }, variables));
         (*site.or_insert_with(|| self.context.store.memo_sites.fetch_add(1, Relaxed)), names)
     }
 }

@@ -26,40 +26,38 @@ bitflags::bitflags! {
         const SKIP_UNAFFECTED = 1 << 8;
         /// Memos that compute the same share their results, wherever they are written.
         const COMMON_SUBEXPRESSIONS = 1 << 9;
-        /// A memo's key holds only those entries of a variable that it reads.
-        const MEMO_ENTRIES = 1 << 10;
         /// The pass that takes out of a loop what is the same in each of its rounds.
-        const HOIST = 1 << 11;
+        const HOIST = 1 << 10;
         /// The cache of interned values' images under the permutations of a SYMMETRY set.
-        const IMAGES = 1 << 12;
+        const IMAGES = 1 << 11;
         /// A data file is parsed once, unless the spec may change files.
-        const PARSED_FILES = 1 << 13;
+        const PARSED_FILES = 1 << 12;
         /// Whether a fair action is enabled follows from the successors that the search makes anyway.
-        const SHARED_FAIRNESS = 1 << 14;
+        const SHARED_FAIRNESS = 1 << 13;
         /// Which steps are `<<A>>_v` steps follows from one walk of `A` for each state.
-        const WALKED_LABELS = 1 << 15;
+        const WALKED_LABELS = 1 << 14;
         /// The cache of costly expressions.
-        const MEMO = 1 << 16;
+        const MEMO = 1 << 15;
         /// The cache of membership in symbolic sets.
-        const MEMBERSHIP = 1 << 17;
+        const MEMBERSHIP = 1 << 16;
         /// The cache of the guards that open actions.
-        const GUARDS = 1 << 18;
+        const GUARDS = 1 << 17;
         /// The cache of actions' successors.
-        const SUCCESSORS = 1 << 19;
+        const SUCCESSORS = 1 << 18;
         /// The same for each disjunct, arm or witness of an action that reads too much.
-        const SUCCESSOR_PARTS = 1 << 20;
+        const SUCCESSOR_PARTS = 1 << 19;
         /// The cache of what action properties, action constraints and fairness say of a step.
-        const TRANSITION_CHECKS = 1 << 21;
+        const TRANSITION_CHECKS = 1 << 20;
         /// The cache of values that the constraints accept.
-        const CONSTRAINTS = 1 << 22;
+        const CONSTRAINTS = 1 << 21;
         /// The cache of the invariants' conjuncts that one process's entries show to hold.
-        const INVARIANT_GROUPS = 1 << 23;
+        const INVARIANT_GROUPS = 1 << 22;
         /// A type invariant is not checked after a cached step that has kept it before.
-        const SAFE_STEPS = 1 << 24;
+        const SAFE_STEPS = 1 << 23;
         /// The cache of a value's hashes under the permutations of a SYMMETRY set.
-        const ORBITS = 1 << 25;
+        const ORBITS = 1 << 24;
         /// The cache of sets' elements, by which a key leaves out those that cannot matter.
-        const ELEMENTS = 1 << 26;
+        const ELEMENTS = 1 << 25;
     }
 }
 

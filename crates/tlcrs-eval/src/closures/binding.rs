@@ -1,11 +1,16 @@
-//! The closures of calls, and of the forms that bind names.
+//! The closures of calls, of the forms that bind names, and of memos.
 
 use tlcrs_ir::{self as ir, Expr, Op};
 use tlcrs_model::Binding;
 
 use super::scope::Closures;
+use crate::cache::MISS;
 use crate::machine::core::{Code, Machine};
+use crate::machine::memo::{Input, Memo};
 use crate::shape::{Argument, Bound, Call, Callable, Deferred, Loop, Pattern, Shape, Update};
+
+/// What a memo's lookup costs apart from its inputs, in the units of [`ir::Cost`].
+const LOOKUP_COST: u32 = 6;
 
 impl<'p> Closures<'_, 'p> {
     pub(super) fn call(
@@ -76,6 +81,27 @@ impl<'p> Closures<'_, 'p> {
                 let lazy = lazy();
                 self.opaque(expr, move |m, f, _| m.function(binder, lazy, f))
             }
+        }
+    }
+
+    pub(super) fn memo(&mut self, expr: Expr<'p>, body: Expr<'p>) -> Code<'p> {
+        let variable = |input| match input {
+            ir::Input::Var(variable) => Some(Input::Var(variable)),
+            ir::Input::Next(variable) => Some(Input::Next(variable)),
+            ir::Input::Name(_) | ir::Input::Def(_) => None,
+        };
+        // All the memos of a site read the same variables, and have names that correspond in this order.
+        let (site, names) = self.linker.site(expr);
+        let slots = names.iter().map(|name| Input::Slot(self.slot(name.id)));
+        let inputs =
+            self.build.slice(&Vec::from_iter(body.reads.inputs.iter().copied().filter_map(variable).chain(slots)));
+        // A hit saves the body less a lookup, and a miss wastes a lookup and a write.
+        let lookup = LOOKUP_COST + inputs.len() as u32;
+        let reward = (MISS * body.cost.when_true.saturating_sub(lookup) / (lookup + LOOKUP_COST)).min(15 * MISS);
+        let memo = self.build.alloc(Memo { site, reward, inputs, body: self.code(body) });
+        match body.is_predicate() {
+            true => self.with(expr, Shape::Memo(&memo.body), move |m, f, _| m.memoised_truth(memo, f)),
+            false => self.with(expr, Shape::Memo(&memo.body), move |m, f, _| m.memoised_value(memo, f)),
         }
     }
 }

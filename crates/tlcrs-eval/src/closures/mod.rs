@@ -1,7 +1,6 @@
 //! Compiles an expression to a closure for each node.
 
 mod binding;
-mod memos;
 mod nodes;
 mod operators;
 mod scope;

@@ -5,7 +5,7 @@
 
 use tlcrs_ir::Optimisations;
 use tlcrs_library::{Res, shown};
-use tlcrs_value::{Delta, Frame, Value, hash};
+use tlcrs_value::{Frame, Value, hash};
 
 use super::calls::CALL_DEPTH_LIMIT;
 use super::core::{Code, Machine};
@@ -15,56 +15,34 @@ pub(crate) struct Memo<'p> {
     /// Its site in the cache, and what a hit earns.
     pub site: usize,
     pub reward: u32,
-    /// What its keys start from.
-    pub seed: u64,
-    pub inputs: &'p [Input<'p>],
+    pub inputs: &'p [Input],
     pub body: Code<'p>,
 }
 
-/// One part of a memo's key.
 #[derive(Clone, Copy)]
-pub(crate) struct Input<'p> {
-    /// Tells it from the other parts, and is the same in all the memos of a site.
-    pub salt: u64,
-    pub part: Part<'p>,
-}
-
-/// `next` says that a variable is primed.
-#[derive(Clone, Copy)]
-pub(crate) enum Part<'p> {
+pub(crate) enum Input {
+    Var(u32),
+    Next(u32),
     Slot(u32),
-    Whole { variable: u32, next: bool },
-    Entry { variable: u32, next: bool, key: Value<'p>, inner: Option<Value<'p>> },
 }
 
 impl<'p: 'v, 'v> Machine<'p, 'v> {
-    /// A hash of the memo and all its inputs, unless one has no value or is not told by its hash.
+    /// A hash of the memo and all its inputs, unless one has no value yet or is not told by its hash.
     #[inline(always)]
     fn key(&mut self, memo: &Memo<'p>, frame: Frame<'v>) -> Option<u64> {
-        let mut sum = memo.seed;
+        let mut salt = (memo.site as u64 + 1) << 16;
+        let mut key = hash::entry(salt, 0);
         for input in memo.inputs {
-            let hash = match input.part {
-                Part::Slot(slot) => self.known(frame.get(&self.arena, slot))?.hash(),
-                Part::Whole { variable, next } => self.read(variable, next)?.hash(),
-                Part::Entry { variable, next, key, inner } => {
-                    let function = self.read(variable, next)?;
-                    let entry = function.result(function.origin().slot(key)?);
-                    inner.map_or(Some(entry), |inner| entry.get(inner))?.hash()
-                }
+            let hash = match *input {
+                Input::Var(variable) if !self.primed => self.view.unprimed[variable as usize]?.hash(),
+                Input::Var(variable) | Input::Next(variable) => self.next_delta(variable)?.hash(),
+                Input::Slot(slot) => self.known(frame.get(&self.arena, slot))?.hash(),
             };
-            sum = sum.wrapping_add(hash::mix(input.salt.wrapping_add(hash)));
+            salt += 1;
+            key = key.wrapping_add(hash::entry(salt, hash));
         }
         // What is computed leniently must not be found by a strict evaluation.
-        (!self.lazy_functions).then_some(sum)
-    }
-
-    #[inline(always)]
-    fn read(&mut self, variable: u32, next: bool) -> Option<Delta<'v>> {
-        if next || self.primed {
-            self.next_delta(variable)
-        } else {
-            self.view.current[variable as usize].map(Delta::from)
-        }
+        (!self.lazy_functions).then_some(key)
     }
 
     #[inline(always)]
