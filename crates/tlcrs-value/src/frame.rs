@@ -73,9 +73,7 @@ impl<'v> Frame<'v> {
     #[inline(always)]
     pub fn bind<T>(self, _: Scope<'v>, first: u32, count: u32, work: impl FnOnce(&Slots<'_, 'v>) -> T) -> T {
         let slots = &self.0[first as usize..][..count as usize];
-        let mut old = SmallVec::<[u64; 6]>::new();
-        slots.iter().for_each(|slot| old.push(slot.get()));
-        let _restore = Restore(slots, old);
+        let _restore = Restore(slots, slots.iter().map(Cell::get).collect::<SmallVec<[u64; 6]>>());
         work(&Slots(slots, PhantomData))
     }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use tlcrs_library::{HostExt, Res};
 use tlcrs_value::{Frame, Kind, Value};
 
-use super::core::{Code, Leaf, Machine, Root};
+use super::core::{Code, Context, Leaf, Machine, Root};
 
 const SPECULATION_FUEL: u64 = 2_000;
 /// Past this size of the heap, no more values are interned for the sake of a cache.
@@ -78,9 +78,16 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         result
     }
 
-    /// The interned copy of a value that a cache wants to keep, while there is room for such.
+    /// See [`Context::shared`].
     pub fn shared(&self, value: Value<'v>) -> Option<Value<'p>> {
-        let heap = self.context.run.heap;
+        self.context.shared(value)
+    }
+}
+
+impl<'p> Context<'p> {
+    /// The interned copy of a value that a cache wants to keep, while there is room for such.
+    pub fn shared(&self, value: Value) -> Option<Value<'p>> {
+        let heap = self.run.heap;
         (value.is_interned() || heap.has_room(HEAP_BUDGET)).then(|| heap.intern_part(value))?
     }
 }

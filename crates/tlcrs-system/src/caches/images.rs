@@ -9,24 +9,21 @@ use smallvec::SmallVec;
 use tlcrs_eval::{Cache, Context, Machine, State};
 use tlcrs_ir::Optimisations;
 use tlcrs_library::{HostExt, Res};
-use tlcrs_value::{Arena, Heap, Value, hash};
+use tlcrs_value::{Arena, Value, hash};
 
 use crate::symmetry::{Image, Symmetry};
 
-/// Past this size of the heap, no more images are interned.
-const HEAP_BUDGET: usize = 64 << 20;
-
 pub(crate) struct Images<'s, 'p> {
     symmetry: &'s Symmetry<'p>,
-    heap: &'p Heap,
+    context: &'s Context<'p>,
     /// A value and its image. For one value, each permutation has another key.
     cache: Option<Cache<'p, Option<[Value<'p>; 2]>>>,
 }
 
 impl<'s, 'p: 'v, 'v> Images<'s, 'p> {
-    pub fn new(symmetry: &'s Symmetry<'p>, context: &Context<'p>, is_cached: bool) -> Self {
+    pub fn new(symmetry: &'s Symmetry<'p>, context: &'s Context<'p>, is_cached: bool) -> Self {
         let cache = is_cached.then(|| Cache::new(Optimisations::IMAGES, 1 << 16, &context.store.statistics));
-        Self { symmetry, heap: context.run.heap, cache }
+        Self { symmetry, context, cache }
     }
 
     /// The least image of a state, comparing its variables in order, as TLC chooses it.
@@ -67,9 +64,9 @@ impl<'s, 'p: 'v, 'v> Images<'s, 'p> {
     fn work_out(&mut self, arena: &mut Arena<'v>, permutation: usize, value: Value<'v>, key: u64) -> Image<'v> {
         let image =
             self.symmetry.image_by_parts(arena, permutation, value, |arena, part| self.of(arena, permutation, part))?;
-        if let Some(cache) = self.cache.as_mut().filter(|_| !value.is_scalar() && self.heap.has_room(HEAP_BUDGET))
-            && let Some(original) = self.heap.own(value)
-            && let Some(image) = self.heap.intern_part(image)
+        if let Some(cache) = self.cache.as_mut().filter(|_| !value.is_scalar())
+            && let Some(original) = self.context.run.heap.own(value)
+            && let Some(image) = self.context.shared(image)
         {
             cache.insert(key, Some([original, image]));
             return Ok(image);
