@@ -74,7 +74,8 @@ fn main() {
     repeat(criterion, "build an EXCEPT", |arena, on| arena.update(on.clocks, 3, one).bits());
     repeat(criterion, "store 20 messages in line", |_, on| {
         words.clear();
-        on.encoder.encode(0, on.messages, &mut words).bits()
+        on.encoder.encode(&mut [Some(on.messages)], &mut words);
+        words.len() as u64
     });
     criterion.final_summary();
 }

@@ -14,6 +14,7 @@ use crate::liveness::checker::LivenessChecker;
 use crate::liveness::graph::{Graph, MOST_NODES, NOWHERE};
 use crate::options::Options;
 use crate::outcome::{Error, Limit, Outcome, Shortage, Step, Stop, Trace};
+use crate::share::Share;
 use crate::storage::key::Key;
 use crate::storage::queue::Block;
 use crate::system::{Admit, Behaviours, Counts, Expansion, Handle, Position, System, Worker};
@@ -100,7 +101,7 @@ type Done<S> = Result<(), Stop<<S as System>::Fault>>;
 impl<S: System> DepthFirst<'_, '_, S> {
     fn begin(&mut self, worker: &mut S::Worker<'_>) -> Done<S> {
         let mut result = Ok(());
-        worker.initial(&mut Expansion::default(), &mut |worker, out| {
+        worker.initial(&mut Share::default(), &mut Expansion::default(), &mut |worker, out| {
             if result.is_ok() {
                 let targets = self.number(out);
                 result = self.take(worker, out, None, &targets);

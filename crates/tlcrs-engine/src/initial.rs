@@ -1,14 +1,23 @@
 //! Generating and checking the initial states.
 
+use std::ops::Range;
+
+use crate::initial_parts::{Part, Parts};
 use crate::listener::{Event, Listener};
 use crate::options::Options;
 use crate::outcome::{Limit, Stop, Trace};
+use crate::share::{Claims, Share};
 use crate::statistics::Statistics;
 use crate::storage::key::Key;
 use crate::storage::queue::Block;
 use crate::storage::store::Storage;
-use crate::system::{Admit, Counts, Expansion, Raised, Successor, System, Worker};
+use crate::system::{Admit, Counts, Expansion, Handle, Raised, Successor, System, Worker};
 use crate::thread_pool::ThreadPool;
+
+/// One worker makes so many choices before the others are called in.
+const CHOICES_ALONE: u64 = 20_000;
+/// How many states lie between a bucket's prefetch and its use.
+const LAG: usize = 8;
 
 /// The initial states, as far as they got.
 #[derive(Default)]
@@ -30,10 +39,43 @@ pub(crate) struct InitialSink<'a, 'l, S: System> {
     pub found: &'a mut Initial,
 }
 
+/// A state that another worker has built and checked.
+struct Checked<'a>(&'a [u64]);
+
+impl<F> Admit<F> for Checked<'_> {
+    fn admit(&mut self, _: Handle, state: &mut Vec<u64>) -> Result<(), F> {
+        state.extend_from_slice(self.0);
+        Ok(())
+    }
+
+    fn store(&mut self, _: Handle, state: &mut Vec<u64>) {
+        state.extend_from_slice(self.0);
+    }
+}
+
 impl<S: System> InitialSink<'_, '_, S> {
     pub fn run(mut self, worker: &mut S::Worker<'_>) -> Result<(), Stop<S::Fault>> {
-        let mut result = Ok(());
-        worker.initial(&mut Expansion::default(), &mut |worker, out| {
+        let has_helpers = self.storage.is_some() && self.options.workers_for(self.system) > 1;
+        let patience = if self.options.always_parallel { 1 } else { CHOICES_ALONE };
+        let mut next = self.alone(worker, 0, if has_helpers { patience } else { u64::MAX })?;
+        while let (Some(first), Some((storage, pool))) = (next, &mut self.storage) {
+            let parts = Parts::generate(self.system, self.options, pool, first, !storage.partition.rank.leads());
+            parts.in_order().into_iter().try_for_each(|(part, states)| self.merge(part, states))?;
+            next = match parts.next {
+                Some(block) if parts.has_failed => self.alone(worker, block, u64::MAX)?,
+                next => next,
+            };
+        }
+        self.hand_over()?;
+        self.listener.tell(Event::InitialDone(self.found.counts));
+        Ok(())
+    }
+
+    /// Generates the states from a block on, for about so many choices. Returns the next block, if there are more.
+    fn alone(&mut self, worker: &mut S::Worker<'_>, first: u64, patience: u64) -> Result<Option<u64>, Stop<S::Fault>> {
+        let (claims, mut result) = (Claims::starting_at(first), Ok(()));
+        let mut share = Share::new(&claims, patience);
+        worker.initial(&mut share, &mut Expansion::default(), &mut |worker, out| {
             if result.is_ok() {
                 result = self.drain(worker, out);
             }
@@ -41,10 +83,20 @@ impl<S: System> InitialSink<'_, '_, S> {
             result.is_ok()
         });
         worker.clear();
-        result?;
-        self.hand_over()?;
-        self.listener.tell(Event::InitialDone(self.found.counts));
-        Ok(())
+        result.map(|()| share.has_stopped().then(|| claims.next()))
+    }
+
+    fn merge(&mut self, part: &Part, states: Range<usize>) -> Result<(), Stop<S::Fault>> {
+        for index in states {
+            if let (Some(Some(later)), Some((storage, _))) = (part.keys.get(index + LAG), &self.storage) {
+                storage.seen.table(later.fingerprint).prefetch_numbered(later.fingerprint);
+            }
+            let ((fingerprint, state), key) = (part.states.get(index), part.keys[index]);
+            let successor = Successor { fingerprint, handle: Handle(0), in_model: key.is_some() };
+            self.take(&mut Checked(state), successor, key.unwrap_or_default())?;
+            self.check_count()?;
+        }
+        self.make_room()
     }
 
     /// Moves the states to the storage, if there is one.
@@ -66,11 +118,17 @@ impl<S: System> InitialSink<'_, '_, S> {
             while let Some(raised) = faults.next_if(|raised| raised.after <= done) {
                 self.raise(worker, raised, last)?;
             }
-            let most = self.options.limits.max_states;
-            if self.storage.is_some() && most.is_some_and(|most| self.found.counts.distinct > most) {
-                return Err(Stop::Limit(Limit::States));
-            }
+            self.check_count()?;
         }
+        self.make_room()
+    }
+
+    fn check_count(&self) -> Result<(), Stop<S::Fault>> {
+        let is_beyond = self.options.limits.max_states.is_some_and(|most| self.found.counts.distinct > most);
+        if is_beyond && self.storage.is_some() { Err(Stop::Limit(Limit::States)) } else { Ok(()) }
+    }
+
+    fn make_room(&mut self) -> Result<(), Stop<S::Fault>> {
         if self.found.states.is_full() {
             self.hand_over()?;
         }

@@ -5,6 +5,7 @@ use std::alloc::Layout;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
+use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -15,10 +16,10 @@ const LARGE: usize = 128 << 10;
 /// a page-table walk on every access, and goes back to the system as soon as it is dropped.
 pub(crate) struct Pages<T> {
     items: NonNull<[T]>,
-    _allocation: Allocation<T>,
+    allocation: Allocation<T>,
 }
 
-#[expect(dead_code, reason = "the fields are held to be dropped")]
+#[allow(dead_code, reason = "a field may be held only to be dropped")]
 enum Allocation<T> {
     Heap(Vec<T>),
     Map(MmapMut),
@@ -29,7 +30,8 @@ unsafe impl<T: Send> Send for Pages<T> {}
 // SAFETY: likewise.
 unsafe impl<T: Sync> Sync for Pages<T> {}
 
-impl<T: Default> Pages<T> {
+impl<T: Zeroable> Pages<T> {
+    /// So many items that are all zeros. A large slice takes memory only as it is written.
     pub fn new(len: usize) -> Self {
         const { assert!(!std::mem::needs_drop::<T>() && align_of::<T>() <= HUGE_PAGE) };
         let layout = Layout::array::<T>(len).expect("a table fits in the address space");
@@ -42,15 +44,24 @@ impl<T: Default> Pages<T> {
             let _ = map.advise_range(memmap2::Advice::HugePage, skip, layout.size());
             (map[skip..].as_mut_ptr().cast::<T>(), Allocation::Map(map))
         } else {
-            let mut heap = Vec::with_capacity(len);
+            let mut heap = Vec::from_iter(std::iter::repeat_with(T::zeroed).take(len));
             (heap.as_mut_ptr(), Allocation::Heap(heap))
         };
-        for index in 0..len {
-            // SAFETY: either allocation has aligned room for `len` items at `start`.
-            unsafe { start.add(index).write(T::default()) };
-        }
         let start = NonNull::new(start).expect("an allocation is not null");
-        Self { items: NonNull::slice_from_raw_parts(start, len), _allocation: allocation }
+        Self { items: NonNull::slice_from_raw_parts(start, len), allocation }
+    }
+
+    /// Gives the system back the memory of the items before `end`, as far as that is easy. They may turn to zeros.
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub fn release(&mut self, end: usize) {
+        #[cfg(target_os = "linux")]
+        if let Allocation::Map(map) = &self.allocation {
+            let (skip, bytes) = (self.items.addr().get() - map.as_ptr().addr(), size_of_val(&self[..end]));
+            // SAFETY: no item is borrowed, and zeros are valid items.
+            let _ = unsafe {
+                map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, skip, bytes / HUGE_PAGE * HUGE_PAGE)
+            };
+        }
     }
 }
 
@@ -58,7 +69,7 @@ impl<T> Deref for Pages<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: the items were initialised, and their memory does not move with its allocation.
+        // SAFETY: the items began as zeros, and their memory does not move with its allocation.
         unsafe { self.items.as_ref() }
     }
 }

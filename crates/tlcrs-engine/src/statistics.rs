@@ -79,14 +79,15 @@ impl Statistics {
     }
 
     pub fn out_degree(&self) -> OutDegree {
-        let states: u64 = self.degrees.iter().sum();
+        let degrees = &self.degrees[..self.degrees.iter().rposition(|&states| states > 0).map_or(0, |last| last + 1)];
+        let states: u64 = degrees.iter().sum();
         if states == 0 {
             return OutDegree::default();
         }
-        let total: u64 = (0..).zip(self.degrees).map(|(degree, n)| degree * n).sum();
+        let total: u64 = (0..).zip(degrees).map(|(degree, n)| degree * n).sum();
         let of_rank = |rank| {
             let mut below = 0;
-            let reached = self.degrees.iter().take_while(|&count| {
+            let reached = degrees.iter().take_while(|&count| {
                 below += count;
                 below <= rank
             });
@@ -95,7 +96,7 @@ impl Statistics {
         OutDegree {
             average: (2 * total + states) / (2 * states),
             minimum: of_rank(0),
-            maximum: of_rank(states - 1),
+            maximum: degrees.len() as u64 - 1,
             percentile_95: of_rank(states * 95 / 100),
         }
     }

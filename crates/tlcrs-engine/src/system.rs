@@ -1,6 +1,7 @@
 //! The one interface between a language and the search.
 
 use crate::inputs::Inputs;
+use crate::share::Share;
 
 /// The identity of a state: two states are the same exactly when their fingerprints are, and their
 /// [extensions](Expansion::extensions) if there are any.
@@ -63,8 +64,9 @@ pub trait Worker: Send {
 
     /// Generates the initial states in order. The worker appends to `out` and calls `drain` from
     /// time to time, and a last time before it returns. `drain` admits what it wants, empties `out`
-    /// and says whether to go on; the successors' handles are void after it.
-    fn initial(&mut self, out: &mut Expansion<Self::Fault>, drain: &mut Drain<'_, Self::Fault>);
+    /// and says whether to go on; the successors' handles are void after it. It generates only
+    /// those that `share` takes, unless it never asks, as it must not if generating them has effects.
+    fn initial(&mut self, share: &mut Share, out: &mut Expansion<Self::Fault>, drain: &mut Drain<'_, Self::Fault>);
 
     /// Appends the successors of `state` to `out`, in a fixed order.
     fn expand(&mut self, state: &[u64], at: &Position, out: &mut Expansion<Self::Fault>);

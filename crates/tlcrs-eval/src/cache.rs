@@ -59,6 +59,7 @@ impl Credit {
     const LONGEST_REST: u32 = 1 << 16;
     const NEW: Self = Self { balance: (Self::FIRST_TRIAL * MISS) as u64, resting: 0, next_rest: Self::FIRST_TRIAL };
 
+    #[inline]
     fn miss(&mut self) {
         self.balance = self.balance.min((Self::MOST * MISS).into()).saturating_sub(MISS.into());
         if self.balance == 0 {
@@ -105,18 +106,30 @@ impl<'p, V: Copy + Default> Cache<'p, V> {
     #[inline(always)]
     pub fn look_up(&mut self, site: usize, reward: u32, key: u64) -> Option<V> {
         let found = self.get(key);
-        match found {
-            Some(_) => self.sites[site].balance += u64::from(reward),
-            None => self.sites[site].miss(),
-        }
+        self.account(site, reward, found.is_some());
         found
+    }
+
+    /// Counts a hit or a miss of [`Cache::find`] for a site.
+    #[inline(always)]
+    pub fn account(&mut self, site: usize, reward: u32, is_hit: bool) {
+        match is_hit {
+            true => self.sites[site].balance += u64::from(reward),
+            false => self.sites[site].miss(),
+        }
     }
 
     /// The result under a key, for a user that has no other way and so never rests.
     #[inline(always)]
     pub fn get(&mut self, key: u64) -> Option<V> {
-        let (own, result) = self.entries[self.position(key)];
-        if own == key {
+        self.find(key).copied()
+    }
+
+    /// The same for a result that is too large to copy.
+    #[inline(always)]
+    pub fn find(&mut self, key: u64) -> Option<&V> {
+        let (own, result) = &self.entries[self.position(key)];
+        if *own == key {
             self.figures.hits += 1;
             return Some(result);
         }
@@ -143,6 +156,53 @@ impl<'p, V: Copy + Default> Cache<'p, V> {
     /// Forgets every result.
     pub fn clear(&mut self) {
         self.entries.fill(Default::default());
+    }
+}
+
+/// A small cache in front of a large one. Many results are wanted again at once or never, and a miss in a table
+/// that the processor has at hand costs a fraction of one in a large table. A site rests from each by itself.
+pub(crate) struct Tiers<'p, V> {
+    small: Cache<'p, V>,
+    large: Cache<'p, V>,
+}
+
+/// Which of the two tiers a site uses this time.
+#[derive(Clone, Copy)]
+pub(crate) struct InUse(bool, bool);
+
+impl<'p, V: Copy + Default> Tiers<'p, V> {
+    const SMALL: usize = 1 << 10;
+    /// How many times as much a miss costs in the large one.
+    const DEARER: u32 = 3;
+
+    pub fn new(name: Optimisations, most_entries: usize, totals: &'p Statistics) -> Self {
+        Self { small: Cache::new(name, Self::SMALL, totals), large: Cache::new(name, most_entries, totals) }
+    }
+
+    /// Nothing if the site rests from both.
+    #[inline(always)]
+    pub fn in_use(&mut self, site: usize) -> Option<InUse> {
+        let (small, large) = (!self.small.rests(site), !self.large.rests(site));
+        (small || large).then_some(InUse(small, large))
+    }
+
+    #[inline(always)]
+    pub fn look_up(&mut self, InUse(small, large): InUse, site: usize, reward: u32, key: u64) -> Option<V> {
+        small.then(|| self.small.look_up(site, reward, key)).flatten().or_else(|| {
+            let found = large.then(|| self.large.look_up(site, reward / Self::DEARER, key))??;
+            self.insert(InUse(small, false), key, found);
+            Some(found)
+        })
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, InUse(small, large): InUse, key: u64, result: V) {
+        if small {
+            self.small.insert(key, result);
+        }
+        if large {
+            self.large.insert(key, result);
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use std::sync::{Arc, OnceLock};
 use ahash::{AHashMap, AHashSet};
 use tlcrs_ir::scope::Piece;
 use tlcrs_ir::{
-    Builder, Evaluator, Expr, Function, Input, Library, Lowering, Name, Op, Optimisations, Optimiser, Position,
-    Primitive, Source, Structure, Structures, Traits, Usage, reaches,
+    Builder, Evaluator, Expr, Function, Input, Library, LoopFilter, Lowering, Name, Op, Optimisations, Optimiser,
+    Position, Primitive, Source, Structure, Structures, Traits, Usage, reaches,
 };
 use tlcrs_library::{HostExt, Printer, Res, Settings};
 use tlcrs_model::{DefId, Level, Model, Origin};
@@ -18,6 +18,7 @@ use tlcrs_value::{Form, Value, Within, size_bound};
 
 use crate::closures::{self, Linker};
 use crate::machine::core::{Code, Context, Interpreter, Machine, Root};
+use crate::machine::filters::Filter;
 use crate::machine::next_state::NextState;
 use crate::shape::{Callable, Deferred};
 use crate::store::Store;
@@ -183,6 +184,11 @@ impl<'p> Compiler<'p> {
         root
     }
 
+    /// The code of the filter of a loop around which no name is bound.
+    pub fn loop_filter(&mut self, filter: &LoopFilter<'p>) -> Filter<'p> {
+        Filter::new(filter, |wanted| self.part(wanted, &[]).code)
+    }
+
     fn compile(&mut self, expr: Expr<'p>, params: &[Name<'p>]) -> (Root<'p>, Vec<&'p Function<'p>>) {
         debug_assert_eq!(tlcrs_ir::validate(expr, params), Ok(()));
         let root = closures::compile(&self.context, &self.optimiser.source.build, &mut self.functions, expr, params);
@@ -312,7 +318,7 @@ impl<'p> Compiler<'p> {
         let quiet = std::mem::replace(&mut self.interpreter.scratch().quiet, true);
         let has_failed = self.alone(UNUSED_CONSTANT_FUEL, |machine, _| machine.value_of(&root, &[]).is_err());
         self.interpreter.scratch().quiet = quiet;
-        has_failed && self.ran_out_of_fuel()
+        has_failed && self.interpreter.scratch().has_given_up()
     }
 
     /// The code of a function, unless a pass is working on it.
@@ -321,10 +327,6 @@ impl<'p> Compiler<'p> {
         let mentioned = std::mem::take(&mut self.functions.mentioned);
         self.link(mentioned);
         callable.body.get().map(|&(code, slots)| Root { code, slots })
-    }
-
-    fn ran_out_of_fuel(&mut self) -> bool {
-        self.interpreter.scratch().failure.as_ref().is_some_and(|failure| failure.kind.is_none())
     }
 }
 
@@ -339,7 +341,7 @@ impl<'p> Evaluator<'p> for Compiler<'p> {
         let value = match if varies { Ok(None) } else { self.evaluate_once(root, u64::MAX) } {
             Ok(value) => value,
             // It calls a function that a pass is working on, and may have a value later.
-            Err(_) if self.ran_out_of_fuel() => return None,
+            Err(_) if self.interpreter.scratch().has_given_up() => return None,
             Err(_) => None,
         };
         store.constants.lock().insert(function.def, value.and_then(|value| heap.store(value)));

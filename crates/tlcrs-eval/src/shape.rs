@@ -5,9 +5,11 @@
 //! scope around its binder, so frames are small.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
 
-use tlcrs_ir::{Binary, Binder, Expr, LoopFilter};
+use tlcrs_ir::{Binary, Binder, Comparison, Expr};
 use tlcrs_model::InstanceId;
+use tlcrs_value::{Kind, Value};
 
 pub(crate) enum Shape<'p, C> {
     /// It can only be run.
@@ -17,8 +19,8 @@ pub(crate) enum Shape<'p, C> {
     Mapped(u32, InstanceId, &'p C),
     Prime(&'p C),
     Tuple(&'p [C]),
-    /// A use of a definition, with its body.
-    Ref(&'p C),
+    /// A use of a definition: the slot of its thunk, and its body.
+    Ref(u32, &'p C),
     Param(u32),
     /// The first slot and the number of the definitions, and the body.
     Let(u32, u32, &'p C),
@@ -47,6 +49,7 @@ pub(crate) enum Shape<'p, C> {
     Except(&'p C, &'p [Update<'p, C>]),
     /// A union or a difference, with a set or with one element.
     SetEdit(Binary, &'p [C; 2]),
+    Join(Join, &'p [C; 2]),
 }
 
 /// An instrumented expression.
@@ -74,7 +77,62 @@ pub(crate) struct Bound<'p, C> {
     pub count: u32,
     pub pattern: Pattern<'p>,
     pub domain: C,
-    pub filter: Option<LoopFilter<'p>>,
+    pub filter: Option<&'p Filter<'p, C>>,
+}
+
+/// See [`LoopFilter`](tlcrs_ir::LoopFilter).
+#[derive(Clone, Copy)]
+pub(crate) struct Filter<'p, C> {
+    pub count: Option<(u32, Comparison, i64)>,
+    pub field: Option<(Value<'p>, C)>,
+    pub counts_first: bool,
+}
+
+/// A value that is only looked up, as `log[m.to][i].term` is: where it starts, and the way from there.
+pub(crate) struct Path<'p> {
+    pub start: Start,
+    pub steps: &'p [Step<'p>],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    Var(u32),
+    Slot(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Step<'p> {
+    /// To the entry with a constant key.
+    Field(&'p Field<'p>),
+    /// To the entry whose key is in this slot.
+    Slot(u32),
+    /// To the entry whose key is a field of what is in this slot.
+    FieldOfSlot(u32, &'p Field<'p>),
+    /// To the number of items of a value of this kind.
+    Size(Kind),
+}
+
+/// A constant key, and the position at which it was found the first time. A domain seldom changes.
+pub(crate) struct Field<'p> {
+    pub key: Value<'p>,
+    pub hint: AtomicU32,
+}
+
+impl<'p> Field<'p> {
+    pub fn new(key: Value<'p>) -> Self {
+        Self { key, hint: AtomicU32::new(u32::MAX) }
+    }
+}
+
+/// How two collections are made one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Join {
+    /// `\o`
+    Concatenation,
+    /// `Append`, whose right operand is one item.
+    Append,
+    /// `@@`
+    Merge,
 }
 
 #[derive(Clone, Copy)]

@@ -1,11 +1,14 @@
 //! Guesses how much work a node is. The guess decides what is inlined, repeated or cached, and never a result.
 
+use tlcrs_model::Binding;
 use tlcrs_value::Value;
 
 use crate::expr::{Binary, Cost, Expr, List, Op, Unary};
 
 /// How often a loop over an unknown set is taken to go round.
 const LOOP_ROUNDS: u32 = 6;
+/// What it costs to put one element of a new set in its place.
+const SORTING: u32 = 4;
 const RECURSIVE_CALL: u32 = 64;
 const MOST: u32 = 1 << 20;
 
@@ -34,7 +37,8 @@ fn work(op: &Op, holds: bool) -> u32 {
                 Some(set) if set.form().is_none() => set.items().len() as u32,
                 _ => LOOP_ROUNDS,
             });
-            rounds.fold(of(binder.body) + 2, u32::saturating_mul)
+            let sorting = if binder.form == Binding::Map { SORTING } else { 0 };
+            rounds.fold(of(binder.body) + 2 + sorting, u32::saturating_mul)
         }
         Op::Call(function, _) | Op::Closure(function, _) => {
             4 + function.summary.get().map_or(RECURSIVE_CALL, |it| it.cost)

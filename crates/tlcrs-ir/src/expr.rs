@@ -232,13 +232,15 @@ pub enum Pattern<'p> {
     Tuple(&'p [Pattern<'p>]),
 }
 
-/// The tests that open a loop's body, in their order. The body does nothing for an element that fails one.
-#[derive(Clone, Copy, Debug)]
+/// The tests that open a loop's body. The body does nothing for an element that fails one.
+#[derive(Clone, Copy)]
 pub struct LoopFilter<'p> {
     /// `bag[m] > 0`, in a loop over the domain of the variable `bag`.
     pub count: Option<(u32, Comparison, i64)>,
-    /// `m.type = "x"`
-    pub field: Option<(Value<'p>, Value<'p>)>,
+    /// The field and the right side of `m.type = "x"`, or of the join `m.term = n.term`.
+    pub field: Option<(Value<'p>, Expr<'p>)>,
+    /// Whether the test of the count comes before that of the field.
+    pub counts_first: bool,
 }
 
 /// One `![a].b = value` of an EXCEPT.
@@ -341,6 +343,14 @@ impl<'p> Node<'p> {
         }
     }
 
+    /// Its operands, if it applies the built-in operator of this name.
+    pub fn native(&self, name: &str) -> Option<&'p [Expr<'p>]> {
+        match self.op {
+            Op::List(List::Native(native), operands) if native.name == name => Some(operands),
+            _ => None,
+        }
+    }
+
     /// Whether, in this position, there is no more to do with it than to evaluate it.
     pub fn is_test(&self, position: Position) -> bool {
         self.walk.acts & position as u8 == 0
@@ -352,6 +362,15 @@ impl<'p> Node<'p> {
             Op::Let(_, body) | Op::Memo(body) => body.bare(),
             _ => self,
         }
+    }
+
+    /// The same, and for a use of a definition that of its body.
+    pub fn meaning(&'p self) -> Expr<'p> {
+        let mut expr = self.bare();
+        while let Op::Ref(def) = expr.op {
+            expr = def.body.bare();
+        }
+        expr
     }
 
     /// Whether its value, if it has one, is a truth value.

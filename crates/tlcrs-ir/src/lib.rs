@@ -15,9 +15,11 @@
 //! - What a node reads is said in one place, `reads.rs`, and every cache's key follows from that.
 #![forbid(unsafe_code)]
 
+mod bags;
 mod build;
 mod cost;
 mod expr;
+mod increment;
 mod lower;
 mod native;
 mod optimiser;
@@ -33,14 +35,16 @@ mod traits;
 mod validate;
 mod walk;
 
+pub use bags::find_bags;
 pub use build::Builder;
 pub use expr::*;
+pub use increment::Increment;
 pub use lower::{Library, Lowering, Source, for_each_callee, reaches};
 pub use native::{Arithmetic, Comparison, Native, Primitive};
 pub use optimiser::{Optimiser, Usage};
 pub use passes::constants::Evaluator;
 pub use print::print;
-pub use read_set::{ElementFilter, MOST_EDITS, Path, Projection, ReadSet};
+pub use read_set::{ElementFilter, Growth, MOST_EDITS, Path, Projection, ReadSet};
 pub use reads::variable_bit;
 pub use structure::{Structure, Structures};
 pub use switches::Optimisations;

@@ -53,7 +53,7 @@ impl<'p> Printer<'_, 'p> {
         let patterns: Vec<_> = binder.bounds.iter().map(|bound| self.pattern(bound.pattern)).collect();
         let filter = binder.bounds[0].filter.map_or(String::new(), |filter| {
             let count = filter.count.map(|(bag, order, limit)| format!(" {} {order:?} {limit}", self.variable(bag)));
-            let field = filter.field.map(|(field, wanted)| format!(" {field} = {wanted}"));
+            let field = filter.field.map(|(field, wanted)| format!(" {field} = {}", self.expr(wanted, 0)));
             format!(" [only{}{}]", count.unwrap_or_default(), field.unwrap_or_default())
         });
         format!("{}{:?} {}{filter}", if binder.lazy { "Lazy" } else { "" }, binder.form, patterns.join(", "))

@@ -11,7 +11,8 @@ use ahash::AHashSet;
 use tlcrs_model::Binding;
 use tlcrs_value::{Form, Value, deeper};
 
-use crate::expr::{Binary, Binder, Bound, Expr, Input, Name, Node, Op, Pattern, Position, Update};
+use crate::bags::Amended;
+use crate::expr::{Binary, Binder, Bound, Expr, Input, Name, Node, Op, Pattern, Position, Unary, Update};
 use crate::passes::loop_filter;
 use crate::reads::{self, Inputs, variable_bit};
 
@@ -31,6 +32,19 @@ pub enum Projection<'p> {
     Equals(u32, Value<'p>),
     /// Those of a set's elements that pass some [`ElementFilter`] of the read set.
     Elements(u32),
+    /// `Len(x)`
+    Length(u32),
+    /// A bag's entries at the keys in [`ReadSet::probes`], and that any of those can be added to it.
+    Probed(u32),
+}
+
+/// The ways of growing a variable that a read set need not take for reading all of it.
+#[derive(Clone, Copy, Default)]
+pub struct Growth<'a> {
+    /// Whether `x' = Append(x, e)` is one.
+    pub appends: bool,
+    /// The variables that are taken as [bags](crate::find_bags).
+    pub bags: &'a [u32],
 }
 
 /// Tells the elements of a set that can matter to a formula from those that cannot.
@@ -66,6 +80,12 @@ pub struct ReadSet<'p> {
     pub filters: Vec<(u32, ElementFilter<'p>)>,
     /// Further entries, whose keys follow from the value of the given name.
     pub dependent: Vec<Path<Expr<'p>>>,
+    /// The keys at which it uses each bag. Their values follow from the rest of the read set and the given name.
+    pub probes: Vec<(u32, Expr<'p>)>,
+    /// The sequences to which an action appends.
+    pub appended: Vec<u32>,
+    /// The bags in which it changes entries at those keys.
+    pub amended: Vec<u32>,
     /// The variables that an action assigns edits of their own value, sorted.
     pub edited: Vec<u32>,
     /// Those of them in which it changes an entry of a row, and does not read the rest of that row.
@@ -79,6 +99,13 @@ impl<'p> ReadSet<'p> {
     pub fn of(formula: Expr<'p>, position: Position, given: Option<Name<'p>>) -> Self {
         let mut analysis = Analysis { given, ..Analysis::default() };
         analysis.read(formula, position == Position::Value);
+        analysis.finish()
+    }
+
+    /// That of an action whose steps are to be cached.
+    pub fn of_action(action: Expr<'p>, given: Option<Name<'p>>, growth: Growth) -> Self {
+        let mut analysis = Analysis { given, growth, ..Analysis::default() };
+        analysis.read(action, false);
         analysis.finish()
     }
 
@@ -101,8 +128,9 @@ impl<'p> ReadSet<'p> {
 }
 
 #[derive(Default)]
-struct Analysis<'p> {
+struct Analysis<'a, 'p> {
     set: ReadSet<'p>,
+    growth: Growth<'a>,
     given: Option<Name<'p>>,
     knows_step: bool,
     /// The variables that some branch assigns a value which is no edit of their own.
@@ -128,11 +156,13 @@ fn reads_only<'p>(expr: Expr<'p>, name: Name<'p>) -> bool {
     expr.reads.values().all(|input| input == Input::Name(name))
 }
 
-impl<'p> Analysis<'p> {
+impl<'p> Analysis<'_, 'p> {
     fn finish(self) -> ReadSet<'p> {
         let Self { mut set, replaced, rows_edited, .. } = self;
         // Edits and a replacement cannot be told apart afterwards, unless the variable is known.
-        let mixed = set.edited.iter().filter(|variable| replaced.contains(variable));
+        let mixed = set.edited.iter().chain(&set.appended).filter(|variable| replaced.contains(variable));
+        let is_mixed = |bag: &&u32| replaced.contains(bag) || set.edited.contains(bag) || set.appended.contains(bag);
+        let mixed = mixed.chain(set.amended.iter().filter(is_mixed));
         set.projections.extend(mixed.map(|&variable| Projection::Whole(variable)));
         let mut distinct: AHashSet<_> = set.projections.iter().copied().collect();
         let all = distinct.clone();
@@ -140,6 +170,10 @@ impl<'p> Analysis<'p> {
             |part| std::iter::successors(part, |it: &Projection<'p>| it.outer()).any(|own| all.contains(&own));
         set.projections.retain(|&part| !is_read(part.outer()) && distinct.remove(&part));
         set.filters.retain(|&(variable, _)| !is_read(Some(Projection::Whole(variable))));
+        set.probes.retain(|&(variable, _)| !is_read(Some(Projection::Whole(variable))));
+        for grown in [&mut set.amended, &mut set.appended] {
+            grown.retain(|&variable| !is_read(Some(Projection::Whole(variable))));
+        }
         set.dependent.retain(|path| !is_read(Some(row_of(path))));
         set.edited_in_rows =
             rows_edited.into_iter().filter(|&row| !is_read(Some(row))).map(Projection::variable).collect();
@@ -208,6 +242,14 @@ impl<'p> Analysis<'p> {
             Op::UnchangedVars(variables) if self.knows_step => {
                 variables.iter().for_each(|&variable| self.set.unchanged |= variable_bit(variable));
             }
+            Op::Binary(Index, bag, key) | Op::Binary(In, key, &Node { op: Op::Unary(Unary::Domain, bag), .. })
+                if let Some(amended) = self.amended(bag, Some(key)) =>
+            {
+                self.probe(amended);
+            }
+            _ if let Some(&[&Node { op: Op::Var(variable), .. }]) = expr.native("Len") => {
+                self.note(Projection::Length(variable));
+            }
             Op::Binary(Index, function, key) if let Some(variable) = variable(function) => {
                 self.entry(variable, key, None)
             }
@@ -246,6 +288,30 @@ impl<'p> Analysis<'p> {
         true
     }
 
+    /// A bag but for some entries, with one more key at which it is used, if every key can be evaluated by itself.
+    fn amended(&self, bag: Expr<'p>, key: Option<Expr<'p>>) -> Option<Amended<'p>> {
+        let is_bag = |variable| self.growth.bags.contains(&variable);
+        let mut amended = bag.reads.variables().any(is_bag).then(|| Amended::of(bag))??;
+        amended.keys.extend(key);
+        let is_at_hand = |input| match input {
+            Input::Var(variable) => !is_bag(variable),
+            Input::Name(name) => self.given == Some(name),
+            Input::Next(_) | Input::Def(_) => false,
+        };
+        (is_bag(amended.variable) && amended.keys.iter().all(|key| key.reads.values().all(is_at_hand)))
+            .then_some(amended)
+    }
+
+    fn probe(&mut self, Amended { variable, keys, operands, .. }: Amended<'p>) {
+        self.note(Projection::Probed(variable));
+        for &key in &keys {
+            if !self.set.probes.iter().any(|&(own, known)| own == variable && is_same_key(known, key)) {
+                self.set.probes.push((variable, key));
+            }
+        }
+        keys.into_iter().chain(operands).for_each(|part| self.test(part));
+    }
+
     /// Whether a key is known before the formula runs.
     fn is_known(&self, key: Expr<'p>) -> bool {
         listed_constant(key).is_some() || self.given.is_some_and(|name| reads_only(key, name))
@@ -270,6 +336,15 @@ impl<'p> Analysis<'p> {
                 [a, b].into_iter().for_each(|arm| deeper(|| self.assign(variable, arm)));
             }
             Op::Let(_, body) => self.assign(variable, body),
+            _ if let Some(amended) = self.amended(value, None).filter(|it| it.variable == variable) => {
+                self.set.amended.push(variable);
+                self.probe(amended);
+            }
+            _ if let Some(items) = appended(variable, value).filter(|_| self.growth.appends) => {
+                self.set.appended.push(variable);
+                self.note(Projection::Length(variable));
+                items.into_iter().for_each(|item| self.test(item));
+            }
             _ if is_edit_of(variable, value) => self.edit(variable, value),
             _ => {
                 self.replaced.insert(variable);
@@ -338,11 +413,22 @@ fn is_same_key<'p>(a: Expr<'p>, b: Expr<'p>) -> bool {
     match (a.op, b.op) {
         (Op::Const(a), Op::Const(b)) => a == b,
         (Op::Local(a), Op::Local(b)) => a == b,
+        (Op::Ref(a), Op::Ref(b)) => a.name == b.name,
         (Op::Binary(Binary::Index, a, field), Op::Binary(Binary::Index, b, other)) => {
             is_same_key(a, b) && is_same_key(field, other)
         }
-        _ => false,
+        _ => std::ptr::eq(a, b),
     }
+}
+
+/// What an expression puts after the end of a variable, if that is all that it does.
+fn appended(variable: u32, mut value: Expr) -> Option<Vec<Expr>> {
+    let mut items = Vec::new();
+    while let Some(&[sequence, item]) = value.bare().native("Append").or(value.bare().native("\\o")) {
+        items.push(item);
+        value = sequence;
+    }
+    (matches!(value.op, Op::Var(own) if own == variable) && !items.is_empty()).then_some(items)
 }
 
 /// The set or function of which an expression changes a little, if it is of such a form.
@@ -397,7 +483,9 @@ impl<'p> Projection<'p> {
     /// The variable that it is a part of.
     pub fn variable(self) -> u32 {
         match self {
-            Self::Whole(variable) | Self::Elements(variable) => variable,
+            Self::Whole(variable) | Self::Elements(variable) | Self::Length(variable) | Self::Probed(variable) => {
+                variable
+            }
             Self::Entry(variable, _) | Self::Inner(variable, ..) | Self::Equals(variable, _) => variable,
         }
     }

@@ -20,7 +20,7 @@ pub(crate) fn direct<'p>(op: &Op<'p>, inputs: &mut Inputs<'p>) -> Traits {
         Op::Var(variable) => inputs.push(Input::Var(variable)),
         Op::Next(variable) => inputs.push(Input::Next(variable)),
         Op::UnchangedVars(variables) => {
-            inputs.extend(variables.iter().flat_map(|&it| [Input::Var(it), Input::Next(it)]))
+            inputs.extend([Input::Var, Input::Next].into_iter().flat_map(|read| variables.iter().copied().map(read)))
         }
         Op::Local(name) | Op::Param(name) => inputs.push(Input::Name(name)),
         Op::Ref(def) => inputs.push(Input::Def(def)),
@@ -54,8 +54,20 @@ pub(crate) fn direct<'p>(op: &Op<'p>, inputs: &mut Inputs<'p>) -> Traits {
 pub(crate) fn all<'p>(op: &Op<'p>) -> (Inputs<'p>, Traits) {
     let mut inputs = Inputs::new();
     let mut traits = direct(op, &mut inputs);
+    inputs.sort_unstable();
+    inputs.dedup();
     let mut add = |part: Expr<'p>, is_hidden: &dyn Fn(&Input<'p>) -> bool| {
-        inputs.extend(part.reads.inputs.iter().copied().filter(|input| !is_hidden(input)));
+        // Both are sorted, and the operands of one node mostly read the same.
+        let mut at = 0;
+        for input in part.reads.inputs.iter().filter(|input| !is_hidden(input)) {
+            if inputs.get(at).is_some_and(|own| own < input) {
+                at += inputs[at..].partition_point(|own| own < input);
+            }
+            if inputs.get(at) != Some(input) {
+                inputs.insert(at, *input);
+            }
+            at += 1;
+        }
         traits |= part.reads.traits;
     };
     match *op {
@@ -82,8 +94,6 @@ pub(crate) fn all<'p>(op: &Op<'p>) -> (Inputs<'p>, Traits) {
         }
         _ => op.for_each_child(|child| add(child, &|_| false)),
     }
-    inputs.sort_unstable();
-    inputs.dedup();
     (inputs, traits)
 }
 

@@ -5,7 +5,7 @@ bitflags::bitflags! {
     /// inlined call does not count towards the recursion limit, and shared fairness and walked labels evaluate
     /// less of a temporal formula's actions.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Optimisations: u32 {
+    pub struct Optimisations: u64 {
         /// The pass that replaces a call by the body of its function.
         const INLINE = 1;
         /// The pass that moves primes down to the variables.
@@ -32,32 +32,44 @@ bitflags::bitflags! {
         const IMAGES = 1 << 11;
         /// A data file is parsed once, unless the spec may change files.
         const PARSED_FILES = 1 << 12;
+        /// Under a SYMMETRY set, a VIEW of variables is hashed without finding the state's least image.
+        const VIEWS = 1 << 13;
+        /// After a step that adds to a collection, an invariant looks at the new items only.
+        const INCREMENTS = 1 << 14;
+        /// A collection that a long fold or a deep recursion grows is put together once, at the end.
+        const GATHER = 1 << 15;
         /// Whether a fair action is enabled follows from the successors that the search makes anyway.
-        const SHARED_FAIRNESS = 1 << 13;
+        const SHARED_FAIRNESS = 1 << 16;
         /// Which steps are `<<A>>_v` steps follows from one walk of `A` for each state.
-        const WALKED_LABELS = 1 << 14;
+        const WALKED_LABELS = 1 << 17;
         /// The cache of costly expressions.
-        const MEMO = 1 << 15;
+        const MEMO = 1 << 18;
         /// The cache of membership in symbolic sets.
-        const MEMBERSHIP = 1 << 16;
+        const MEMBERSHIP = 1 << 19;
         /// The cache of the guards that open actions.
-        const GUARDS = 1 << 17;
+        const GUARDS = 1 << 20;
         /// The cache of actions' successors.
-        const SUCCESSORS = 1 << 18;
+        const SUCCESSORS = 1 << 21;
         /// The same for each disjunct, arm or witness of an action that reads too much.
-        const SUCCESSOR_PARTS = 1 << 19;
+        const SUCCESSOR_PARTS = 1 << 22;
         /// The cache of what action properties, action constraints and fairness say of a step.
-        const TRANSITION_CHECKS = 1 << 20;
+        const TRANSITION_CHECKS = 1 << 23;
         /// The cache of values that the constraints accept.
-        const CONSTRAINTS = 1 << 21;
+        const CONSTRAINTS = 1 << 24;
         /// The cache of the invariants' conjuncts that one process's entries show to hold.
-        const INVARIANT_GROUPS = 1 << 22;
+        const INVARIANT_GROUPS = 1 << 25;
         /// A type invariant is not checked after a cached step that has kept it before.
-        const SAFE_STEPS = 1 << 23;
+        const SAFE_STEPS = 1 << 26;
         /// The cache of a value's hashes under the permutations of a SYMMETRY set.
-        const ORBITS = 1 << 24;
+        const ORBITS = 1 << 27;
         /// The cache of sets' elements, by which a key leaves out those that cannot matter.
-        const ELEMENTS = 1 << 25;
+        const ELEMENTS = 1 << 28;
+        /// The cache of sets of records, indexed by a field that loops compare.
+        const INDEXES = 1 << 29;
+        /// The key of a step that appends to a sequence holds only its length.
+        const APPENDS = 1 << 30;
+        /// The key of a step that uses a few entries of a bag holds only those.
+        const BAGS = 1 << 31;
     }
 }
 

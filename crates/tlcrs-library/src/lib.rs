@@ -31,3 +31,4 @@ pub use run::{Locked, Notice, Printer, Run, Shared};
 pub use scratch::Scratch;
 pub use settings::{FileGuard, Settings};
 pub use tlc_text::TlcText;
+pub use tlcrs_engine::Turn;

@@ -1,7 +1,7 @@
 //! What the library keeps in a worker between calls.
 
 use ahash::AHashSet;
-use tlcrs_engine::Position;
+use tlcrs_engine::{Position, Share};
 use tlcrs_model::Span;
 use tlcrs_value::{Handle, hash};
 
@@ -38,6 +38,8 @@ pub struct Scratch {
     pub taken: Vec<usize>,
     /// Whether the walker tries an action's choices in a random order.
     pub random_order: bool,
+    /// While Init is walked, which of its choices are this worker's.
+    pub share: Option<Box<Share>>,
     /// In a postcondition: the actions between the states of `path`.
     pub counterexample: Option<Vec<Option<usize>>>,
 }
@@ -60,6 +62,7 @@ impl Scratch {
             action: None,
             taken: Vec::new(),
             random_order: false,
+            share: None,
             counterexample: None,
         }
     }
@@ -67,6 +70,11 @@ impl Scratch {
     /// Whether `action` is that of the present state. The search keeps track only along with `path`.
     pub fn knows_action(&self) -> bool {
         self.in_trace || self.at_successor && (self.action.is_none() || !self.path.is_empty())
+    }
+
+    /// Whether the failure is no error of the spec, but the end of work that was only being tried.
+    pub fn has_given_up(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.kind.is_none())
     }
 
     /// Starts the random numbers anew, from the run's seed and this one.

@@ -3,7 +3,6 @@
 
 use std::time::{Duration, Instant};
 
-use tlcrs_engine::Handle;
 use tlcrs_library::Locked;
 
 /// A worker adds its counts to the totals after about so many successors, and when it ends.
@@ -44,8 +43,6 @@ pub(crate) struct Meter<'s> {
     totals: &'s Totals,
     usage: Vec<Usage>,
     actions: usize,
-    /// The action of each pending successor, by its handle.
-    makers: Vec<u32>,
     unreported: usize,
     profile: bool,
     replaying: bool,
@@ -57,18 +54,15 @@ impl<'s> Meter<'s> {
             totals,
             usage: vec![Usage::default(); actions + invariants],
             actions,
-            makers: Vec::new(),
             unreported: 0,
             profile,
             replaying: false,
         }
     }
 
-    /// Counts the successor that has the next handle.
     #[inline]
     pub fn generated(&mut self, action: usize) {
         self.usage[action].generated += 1;
-        self.makers.push(action as u32);
     }
 
     #[inline]
@@ -77,8 +71,8 @@ impl<'s> Meter<'s> {
     }
 
     #[inline]
-    pub fn admitted(&mut self, handle: Handle, words: usize) {
-        let usage = &mut self.usage[self.makers[handle.0 as usize] as usize];
+    pub fn admitted(&mut self, action: usize, words: usize) {
+        let usage = &mut self.usage[action];
         usage.distinct += 1;
         usage.bytes += (words * size_of::<u64>()) as u64;
     }
@@ -101,10 +95,9 @@ impl<'s> Meter<'s> {
         self.action_ran(self.actions + invariant, started);
     }
 
-    /// Forgets the pending successors.
-    pub fn clear(&mut self) {
-        self.unreported += self.makers.len();
-        self.makers.clear();
+    /// Notes that so many successors are done with.
+    pub fn finished(&mut self, successors: usize) {
+        self.unreported += successors;
         if self.unreported >= SUCCESSORS_PER_REPORT {
             self.report();
         }
@@ -112,8 +105,10 @@ impl<'s> Meter<'s> {
 
     /// Steps that are repeated count for nothing.
     pub fn set_replaying(&mut self, replaying: bool) {
-        self.report();
-        self.replaying = replaying;
+        if replaying != self.replaying {
+            self.report();
+            self.replaying = replaying;
+        }
     }
 
     /// Adds the counts to the totals, and starts afresh.

@@ -1,5 +1,6 @@
 //! Lets a caller look at the states that each worker expands. It costs a countdown where it does not look.
 
+use fixedbitset::FixedBitSet;
 use tlcrs_engine::{Expansion, Handle, Position, Successor};
 use tlcrs_eval::Fault;
 
@@ -9,7 +10,7 @@ pub trait Watch: Send {
     fn initial(&mut self);
     /// It has expanded a state without an error. The result is how many states to pass over next.
     fn expanded(&mut self, expanded: Expanded<'_>) -> u32;
-    /// A successor has proved new, with this stored form. It may be that of a state which was passed over.
+    /// A successor of a state that it has been shown has proved new, with this stored form.
     fn admitted(&mut self, handle: Handle, state: &[u64]);
     /// The handles so far are void.
     fn clear(&mut self);
@@ -36,14 +37,16 @@ pub(crate) struct Watching<'s, 'p> {
     watch: Option<Box<dyn Watch + 'p>>,
     /// How many states to pass over.
     skip: u32,
-    /// Whether the watch has seen a state whose successors are pending.
+    /// Whether the watch has seen a state since it was cleared.
     is_open: bool,
+    /// A bit for each pending successor of those states, by its handle.
+    shown: FixedBitSet,
     pub replaying: bool,
 }
 
 impl<'s, 'p> Watching<'s, 'p> {
     pub fn new(watches: Option<&'s Watches<'p>>) -> Self {
-        Self { watches, watch: None, skip: 0, is_open: false, replaying: false }
+        Self { watches, watch: None, skip: 0, is_open: false, shown: FixedBitSet::new(), replaying: false }
     }
 
     fn watch(&mut self) -> Option<&mut Box<dyn Watch + 'p>> {
@@ -77,13 +80,15 @@ impl<'s, 'p> Watching<'s, 'p> {
         if self.watches.is_none() {
             self.skip = u32::MAX;
         } else if let Some(watch) = self.watch().filter(|_| !has_failed) {
+            let successors = expanded.successors;
             (self.skip, self.is_open) = (watch.expanded(expanded), true);
+            successors.iter().for_each(|successor| self.shown.grow_and_insert(successor.handle.0 as usize));
         }
     }
 
     #[inline(always)]
     pub fn admitted(&mut self, handle: Handle, state: &[u64]) {
-        if self.is_open
+        if self.shown.contains(handle.0 as usize)
             && let Some(watch) = self.watch()
         {
             watch.admitted(handle, state);
@@ -92,6 +97,7 @@ impl<'s, 'p> Watching<'s, 'p> {
 
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.is_open) {
+            self.shown.clear();
             self.watch.iter_mut().for_each(|watch| watch.clear());
         }
     }

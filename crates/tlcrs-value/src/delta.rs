@@ -134,8 +134,22 @@ impl<'v> Delta<'v> {
     pub fn stands_for(self, value: Value<'v>) -> bool {
         match self.value() {
             Some(own) => own.same(value),
-            None => self.hash() == value.hash() && self.edits_give(value),
+            None => self.hash() == value.hash() && (self.one_edit_gives(value) || self.edits_give(value)),
         }
+    }
+
+    /// The usual case, in which the items that the only edit leaves are the very same words. It may miss others.
+    fn one_edit_gives(self, value: Value<'v>) -> bool {
+        let Err(&Link { base, edit, .. }) = self.open() else { return false };
+        let Some(origin) = base.value().filter(|origin| origin.tag() == value.tag()) else { return false };
+        let (before, after) = (origin.items(), value.items());
+        let alike = before.iter().zip(after).take_while(|(old, new)| old == new).count();
+        let (dropped, item) = match edit {
+            Edit::Put(at, result) if at as usize == alike && origin.map_domain() == value.map_domain() => (1, result),
+            Edit::Add(element) => (0, element),
+            _ => return false,
+        };
+        after.get(alike).is_some_and(|new| new.same(item)) && before[alike + dropped..].iter().eq(&after[alike + 1..])
     }
 
     fn edits_give(self, value: Value<'v>) -> bool {

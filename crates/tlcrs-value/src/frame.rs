@@ -73,7 +73,8 @@ impl<'v> Frame<'v> {
     #[inline(always)]
     pub fn bind<T>(self, _: Scope<'v>, first: u32, count: u32, work: impl FnOnce(&Slots<'_, 'v>) -> T) -> T {
         let slots = &self.0[first as usize..][..count as usize];
-        let _restore = Restore(slots, slots.iter().map(Cell::get).collect::<SmallVec<[u64; 6]>>());
+        let mut restore = Restore(slots, SmallVec::<[u64; 6]>::new());
+        slots.iter().for_each(|slot| restore.1.push(slot.get()));
         work(&Slots(slots, PhantomData))
     }
 

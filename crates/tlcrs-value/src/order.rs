@@ -23,11 +23,16 @@ impl<'v> Value<'v> {
     }
 
     fn equals_unlike(self, other: Value<'v>) -> Result<bool, Incomparable<'v>> {
-        // Tuples, and records of one kind, nearly always differ first in a scalar.
-        let alike = self.tag() == other.tag() && self.is_function() && self.map_domain() == other.map_domain();
-        let first = self.items().iter().zip(other.items()).find(|(ours, theirs)| ours != theirs);
-        if alike && first.is_some_and(|(ours, &theirs)| ours.is_plainly_like(theirs)) {
-            return Ok(false);
+        // Tuples, and records of one kind, are compared item by item, and nearly always differ first in a scalar.
+        if self.tag() == other.tag() && self.is_function() && self.map_domain() == other.map_domain() {
+            let unlike = self.items().iter().zip(other.items()).find(|(ours, theirs)| ours != theirs);
+            let differ = |(&ours, &theirs): (&Value<'v>, &Value<'v>)| match ours.plainly_equals(theirs) {
+                Some(equal) => !equal,
+                None => matches!(deeper(|| ours.equals_unlike(theirs)), Ok(false)),
+            };
+            if self.items().len() != other.items().len() || unlike.is_some_and(differ) {
+                return Ok(false);
+            }
         }
         self.compare_unlike(other).map(Ordering::is_eq)
     }

@@ -11,6 +11,8 @@ use crate::{hash, index};
 
 /// Up to this size, reading every element is quicker than a binary search.
 const SCAN_LIMIT: usize = 48;
+/// Up to this size, it is quicker than an index too.
+const FEW: usize = 4;
 
 pub(crate) type Buffer<'v> = SmallVec<[Value<'v>; 32]>;
 
@@ -25,6 +27,9 @@ impl<'v> Value<'v> {
     #[inline(always)]
     pub fn position(self, wanted: Value<'v>) -> Option<usize> {
         match self.indexed() {
+            (elements, _) if wanted.is_scalar() && elements.len() <= FEW => {
+                elements.iter().position(|&own| own == wanted)
+            }
             (elements, Some(index)) => index::find(index, elements, wanted),
             (elements, None) => self.scan(elements, wanted),
         }

@@ -1,13 +1,14 @@
-//! The stored form of a value: words that can be moved, and that outlive any arena.
+//! The stored form of values: words that can be moved, and that outlive any arena. A word holds two *codes* of 32 bits.
 //!
-//! | Value | Words |
+//! | Value | Codes |
 //! |---|---|
 //! | None, for a variable that has none | Zero |
-//! | An integer or a Boolean | Its own |
-//! | An interned value | Its number in the heap, with [`INTERNED`] as its tag |
-//! | Any other | Its length and tag, with no tag of their own; its hash; its `extra`; each item |
+//! | A Boolean or a small integer | Its own word |
+//! | Any other integer | [`LARGE`], and its word |
+//! | An interned value | Its number in the heap, with [`INTERNED`] in the low bits |
+//! | Any other | Its tag; its length; its hash; a set's filter or a map's domain; each item |
 //!
-//! No word is an address, so reading words from anywhere else can panic but cannot misread memory.
+//! No code is an address, so reading words from anywhere else can panic but cannot misread memory.
 //!
 //! Parts that many states share are interned. A part that is nearly unique to its state, as a set of
 //! messages often is, stays in line and is gone when its state has been expanded.
@@ -17,9 +18,12 @@ use crate::delta::Delta;
 use crate::heap::Heap;
 use crate::set::Buffer;
 use crate::stack::deeper;
-use crate::value::{Kind, TAG_BITS, TAG_MASK, Value};
+use crate::value::{Kind, Value};
 
-const INTERNED: u64 = Kind::Str as u64;
+/// The low bits of a code. The tags of an integer and a Boolean are 1 and 2, and a code with 0 is followed by more.
+const CODE_BITS: u32 = 2;
+const INTERNED: u32 = 3;
+const LARGE: u32 = (Kind::Int as u32) << CODE_BITS;
 /// Depths of nesting, within one variable, that are judged apart.
 const DEPTHS: usize = 4;
 const FIRST_RECENT: usize = 1 << 8;
@@ -40,19 +44,24 @@ pub struct Encoder<'h> {
     misses: usize,
     /// For each variable and depth, how well sharing has paid there.
     credit: Vec<[i32; DEPTHS]>,
+    /// What has been written of the values in hand.
+    codes: Vec<u32>,
 }
 
-/// The one word that stands for a value in its heap, if it is interned.
+/// The one code that stands for a value in its heap, if there is one.
 #[inline]
-fn word_of(value: Value) -> Option<u64> {
-    value.immediate().map(Value::bits).or_else(|| Some(u64::from(value.number()?) << TAG_BITS | INTERNED))
+fn code_of(value: Value) -> Option<u32> {
+    match value.immediate() {
+        Some(own) => i32::try_from(own.bits() as i64).ok().map(i32::cast_unsigned),
+        None => Some(value.number()? << CODE_BITS | INTERNED),
+    }
 }
 
 impl<'h> Encoder<'h> {
     /// An encoder for states of so many variables. Without `sharing` it interns nothing.
     pub fn new(heap: &'h Heap, variables: usize, sharing: bool) -> Self {
         let recent = vec![(0, None); if sharing { FIRST_RECENT } else { 1 }];
-        Self { heap, sharing, recent, misses: 0, credit: vec![[STARTING_CREDIT; DEPTHS]; variables] }
+        Self { heap, sharing, recent, misses: 0, credit: vec![[STARTING_CREDIT; DEPTHS]; variables], codes: Vec::new() }
     }
 
     /// The interned copy of the value that a delta stands for, if it was met lately.
@@ -71,41 +80,61 @@ impl<'h> Encoder<'h> {
         Some(value)
     }
 
-    /// Appends a variable's value, in which nothing is symbolic. Returns an equal value, interned if
-    /// it is stored so.
+    /// Appends the values of the variables, in which nothing is symbolic, and puts in their places the interned
+    /// copies that this makes.
     #[inline]
-    pub fn encode<'v>(&mut self, variable: usize, value: Value<'v>, out: &mut Vec<u64>) -> Value<'v>
+    pub fn encode<'v>(&mut self, values: &mut [Option<Value<'v>>], out: &mut Vec<u64>)
     where
         'h: 'v,
     {
-        self.write(variable, 0, value, out).unwrap_or(value)
+        self.codes.clear();
+        for (variable, value) in values.iter_mut().enumerate() {
+            match *value {
+                Some(own) if let Some(shared) = self.write(variable, 0, own) => *value = Some(shared),
+                Some(_) => {}
+                None => self.codes.push(0),
+            }
+        }
+        self.codes.push(0);
+        out.extend(self.codes.as_chunks().0.iter().map(|&pair| bytemuck::cast::<[u32; 2], u64>(pair)));
     }
 
     /// Returns the interned copy of a value that was not interned before, if it is stored as that.
-    #[inline]
-    fn write(&mut self, variable: usize, depth: usize, value: Value, out: &mut Vec<u64>) -> Option<Value<'h>> {
-        match word_of(value) {
-            Some(word) => out.push(word),
-            None => return self.write_node(variable, depth, value, out),
+    #[inline(always)]
+    fn write(&mut self, variable: usize, depth: usize, value: Value) -> Option<Value<'h>> {
+        match code_of(value) {
+            Some(code) => self.codes.push(code),
+            None => return self.write_long(variable, depth, value),
         }
         None
     }
 
-    fn write_node(&mut self, variable: usize, depth: usize, node: Value, out: &mut Vec<u64>) -> Option<Value<'h>> {
-        if let Some(shared) = self.share(variable, depth, node) {
-            out.extend(word_of(shared));
+    fn write_word(&mut self, word: u64) {
+        self.codes.extend([word as u32, (word >> u32::BITS) as u32]);
+    }
+
+    fn write_long(&mut self, variable: usize, depth: usize, value: Value) -> Option<Value<'h>> {
+        if value.kind() == Kind::Int {
+            self.codes.push(LARGE);
+            self.write_word(value.bits());
+            return None;
+        }
+        if let Some(shared) = self.share(variable, depth, value) {
+            self.codes.extend(code_of(shared));
             return Some(shared);
         }
-        out.push(((node.items().len() as u64) << TAG_BITS | node.tag()) << TAG_BITS);
-        out.push(node.hash());
+        self.codes.extend([(value.tag() as u32) << CODE_BITS, value.items().len() as u32]);
+        self.write_word(value.hash());
+        if value.kind() == Kind::Set {
+            self.write_word(value.header().extra);
+        }
         let below = (depth + 1).min(DEPTHS - 1);
         deeper(|| {
-            match node.map_domain() {
-                Some(domain) => _ = self.write(variable, below, domain, out),
-                None => out.push(node.header().extra),
+            if let Some(domain) = value.map_domain() {
+                self.write(variable, below, domain);
             }
-            for &item in node.items() {
-                self.write(variable, below, item, out);
+            for &item in value.items() {
+                self.write(variable, below, item);
             }
         });
         None
@@ -145,34 +174,61 @@ impl<'h> Encoder<'h> {
     }
 }
 
-/// Takes one stored value off the front of `words`, which an [`Encoder`] for this heap has written.
-#[inline(always)]
-pub fn decode<'v>(words: &mut &[u64], heap: &'v Heap, arena: &mut Arena<'v>) -> Option<Value<'v>> {
-    match take(words) {
-        word if word & TAG_MASK == INTERNED => {
-            Some(heap.get((word >> TAG_BITS) as u32).expect("the heap has the node"))
-        }
-        0 => None,
-        word => Value::immediate_from_bits(word).or_else(|| Some(decode_node(word, words, heap, arena))),
+/// Reads the values that an [`Encoder`] has appended in one call.
+pub struct Decoder<'w, 'v> {
+    codes: &'w [u32],
+    heap: &'v Heap,
+}
+
+impl<'w, 'v> Decoder<'w, 'v> {
+    /// The heap is the encoder's.
+    #[inline]
+    pub fn new(words: &'w [u64], heap: &'v Heap) -> Self {
+        Self { codes: bytemuck::cast_slice(words), heap }
     }
-}
 
-#[inline]
-fn take(words: &mut &[u64]) -> u64 {
-    *words.split_off_first().expect("a stored value is whole")
-}
+    /// The next value.
+    #[inline(always)]
+    pub fn read(&mut self, arena: &mut Arena<'v>) -> Option<Value<'v>> {
+        match self.code() {
+            code if code & INTERNED == INTERNED => {
+                Some(self.heap.get(code >> CODE_BITS).expect("the heap has the node"))
+            }
+            0 => None,
+            code => Value::immediate_from_bits(i64::from(code.cast_signed()) as u64)
+                .or_else(|| Some(self.read_long(code, arena))),
+        }
+    }
 
-#[inline(never)]
-fn decode_node<'v>(first: u64, words: &mut &[u64], heap: &'v Heap, arena: &mut Arena<'v>) -> Value<'v> {
-    let (tag, len) = (first >> TAG_BITS & TAG_MASK, first >> (2 * TAG_BITS));
-    assert!((Kind::Set as u64..=Kind::Map as u64).contains(&tag), "a stored node is a set or a function");
-    assert!(len <= words.len() as u64, "a stored value is whole");
-    deeper(|| {
-        let hash = take(words);
-        let mut part = |words: &mut &[u64]| decode(words, heap, arena).expect("a part is a value");
-        let extra = if tag == Kind::Map as u64 { part(words).bits() } else { take(words) };
-        let mut items = Buffer::from_elem(Value::FALSE, len as usize);
-        items.iter_mut().for_each(|item| *item = part(words));
-        arena.node(tag, hash, extra, [&items])
-    })
+    #[inline(always)]
+    fn code(&mut self) -> u32 {
+        *self.codes.split_off_first().expect("a stored value is whole")
+    }
+
+    fn word(&mut self) -> u64 {
+        u64::from(self.code()) | u64::from(self.code()) << u32::BITS
+    }
+
+    #[inline(never)]
+    fn read_long(&mut self, first: u32, arena: &mut Arena<'v>) -> Value<'v> {
+        if first == LARGE {
+            return Value::immediate_from_bits(self.word()).expect("it is an integer");
+        }
+        let (tag, len, hash) = (u64::from(first >> CODE_BITS), self.code() as usize, self.word());
+        assert!((Kind::Set as u64..=Kind::Map as u64).contains(&tag), "a stored node is a set or a function");
+        assert!(len <= self.codes.len(), "a stored value is whole");
+        deeper(|| {
+            let extra = match tag {
+                tag if tag == Kind::Set as u64 => self.word(),
+                tag if tag == Kind::Map as u64 => {
+                    let is_domain = |domain: &Value| domain.kind() == Kind::Set && domain.items().len() == len;
+                    self.read(arena).filter(is_domain).expect("a map has a key for each result").bits()
+                }
+                _ => 0,
+            };
+            let mut items = Buffer::from_elem(Value::FALSE, len);
+            items.iter_mut().for_each(|item| *item = self.read(arena).expect("a part is a value"));
+            arena.node(tag, hash, extra, [&items])
+        })
+    }
 }

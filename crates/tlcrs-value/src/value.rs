@@ -293,6 +293,18 @@ impl<'v> Value<'v> {
         (self.kind() == Kind::Map).then(|| unsafe { Value::from_bits(self.header().extra) })
     }
 
+    /// A function's result at a position, if its key there is this very word.
+    #[inline(always)]
+    pub fn result_if_key(self, at: usize, key: Value) -> Option<Value<'v>> {
+        let result = *(self.kind() as u8 >= Kind::Tuple as u8).then(|| self.items())?.get(at)?;
+        let own = match self.map_domain() {
+            // SAFETY: a map's domain is a node with as many items as the map has.
+            Some(domain) => unsafe { domain.payload().cast::<Value>().add(at).read() },
+            None => Value::count(at + 1),
+        };
+        (own.bits() == key.bits()).then_some(result)
+    }
+
     #[inline]
     pub(crate) fn address(self) -> *mut u8 {
         (self.bits() & !TAG_MASK) as *mut u8

@@ -15,13 +15,16 @@ const LONGEST_ROUND_NS: u64 = 50_000_000;
 const LEAST_SHARE_NS: u64 = 25_000;
 /// No thread starts before this much work has been done.
 const SINGLE_THREADED: Duration = Duration::from_millis(3);
+/// After a round that is shorter than this, the clock is not read for so many rounds that are no larger.
+const BRIEF: Duration = Duration::from_micros(10);
+const UNTIMED_ROUNDS: u32 = 31;
 /// Each set of chunks is half the size of the one before, so that all workers finish together.
 const HALVINGS: u32 = 5;
 
 /// The size of a round if `width` states go in rounds of at most `most`. They are all about equal, so
 /// 21 states with at most 10 a round go as 7, 7, 7 and not as 10, 10, 1.
 pub(crate) fn even_part(width: u64, most: u64) -> u64 {
-    width.div_ceil(width.div_ceil(most))
+    if width <= most { width } else { width.div_ceil(width.div_ceil(most)) }
 }
 
 pub(crate) struct RoundSizer {
@@ -33,6 +36,8 @@ pub(crate) struct RoundSizer {
     nanos_per_parent: u64,
     /// How many parents a worker should get.
     share: u64,
+    /// How many more rounds go untimed, and how many states they may have.
+    untimed: (u32, u64),
 }
 
 impl RoundSizer {
@@ -44,6 +49,7 @@ impl RoundSizer {
             busy: Duration::ZERO,
             nanos_per_parent: 0,
             share: 4,
+            untimed: (0, 0),
         }
     }
 
@@ -92,12 +98,20 @@ impl RoundSizer {
         (workers as usize).min(chunks.len()).max(1)
     }
 
-    /// Learns from a round. `busy` is summed over its workers.
+    /// Whether to time a round of so many states. In a deep, narrow graph that would be a tenth of the work.
+    pub fn times(&mut self, parents: u64) -> bool {
+        let (rounds, most) = self.untimed;
+        self.untimed.0 = rounds.saturating_sub(1);
+        rounds == 0 || parents > most
+    }
+
+    /// Learns from a timed round. `busy` is summed over its workers.
     pub fn record(&mut self, parents: u64, successors: u64, busy: Duration) {
         if parents == 0 {
             return;
         }
         self.busy += busy;
+        self.untimed = (if busy < BRIEF { UNTIMED_ROUNDS } else { 0 }, 2 * parents);
         self.nanos_per_parent = busy.as_nanos() as u64 / parents + 1;
         self.share = (self.room * parents / (successors + parents))
             .min(LONGEST_ROUND_NS / self.nanos_per_parent)

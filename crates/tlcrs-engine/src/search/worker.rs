@@ -34,6 +34,7 @@ pub(crate) struct ExpandTask<'a> {
     pub position: Position,
     /// Whether the round only gathers keys for a look-ahead, and will be made again.
     pub dry_run: bool,
+    pub is_timed: bool,
     /// The number of its first state, on any host.
     pub first: u64,
     /// The numbers of the states in each chunk.
@@ -100,7 +101,7 @@ impl<'s, S: System, R: Router> WorkerState<'s, S, R> {
 
     /// Expands the chunk numbered `worker`, and then others as long as there are any.
     pub fn expand(&mut self, worker: usize, task: &ExpandTask<'_>, outbox: &mut Outbox<Candidate>) {
-        let start = Instant::now();
+        let start = task.is_timed.then(Instant::now);
         outbox.reset(task.routes.owners());
         self.out.clear();
         self.faulty.clear();
@@ -117,7 +118,7 @@ impl<'s, S: System, R: Router> WorkerState<'s, S, R> {
         if task.dry_run {
             self.generator().clear();
         }
-        self.busy = start.elapsed();
+        self.busy = start.map_or(Duration::ZERO, |start| start.elapsed());
     }
 
     /// Returns false at a fatal fault, an interrupt or the deadline.
@@ -205,8 +206,8 @@ impl<'s, S: System, R: Router> WorkerState<'s, S, R> {
     }
 
     /// Builds and checks the successors that the owners found new.
-    pub fn admit(&mut self, worker: usize, decided: &[Outbox<u32>], options: &Options) {
-        let start = Instant::now();
+    pub fn admit(&mut self, worker: usize, decided: &[Outbox<u32>], options: &Options, is_timed: bool) {
+        let start = is_timed.then(Instant::now);
         self.collect_winners(worker, decided);
         let generator = self.generator.as_mut().expect("the worker has expanded a state");
         if self.system.observes_search() && !self.halted {
@@ -233,7 +234,7 @@ impl<'s, S: System, R: Router> WorkerState<'s, S, R> {
             }
         }
         admission.generator.clear();
-        self.busy += start.elapsed();
+        self.busy += start.map_or(Duration::ZERO, |start| start.elapsed());
     }
 
     fn collect_winners(&mut self, worker: usize, decided: &[Outbox<u32>]) {

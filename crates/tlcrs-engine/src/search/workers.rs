@@ -25,6 +25,8 @@ pub(crate) struct Workers<'s, S: System, R> {
     /// The first `active` of them take part in the present round.
     pub all: Vec<WorkerState<'s, S, R>>,
     pub active: usize,
+    /// Whether they measure how long they are busy in it.
+    pub is_timed: bool,
     /// The states of the present round, and the chunks of them that this host expands.
     pub states: Range<u64>,
     chunks: Vec<Range<u64>>,
@@ -48,6 +50,7 @@ impl<'s, S: System, R: Router> Workers<'s, S, R> {
             sizer,
             all: vec![WorkerState::new(state.system, &state.storage)],
             active: 1,
+            is_timed: true,
             states: 0..0,
             chunks: Vec::new(),
             routes: Routes::new(state.storage.seen.shards.len(), 1),
@@ -61,7 +64,7 @@ impl<'s, S: System, R: Router> Workers<'s, S, R> {
 
     /// Begins a round of these `states`, of which this host expands its `own`.
     pub fn plan(&mut self, states: Range<u64>, own: &[Range<u64>]) {
-        self.states = states;
+        (self.is_timed, self.states) = (self.sizer.times(length(&states)), states);
         self.active = self.sizer.divide(own, &mut self.chunks);
     }
 
@@ -85,6 +88,7 @@ impl<'s, S: System, R: Router> Workers<'s, S, R> {
             routes: self.routes,
             position: Position { level, counts, ..Position::default() },
             dry_run,
+            is_timed: self.is_timed,
             first: self.states.start,
             chunks: &self.chunks,
             next_chunk: AtomicUsize::new(self.active),
@@ -112,7 +116,9 @@ impl<'s, S: System, R: Router> Workers<'s, S, R> {
     /// Admits the winners, and sums up each of this host's chunks.
     pub fn admit(&mut self, options: &Options, host: usize) {
         let (active, winners) = (&mut self.all[..self.active], &self.winners[..self.deciders]);
-        self.pool.each(active.iter_mut().enumerate(), |(index, worker)| worker.admit(index, winners, options));
+        self.pool.each(active.iter_mut().enumerate(), |(index, worker)| {
+            worker.admit(index, winners, options, self.is_timed)
+        });
         self.summaries.clear();
         for (index, worker) in active.iter().enumerate() {
             self.summaries.extend(worker.chunks.iter().enumerate().map(|(nth, chunk)| Summary {
@@ -126,7 +132,9 @@ impl<'s, S: System, R: Router> Workers<'s, S, R> {
         }
         self.summaries.sort_unstable_by_key(|summary| summary.first);
         let successors = active.iter().map(|worker| worker.out.successors.len() as u64).sum();
-        self.sizer.record(self.chunks.iter().map(length).sum(), successors, self.busy());
+        if self.is_timed {
+            self.sizer.record(self.chunks.iter().map(length).sum(), successors, self.busy());
+        }
     }
 
     /// Numbers the new states for the liveness graph, from `next` on. Returns the number after them.

@@ -20,7 +20,7 @@ const RESTART_INTERVAL: u64 = 256;
 pub(crate) struct LinkBatch {
     bytes: Vec<u8>,
     /// Each link that gives its parent in full, as an index and as an offset in `bytes`.
-    restarts: Vec<(u64, usize)>,
+    restarts: smallvec::SmallVec<[(u64, usize); 2]>,
     len: u64,
     last_parent: u64,
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use crate::checkpoint::format::Refusal;
 use crate::encoding::{Decoder, check, write_number};
@@ -20,13 +20,21 @@ const BLOCK_BYTES: usize = 128 << 10;
 pub(crate) struct Block {
     /// A new state is appended here and then sealed.
     pub words: Vec<u64>,
-    /// Each state's fingerprint and the end of its words.
-    entries: Vec<[u64; 2]>,
+    entries: Vec<Entry>,
+}
+
+/// A state's fingerprint, and the end of its words.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed(4))]
+struct Entry {
+    fingerprint: u64,
+    end: u32,
 }
 
 impl Block {
     pub fn seal(&mut self, fingerprint: Fingerprint) {
-        self.entries.push([fingerprint.0, self.words.len() as u64]);
+        let end = u32::try_from(self.words.len()).expect("the states of one round take less than 32 GiB");
+        self.entries.push(Entry { fingerprint: fingerprint.0, end });
     }
 
     pub fn push(&mut self, (fingerprint, state): (Fingerprint, &[u64])) {
@@ -40,8 +48,8 @@ impl Block {
 
     #[inline]
     pub fn get(&self, index: usize) -> (Fingerprint, &[u64]) {
-        let start = index.checked_sub(1).map_or(0, |last| self.entries[last][1]);
-        let [fingerprint, end] = self.entries[index];
+        let start = index.checked_sub(1).map_or(0, |last| self.entries[last].end);
+        let Entry { fingerprint, end } = self.entries[index];
         (Fingerprint(fingerprint), &self.words[start as usize..end as usize])
     }
 
@@ -54,7 +62,7 @@ impl Block {
         self.bytes() >= BLOCK_BYTES
     }
 
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         size_of_val(&self.words[..]) + size_of_val(&self.entries[..])
     }
 
@@ -199,7 +207,7 @@ impl Queue {
     fn read(&self, spilled: &SpilledBlock) -> Result<Numbered, Error> {
         let mut block = Block {
             words: vec![0; spilled.words],
-            entries: vec![[0; 2]; (spilled.numbers.end - spilled.numbers.start) as usize],
+            entries: vec![Entry::zeroed(); (spilled.numbers.end - spilled.numbers.start) as usize],
         };
         let words_at = spilled.offset + size_of_val(&block.entries[..]) as u64;
         self.log.read(spilled.offset, cast_slice_mut(&mut block.entries))?;

@@ -23,6 +23,8 @@ const SHARDS_PER_WORKER: usize = 4;
 /// they cannot.
 const GROWING_FILL: usize = 5;
 const GREATEST_FILL: usize = 6;
+/// From this size on, memory counts for more than speed: tables grow by a quarter, and only at the greatest fill.
+const DENSE_BYTES: usize = 64 << 20;
 
 pub(crate) struct SeenSet {
     pub shards: Vec<Shard>,
@@ -107,12 +109,15 @@ impl SeenSet {
         self.most_buckets = (bytes / self.row_bytes()).max(FIRST_BUCKETS);
     }
 
-    /// The tables double, but for a last step that takes all the room. No step is smaller, which
-    /// bounds the overlap of old and new.
-    fn next_size(&self, buckets: usize) -> Option<usize> {
-        match self.most_buckets / buckets {
+    /// The size that follows this one, if so many keys in each table call for it and there is room. Small tables
+    /// double, but for a last step that takes all the room.
+    fn next_size(&self, buckets: usize, keys: usize) -> Option<usize> {
+        let (most, is_dense) = (self.most_buckets, buckets * self.row_bytes() >= DENSE_BYTES);
+        match most / buckets {
+            _ if keys < buckets * if is_dense { GREATEST_FILL } else { GROWING_FILL } => None,
+            _ if is_dense => (most > buckets + buckets / 8).then(|| most.min(buckets + buckets / 4)),
             ..2 => None,
-            2..4 => Some(self.most_buckets),
+            2..4 => Some(most),
             _ => Some(2 * buckets),
         }
     }
@@ -125,7 +130,7 @@ impl SeenSet {
 
     fn reserve(&mut self, keys: usize, pool: &mut ThreadPool) -> bool {
         let (keys, mut buckets) = (keys / self.shards.len(), self.buckets);
-        while let Some(next) = self.next_size(buckets).filter(|_| keys >= GROWING_FILL * buckets) {
+        while let Some(next) = self.next_size(buckets, keys) {
             buckets = next;
         }
         if buckets > self.buckets {

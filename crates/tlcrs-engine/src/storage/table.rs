@@ -13,8 +13,10 @@ use crate::system::Fingerprint;
 pub(super) const SLOTS: usize = 8;
 /// How many sorted entries are handed on at a time.
 const WINDOW: usize = 1024;
+/// A table that grows gives back its old memory so many buckets at a time, and so is never held twice.
+const RELEASED: usize = 1 << 15;
 
-#[derive(Default)]
+#[derive(Default, bytemuck::Zeroable)]
 #[repr(align(64))]
 struct Bucket([u64; SLOTS]);
 
@@ -159,6 +161,9 @@ impl Table {
         let mut grown = self.resized(buckets);
         let mut used = vec![0_u8; buckets];
         for from in 0..self.buckets.len() {
+            if from > 0 && from.is_multiple_of(RELEASED) {
+                self.buckets.release(from);
+            }
             for SeenEntry { key, number } in self.entries(from) {
                 let mut to = grown.home(key.fingerprint);
                 while usize::from(used[to]) == SLOTS {

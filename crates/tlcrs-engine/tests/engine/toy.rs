@@ -180,7 +180,7 @@ impl Admit<Fault> for ToyWorker<'_> {
 impl Worker for ToyWorker<'_> {
     type Fault = Fault;
 
-    fn initial(&mut self, out: &mut Expansion<Fault>, drain: &mut Drain<'_, Fault>) {
+    fn initial(&mut self, _: &mut tlcrs_engine::Share, out: &mut Expansion<Fault>, drain: &mut Drain<'_, Fault>) {
         for arcs in self.toy.initial.chunks(3) {
             if !(self.follow(arcs, out) & drain(self, out)) {
                 return;

@@ -6,6 +6,7 @@ use tlcrs_model::Binding;
 use super::scope::Closures;
 use crate::cache::MISS;
 use crate::machine::core::{Code, Machine};
+use crate::machine::filters::Filter;
 use crate::machine::memo::{Input, Memo};
 use crate::shape::{Argument, Bound, Call, Callable, Deferred, Loop, Pattern, Shape, Update};
 
@@ -50,9 +51,12 @@ impl<'p> Closures<'_, 'p> {
         let bound = |(bound, domain): (&ir::Bound<'p>, _)| {
             let names = bound.pattern.names();
             let (first, count) = (self.bind(names.iter().map(|name| name.id)), names.len() as u32);
-            Bound { first, count, pattern: self.pattern(bound.pattern, &mut (0..)), domain, filter: bound.filter }
+            Bound { first, count, pattern: self.pattern(bound.pattern, &mut (0..)), domain, filter: None }
         };
-        let bounds: Vec<_> = source.bounds.iter().zip(domains).map(bound).collect();
+        let mut bounds: Vec<_> = source.bounds.iter().zip(domains).map(bound).collect();
+        // It may read the names of the other bounds, which are the loops around the first.
+        let filter = source.bounds[0].filter.map(|filter| Filter::new(&filter, |wanted| self.code(wanted)).0);
+        bounds[0].filter = filter.map(|filter| self.build.alloc(filter));
         self.build.alloc(Loop { source, bounds: self.build.slice(&bounds), body: self.code(source.body) })
     }
 

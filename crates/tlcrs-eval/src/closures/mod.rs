@@ -3,6 +3,7 @@
 mod binding;
 mod nodes;
 mod operators;
+mod paths;
 mod scope;
 mod specialised;
 mod traced;

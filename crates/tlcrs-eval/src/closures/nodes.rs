@@ -34,7 +34,7 @@ impl<'p> Closures<'_, 'p> {
             Op::Ref(def) => {
                 let slot = self.slot(def.name.id);
                 let body = self.scope[slot as usize].1.expect("a definition is compiled before its uses");
-                self.with(expr, Shape::Ref(body), move |m, f, _| m.definition(slot, body, f))
+                self.with(expr, Shape::Ref(slot, body), move |m, f, _| m.definition(slot, body, f))
             }
             Op::Let(defs, body) => {
                 let (first, count) = (self.bind(defs.iter().map(|def| def.name.id)), defs.len() as u32);

@@ -1,12 +1,12 @@
 //! The closures of the operators that evaluate their operands.
 
-use tlcrs_ir::{self as ir, Arithmetic, Binary, Comparison, Expr, List, Op, Unary};
+use tlcrs_ir::{self as ir, Arithmetic, Binary, Comparison, Expr, List, Op, Traits, Unary};
 use tlcrs_library::{HostExt, Res};
 use tlcrs_value::{Form, Value};
 
 use super::scope::Closures;
 use crate::machine::core::Code;
-use crate::shape::Shape;
+use crate::shape::{Join, Shape};
 
 impl<'p> Closures<'_, 'p> {
     pub(super) fn unary(&mut self, expr: Expr<'p>, operator: Unary, a: Expr<'p>) -> Code<'p> {
@@ -33,25 +33,30 @@ impl<'p> Closures<'_, 'p> {
                 })
             };
         }
+        macro_rules! order {
+            ($holds:tt) => {
+                self.test(expr, shape, both, |m, a, b, _| Ok(m.integer(a)? $holds m.integer(b)?))
+            };
+        }
         match operator {
             Equivalent => self.opaque(expr, move |m, f, _| Ok(truth(m.holds(&a, f)? == m.holds(&b, f)?))),
-            Equal => self.strict(expr, shape, both, move |m, a, b, _| m.equal(a, b).map(truth)),
+            Equal => self.test(expr, shape, both, |m, a, b, _| m.equal(a, b)),
             Same => self.strict(expr, shape, both, move |m, a, b, _| m.is_same(a, b).map(truth)),
             Arithmetic(self::Arithmetic::Add) => integers!(|m, a, b| m.arithmetic(self::Arithmetic::Add, a, b)),
             Arithmetic(self::Arithmetic::Subtract) => {
                 integers!(|m, a, b| m.arithmetic(self::Arithmetic::Subtract, a, b))
             }
             Arithmetic(operator) => integers!(|m, a, b| m.arithmetic(operator, a, b)),
-            Compare(Comparison::Less) => integers!(|_, a, b| Ok(truth(a < b))),
-            Compare(Comparison::AtMost) => integers!(|_, a, b| Ok(truth(a <= b))),
-            Compare(Comparison::Greater) => integers!(|_, a, b| Ok(truth(a > b))),
-            Compare(Comparison::AtLeast) => integers!(|_, a, b| Ok(truth(a >= b))),
-            In => self.strict(expr, shape, both, move |m, a, b, _| m.contains(b, a).map(truth)),
+            Compare(Comparison::Less) => order!(<),
+            Compare(Comparison::AtMost) => order!(<=),
+            Compare(Comparison::Greater) => order!(>),
+            Compare(Comparison::AtLeast) => order!(>=),
+            In => self.test(expr, shape, both, |m, a, b, _| m.contains(b, a)),
             SubsetEq => self.strict(expr, shape, both, move |m, a, b, _| m.is_subset(a, b).map(truth)),
-            Union => self.strict(expr, shape, both, |m, a, b, _| m.union(a, b)),
+            Union => self.joining(self.strict(expr, shape, both, |m, a, b, _| m.union(a, b))),
             Intersection => self.strict(expr, shape, both, |m, a, b, _| m.intersection(a, b)),
             Difference => self.strict(expr, shape, both, |m, a, b, _| m.difference(a, b)),
-            Insert => self.strict(expr, shape, both, |m, a, b, _| m.insert(a, b)),
+            Insert => self.joining(self.strict(expr, shape, both, |m, a, b, _| m.insert(a, b))),
             Remove => self.strict(expr, shape, both, |m, a, b, _| m.remove(a, b)),
             Functions => {
                 self.opaque(expr, move |m, f, _| m.sets(&both, f).map(|sets| m.arena.symbolic(Form::Functions, &sets)))
@@ -60,6 +65,16 @@ impl<'p> Closures<'_, 'p> {
                 m.index(&a, f, |m, function| m.eval(&b, f).and_then(|key| m.entry(function, key)))
             }),
         }
+    }
+
+    /// The code that makes two collections one. In a recursion it may be a link of a long chain.
+    fn joining(&self, code: Code<'p>) -> Code<'p> {
+        let (expr, mut takes_parameter) = (code.source.expr, false);
+        expr.op.for_each_child(|operand| takes_parameter |= matches!(operand.op, Op::Param(_)));
+        if !takes_parameter && !expr.reads.traits.contains(Traits::RECURSES) {
+            return code;
+        }
+        Code { source: code.source, ..self.opaque(expr, move |m, f, _| m.chain(&code, f)) }
     }
 
     pub(super) fn shape_of(&self, operator: Binary, both @ [left, right]: [Code<'p>; 2]) -> Shape<'p, Code<'p>> {
@@ -76,6 +91,16 @@ impl<'p> Closures<'_, 'p> {
     }
 
     pub(super) fn list(&mut self, expr: Expr<'p>, operator: List<'p>, items: &'p [Expr<'p>]) -> Code<'p> {
+        let code = self.list_operator(expr, operator, items);
+        match operator {
+            List::Native(native) if native.traits.contains(Traits::IMPURE) => {
+                self.opaque(expr, move |m, f, _| m.before_effect().and_then(|()| m.eval(&code, f)))
+            }
+            _ => code,
+        }
+    }
+
+    fn list_operator(&mut self, expr: Expr<'p>, operator: List<'p>, items: &'p [Expr<'p>]) -> Code<'p> {
         if let List::Native(native @ ir::Native { lazy: true, .. }) = operator {
             let args: Vec<_> = items.iter().map(|item| self.later(item)).collect();
             let (run, args) = (tlcrs_library::implementation(native), self.build.slice(&args));
@@ -105,7 +130,13 @@ impl<'p> Closures<'_, 'p> {
                 let run = tlcrs_library::implementation(native);
                 match *items {
                     [a] => self.opaque(expr, move |m, f, _| m.eval(&a, f).and_then(|a| run(m, &[a]))),
-                    [a, b] => self.strict(expr, Shape::Opaque, [a, b], move |m, a, b, _| run(m, &[a, b])),
+                    [a, b] => {
+                        let joins = [("\\o", Join::Concatenation), ("Append", Join::Append), ("@@", Join::Merge)];
+                        let join = joins.into_iter().find(|join| join.0 == native.name);
+                        let shape = join.map_or(Shape::Opaque, |join| Shape::Join(join.1, self.build.alloc([a, b])));
+                        let code = self.strict(expr, shape, [a, b], move |m, a, b, _| run(m, &[a, b]));
+                        if join.is_some() { self.joining(code) } else { code }
+                    }
                     _ => self.opaque(expr, move |m, f, _| {
                         let values =
                             items.iter().map(|item| m.eval(item, f)).collect::<Res<smallvec::SmallVec<[_; 6]>>>()?;

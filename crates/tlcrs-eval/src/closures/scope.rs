@@ -85,6 +85,23 @@ impl<'p> Closures<'_, 'p> {
         })
     }
 
+    /// The same for a test, in which following a path is most of the work.
+    pub fn test(
+        &self,
+        expr: Expr<'p>,
+        shape: Shape<'p, Code<'p>>,
+        [a, b]: [Code<'p>; 2],
+        run: impl for<'v> Fn(&mut Machine<'p, 'v>, Value<'v>, Value<'v>, Within<'v, 'p>) -> Res<bool> + Sync + 'p,
+    ) -> Code<'p> {
+        match a.leaf {
+            Leaf::Path(path) => self.with(expr, shape, move |m, f, within| {
+                let (a, b) = (m.follow(path, f).map_or_else(|| (a.run)(m, f, within), Ok)?, m.eval(&b, f)?);
+                run(m, a, b, within).map(Value::bool)
+            }),
+            _ => self.strict(expr, shape, [a, b], move |m, a, b, within| run(m, a, b, within).map(Value::bool)),
+        }
+    }
+
     pub fn slot(&self, id: u32) -> u32 {
         self.scope.iter().rposition(|own| own.0 == id).expect("a name is bound before it is read") as u32
     }
@@ -119,6 +136,8 @@ impl<'p> Closures<'_, 'p> {
         let specialises = self.context.optimisations.contains(Optimisations::SPECIALISE);
         let code =
             deeper(|| specialises.then(|| self.specialised(expr)).flatten().unwrap_or_else(|| self.general(expr)));
+        let code =
+            specialises.then(|| self.path(expr)).flatten().map_or(code, |it| Code { leaf: Leaf::Path(it), ..code });
         self.depth -= 1;
         self.scope.truncate(in_scope);
         if self.depth % CHECKED_DEPTH < CHECKED_DEPTH - 1 || expr.cost.size == 1 {

@@ -1,19 +1,16 @@
 //! Quicker closures for operands of common forms. Each computes what the general one would.
 
-use std::sync::atomic::AtomicU32;
-
 use tlcrs_ir::{Arithmetic, Binary, Expr, Node, Op, Unary};
 use tlcrs_value::Value;
 
 use super::scope::Closures;
-use crate::machine::core::{Code, Source};
-use crate::shape::Shape;
+use crate::machine::core::{Code, Leaf, Source};
+use crate::shape::{Field, Shape};
 
 impl<'p> Closures<'_, 'p> {
     /// A quicker closure for operands of a common form.
     pub(super) fn specialised(&mut self, expr: Expr<'p>) -> Option<Code<'p>> {
         use Binary::{Equal, In, Index};
-        let hint = || AtomicU32::new(u32::MAX);
         Some(match expr.op {
             Op::And(&[a, b]) => {
                 let all @ &[a, b] = self.array([a, b]);
@@ -54,25 +51,20 @@ impl<'p> Closures<'_, 'p> {
                     m.in_domain(element, function).map(Value::bool)
                 })
             }
-            Op::Binary(Index, function, &Node { op: Op::Const(key), .. }) => match (function.op, hint()) {
-                (Op::Var(variable), hint) => {
-                    self.opaque(expr, move |m, _, _| m.entry_of_variable((variable, function), key, &hint))
+            Op::Binary(Index, function, &Node { op: Op::Const(key), .. }) => match (function.op, Field::new(key)) {
+                (Op::Next(variable), field) => {
+                    self.opaque(expr, move |m, _, _| m.entry_of_next((variable, function), &field))
                 }
-                (Op::Next(variable), hint) => {
-                    self.opaque(expr, move |m, _, _| m.entry_of_next((variable, function), key, &hint))
-                }
-                (_, hint) => {
+                (_, field) => {
                     let function = self.code(function);
-                    self.opaque(expr, move |m, f, _| m.index(&function, f, |m, it| m.field(it, key, &hint)))
+                    self.opaque(expr, move |m, f, _| m.index(&function, f, |m, it| m.field(it, &field)))
                 }
             },
-            Op::Binary(In, element, &Node { op: Op::Const(set), .. })
+            Op::Binary(In, element, right @ &Node { op: Op::Const(set), .. })
                 if element.walk.is_target == 0 && set.form().is_some() =>
             {
-                let element = self.code(element);
-                self.opaque(expr, move |m, f, _| {
-                    m.eval(&element, f).and_then(|element| m.contains_described(set, element)).map(Value::bool)
-                })
+                let both = [self.code(element), self.code(right)];
+                self.test(expr, Shape::Opaque, both, move |m, element, _, _| m.contains_described(set, element))
             }
             _ => return None,
         })
@@ -80,27 +72,13 @@ impl<'p> Closures<'_, 'p> {
 
     /// `a = wanted` if `EQUAL`, or else `a # wanted`.
     pub(super) fn compared<const EQUAL: bool>(&mut self, expr: Expr<'p>, a: Expr<'p>, wanted: Value<'p>) -> Code<'p> {
-        match a.op {
-            Op::Binary(Binary::Index, name @ &Node { op: Op::Var(variable), .. }, &Node { op: Op::Const(key), .. }) => {
-                let hint = AtomicU32::new(u32::MAX);
-                self.opaque(expr, move |m, _, _| {
-                    let found = m.entry_of_variable((variable, name), key, &hint).inspect_err(|_| m.locate(a))?;
-                    m.is::<EQUAL>(found, wanted)
-                })
-            }
-            Op::Binary(Binary::Index, function, &Node { op: Op::Const(key), .. })
-                if !matches!(function.op, Op::Next(_)) =>
-            {
-                let (function, hint) = (self.code(function), AtomicU32::new(u32::MAX));
-                self.opaque(expr, move |m, f, _| {
-                    let found = m.index(&function, f, |m, it| m.field(it, key, &hint));
-                    found.inspect_err(|_| m.locate(a)).and_then(|found| m.is::<EQUAL>(found, wanted))
-                })
-            }
-            _ => {
-                let a = self.code(a);
-                self.opaque(expr, move |m, f, _| m.eval(&a, f).and_then(|found| m.is::<EQUAL>(found, wanted)))
-            }
+        let a = self.code(a);
+        match a.leaf {
+            Leaf::Path(path) => self.opaque(expr, move |m, f, within| {
+                let found = m.follow(path, f).map_or_else(|| (a.run)(m, f, within), Ok)?;
+                m.is::<EQUAL>(found, wanted)
+            }),
+            _ => self.opaque(expr, move |m, f, _| m.eval(&a, f).and_then(|found| m.is::<EQUAL>(found, wanted))),
         }
     }
 }

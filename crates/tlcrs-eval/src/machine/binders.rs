@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 
 use smallvec::SmallVec;
-use tlcrs_ir::LoopFilter;
 use tlcrs_library::{ErrorKind, Fail, HostExt, Res, shown};
 use tlcrs_value::{Form, Frame, Kind, Slots, Value, Within, size_bound};
 
 use super::core::{Code, Machine};
+use super::filters::BLOCK;
 use super::sets::Buffer;
 use crate::shape::{self, Deferred, Pattern};
 
@@ -76,59 +76,36 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 m.with_bound(bound, element, frame, |m| visit(m, element, within))
             });
         }
-        let (elements, mut position) = (set.items(), 0);
+        let elements = set.items();
         self.spend(elements.len())?;
         frame.bind_one(self.arena.scope(), bound.first, |slot| {
-            let mut go_on = true;
-            while go_on && position < elements.len() {
-                go_on = self.scope(|machine, within| {
-                    for _ in 0..ROUNDS_PER_SCOPE {
-                        if let Some(filter) = &bound.filter {
-                            position = machine.skip(filter, elements, position)?;
+            for first in (0..elements.len()).step_by(BLOCK) {
+                let mut left = match bound.filter {
+                    Some(filter) => self.passing_in(filter, set, first, frame)?,
+                    None => u64::MAX >> BLOCK.saturating_sub(elements.len() - first),
+                };
+                while left != 0 {
+                    let go_on = self.scope(|machine, within| {
+                        for _ in 0..ROUNDS_PER_SCOPE {
+                            machine.cursor = first + left.trailing_zeros() as usize;
+                            slot.set(0, elements[machine.cursor]);
+                            if !visit(machine, elements[machine.cursor], within)? {
+                                return Ok(false);
+                            }
+                            left &= left - 1;
+                            if left == 0 {
+                                break;
+                            }
                         }
-                        let Some(&element) = elements.get(position) else { break };
-                        (machine.cursor, position) = (position, position + 1);
-                        slot.set(0, element);
-                        if !visit(machine, element, within)? {
-                            return Ok(false);
-                        }
+                        Ok(true)
+                    })?;
+                    if !go_on {
+                        return Ok(false);
                     }
-                    Ok(true)
-                })?;
-            }
-            Ok(go_on)
-        })
-    }
-
-    /// The first position from `start` on whose element may pass a filter, or be an error in it.
-    #[inline(never)]
-    pub fn skip(&mut self, filter: &LoopFilter<'p>, elements: &[Value<'v>], start: usize) -> Res<usize> {
-        let counts = match filter.count.map(|(bag, ..)| self.variable(bag)).transpose()? {
-            Some(bag) if !bag.is_function() => return Ok(start),
-            bag => bag.map_or(&[][..], Value::items),
-        };
-        // Records of one kind are neighbours in a set, so the field's place is seldom looked up.
-        let (mut fields, mut place) = (None, None);
-        for (position, &element) in elements.iter().enumerate().skip(start) {
-            if let Some((_, comparison, limit)) = filter.count {
-                match counts[position].as_int() {
-                    Some(count) if comparison.holds(count, limit) => {}
-                    Some(_) => continue,
-                    None => return Ok(position),
                 }
             }
-            let Some((field, wanted)) = filter.field else {
-                return Ok(position);
-            };
-            if fields.is_none() || element.map_domain() != fields {
-                (fields, place) = (element.map_domain(), element.slot(field));
-            }
-            let differs = |found: Value<'v>| found.is_plainly_like(wanted) && found != wanted;
-            if !place.is_some_and(|place| differs(element.items()[place])) {
-                return Ok(position);
-            }
-        }
-        Ok(elements.len())
+            Ok(true)
+        })
     }
 
     /// Runs `visit` under each binding, the first variable varying fastest, while it says to go on.
@@ -143,7 +120,10 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             let set = self.domain_of(bound, frame)?;
             return self.each_element(bound, set, frame, |machine, _, within| visit(machine, within));
         }
-        let sets: SmallVec<[Value; 4]> = bounds.iter().map(|bound| self.domain_of(bound, frame)).collect::<Res<_>>()?;
+        let mut sets = SmallVec::<[Value; 4]>::new();
+        for bound in bounds {
+            sets.push(self.domain_of(bound, frame)?);
+        }
         self.each_combination(bounds, &sets, frame, &mut visit)
     }
 

@@ -4,12 +4,15 @@ use smallvec::SmallVec;
 use tlcrs_library::{ErrorKind, HostExt, Res};
 use tlcrs_value::{Frame, Thunk, Value, deeper};
 
-use super::core::{Code, Machine};
+use super::core::{Code, Gathering, Machine};
 use super::states::TIMELESS;
 use crate::shape::{Argument, Call, Callable, Deferred, Shape};
 
 /// The deepest nesting of calls.
 pub(super) const CALL_DEPTH_LIMIT: u32 = 100_000;
+
+/// The stamp of a thunk whose value has been gathered in parts, and so is not in it. No value ever has this stamp.
+pub(super) const GATHERED: u64 = 0;
 
 pub(super) type Values<'v> = SmallVec<[Value<'v>; 8]>;
 
@@ -41,6 +44,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 self.stamps.next_reads += 1;
                 Ok(value)
             }
+            Some((_, GATHERED)) if self.gathering == Gathering::Running => Err(self.out_of_fuel()),
             _ => {
                 let reads = self.stamps.next_reads;
                 let value = deeper(|| compute(self))?;
@@ -114,7 +118,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// The function of an operator. What that has captured are its first arguments.
     #[inline]
-    fn operator(&self, operator: Value<'v>, args: &mut Values<'v>) -> &'p Callable<'p, Code<'p>> {
+    pub(super) fn operator(&self, operator: Value<'v>, args: &mut Values<'v>) -> &'p Callable<'p, Code<'p>> {
         args.extend_from_slice(operator.items());
         match operator.code().map(|code| &self.context.deferred[code as usize]) {
             Some(Deferred::Function(callee)) => callee,
@@ -123,7 +127,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     }
 
     #[inline(always)]
-    fn enter<T>(
+    pub(super) fn enter<T>(
         &mut self,
         callee: &'p Callable<'p, Code<'p>>,
         args: &[Value<'v>],
@@ -155,7 +159,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// The code that `code` stands for, once names are replaced by what they name.
     pub(super) fn look_through(&mut self, code: &Code<'p>, frame: Frame<'v>) -> Res<(Code<'p>, Frame<'v>)> {
         deeper(|| match code.source.shape {
-            Shape::Ref(body) | Shape::Memo(body) | Shape::Deep(body) => self.look_through(body, frame),
+            Shape::Ref(_, body) | Shape::Memo(body) | Shape::Deep(body) => self.look_through(body, frame),
             Shape::Param(slot) if let Some((body, home)) = self.passed(slot, frame) => self.look_through(&body, home),
             Shape::Let(first, count, body) => {
                 let frame = self.with_definitions(first, count, frame, |machine| frame.copy(&mut machine.arena));
@@ -173,6 +177,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// The code that was passed for a parameter, unless a value was.
     pub(super) fn passed(&mut self, slot: u32, frame: Frame<'v>) -> Option<(Code<'p>, Frame<'v>)> {
         let argument = frame.get(&self.arena, slot);
-        argument.as_thunk().map(|_| self.opened(argument))
+        let is_gathered = argument.as_thunk()?.get(&self.arena).is_some_and(|(_, stamp)| stamp == GATHERED);
+        (!is_gathered || self.gathering != Gathering::Running).then(|| self.opened(argument))
     }
 }

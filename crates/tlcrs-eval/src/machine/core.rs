@@ -32,8 +32,9 @@ use tlcrs_model::{InstanceId, Levels};
 use tlcrs_value::{Arena, Frame, InScope, Kept, Value, Within};
 
 use super::next_state::NextState;
-use crate::cache::Cache;
-use crate::shape::{Deferred, Shape};
+use crate::cache::{Cache, Tiers};
+use crate::field_index::FieldIndex;
+use crate::shape::{Deferred, Path, Shape};
 use crate::store::Store;
 use crate::visit_log::{Sites, VisitLog};
 
@@ -80,6 +81,7 @@ pub(crate) enum Leaf<'p> {
     Const(Value<'p>),
     Local(u32),
     Var(u32),
+    Path(&'p Path<'p>),
 }
 
 /// What a [`Code`] is made from.
@@ -128,6 +130,15 @@ pub(super) struct Stamps {
     pub next_reads: u64,
 }
 
+/// Where a machine stands with gathering the parts of a collection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gathering {
+    Allowed,
+    /// It is being tried. If that is given up, all of it is evaluated again.
+    Running,
+    Off,
+}
+
 /// A cached value, and how deep the calls nested that computed it.
 pub(super) type Memoised<T> = (T, u32);
 
@@ -168,13 +179,15 @@ pub struct Machine<'p, 'v> {
     pub(super) defers_recursive_functions: bool,
     /// Whether the `f` of an `f[x]` is being evaluated again, with its functions left lazy if they fail somewhere.
     pub(super) lazy_functions: bool,
+    pub(super) gathering: Gathering,
     /// Whether a cache's hits are to be computed again and compared.
     pub(super) audits: bool,
-    pub(super) memo_truths: Cache<'p, Memoised<bool>>,
-    pub(super) memo_values: Cache<'p, Memoised<Held<'p>>>,
+    pub(super) memo_truths: Tiers<'p, Memoised<bool>>,
+    pub(super) memo_values: Tiers<'p, Memoised<Held<'p>>>,
     pub(super) memberships: Cache<'p, bool>,
-    /// The listed forms of interned symbolic values.
-    pub(super) listings: AHashMap<Value<'p>, Value<'p>>,
+    pub(super) indexes: Cache<'p, FieldIndex>,
+    /// The listed forms of interned symbolic values. A large one is kept only once it has been wanted twice.
+    pub(super) listings: AHashMap<Value<'p>, Option<Value<'p>>>,
     /// The short intervals that start at a small number, by that and by their size.
     pub(super) intervals: Box<[[Option<Value<'p>>; 17]; 16]>,
 }
@@ -205,10 +218,15 @@ impl<'p> Interpreter<'p> {
             in_recursive_function: false,
             defers_recursive_functions: false,
             lazy_functions: false,
+            gathering: match context.optimisations.contains(Optimisations::GATHER) {
+                true => Gathering::Allowed,
+                false => Gathering::Off,
+            },
             audits: context.run.settings.audit,
-            memo_truths: Cache::new(Optimisations::MEMO, 1 << 16, statistics),
-            memo_values: Cache::new(Optimisations::MEMO, 1 << 15, statistics),
+            memo_truths: Tiers::new(Optimisations::MEMO, 1 << 16, statistics),
+            memo_values: Tiers::new(Optimisations::MEMO, 1 << 15, statistics),
             memberships: Cache::new(Optimisations::MEMBERSHIP, 1 << 15, statistics),
+            indexes: Cache::new(Optimisations::INDEXES, 1 << 8, statistics),
             listings: AHashMap::new(),
             intervals: Box::default(),
         })

@@ -25,7 +25,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     #[inline(always)]
     fn edited(&mut self, code: &Code<'p>, frame: Frame<'v>) -> Res<Delta<'v>> {
         match code.source.shape {
-            Shape::Opaque | Shape::Var(_) => self.eval(code, frame).map(Delta::from),
+            Shape::Opaque | Shape::Var(_) | Shape::Join(..) => self.eval(code, frame).map(Delta::from),
             _ => self.edited_by_operator(code, frame).inspect_err(|_| self.locate(code.source.expr)),
         }
     }

@@ -21,13 +21,15 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     pub(super) fn list_if_possible(&mut self, value: Value<'v>) -> Res<Value<'v>> {
         let (heap, constant) = (self.context.run.heap, self.constant(value));
         match constant.and_then(|constant| self.listings.get(&constant)) {
-            Some(&listed) => Ok(listed),
+            Some(&Some(listed)) => Ok(listed),
             None if !self.is_listable(value) => Ok(value),
-            None => {
-                let listed = self.list_now(value)?;
-                let pair = constant.and_then(|constant| Some((constant, heap.intern(listed)?)));
-                self.listings.extend(pair);
-                Ok(pair.map_or(listed, |(_, interned)| interned))
+            asked_before => {
+                let (is_wanted_again, listed) = (asked_before.is_some(), self.list_now(value)?);
+                let is_kept =
+                    constant.is_some() && (is_wanted_again || listed.items().len() as f64 <= REMEMBERED_LISTING);
+                let interned = is_kept.then(|| heap.intern(listed)).flatten();
+                self.listings.extend(constant.zip(Some(interned)));
+                Ok(interned.map_or(listed, |interned| interned))
             }
         }
     }

@@ -1,14 +1,12 @@
 //! Making, applying and updating functions.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
 use tlcrs_ir::Expr;
 use tlcrs_library::{Fail, HostExt, Res, shown};
 use tlcrs_model::WarningKind;
 use tlcrs_value::{Form, Frame, Value, deeper};
 
 use super::core::{Code, Machine};
-use crate::shape;
+use crate::shape::{self, Field};
 
 pub(crate) type Update<'p> = shape::Update<'p, Code<'p>>;
 /// A variable's number, and the node to blame if it has no value.
@@ -80,45 +78,19 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         self.apply(function, key)
     }
 
-    /// `x[key]` for a constant key.
-    #[inline(always)]
-    pub(crate) fn entry_of_variable(&mut self, name: Variable<'p>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
-        let function = self.view.unprimed[name.0 as usize];
-        match function.and_then(|it| it.items().get(guess(it, key, hint)?)) {
-            Some(&entry) => Ok(entry),
-            None => {
-                self.variable(name.0).inspect_err(|_| self.locate(name.1)).and_then(|it| self.find_entry(it, key, hint))
-            }
-        }
-    }
-
     /// `x'[key]` for a constant key. The variable's edits are read, and not carried out.
     #[inline(always)]
-    pub(crate) fn entry_of_next(&mut self, name: Variable<'p>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
-        match self.next_delta(name.0).and_then(|delta| Some(delta.result(guess(delta.origin(), key, hint)?))) {
+    pub(crate) fn entry_of_next(&mut self, name: Variable<'p>, field: &Field<'p>) -> Res<Value<'v>> {
+        match self.next_delta(name.0).and_then(|delta| Some(delta.result(field.position(delta.origin())?))) {
             Some(entry) => Ok(entry),
-            None => self
-                .next_value(name.0)
-                .inspect_err(|_| self.locate(name.1))
-                .and_then(|it| self.find_entry(it, key, hint)),
+            None => self.next_value(name.0).inspect_err(|_| self.locate(name.1)).and_then(|it| self.field(it, field)),
         }
     }
 
     /// `function[key]` for a constant key.
     #[inline(always)]
-    pub(crate) fn field(&mut self, function: Value<'v>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
-        let entry = guess(function, key, hint).and_then(|at| function.items().get(at));
-        entry.map_or_else(|| self.find_entry(function, key, hint), |&entry| Ok(entry))
-    }
-
-    #[inline(never)]
-    fn find_entry(&mut self, function: Value<'v>, key: Value<'v>, hint: &AtomicU32) -> Res<Value<'v>> {
-        // The workers share the hint, so it is written no more than once.
-        let Some(at) = function.slot(key) else { return self.apply(function, key) };
-        if hint.load(Relaxed) == u32::MAX {
-            hint.store(at as u32, Relaxed);
-        }
-        Ok(function.items()[at])
+    pub(crate) fn field(&mut self, function: Value<'v>, field: &Field<'p>) -> Res<Value<'v>> {
+        field.of(function).map_or_else(|| self.apply_slowly(function, field.key), Ok)
     }
 
     /// The position of a key. One that is no scalar often comes from a loop over the domain.
@@ -241,12 +213,4 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         }
         Ok(())
     }
-}
-
-/// The position of a key in a tuple, or in a map if the hint is right. A variable's domain seldom changes,
-/// so the hint is the position at which the key was found the first time.
-#[inline(always)]
-fn guess<'v>(function: Value<'v>, key: Value<'v>, hint: &AtomicU32) -> Option<usize> {
-    let Some(domain) = function.map_domain() else { return function.slot(key) };
-    Some(hint.load(Relaxed) as usize).filter(|&at| domain.items().get(at) == Some(&key))
 }

@@ -1,9 +1,10 @@
 //! What the built-in modules see of the machine.
 
 use tlcrs_library::{Argument, Fold, Host, HostExt, Items, Res, Run, Scratch};
-use tlcrs_value::{Arena, Encoder, Form, Kind, Value, decode, exact_size};
+use tlcrs_value::{Arena, Decoder, Encoder, Form, Kind, Value, exact_size};
 
 use super::core::Machine;
+use super::gather::LONG;
 use crate::shape::Deferred;
 
 /// The bytes that a fold's results on the way may take before they are freed.
@@ -116,6 +117,10 @@ impl<'p: 'v, 'v> Host<'v> for Machine<'p, 'v> {
 }
 
 impl<'p: 'v, 'v> Machine<'p, 'v> {
+    fn item(&mut self, key: Value<'v>, function: Option<Value<'v>>) -> Res<Value<'v>> {
+        function.map_or(Ok(key), |function| self.apply(function, key))
+    }
+
     #[inline]
     fn fold_one(
         &mut self,
@@ -124,7 +129,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         key: Value<'v>,
         function: Option<Value<'v>>,
     ) -> Res<Value<'v>> {
-        let item = function.map_or(Ok(key), |function| self.apply(function, key))?;
+        let item = self.item(key, function)?;
         self.apply_operator(fold.operator, &if fold.item_first { [item, folded] } else { [folded, item] })
     }
 
@@ -135,18 +140,23 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         mut items: &[Value<'v>],
         function: Option<Value<'v>>,
     ) -> Res<Value<'v>> {
+        let mut left = items.iter();
+        let next = |machine: &mut Self| left.next().map(|&key| machine.item(key, function)).transpose();
+        if let Some(result) = (items.len() >= LONG).then(|| self.gathered_fold(fold, next)).flatten() {
+            return Ok(result);
+        }
         let (heap, outer, mut stored) = (self.context.run.heap, self.arena.outer(), Vec::new());
         loop {
             let finished = self.scope(|machine, _| {
                 let restored =
-                    (!stored.is_empty()).then(|| decode(&mut &stored[..], heap, &mut machine.arena)).flatten();
+                    (!stored.is_empty()).then(|| Decoder::new(&stored, heap).read(&mut machine.arena)).flatten();
                 let (mut folded, limit) =
                     (restored.unwrap_or(fold.base), machine.arena.used() + FOLD_ALLOWANCE + 64 * stored.len());
                 while let Some(&item) = items.split_off_first() {
                     folded = machine.fold_one(fold, folded, item, function)?;
                     if machine.arena.used() > limit && !folded.has_symbolic() {
                         stored.clear();
-                        Encoder::new(heap, 1, false).encode(0, folded, &mut stored);
+                        Encoder::new(heap, 1, false).encode(&mut [Some(folded)], &mut stored);
                         return Ok(None);
                     }
                 }

@@ -58,24 +58,26 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     }
 
     pub(crate) fn memoised_truth(&mut self, memo: &Memo<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
-        let Some(key) = (!self.memo_truths.rests(memo.site)).then(|| self.key(memo, frame)).flatten() else {
+        let Some((tiers, key)) = self.memo_truths.in_use(memo.site).and_then(|it| Some((it, self.key(memo, frame)?)))
+        else {
             return self.eval(&memo.body, frame);
         };
-        match self.memo_truths.look_up(memo.site, memo.reward, key) {
+        match self.memo_truths.look_up(tiers, memo.site, memo.reward, key) {
             Some((truth, calls)) if self.has_room_for(calls) => self.audited(Value::bool(truth), memo, frame),
             _ => {
                 let (value, calls) = self.measured(memo, frame)?;
-                self.memo_truths.insert(key, (value == Value::TRUE, calls));
+                self.memo_truths.insert(tiers, key, (value == Value::TRUE, calls));
                 Ok(value)
             }
         }
     }
 
     pub(crate) fn memoised_value(&mut self, memo: &Memo<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
-        let Some(key) = (!self.memo_values.rests(memo.site)).then(|| self.key(memo, frame)).flatten() else {
+        let Some((tiers, key)) = self.memo_values.in_use(memo.site).and_then(|it| Some((it, self.key(memo, frame)?)))
+        else {
             return self.eval(&memo.body, frame);
         };
-        let entry = self.memo_values.look_up(memo.site, memo.reward, key);
+        let entry = self.memo_values.look_up(tiers, memo.site, memo.reward, key);
         if let Some((Some(held), calls)) = entry
             && let Some(value) = held.map_or_else(|kept| self.arena.get(kept), Some)
             && self.has_room_for(calls)
@@ -89,7 +91,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         // A result that is wanted again after its arena was reset is worth interning.
         let interned = (entry.is_some() || value.is_interned()).then(|| self.shared(value)).flatten();
         let held = interned.ok_or_else(|| self.arena.keep(value));
-        self.memo_values.insert(key, (Some(held), calls));
+        self.memo_values.insert(tiers, key, (Some(held), calls));
         Ok(interned.map_or(value, |interned| interned))
     }
 
@@ -133,9 +135,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         let plain = match computed {
             Ok(value) if value.same(cached) => return Ok(cached),
             Ok(value) => shown(value),
-            Err(fail) if self.scratch.failure.as_ref().is_some_and(|failure| failure.kind.is_none()) => {
-                return Err(fail);
-            }
+            Err(fail) if self.scratch.has_given_up() => return Err(fail),
             Err(_) => "an error".into(),
         };
         let span = code.map_or_else(|| self.context.run.model.defs[0].span, |code| code.source.expr.origin.span);

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use tlcrs_library::{HostExt, Res};
 use tlcrs_value::{Frame, Kind, Value};
 
-use super::core::{Code, Context, Leaf, Machine, Root};
+use super::core::{Code, Context, Machine, Root};
 
 const SPECULATION_FUEL: u64 = 2_000;
 /// Past this size of the heap, no more values are interned for the sake of a cache.
@@ -14,12 +14,7 @@ const HEAP_BUDGET: usize = 64 << 20;
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     #[inline(always)]
     pub(crate) fn eval(&mut self, code: &Code<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
-        match code.leaf {
-            Leaf::Const(value) => Ok(value),
-            Leaf::Local(slot) => Ok(frame.get(&self.arena, slot)),
-            Leaf::Var(variable) if let Some(value) = self.view.unprimed[variable as usize] => Ok(value),
-            _ => (code.run)(self, frame, PhantomData),
-        }
+        self.peek(code, frame).map_or_else(|| (code.run)(self, frame, PhantomData), Ok)
     }
 
     #[inline(always)]

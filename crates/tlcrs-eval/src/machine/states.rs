@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use tlcrs_library::{Fail, HostExt, Res, shown};
 use tlcrs_model::InstanceId;
-use tlcrs_value::{Delta, Frame, Value, decode};
+use tlcrs_value::{Content, Decoder, Delta, Frame, Value};
 
 use super::core::{Code, Machine, State};
 use super::next_state::NextState;
@@ -11,6 +11,11 @@ use crate::shape::VariableSet;
 
 /// The stamp of a value that reads no state.
 pub(super) const TIMELESS: u64 = u64::MAX;
+
+/// Whether two states are equal in content.
+pub fn is_same<'v>(a: State<'v>, b: State<'v>) -> bool {
+    a.iter().map(|value| value.map(Content)).eq(b.iter().map(|value| value.map(Content)))
+}
 
 impl<'p: 'v, 'v> Machine<'p, 'v> {
     /// The current state.
@@ -27,10 +32,11 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// The state that a run of stored words stands for.
     #[inline]
-    pub fn decode(&mut self, mut stored: &[u64]) -> State<'v> {
-        let (state, heap) = (self.arena.alloc_slice(self.context.blank), self.context.run.heap);
+    pub fn decode(&mut self, stored: &[u64]) -> State<'v> {
+        let (state, mut decoder) =
+            (self.arena.alloc_slice(self.context.blank), Decoder::new(stored, self.context.run.heap));
         for value in &mut state[..self.context.run.model.variables.len()] {
-            *value = decode(&mut stored, heap, &mut self.arena);
+            *value = decoder.read(&mut self.arena);
         }
         state
     }

@@ -5,7 +5,7 @@
 use std::marker::PhantomData;
 
 use tlcrs_ir::{Binary, Traits, Walk};
-use tlcrs_library::Res;
+use tlcrs_library::{Res, Turn};
 use tlcrs_model::InstanceId;
 use tlcrs_value::{Form, Frame, Value, Within, deeper};
 
@@ -136,7 +136,8 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                     .each_binding_at_random(binder.bounds, frame, &mut |m, _| m.walk(&binder.body, frame, then, sink));
             }
             Shape::Exists(binder) => {
-                return self.each_binding(binder.bounds, frame, |m, _| m.walk(&binder.body, frame, then, sink));
+                return self
+                    .each_binding(binder.bounds, frame, |m, _| m.chosen(|m| m.walk(&binder.body, frame, then, sink)));
             }
             Shape::ForAll(binder) => return self.walk_all(binder, frame, then, sink),
             Shape::If([condition, a, b]) => {
@@ -165,7 +166,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 self.at_point(binder, key, frame, |m| m.walk(&binder.body, frame, then, sink))
             }
             // The body may bind slots that the pending conjuncts still read.
-            Shape::Ref(body) => {
+            Shape::Ref(_, body) => {
                 let binds = body.source.expr.reads.traits.contains(Traits::BINDS);
                 let frame = if binds { frame.copy(&mut self.arena) } else { frame };
                 self.walk(body, frame, then, sink)
@@ -248,7 +249,21 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
             _ => right,
         };
         let each = if self.scratch.random_order { Self::each_at_random } else { Self::each };
-        each(self, choices, &mut |machine, choice, _| machine.after(|m| m.assign_target(target, choice), then, sink))
+        each(self, choices, &mut |machine, choice, _| {
+            machine.chosen(|machine| machine.after(|m| m.assign_target(target, choice), then, sink))
+        })
+    }
+
+    /// Walks what follows a choice, unless it is one of Init that falls to another worker.
+    #[inline(always)]
+    fn chosen(&mut self, walk: impl FnOnce(&mut Self) -> Res<bool>) -> Res<bool> {
+        let turn = if self.primed { self.scratch.share.as_mut().map(|share| share.choice()) } else { None };
+        if let Some(turn @ (Turn::Skip | Turn::Stop)) = turn {
+            return Ok(turn == Turn::Skip);
+        }
+        let go_on = walk(self);
+        turn.and(self.scratch.share.as_mut()).into_iter().for_each(|share| share.end_choice());
+        go_on
     }
 
     pub(crate) fn enabled(&mut self, instance: Option<InstanceId>, action: &Code<'p>, frame: Frame<'v>) -> Res<bool> {

@@ -17,6 +17,8 @@ fn describe(model: &Model, set: &ReadSet<'_>) -> String {
         Projection::Entry(it, key) => format!("{}[{key}]", name(it)),
         Projection::Inner(it, key, inner) => format!("{}[{key}][{inner}]", name(it)),
         Projection::Equals(it, value) => format!("{} = {value}", name(it)),
+        Projection::Length(it) => format!("Len({})", name(it)),
+        Projection::Probed(it) => format!("some entries of {}", name(it)),
         Projection::Elements(it) => format!("elements of {}", name(it)),
     });
     let filters = set.filters.iter().map(|&(_, filter)| match filter {

@@ -1,4 +1,5 @@
-//! Finds the tests by which a loop over messages ignores most of them, as `m.type = "vote"` does.
+//! Finds the tests by which a loop over messages ignores most of them, as `m.type = "vote"` does, or the
+//! join `m.term = n.term` inside a loop over `n`.
 //!
 //! The interpreter then skips such elements without binding them. That is sound because the tests are
 //! the first things that the body evaluates, and an element on which one could fail is not skipped.
@@ -7,7 +8,7 @@ use tlcrs_model::Binding;
 use tlcrs_value::Value;
 
 use crate::build::Builder;
-use crate::expr::{Binary, Binder, Bound, Expr, LoopFilter, Name, Node, Op, Pattern, Position, Unary};
+use crate::expr::{Binary, Binder, Bound, Expr, Input, LoopFilter, Name, Node, Op, Pattern, Position, Unary};
 use crate::native::Comparison;
 use crate::rewrite::{self, Pass, Rewriter};
 use crate::traits::Traits;
@@ -44,9 +45,12 @@ fn filter_of<'p>(binder: &Binder<'p>) -> Option<LoopFilter<'p>> {
     };
     let mut tests = Vec::new();
     first_tests(condition(binder)?, MOST_LEVELS, &mut tests);
-    let count = count_test(tests.first()?, element, domain);
-    let field = tests.get(usize::from(count.is_some())).and_then(|test| field_test(test, element));
-    (count.is_some() || field.is_some()).then_some(LoopFilter { count, field })
+    let (first, second) = (*tests.first()?, tests.get(1).copied());
+    let (counts, fields) = (|test| count_test(test, element, domain), |test| field_test(test, element));
+    Some(match counts(first) {
+        count @ Some(_) => LoopFilter { count, field: second.and_then(fields), counts_first: true },
+        None => LoopFilter { count: second.and_then(counts), field: Some(fields(first)?), counts_first: false },
+    })
 }
 
 /// The part of a loop's body which, where it is false, makes the loop do nothing for that element.
@@ -67,13 +71,23 @@ fn first_tests<'p>(expr: Expr<'p>, levels: usize, tests: &mut Vec<Expr<'p>>) {
     }
 }
 
-/// The parts of `m.type = "x"`.
-fn field_test<'p>(test: Expr<'p>, element: Name<'p>) -> Option<(Value<'p>, Value<'p>)> {
-    let Op::Binary(Binary::Equal, &Node { op: Op::Binary(Binary::Index, record, field), .. }, wanted) = test.op else {
-        return None;
-    };
-    let scalar = |expr: Expr<'p>| expr.constant().filter(|value| value.is_scalar());
-    scalar(field).zip(scalar(wanted)).filter(|_| matches!(record.op, Op::Local(name) if name == element))
+/// The parts of `m.type = wanted`, or of the same the other way round, where `wanted` is the same for every `m`.
+fn field_test<'p>(test: Expr<'p>, element: Name<'p>) -> Option<(Value<'p>, Expr<'p>)> {
+    let Op::Binary(Binary::Equal, a, b) = test.op else { return None };
+    [(a, b), (b, a)].into_iter().find_map(|(own, wanted)| {
+        let Op::Binary(Binary::Index, &Node { op: Op::Local(name), .. }, field) = own.op else { return None };
+        let is_fixed = !wanted.reads.inputs.contains(&Input::Name(element)) && is_plain_read(wanted, MOST_LEVELS);
+        field.constant().filter(|field| field.is_scalar() && name == element && is_fixed).zip(Some(wanted))
+    })
+}
+
+/// Whether it only looks a value up, and uses no definition, which a later pass might move.
+fn is_plain_read(expr: Expr, levels: usize) -> bool {
+    match expr.op {
+        Op::Const(_) | Op::Local(_) | Op::Var(_) => true,
+        Op::Binary(Binary::Index, a, b) => levels > 0 && is_plain_read(a, levels - 1) && is_plain_read(b, levels - 1),
+        _ => false,
+    }
 }
 
 /// The parts of `bag[m] > 0` in a loop over `DOMAIN bag`.

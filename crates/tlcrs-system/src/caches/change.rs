@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tlcrs_eval::Machine;
-use tlcrs_value::{Arena, Delta, Edit, Value, hash};
+use tlcrs_value::{Arena, Delta, Edit, Kind, Value, hash};
 
 use super::elements::NO_ELEMENT;
 use super::keys::Keys;
@@ -15,6 +15,10 @@ pub(super) enum Change<'p> {
     Edit(Edit<'p>),
     /// Changes some entries of the row at this position, as `![a][b]` does, and leaves its others.
     Within(u32, Patch<'p>),
+    /// Puts these items after the end of a sequence.
+    Append(Value<'p>),
+    /// Gives a bag the one entry of this function, whether or not it has that key.
+    Amend(Value<'p>),
 }
 
 /// New results for some entries of a row: a tuple of each position and its result in turn.
@@ -84,6 +88,41 @@ impl<'p: 'v, 'v> Change<'p> {
         Some((effect, Self::Edit(if removes { Edit::Remove(element) } else { Edit::Add(element) })))
     }
 
+    /// What was put after the end of a sequence, if that is how it has changed.
+    pub fn appendage(
+        variable: u32,
+        old: Value<'v>,
+        new: Value<'v>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Option<(Effect, Self)> {
+        let (kept, more) = new.items().split_at_checked(old.items().len()).filter(|_| new.kind() == Kind::Tuple)?;
+        let more = (kept == old.items()).then(|| machine.arena.tuple(more))?;
+        Some((Effect::always(variable, new.hash().wrapping_sub(old.hash())), Self::Append(machine.shared(more)?)))
+    }
+
+    /// Hands on each entry in which a bag has changed, if its new keys are known to be comparable with the others.
+    pub fn amendments(
+        variable: u32,
+        [old, new]: [Value<'v>; 2],
+        keys: &mut Keys<'p>,
+        machine: &mut Machine<'p, 'v>,
+        mut add: impl FnMut((Effect, Self)),
+    ) -> Option<()> {
+        let mut before = old.entries().peekable();
+        for (key, result) in new.is_function().then(|| new.entries())? {
+            let term = |result: Value| hash::entry(key.hash(), result.hash());
+            let replaced = before.next_if(|own| own.0.same(key)).map(|own| own.1);
+            if !replaced.is_some_and(|own| own.same(result)) {
+                let (_, key) = keys.key_of_bag(variable, key, machine)?;
+                let domain = machine.arena.sorted_set(&[key]);
+                let entry = machine.arena.function(domain, &[result]);
+                let shift = term(result).wrapping_sub(replaced.map_or(0, term));
+                add((Effect::always(variable, shift), Self::Amend(machine.shared(entry)?)));
+            }
+        }
+        before.next().is_none().then_some(())
+    }
+
     /// What it makes of its variable's value.
     #[inline(always)]
     pub fn apply(self, effect: &Effect, old: Delta<'v>, arena: &mut Arena<'v>) -> Delta<'v> {
@@ -96,6 +135,8 @@ impl<'p: 'v, 'v> Change<'p> {
                 let edit = Edit::Put(at, arena.patched(row, row.hash().wrapping_add(effect.shift), patch.entries()));
                 arena.defer(old, edit, old.shift(edit))
             }
+            Self::Append(items) => arena.extend(old.origin(), items.items()).into(),
+            Self::Amend(entry) => amend(old, entry, effect.shift, arena),
         }
     }
 
@@ -114,9 +155,20 @@ impl<'p: 'v, 'v> Change<'p> {
             Self::Edit(Edit::Remove(element)) => (3, element),
             Self::Edit(Edit::Put(at, result)) => (4 + u64::from(at), result),
             Self::Within(at, patch) => (!u64::from(at), patch.0),
+            Self::Append(items) => (1 << 34, items),
+            Self::Amend(entry) => (1 << 33, entry),
         };
         hash::entry(form, value.hash())
     }
+}
+
+#[inline(never)]
+fn amend<'v>(bag: Delta<'v>, entry: Value<'v>, shift: u64, arena: &mut Arena<'v>) -> Delta<'v> {
+    if let Some(at) = bag.origin().slot(entry.key(0)) {
+        return arena.defer(bag, Edit::Put(at as u32, entry.items()[0]), shift);
+    }
+    let bag = arena.build(bag);
+    arena.merge(bag, entry).expect("the key is known to be comparable with the bag's").into()
 }
 
 fn have_one_domain(a: Value, b: Value) -> bool {

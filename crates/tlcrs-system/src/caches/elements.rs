@@ -39,7 +39,7 @@ pub(super) struct KnownElements<'p> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Member<'p> {
-    element: Value<'p>,
+    pub element: Value<'p>,
     /// Its term in a set's hash.
     term: u64,
     pub classes: u64,

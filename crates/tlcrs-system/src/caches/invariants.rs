@@ -10,6 +10,7 @@ use tlcrs_eval::{Cache, Fault, MISS, Machine};
 use tlcrs_ir::Optimisations;
 use tlcrs_value::{Delta, Edit, Value};
 
+use super::increments::{Step, still_holds};
 use super::keys::Keys;
 use crate::compiled::Compiled;
 use crate::plan::conjuncts::{Conjunct, ConjunctSet};
@@ -74,12 +75,12 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
     pub fn check(
         &mut self,
         machine: &mut Machine<'p, 'v>,
-        affected: ConjunctSet,
+        (affected, step): (ConjunctSet, Option<Step<'v>>),
         meter: &mut Meter,
     ) -> Result<(), Fault> {
         match self.due(affected) {
             0 => Ok(()),
-            due => machine.as_successor(|machine| self.check_each(machine, due, meter)),
+            due => machine.as_successor(|machine| self.check_each(machine, due, step, meter)),
         }
     }
 
@@ -87,9 +88,10 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
         &mut self,
         machine: &mut Machine<'p, 'v>,
         mut due: ConjunctSet,
+        step: Option<Step<'v>>,
         meter: &mut Meter,
     ) -> Result<(), Fault> {
-        let mut has_keys = false;
+        let (mut has_keys, step) = (false, step.filter(|_| !self.compiled.violated.load(Relaxed)));
         for group in &self.plan.groups {
             if group.conjuncts & due != 0 && !self.shown.rests(group.key.site) {
                 if !std::mem::replace(&mut has_keys, true) {
@@ -104,7 +106,7 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
         }
         while due != 0 {
             for conjunct in &self.plan.conjuncts[self.plan.run(due.trailing_zeros())] {
-                self.evaluate(machine, conjunct, meter)?;
+                self.evaluate(machine, conjunct, step, meter)?;
             }
             due &= due - 1;
         }
@@ -121,9 +123,16 @@ impl<'s, 'p: 'v, 'v> InvariantChecker<'s, 'p> {
         shown
     }
 
-    fn evaluate(&self, machine: &mut Machine<'p, 'v>, conjunct: &Conjunct<'p>, meter: &mut Meter) -> Result<(), Fault> {
+    fn evaluate(
+        &self,
+        machine: &mut Machine<'p, 'v>,
+        conjunct: &Conjunct<'p>,
+        step: Option<Step<'v>>,
+        meter: &mut Meter,
+    ) -> Result<(), Fault> {
         let (subject, started) = (&self.compiled.program.invariants[conjunct.formula].subject, meter.start());
-        let holds = machine.truth_of(&conjunct.root, &[]).map_err(|fail| machine.fault(fail, subject))?;
+        let holds = step.is_some_and(|step| still_holds(machine, conjunct, step) == Some(true))
+            || machine.truth_of(&conjunct.root, &[]).map_err(|fail| machine.fault(fail, subject))?;
         meter.invariant_ran(conjunct.formula, started);
         if !holds {
             self.compiled.violated.store(true, Relaxed);

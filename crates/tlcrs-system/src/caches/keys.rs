@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tlcrs_eval::{Context, Machine};
 use tlcrs_ir::{Path, Projection};
-use tlcrs_value::{Value, hash};
+use tlcrs_value::{Kind, Value, hash};
 
 use super::elements::{KnownElements, NO_ELEMENT};
 use super::entries::{Entries, RowHash};
@@ -27,6 +27,8 @@ struct LastValue<'p> {
     hash: u64,
     entries: Entries,
     elements: Option<Box<KnownElements<'p>>>,
+    /// For a bag: the keys that it has had, and the hash of its last domain.
+    keys: Option<Box<(KnownElements<'p>, u64)>>,
 }
 
 /// The term of a projection for which a whole value stands.
@@ -42,6 +44,7 @@ impl<'p: 'v, 'v> Keys<'p> {
             entries: Entries::default(),
             elements: (own_terms.is_set != NO_TERM)
                 .then(|| Box::new(KnownElements::new(own_terms.filters.clone(), context))),
+            keys: (own_terms.is_bag != NO_TERM).then(|| Box::new((KnownElements::new(Vec::new(), context), 0))),
         };
         let (last_values, terms) = (layout.variables.iter().map(last).collect(), vec![0; layout.terms as usize]);
         Self {
@@ -66,8 +69,9 @@ impl<'p: 'v, 'v> Keys<'p> {
         }
     }
 
+    /// Turns to another value of one variable.
     #[inline(always)]
-    fn update(&mut self, variable: usize, value: Value<'v>, machine: &mut Machine<'p, 'v>) {
+    pub fn update(&mut self, variable: usize, value: Value<'v>, machine: &mut Machine<'p, 'v>) {
         let (own_terms, last, terms) =
             (&self.layout.variables[variable], &mut self.last_values[variable], &mut self.terms[..]);
         let hash = value.hash();
@@ -84,6 +88,17 @@ impl<'p: 'v, 'v> Keys<'p> {
         if let Some(elements) = &mut last.elements {
             let touched = elements.update(value, &mut self.present, machine);
             sum_classes(own_terms, elements, touched, hash, terms);
+        }
+        if own_terms.length != NO_TERM {
+            let length = (value.kind() == Kind::Tuple).then(|| whole(value.items().len() as u64, !own_terms.length));
+            terms[own_terms.length as usize] = length.unwrap_or_else(|| whole(hash, own_terms.length));
+        }
+        if let Some((keys, last_domain)) = last.keys.as_deref_mut() {
+            let domain = if value.is_function() { machine.arena.domain(value) } else { Value::FALSE };
+            if domain.hash() != std::mem::replace(last_domain, domain.hash()) {
+                keys.update(domain, &mut self.present, machine);
+            }
+            terms[own_terms.is_bag as usize] = if keys.is_known { 0 } else { whole(hash, own_terms.is_bag) };
         }
     }
 
@@ -142,6 +157,22 @@ impl<'p: 'v, 'v> Keys<'p> {
         let known = self.last_values[variable as usize].elements.as_ref().filter(|known| known.is_known)?;
         let members = known.members[positions].iter().enumerate();
         Some(members.fold(0, |bits, (bit, member)| bits | (member.classes >> class & 1) << bit))
+    }
+
+    /// Whether a variable is a bag whose keys are all known.
+    pub(super) fn is_known_bag(&self, variable: u32) -> bool {
+        self.last_values[variable as usize].keys.as_ref().is_some_and(|keys| keys.0.is_known)
+    }
+
+    /// The number under which [`Keys::present`] tells whether a bag has a key, and the interned key.
+    pub(super) fn key_of_bag(
+        &mut self,
+        variable: u32,
+        key: Value<'v>,
+        machine: &mut Machine<'p, 'v>,
+    ) -> Option<(u32, Value<'p>)> {
+        let (keys, _) = self.last_values[variable as usize].keys.as_deref_mut().filter(|keys| keys.0.is_known)?;
+        keys.member(key, &mut self.present, machine).map(|member| (member.number, member.element))
     }
 
     /// The number under which [`Keys::present`] tells whether a variable has an element. That is

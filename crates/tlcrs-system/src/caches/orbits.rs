@@ -1,188 +1,146 @@
-//! Fingerprints that are the same for all the states that a SYMMETRY set relates.
+//! Fingerprints that are the same for all the states that a SYMMETRY set relates, and those of `-fp`.
 //!
-//! A state is hashed under every permutation at once, and no image is built. A hash is a sum over
-//! unordered parts, so a value's hashes follow from those of its parts, and a successor's from those
-//! of its parent and its edits. A *vector* is one hash for each permutation.
+//! A state's [vector](super::vectors) is a sum with a term for each variable, so a successor's follows from its
+//! parent's. The least hash in it stands for the state's *orbit*, which is all its images.
 
-use tlcrs_eval::{Cache, Machine, State, Statistics};
+use tlcrs_eval::{Context, Machine, State};
 use tlcrs_ir::Optimisations;
-use tlcrs_value::{Delta, Edit, Kind, Value, deeper, hash};
+use tlcrs_value::{Delta, Value, hash};
 
-use super::successors::Writes;
+use super::vectors::{Slot, Vectors};
 use crate::symmetry::Symmetry;
 
-/// The words that a worker spends on remembering vectors.
-const CACHE_WORDS: usize = 1 << 18;
-/// Sets apart the key under which the terms of an entry or an element are remembered.
-const TERM_SALT: u64 = 0x510e_527f_ade6_82d1;
+/// A fingerprint, and if it is wide, the rest of it.
+pub(crate) type Digest = [u64; 2];
 
 pub(crate) struct Orbits<'s, 'p> {
-    symmetry: &'s Symmetry<'p>,
-    /// Where each cached vector starts in `vectors`. A vector depends on nothing but its value, whose hash is its key.
-    cache: Option<Cache<'p, usize>>,
-    vectors: Vec<u64>,
-    /// The vectors that are being worked on.
-    stack: Vec<u64>,
-    /// The plain fingerprint of the state that the next three describe.
-    parent: Option<u64>,
-    /// A vector for each variable's value, and one for each variable's term in the sums.
-    values: Vec<u64>,
-    terms: Vec<u64>,
+    vectors: Vectors<'s, 'p>,
+    /// Whether each variable counts, up to the last that does.
+    viewed: Vec<bool>,
+    /// Whether the next two are about the state that is being expanded.
+    has_parent: bool,
+    /// The name and the slot of each variable's value in the last state that was loaded, and the sum of their terms.
+    parent: Vec<(Option<u64>, Slot)>,
+    parent_sums: Vec<u64>,
+    /// The state in hand: the variables in which it differs from that one, and its vector.
+    written: Vec<(usize, Slot)>,
     sums: Vec<u64>,
 }
 
 impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
-    /// It caches vectors if it is given somewhere to count its hits.
-    pub fn new(symmetry: &'s Symmetry<'p>, statistics: Option<&'p Statistics>) -> Self {
-        let cache = statistics.map(|statistics| Cache::new(Optimisations::ORBITS, 1 << 15, statistics));
-        let (vectors, stack, values, terms, sums) = Default::default();
-        Self { symmetry, cache, vectors, stack, parent: None, values, terms, sums }
+    pub fn new(
+        symmetry: Option<&'s Symmetry<'p>>,
+        viewed: &[bool],
+        context: &Context<'p>,
+        uses: Optimisations,
+    ) -> Self {
+        let viewed = viewed[..viewed.iter().rposition(|&is_viewed| is_viewed).map_or(0, |last| last + 1)].to_vec();
+        let (parent, vectors) = (vec![Default::default(); viewed.len()], Vectors::new(symmetry, context, uses));
+        let sums = vec![0; vectors.width];
+        Self { vectors, viewed, has_parent: false, parent, parent_sums: sums.clone(), written: Vec::new(), sums }
     }
 
-    /// The fingerprint of a state's orbit.
-    pub fn fingerprint(&mut self, state: State<'v>) -> u64 {
-        self.stack.clear();
-        self.stack.resize(self.symmetry.order, 0);
-        for (variable, &value) in (0..).zip(state.iter().flatten()) {
-            self.push(value);
-            self.add_top(|image| hash::entry(variable, image));
-        }
-        least(&self.stack)
+    /// Turns to the successors of another state.
+    #[inline]
+    pub fn begin(&mut self) {
+        self.has_parent = false;
     }
 
-    /// The same for the state that differs by `writes` from the current one, whose plain fingerprint is given.
-    pub fn after(&mut self, machine: &mut Machine<'p, 'v>, parent: u64, writes: &Writes<'v>) -> u64 {
-        if self.parent != Some(parent) {
-            self.parent = Some(parent);
-            self.take_parent(machine.state());
-        }
-        let order = self.symmetry.order;
-        self.stack.clear();
-        self.stack.extend_from_slice(&self.sums);
-        for &(variable, written) in writes {
-            self.push_written(machine, variable as usize, written);
-            let (sums, images) = self.stack.split_at_mut(order);
-            for ((sum, image), old) in sums.iter_mut().zip(images).zip(&self.terms[variable as usize * order..]) {
-                *sum = sum.wrapping_sub(*old).wrapping_add(hash::entry(u64::from(variable), *image));
-            }
-            self.stack.truncate(order);
-        }
-        least(&self.stack)
+    /// Takes a state in hand.
+    pub fn take(&mut self, machine: &mut Machine<'p, 'v>, state: State<'v>) {
+        self.make_room();
+        self.load(machine, state);
+        self.has_parent = false;
+        self.sums.copy_from_slice(&self.parent_sums);
+        self.written.clear();
     }
 
-    fn take_parent(&mut self, state: State<'v>) {
-        self.stack.clear();
-        state.iter().flatten().for_each(|&value| self.push(value));
-        std::mem::swap(&mut self.values, &mut self.stack);
-        self.terms.clear();
-        self.sums.clear();
-        self.sums.resize(self.symmetry.order, 0);
-        for (variable, images) in (0..).zip(self.values.chunks(self.symmetry.order)) {
-            let start = self.terms.len();
-            self.terms.extend(images.iter().map(|&image| hash::entry(variable, image)));
-            self.sums.iter_mut().zip(&self.terms[start..]).for_each(|(sum, term)| *sum = sum.wrapping_add(*term));
+    /// Takes in hand the state that differs by `writes` from the current one.
+    #[inline]
+    pub fn take_successor(&mut self, machine: &mut Machine<'p, 'v>, writes: &[(u32, Delta<'v>)]) {
+        let state = machine.state();
+        self.make_room();
+        if !std::mem::replace(&mut self.has_parent, true) {
+            self.load(machine, state);
         }
-    }
-
-    /// Pushes the vector of a variable's new value.
-    fn push_written(&mut self, machine: &mut Machine<'p, 'v>, variable: usize, written: Delta<'v>) {
-        if self.push_known(written.hash()) {
-            return;
-        }
-        let origin = written.origin();
-        if machine.state()[variable] != Some(origin) {
-            return self.push(machine.arena.build(written));
-        }
-        let order = self.symmetry.order;
-        self.stack.extend_from_slice(&self.values[variable * order..][..order]);
-        for edit in written.net_edits() {
-            let (key, old, new) = match edit {
-                Edit::Put(at, result) => {
-                    (Some(origin.key(at as usize)), Some(origin.items()[at as usize]), Some(result))
-                }
-                Edit::Add(element) => (None, None, origin.position(element).is_none().then_some(element)),
-                Edit::Remove(element) => (None, origin.position(element).map(|_| element), None),
-            };
-            if let Some(old) = old {
-                self.push_terms(key, old);
-                self.add_top(u64::wrapping_neg);
-            }
-            if let Some(new) = new {
-                self.push_terms(key, new);
-                self.add_top(|term| term);
+        self.sums.iter_mut().zip(&self.parent_sums).for_each(|(sum, own)| *sum = *own);
+        self.written.clear();
+        for &(variable, value) in writes {
+            let variable = variable as usize;
+            let Some(&(_, old)) = self.parent.get(variable) else { continue };
+            let new = self.vectors.of_variable(machine, variable, value, state[variable].zip(Some(old)));
+            self.written.push((variable, new));
+            if self.viewed[variable] {
+                let terms = self.vectors.terms(old).iter().zip(self.vectors.terms(new));
+                self.sums
+                    .iter_mut()
+                    .zip(terms)
+                    .for_each(|(sum, (old, new))| *sum = sum.wrapping_sub(*old).wrapping_add(*new));
             }
         }
-        self.remember(written.hash());
     }
 
     #[inline]
-    fn push_known(&mut self, key: u64) -> bool {
-        let start = self.cache.as_mut().and_then(|cache| cache.get(hash::mix(key)));
-        start.inspect(|&start| self.stack.extend_from_slice(&self.vectors[start..][..self.symmetry.order])).is_some()
-    }
-
-    /// Caches the top vector.
-    fn remember(&mut self, key: u64) {
-        let (Some(cache), order) = (&mut self.cache, self.symmetry.order) else { return };
-        if self.vectors.len() >= CACHE_WORDS.max(64 * order) {
-            cache.clear();
-            self.vectors.clear();
-        }
-        cache.insert(hash::mix(key), self.vectors.len());
-        self.vectors.extend_from_slice(&self.stack[self.stack.len() - order..]);
-    }
-
-    /// Pushes a value's vector.
-    fn push(&mut self, value: Value) {
-        let end = self.stack.len() + self.symmetry.order;
-        if value.is_scalar() {
-            match (value.kind() == Kind::Model).then(|| self.symmetry.images.get(&value.bits())).flatten() {
-                Some(images) => self.stack.extend(images.iter().map(|image| image.hash())),
-                None => self.stack.resize(end, value.hash()),
-            }
-        } else if !self.push_known(value.hash()) {
-            self.stack.resize(end, hash::mix(value.is_function().into()) ^ 1);
-            for (at, &item) in value.items().iter().enumerate() {
-                self.push_terms(value.is_function().then(|| value.key(at)), item);
-                self.add_top(|term| term);
-            }
-            self.remember(value.hash());
+    fn make_room(&mut self) {
+        if self.vectors.clear_if_full() {
+            self.parent.fill(Default::default());
+            self.has_parent = false;
         }
     }
 
-    /// Pushes the vector of what a function's entry, or without a key a set's element, adds to its hashes.
+    fn load(&mut self, machine: &mut Machine<'p, 'v>, state: State<'v>) {
+        self.parent_sums.fill(0);
+        for (variable, (own, value)) in self.parent.iter_mut().zip(state).enumerate() {
+            let value = value.expect("the state is complete").into();
+            let name = self.vectors.name(value);
+            if name.is_none() || name != own.0 {
+                *own = (name, self.vectors.of_variable(machine, variable, value, None));
+            }
+            if self.viewed[variable] {
+                let terms = self.vectors.terms(own.1);
+                self.parent_sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = sum.wrapping_add(*term));
+            }
+        }
+    }
+
+    /// The digest of the orbit of the viewed variables of the state in hand. It is mixed, since a minimum is not
+    /// spread evenly.
     #[inline]
-    fn push_terms(&mut self, key: Option<Value>, item: Value) {
-        let name = key.map_or(hash::element(item.hash()), |key| hash::entry(key.hash(), item.hash())) ^ TERM_SALT;
-        if !self.push_known(name) {
-            deeper(|| self.work_out_terms(key, item));
-            self.remember(name);
-        }
-    }
-
-    fn work_out_terms(&mut self, key: Option<Value>, item: Value) {
-        let (start, order) = (self.stack.len(), self.symmetry.order);
-        self.push(item);
-        let Some(key) = key else {
-            return self.stack[start..].iter_mut().for_each(|image| *image = hash::element(*image));
+    pub fn least(&self) -> Digest {
+        let least = match self.vectors.lanes() {
+            1 => self.sums.iter().min().map(|&least| [least, 0]),
+            _ => self.sums.as_chunks().0.iter().min().copied(),
         };
-        self.push(key);
-        let (results, keys) = self.stack[start..].split_at_mut(order);
-        results.iter_mut().zip(keys).for_each(|(result, key)| *result = hash::entry(*key, *result));
-        self.stack.truncate(start + order);
+        least.expect("there is the identity").map(hash::mix)
     }
 
-    /// Pops a vector, and adds a term for each of its hashes to the vector below.
+    /// The digest of those variables as they are. It is unlike that of any orbit.
+    pub fn unpermuted(&self) -> Digest {
+        [0, self.vectors.lanes() - 1].map(|lane| hash::element(self.sums[lane]))
+    }
+
+    /// The digest of one value as it is.
+    pub fn of_value(&mut self, machine: &mut Machine<'p, 'v>, value: Value<'v>) -> Digest {
+        self.make_room();
+        let slot = self.vectors.of_variable(machine, 0, value.into(), None);
+        [0, self.vectors.lanes() - 1].map(|lane| self.vectors.terms(slot)[lane])
+    }
+
+    /// Whether the hidden variables surely have no say in which image of the state in hand is the least.
+    ///
+    /// Images are compared variable by variable. A hidden one can only choose among the images that agree in all the
+    /// variables before it, so it has no say if every permutation that fixes those fixes it too.
     #[inline]
-    fn add_top(&mut self, term: impl Fn(u64) -> u64) {
-        let top = self.stack.len() - self.symmetry.order;
-        let (below, hashes) = self.stack[top - self.symmetry.order..].split_at_mut(self.symmetry.order);
-        below.iter_mut().zip(hashes).for_each(|(sum, hash)| *sum = sum.wrapping_add(term(*hash)));
-        self.stack.truncate(top);
+    pub fn hidden_ones_have_no_say(&self) -> bool {
+        let lanes = self.vectors.lanes();
+        let is_moved = |variable: usize, at: usize| {
+            let slot = self.written.iter().find(|own| own.0 == variable).map_or(self.parent[variable].1, |own| own.1);
+            let terms = self.vectors.terms(slot);
+            (0..lanes).any(|lane| terms[at + lane] != terms[lane])
+        };
+        (0..self.viewed.len()).filter(|&variable| !self.viewed[variable]).all(|hidden| {
+            let has_say = |at| is_moved(hidden, at) && !(0..hidden).any(|earlier| is_moved(earlier, at));
+            !(lanes..self.vectors.width).step_by(lanes).any(has_say)
+        })
     }
-}
-
-/// The least of a vector stands for the orbit. It is mixed, since a minimum is not spread evenly.
-fn least(vector: &[u64]) -> u64 {
-    hash::mix(vector.iter().copied().min().unwrap_or_default())
 }

@@ -50,7 +50,8 @@ impl<'s, 'p> SafeSteps<'s, 'p> {
                     Change::Edit(Edit::Put(at, _)) => {
                         plan.after_put(variable, old.key(at as usize), |_| true) & !plan.separable
                     }
-                    Change::Edit(_) => plan.after_change(variable) & !plan.separable,
+                    Change::Edit(_) | Change::Append(_) => plan.after_change(variable) & !plan.separable,
+                    Change::Amend(_) => plan.after_change(variable),
                     Change::Within(at, patch) => {
                         let row = old.items()[at as usize];
                         let is_patched = |inner| patch.entries().any(|(at, _)| row.key(at).hash() == inner);

@@ -7,8 +7,8 @@
 //! 1. The body is pure, and its key holds all that it reads (`ReadSet`). So it takes the same paths there,
 //!    and computes the same keys, results and elements.
 //! 2. What the key leaves out is only passed on. An UNCHANGED variable gets no change. A variable that is
-//!    edited gets the edits alone, which leave the rest of it as it is. Any other is replaced whole, by a
-//!    value that follows from the key.
+//!    edited gets the edits alone, which leave the rest of it as it is. So do a sequence that is appended to, and a
+//!    bag that changes at a few keys (`bags.rs`). Any other is replaced whole, by a value that follows from the key.
 //! 3. An edit fits there. A term holds the position of its entry as well as the result (`entries.rs`), and
 //!    says whether a set is made of elements that are known to be comparable (`elements.rs`).
 //! 4. A read set counts on two things that are known only at run time: that `x' = e` and `UNCHANGED x`
@@ -24,8 +24,9 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use tlcrs_eval::{Cache, Machine, NextState, State, Statistics};
 use tlcrs_ir::Optimisations;
-use tlcrs_value::{Arena, Delta, Kept, hash};
+use tlcrs_value::{Arena, Delta, Kept, Kind, hash};
 
+use super::bags::Probes;
 use super::change::{Change, Effect};
 use super::keys::Keys;
 use crate::plan::stages::Walked;
@@ -42,6 +43,7 @@ pub(crate) type Writes<'v> = SmallVec<[(u32, Delta<'v>); 8]>;
 pub(crate) struct SuccessorCache<'p> {
     /// For each key, the number of its first step and that after its last.
     pub steps: Cache<'p, (u32, u32)>,
+    pub probes: Probes<'p>,
     /// Step `i` makes the changes `starts[i]..starts[i + 1]`. Those to one variable are adjacent,
     /// and independent of each other.
     starts: Vec<u32>,
@@ -59,6 +61,7 @@ impl<'p: 'v, 'v> SuccessorCache<'p> {
         let (changes, effects, signatures, noted) = Default::default();
         Self {
             steps: Cache::new(Optimisations::SUCCESSORS, 1 << 17, statistics),
+            probes: Probes::new(statistics),
             starts: vec![0],
             changes,
             effects,
@@ -168,10 +171,14 @@ impl<'p: 'v, 'v> SuccessorCache<'p> {
                 self.effects.push(effect);
                 self.changes.push(change);
             };
-            if body.edited.binary_search(&variable).is_ok() && old == new.origin() {
+            if body.amended.contains(&variable) && keys.is_known_bag(variable) {
+                Change::amendments(variable, [old, machine.arena.build(new)], keys, machine, add)?;
+            } else if body.edited.binary_search(&variable).is_ok() && old == new.origin() {
                 for edit in new.net_edits() {
                     add(Change::edit(variable, old, edit, body.edited_in_rows.contains(&variable), keys, machine)?);
                 }
+            } else if body.appended.contains(&variable) && old.kind() == Kind::Tuple {
+                add(Change::appendage(variable, old, machine.arena.build(new), machine)?);
             } else {
                 add(Change::replacement(variable, new, machine)?);
             }

@@ -1,7 +1,7 @@
 //! Splits invariants and constraints into conjuncts that read less than the whole.
 
-use tlcrs_eval::Root;
-use tlcrs_ir::{Expr, Op, Optimisations};
+use tlcrs_eval::{Compiler, Root};
+use tlcrs_ir::{Expr, Increment, Op, Optimisations, variable_bit};
 
 use super::layout::Planner;
 use crate::split::check::Check;
@@ -15,6 +15,29 @@ pub(crate) struct Conjunct<'p> {
     pub formula: usize,
     /// The variables without a change of which it stays true, as bits. Nothing if it must always be checked.
     pub variables: Option<u64>,
+    /// For some of its variables, what is left to check after a step that changes no other.
+    pub increments: Vec<IncrementCode<'p>>,
+}
+
+/// A compiled [`Increment`]. It takes the set of new items.
+pub(crate) struct IncrementCode<'p> {
+    pub variable: u32,
+    pub root: Root<'p>,
+    pub needs_old_entries: bool,
+}
+
+impl<'p> Conjunct<'p> {
+    pub(super) fn add_increments(&mut self, compiler: &mut Compiler<'p>) {
+        let has_own_bit =
+            |&variable: &u32| self.variables.is_some() && variable_bit(variable) != variable_bit(u32::MAX);
+        for variable in self.root.expr().reads.variables().filter(has_own_bit) {
+            if let Some(Increment { expr, new, needs_old_entries }) =
+                Increment::of(compiler.build(), self.root.expr(), variable)
+            {
+                self.increments.push(IncrementCode { variable, root: compiler.part(expr, &[new]), needs_old_entries });
+            }
+        }
+    }
 }
 
 /// The conjuncts of some formulas, in their order.
@@ -30,8 +53,10 @@ pub(super) fn of<'p>(formulas: &[Check<'p>], planner: &mut Planner<'_, 'p>) -> V
         } else {
             vec![check.root]
         };
-        let conjunct =
-            |root: Root<'p>| Conjunct { root, formula, variables: root.expr().reads.variable_bits().filter(|_| skips) };
+        let conjunct = |root: Root<'p>| {
+            let variables = root.expr().reads.variable_bits().filter(|_| skips);
+            Conjunct { root, formula, variables, increments: Vec::new() }
+        };
         conjuncts.extend(roots.into_iter().map(conjunct));
     }
     conjuncts

@@ -46,8 +46,11 @@ struct Readers {
 
 impl<'p> InvariantPlan<'p> {
     pub(super) fn new(invariants: &[Check<'p>], mut planner: Planner<'_, 'p>) -> Self {
-        let conjuncts = conjuncts::of(invariants, &mut planner);
+        let mut conjuncts = conjuncts::of(invariants, &mut planner);
         let run = conjuncts.len().div_ceil(ConjunctSet::BITS as usize);
+        if run == 1 && planner.uses(Optimisations::INCREMENTS) {
+            conjuncts.iter_mut().for_each(|conjunct| conjunct.add_increments(planner.compiler));
+        }
         let has_groups = run == 1 && planner.uses(Optimisations::INVARIANT_GROUPS);
         let mut plan = Self {
             conjuncts: Vec::new(),
@@ -79,6 +82,7 @@ impl<'p> InvariantPlan<'p> {
                     readers.rows.entry(key.hash()).or_default().push((inner.hash(), bit))
                 }
                 Projection::Whole(_) | Projection::Equals(..) | Projection::Elements(_) => readers.whole |= bit,
+                Projection::Length(_) | Projection::Probed(_) => readers.whole |= bit,
             }
         }
         if let ([first, rest @ ..], 1) = (projections, self.run) {

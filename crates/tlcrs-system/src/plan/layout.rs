@@ -5,7 +5,7 @@
 //! two states give one key if they agree in all that the formula reads, and otherwise only by chance.
 
 use tlcrs_eval::{Compiler, Root};
-use tlcrs_ir::{ElementFilter, Name, Op, Optimisations, Path, Position, Projection, ReadSet};
+use tlcrs_ir::{ElementFilter, Growth, Name, Op, Optimisations, Path, Position, Projection, ReadSet};
 use tlcrs_value::{Value, hash};
 
 /// The number of a projection's term.
@@ -39,6 +39,9 @@ pub(crate) struct VariableTerms<'p> {
     pub entries: Vec<(Value<'p>, Term)>,
     pub rows: Vec<Row<'p>>,
     pub equals: Vec<(Value<'p>, Term)>,
+    pub length: Term,
+    /// Says whether it is a function of known keys, if any key asks that.
+    pub is_bag: Term,
     /// Says whether it is a set of known elements, if any key asks that.
     pub is_set: Term,
     /// A *class* is those elements that some filters let through, and its term is the sum of their hashes.
@@ -74,16 +77,23 @@ pub(crate) struct Planner<'c, 'p> {
     pub compiler: &'c mut Compiler<'p>,
     pub layout: KeyLayout<'p>,
     optimisations: Optimisations,
+    /// The variables whose keys hold single entries at keys that are known only in the search.
+    pub bags: Vec<u32>,
 }
 
 impl<'c, 'p> Planner<'c, 'p> {
     pub fn new(compiler: &'c mut Compiler<'p>, optimisations: Optimisations) -> Self {
         let variables = vec![VariableTerms::default(); compiler.model.variables.len()];
-        Self { compiler, layout: KeyLayout { variables, terms: 1, keys: 0, rows: 0 }, optimisations }
+        Self { compiler, layout: KeyLayout { variables, terms: 1, keys: 0, rows: 0 }, optimisations, bags: Vec::new() }
     }
 
     pub fn uses(&self, optimisations: Optimisations) -> bool {
         self.optimisations.contains(optimisations)
+    }
+
+    /// The read set of an action's body, perhaps with the value of one name given.
+    pub fn reads(&self, body: Root<'p>, given: Option<Name<'p>>) -> ReadSet<'p> {
+        ReadSet::of_action(body.expr(), given, Growth { appends: self.uses(Optimisations::APPENDS), bags: &self.bags })
     }
 
     /// The key of a read set without dependent entries.
@@ -168,6 +178,8 @@ impl<'p> KeyLayout<'p> {
             }
             Projection::Equals(_, value) => entry(&mut own.equals, value),
             Projection::Elements(_) => &mut own.is_set,
+            Projection::Length(_) => &mut own.length,
+            Projection::Probed(_) => &mut own.is_bag,
         };
         if *term == NO_TERM {
             *term = self.terms;

@@ -1,7 +1,7 @@
 //! The plan of a whole search.
 
 use tlcrs_eval::Compiler;
-use tlcrs_ir::Optimisations;
+use tlcrs_ir::{Optimisations, find_bags};
 
 use super::conjuncts::{self, Conjunct};
 use super::guards::{BLOCK, Block};
@@ -34,6 +34,9 @@ impl<'p> Plan<'p> {
     pub fn new(compiler: &mut Compiler<'p>, program: &Program<'p>, optimisations: Optimisations) -> Self {
         let invariants = InvariantPlan::new(&program.invariants, Planner::new(compiler, optimisations));
         let mut planner = Planner::new(compiler, optimisations);
+        if planner.uses(Optimisations::BAGS | Optimisations::ELEMENTS) {
+            program.actions.iter().for_each(|action| find_bags(action.root.expr(), &mut planner.bags));
+        }
         let mut actions = Vec::new();
         let blocks = program.actions.chunks(BLOCK).map(|own| Block::new(own, &mut planner, &mut actions)).collect();
         let examines_steps = !program.step_predicates().is_empty() || !program.subscripts().is_empty();

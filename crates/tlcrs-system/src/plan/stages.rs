@@ -1,8 +1,8 @@
 //! Takes an action apart into its opening guards and a body whose successors can be cached.
 
-use tlcrs_eval::{MISS, Root};
+use tlcrs_eval::{Filter, MISS, Root};
 use tlcrs_ir::{
-    Binder, Bound, ElementFilter, Expr, Input, LoopFilter, Name, Op, Optimisations, Origin, Pattern, Position, ReadSet,
+    Binder, Bound, ElementFilter, Expr, Input, Name, Op, Optimisations, Origin, Pattern, Position, ReadSet,
 };
 use tlcrs_model::Binding;
 
@@ -36,6 +36,12 @@ pub(crate) struct Walked<'p> {
     pub edited: Vec<u32>,
     /// See [`ReadSet::edited_in_rows`].
     pub edited_in_rows: Vec<u32>,
+    /// See [`ReadSet::appended`].
+    pub appended: Vec<u32>,
+    /// See [`ReadSet::amended`].
+    pub amended: Vec<u32>,
+    /// See [`ReadSet::probes`]. They take the body's parameters.
+    pub probes: Vec<(u32, Root<'p>)>,
 }
 
 /// The ways through a body, each of which reads less than the whole. Each has all that follows it.
@@ -51,7 +57,7 @@ pub(crate) struct Exists<'p> {
     pub domain: Root<'p>,
     /// The variable that is the domain, with the class of the elements that can matter.
     pub class: Option<(u32, usize)>,
-    pub filter: Option<LoopFilter<'p>>,
+    pub filter: Option<Filter<'p>>,
     /// The loop's body and all that follows the loop. It takes the element as its parameter.
     pub body: Walked<'p>,
     pub key: LoopKey<'p>,
@@ -89,7 +95,7 @@ impl<'p> Conjunction<'p> {
         let guards = opening.iter().map(|&guard| self.compile(&[guard], &[], planner)).collect();
         let root = if decided == 0 { whole } else { self.compile(&[later, &self.rest].concat(), &[], planner) };
         if !planner.uses(Optimisations::SUCCESSORS) || !root.expr().reads.is_pure() {
-            let walked = Walked::new(root, ReadSet::default());
+            let walked = Walked::new(root, ReadSet::default(), &[], planner);
             return StagedAction { guards, body: Body { walked, key: None, reward: 0, parts: None } };
         }
         // Without variables a step is complete at once, and the walker then takes no branches.
@@ -105,7 +111,7 @@ impl<'p> Conjunction<'p> {
         room: Option<&mut usize>,
         planner: &mut Planner<'_, 'p>,
     ) -> Body<'p> {
-        let reads = ReadSet::of(root.expr(), Position::Action, None);
+        let reads = planner.reads(root, None);
         let (key, parts) = (Some(planner.key(&reads)), room.and_then(|room| self.parts(room, planner)));
         let reward = match parts {
             None => MISS,
@@ -113,7 +119,7 @@ impl<'p> Conjunction<'p> {
             Some(_) => MISS / 8,
         };
         let parts = parts.map(|parts| Box::new((self.compile(guards, &[], planner), parts)));
-        Body { walked: Walked::new(root, reads), key, reward, parts }
+        Body { walked: Walked::new(root, reads, &[], planner), key, reward, parts }
     }
 
     fn parts(&self, room: &mut usize, planner: &mut Planner<'_, 'p>) -> Option<Parts<'p>> {
@@ -146,14 +152,14 @@ impl<'p> Conjunction<'p> {
             return None;
         };
         let root = self.compile(&[&[binder.body], &self.rest[1..]].concat(), &[element], planner);
-        let reads = ReadSet::of(root.expr(), Position::Action, Some(element));
+        let reads = planner.reads(root, Some(element));
         let matters = ElementFilter::of_loop(binder, false).filter(|_| matches!(domain.op, Op::Var(_)));
         Some(Exists {
             domain: planner.compiler.part(domain, &[]),
             class: matters.map(|(variable, filter)| (variable, planner.class(variable, &[filter]))),
-            filter,
+            filter: filter.map(|filter| planner.compiler.loop_filter(&filter)),
             key: planner.loop_key(&reads, element),
-            body: Walked::new(root, reads),
+            body: Walked::new(root, reads, &[element], planner),
         })
     }
 
@@ -164,7 +170,9 @@ impl<'p> Conjunction<'p> {
 }
 
 impl<'p> Walked<'p> {
-    fn new(root: Root<'p>, ReadSet { edited, edited_in_rows, .. }: ReadSet<'p>) -> Self {
-        Self { root, edited, edited_in_rows }
+    fn new(root: Root<'p>, reads: ReadSet<'p>, params: &[Name<'p>], planner: &mut Planner<'_, 'p>) -> Self {
+        let ReadSet { edited, edited_in_rows, appended, amended, probes, .. } = reads;
+        let probes = probes.into_iter().map(|(variable, key)| (variable, planner.compiler.part(key, params))).collect();
+        Self { root, edited, edited_in_rows, appended, amended, probes }
     }
 }

@@ -10,3 +10,4 @@ mod goal;
 pub(crate) mod liveness;
 pub(crate) mod premises;
 pub(crate) mod program;
+mod view;

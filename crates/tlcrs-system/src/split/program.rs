@@ -25,6 +25,8 @@ pub(crate) struct Program<'p> {
     pub action_properties: Vec<Check<'p>>,
     pub liveness: Option<Labelling<'p>>,
     pub view: Option<Check<'p>>,
+    /// Whether each variable is in the VIEW, if that only lists variables.
+    pub viewed: Option<Vec<bool>>,
     pub symmetry: Option<Symmetry<'p>>,
     pub alias: Option<Check<'p>>,
     pub postconditions: Vec<Check<'p>>,
@@ -77,6 +79,7 @@ impl<'p> Program<'p> {
         program.view = checks(config.view.as_slice(), Role::View).pop();
         program.alias = checks(config.alias.as_slice(), Role::Setup).pop();
         program.periodic = checks(config.periodic.as_slice(), Role::Assumption).pop();
+        program.viewed = config.view.as_ref().and_then(|view| super::view::listed_variables(compiler, view));
         program.possible = config.possible.iter().map(|named| possible(compiler, named)).collect::<Result<_, _>>()?;
         program.fairness = fairness.iter().map(|(_, subject)| subject.clone()).collect();
         program.add_liveness(compiler, fairness, required)?;

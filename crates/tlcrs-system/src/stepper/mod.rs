@@ -178,9 +178,8 @@ impl<'s, 'p> Stepper<'s, 'p> {
     pub fn store<'d>(&mut self, values: impl IntoIterator<Item = &'d Datum>) -> Option<Vec<u64>> {
         let (mut stored, encoder) = (Vec::new(), &mut self.encoder);
         self.interpreter.enter(|machine, _| {
-            for (variable, datum) in values.into_iter().enumerate() {
-                encoder.encode(variable, value_of(machine, datum)?, &mut stored);
-            }
+            let values = values.into_iter().map(|datum| value_of(machine, datum).map(Some));
+            encoder.encode(&mut values.collect::<Option<Vec<_>>>()?, &mut stored);
             Some(())
         })?;
         Some(stored)

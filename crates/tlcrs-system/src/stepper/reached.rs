@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use tlcrs_eval::{Fault, Machine, Root, State, Subject};
 use tlcrs_library::HostExt;
-use tlcrs_value::{Datum, Encoder, Kept, Value, Within, decode, hash};
+use tlcrs_value::{Datum, Decoder, Encoder, Kept, Value, Within, hash};
 
 use super::relation::{Call, Operator};
 use super::states::StateSet;
@@ -118,9 +118,9 @@ impl<'r, 'p: 'v, 'v> Reached<'r, 'p, 'v> {
             .map_or_else(|| (set.push(hash, |words| encode(self.encoder, values, words)), true), |known| (known, false))
     }
 
-    fn are(&mut self, values: State<'v>, mut stored: &[u64]) -> bool {
-        let (heap, arena) = (self.machine.context.run.heap, &mut self.machine.arena);
-        values.iter().flatten().all(|&value| decode(&mut stored, heap, arena).is_some_and(|other| value.same(other)))
+    fn are(&mut self, values: State<'v>, stored: &[u64]) -> bool {
+        let (mut decoder, arena) = (Decoder::new(stored, self.machine.context.run.heap), &mut self.machine.arena);
+        values.iter().flatten().all(|&value| decoder.read(arena).is_some_and(|other| value.same(other)))
     }
 
     fn in_own_state<T>(&mut self, work: impl FnOnce(&mut Machine<'p, 'v>) -> T) -> T {
@@ -224,5 +224,6 @@ impl<'r, 'p: 'v, 'v> Reached<'r, 'p, 'v> {
 }
 
 fn encode<'p: 'v, 'v>(encoder: &mut Encoder<'p>, values: State<'v>, words: &mut Vec<u64>) {
-    values.iter().flatten().enumerate().for_each(|(variable, &value)| _ = encoder.encode(variable, value, words));
+    encoder
+        .encode(&mut smallvec::SmallVec::<[_; 16]>::from_iter(values.iter().copied().filter(Option::is_some)), words);
 }

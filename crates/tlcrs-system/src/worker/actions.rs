@@ -2,8 +2,7 @@
 
 use tlcrs_engine::Expansion;
 use tlcrs_eval::{Fault, MISS, Machine, Root};
-use tlcrs_ir::LoopFilter;
-use tlcrs_library::Res;
+use tlcrs_library::{Fail, Res};
 use tlcrs_value::{Kind, Value};
 
 use super::generator::{Generator, Replay, Running, raise};
@@ -45,32 +44,41 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
                 actions &= actions - 1;
             }
         }
+        self.catch_up(machine, running);
     }
 
     /// Generates one action's successors, without labels, and says whether the expansion can go on.
     pub fn run_action(&mut self, machine: &mut Machine<'p, 'v>, action: usize, out: &mut Expansion<Fault>) -> bool {
-        self.run_stages(machine, true, &mut Running { action, labels: false, out })
+        let running = &mut Running { action, labels: false, out };
+        self.run_stages(machine, true, running) && self.catch_up(machine, running)
     }
 
     #[inline(always)]
     fn run_stages(&mut self, machine: &mut Machine<'p, 'v>, test_guards: bool, running: &mut Running) -> bool {
         let action = &self.plan.actions[running.action];
-        machine.scratch.action = Some(running.action);
         let started = self.pending.meter.start();
         let ran = match if test_guards { all_hold(machine, &action.guards) } else { Ok(true) } {
             Ok(true) => self.run_body(machine, &action.body, running),
             Ok(false) => Ok(true),
             Err(fail) => Err(fail),
         };
+        let go_on = ran.unwrap_or_else(|fail| self.report_error(machine, fail, running));
+        if started.is_none() {
+            return go_on;
+        }
+        let go_on = go_on && self.catch_up(machine, running);
         self.pending.meter.action_ran(running.action, started);
-        ran.unwrap_or_else(|fail| {
-            raise(
-                running.out,
-                false,
-                machine.fault(fail, &self.compiled.program.actions[running.action].label.subject()),
-            );
-            false
-        })
+        go_on
+    }
+
+    /// An error in an action ends the expansion, after the steps that come before it.
+    #[cold]
+    fn report_error(&mut self, machine: &mut Machine<'p, 'v>, fail: Fail, running: &mut Running) -> bool {
+        let fault = machine.fault(fail, &self.compiled.program.actions[running.action].label.subject());
+        if self.catch_up(machine, running) {
+            raise(running.out, false, fault);
+        }
+        false
     }
 
     #[inline(always)]
@@ -122,7 +130,7 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
             let mut wanted =
                 match (exists.class.and_then(|class| self.keys.in_class(class, range.clone())), &exists.filter) {
                     (Some(bits), _) => bits,
-                    (None, Some(filter)) => not_skipped(machine, filter, &domain.items()[..range.end], first)?,
+                    (None, Some(filter)) => machine.passing(filter, domain, first)?,
                     (None, None) => u64::MAX >> (BLOCK - elements.len()),
                 };
             while wanted != 0 {
@@ -155,6 +163,7 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         (site, reward, key): Lookup,
         running: &mut Running,
     ) -> Res<bool> {
+        let key = if body.probes.is_empty() { key } else { self.with_probes(machine, body, args, key) };
         let mut steps = self.pending.cache.steps.look_up(site, reward, key);
         if steps.is_none() && self.replay == Replay::IfPassedBefore {
             steps = self.learn(machine, body, args, key);
@@ -163,6 +172,11 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
             Some((first, end)) => Ok(self.replay(machine, first..end, running)),
             None => self.walk(machine, body, args, Some(key), running),
         }
+    }
+
+    #[inline(never)]
+    fn with_probes(&mut self, machine: &mut Machine<'p, 'v>, body: &Walked<'p>, args: &[Value<'v>], key: u64) -> u64 {
+        self.pending.cache.probes.key(key, &body.probes, args, &mut self.keys, machine)
     }
 
     /// After a miss, walks a body only to cache its steps, which the caller then replays. The transition
@@ -197,6 +211,10 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         key: Option<u64>,
         running: &mut Running,
     ) -> Res<bool> {
+        if !self.catch_up(machine, running) {
+            return Ok(false);
+        }
+        machine.scratch.action = Some(running.action);
         machine.read_in_full = false;
         self.pending.cache.begin();
         let finished = machine.walk_root(&body.root, args, &mut |machine, _| {
@@ -222,21 +240,6 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         }
         steps
     }
-}
-
-/// A bit for each element from `first` on that a loop's filter does not skip.
-fn not_skipped<'p: 'v, 'v>(
-    machine: &mut Machine<'p, 'v>,
-    filter: &LoopFilter<'p>,
-    elements: &[Value<'v>],
-    first: usize,
-) -> Res<u64> {
-    let (mut bits, mut position) = (0, machine.skip(filter, elements, first)?);
-    while position < elements.len() {
-        bits |= 1 << (position - first);
-        position = machine.skip(filter, elements, position + 1)?;
-    }
-    Ok(bits)
 }
 
 fn all_hold<'p: 'v, 'v>(machine: &mut Machine<'p, 'v>, guards: &[Root<'p>]) -> Res<bool> {

@@ -1,9 +1,8 @@
 //! `--audit`: expands each state a second time without any cache, and checks each invariant in full.
 
 use tlcrs_engine::{Expansion, Successor};
-use tlcrs_eval::{Fault, Machine, State, Subject};
+use tlcrs_eval::{Fault, Machine, State, Subject, is_same};
 use tlcrs_ir::Optimisations;
-use tlcrs_value::Content;
 
 use super::generator::{Generator, raise};
 
@@ -13,9 +12,11 @@ const OF_STEPS: Optimisations = Optimisations::GUARDS
     .union(Optimisations::CONSTRAINTS)
     .union(Optimisations::ORBITS)
     .union(Optimisations::IMAGES)
+    .union(Optimisations::VIEWS)
     .union(Optimisations::WALKED_LABELS)
     .union(OF_INVARIANTS);
-const OF_INVARIANTS: Optimisations = Optimisations::SKIP_UNAFFECTED.union(Optimisations::INVARIANT_GROUPS);
+const OF_INVARIANTS: Optimisations =
+    Optimisations::SKIP_UNAFFECTED.union(Optimisations::INVARIANT_GROUPS).union(Optimisations::INCREMENTS);
 
 /// Runs `expand` with both generators, and raises an error after the first one's successors if they differ.
 #[cold]
@@ -55,11 +56,6 @@ pub(super) fn expand<'s, 'p: 'v, 'v, T>(
         raise(out, false, fault);
     }
     result
-}
-
-/// Whether two states are equal in content.
-pub(super) fn is_same<'v>(a: State<'v>, b: State<'v>) -> bool {
-    a.iter().map(|value| value.map(Content)).eq(b.iter().map(|value| value.map(Content)))
 }
 
 /// Checks that the invariants do hold in a state that has passed.

@@ -32,6 +32,8 @@ pub(super) struct Generator<'s, 'p> {
     pub constraints: ConstraintCache<'p>,
     pub transitions: TransitionCheckCache<'p>,
     pub replay: Replay,
+    /// The cached steps that have been looked up and not yet taken, each after its action.
+    pub waiting: Vec<(u32, u32)>,
 }
 
 /// How a cached step is taken, once the constraint cache has allowed it.
@@ -76,6 +78,7 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
             constraints,
             transitions: TransitionCheckCache::new(statistics),
             replay,
+            waiting: Vec::new(),
         }
     }
 
@@ -83,10 +86,10 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
     /// seeded by the state, so that a step can be made again.
     #[inline]
     pub fn begin(&mut self, machine: &mut Machine<'p, 'v>, seed: Option<u64>) {
-        let fingerprint = self.fingerprinter.begin(machine.state());
+        let fingerprint =
+            self.fingerprinter.begin(machine.state(), |variable, value| self.keys.update(variable, value, machine));
         machine.scratch.reseed(seed.unwrap_or(fingerprint));
         self.pending.begin(machine, fingerprint);
-        self.keys.refresh(machine);
         self.transitions.state_key = self.plan.transitions.as_ref().map_or(0, |key| self.keys.key(&key.state));
     }
 
@@ -130,7 +133,7 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
             out.successors[at] = Successor { fingerprint, handle, in_model };
         } else {
             self.pending.meter.cut(action);
-            report(self.pending.check_rejected(machine, handle, &writes), out)?;
+            report(self.pending.check_rejected(machine, handle, &writes, changed), out)?;
         }
         for property in &program.action_properties {
             report(property.require(machine), out)?;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use tlcrs_engine::{Admit, Drain, Expansion, Fingerprint, Handle, Position, Successor};
+use tlcrs_engine::{Admit, Drain, Expansion, Fingerprint, Handle, Position, Successor, Turn};
 use tlcrs_eval::{Fault, Machine, State, Subject};
 
 use super::audit;
@@ -26,6 +26,10 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         if let Some(Check { root, subject }) = &self.compiled.program.init {
             let walked = machine.with_prime(true, |machine| {
                 machine.walk_root(root, &[], &mut |machine, _| {
+                    let turn = machine.scratch.share.as_mut().map_or(Turn::Take, |share| share.state());
+                    if turn != Turn::Take {
+                        return Ok(turn == Turn::Skip);
+                    }
                     let mut reached = Reached { state: machine.next_state(), machine, generator: self };
                     let is_sound = reached.examine(subject, out).map_err(|fault| raise(out, true, fault)).is_ok();
                     Ok(drain(&mut reached, out) && is_sound)
@@ -61,7 +65,7 @@ impl<'p: 'v, 'v> Reached<'_, '_, 'p, 'v> {
     }
 
     fn check(&mut self) -> Result<(), Fault> {
-        self.generator.pending.check_invariants(self.machine, self.state, ConjunctSet::MAX)?;
+        self.generator.pending.check_invariants(self.machine, self.state, (ConjunctSet::MAX, None))?;
         if self.generator.compiled.plain_plan.is_some() {
             audit::invariants(self.generator, self.machine, self.state)?;
         }

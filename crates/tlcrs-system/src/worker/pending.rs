@@ -7,6 +7,7 @@ use tlcrs_ir::{Optimisations, Traits, variable_bit};
 use tlcrs_library::HostExt;
 use tlcrs_value::{Encoder, Kept, Value};
 
+use crate::caches::increments::Step;
 use crate::caches::invariants::InvariantChecker;
 use crate::caches::safe_steps::SafeSteps;
 use crate::caches::successors::{SuccessorCache, Writes};
@@ -29,9 +30,8 @@ pub(super) struct PendingSuccessors<'s, 'p> {
     /// By their handles.
     successors: Vec<Successor>,
     next_states: Vec<Kept<&'static NextState<'static>>>,
-    /// For a spec that reads its own trace: each state's parent, and each pending successor's action.
+    /// For a spec that reads its own trace, each state's parent.
     ancestry: Option<AHashMap<Record, Option<Record>>>,
-    actions: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +47,7 @@ struct Parent {
 #[derive(Clone, Copy)]
 struct Successor {
     parent: u32,
+    action: u32,
     cached_step: u32,
     next_state: u32,
 }
@@ -74,19 +75,17 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
             successors: Vec::new(),
             next_states: Vec::new(),
             ancestry: compiled.traits.contains(Traits::HISTORY).then(AHashMap::new),
-            actions: Vec::new(),
         }
     }
 
     pub fn clear(&mut self) {
-        self.meter.clear();
+        self.meter.finished(self.successors.len());
         if self.cache.clear_if_full() {
             self.safe_steps.clear();
         }
         self.parents.clear();
         self.successors.clear();
         self.next_states.clear();
-        self.actions.clear();
     }
 
     /// Starts on the successors of the machine's current state.
@@ -119,9 +118,6 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
     /// Holds the machine's next state, which an action has made, perhaps by a cached step.
     #[inline]
     pub fn hold(&mut self, machine: &mut Machine<'p, 'v>, action: usize, cached_step: Option<u32>) -> Handle {
-        if self.ancestry.is_some() {
-            self.actions.push(machine.scratch.action);
-        }
         let next = machine.next();
         self.next_states.push(machine.arena.keep(next));
         self.add(action, cached_step.unwrap_or(NONE), self.next_states.len() as u32 - 1)
@@ -136,24 +132,28 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
     #[inline]
     fn add(&mut self, action: usize, cached_step: u32, next_state: u32) -> Handle {
         self.meter.generated(action);
-        self.successors.push(Successor { parent: self.parents.len() as u32 - 1, cached_step, next_state });
+        self.successors.push(Successor {
+            parent: self.parents.len() as u32 - 1,
+            action: action as u32,
+            cached_step,
+            next_state,
+        });
         Handle(self.successors.len() as u32 - 1)
     }
 
-    /// Builds a successor. Also returns the variables that its step changes, and the conjuncts of
-    /// invariants which that can have made false.
+    /// Builds a successor. Also returns its step, and the conjuncts of invariants which that can have made false.
     #[inline]
     pub fn build(
         &mut self,
         machine: &mut Machine<'p, 'v>,
         handle: Handle,
-    ) -> (&'v mut [Option<Value<'v>>], u64, ConjunctSet) {
-        let Successor { parent, cached_step, next_state } = self.successors[handle.0 as usize];
+    ) -> (&'v mut [Option<Value<'v>>], Step<'v>, ConjunctSet) {
+        let Successor { parent, cached_step, next_state, .. } = self.successors[handle.0 as usize];
         let before = machine.arena.get(self.parents[parent as usize].state).expect(KEPT);
         let (state, mut writes) = (machine.arena.alloc_slice(before), Writes::new());
         match self.next_states.get(next_state as usize).map(|&next| machine.arena.get(next).expect(KEPT)) {
             None => self.cache.apply(cached_step, before, &mut machine.arena, &mut writes),
-            Some(next) if next.is_complete() => writes.extend(next.writes()),
+            Some(next) if next.is_complete() => next.writes().for_each(|write| writes.push(write)),
             Some(next) => {
                 (0..)
                     .zip(&mut *state)
@@ -171,38 +171,34 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
                 affected |= self.invariants.affected(variable, old, new, risk);
             }
         }
-        (state, changed, affected)
+        (state, Step { before, changed }, affected)
     }
 
-    /// Builds a successor and appends its stored form. Returns it, and the conjuncts that its step affects.
+    /// Builds a successor and appends its stored form. Returns what [`Self::build`] does.
     #[inline]
     pub fn store(
         &mut self,
         machine: &mut Machine<'p, 'v>,
         handle: Handle,
         out: &mut Vec<u64>,
-    ) -> (State<'v>, ConjunctSet) {
-        let (state, changed, affected) = self.build(machine, handle);
+    ) -> (State<'v>, Step<'v>, ConjunctSet) {
+        let (state, step, affected) = self.build(machine, handle);
         self.encode(state, out);
-        let parent = &self.parents[self.successors[handle.0 as usize].parent as usize];
+        let Successor { parent, action, .. } = self.successors[handle.0 as usize];
+        let parent = &self.parents[parent as usize];
         machine.scratch.position.level = parent.level;
-        machine.scratch.reseed(parent.fingerprint ^ changed);
+        machine.scratch.reseed(parent.fingerprint ^ step.changed);
         if let Some(ancestry) = &mut self.ancestry {
-            machine.scratch.action = self.actions[handle.0 as usize];
+            machine.scratch.action = Some(action as usize);
             ancestry.entry(machine.in_state(state, HostExt::state_record)).or_insert(parent.record);
         }
-        (state, affected)
+        (state, step, affected)
     }
 
     /// Appends a state's stored form, and puts in the state the interned copies which that has made.
     #[inline]
     pub fn encode(&mut self, state: &mut [Option<Value<'v>>], out: &mut Vec<u64>) {
-        for (variable, value) in state[..self.variables].iter_mut().enumerate() {
-            match value {
-                Some(value) => *value = self.encoder.encode(variable, *value, out),
-                None => out.push(0),
-            }
-        }
+        self.encoder.encode(&mut state[..self.variables], out);
     }
 
     /// Stores a successor that has proved new, checks its invariants, and returns it.
@@ -214,9 +210,9 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
         out: &mut Vec<u64>,
     ) -> Result<State<'v>, Fault> {
         let start = out.len();
-        let (state, affected) = self.store(machine, handle, out);
-        self.meter.admitted(handle, out.len() - start);
-        self.check_invariants(machine, state, affected)?;
+        let (state, step, affected) = self.store(machine, handle, out);
+        self.meter.admitted(self.successors[handle.0 as usize].action as usize, out.len() - start);
+        self.check_invariants(machine, state, (affected, Some(step)))?;
         self.note_safe(machine, handle);
         Ok(state)
     }
@@ -227,6 +223,7 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
         machine: &mut Machine<'p, 'v>,
         handle: Handle,
         writes: &Writes<'v>,
+        changed: u64,
     ) -> Result<(), Fault> {
         let (state, risk) = (machine.state(), self.safe_steps.risk(self.successors[handle.0 as usize].cached_step));
         let each = writes
@@ -235,21 +232,21 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
         let affected = each.fold(0, |affected, more| affected | more);
         if self.invariants.due(affected) != 0 {
             let next = machine.next_state();
-            self.check_invariants(machine, next, affected)?;
+            self.check_invariants(machine, next, (affected, Some(Step { before: state, changed })))?;
             self.note_safe(machine, handle);
         }
         Ok(())
     }
 
-    /// Checks the invariants in a state, given the conjuncts that the step to it affects.
+    /// Checks the invariants in a state, given the conjuncts that the step to it affects, and that step if it has one.
     #[inline]
     pub fn check_invariants(
         &mut self,
         machine: &mut Machine<'p, 'v>,
         state: State<'v>,
-        affected: ConjunctSet,
+        due: (ConjunctSet, Option<Step<'v>>),
     ) -> Result<(), Fault> {
-        machine.in_state(state, |machine| self.invariants.check(machine, affected, &mut self.meter))
+        machine.in_state(state, |machine| self.invariants.check(machine, due, &mut self.meter))
     }
 
     /// Notes that the invariants hold in a successor.

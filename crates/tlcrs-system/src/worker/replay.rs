@@ -1,4 +1,7 @@
 //! Takes cached steps, if possible without making their next states.
+//!
+//! Steps that need no check wait until all of a state's lookups are done, or until something else has to be generated.
+//! One short loop over all of them is much quicker than a loop for each action.
 
 use std::ops::Range;
 
@@ -10,28 +13,63 @@ use super::generator::{Generator, Replay, Running};
 use crate::caches::successors::Writes;
 
 impl<'p: 'v, 'v> Generator<'_, 'p> {
-    /// Takes some steps of the running action, and says whether the expansion can go on.
+    /// Takes some steps of the running action, now or at the next [`Generator::catch_up`], and says whether the
+    /// expansion can go on.
     #[inline(always)]
-    pub fn replay(&mut self, machine: &mut Machine<'p, 'v>, steps: Range<u32>, running: &mut Running) -> bool {
-        if self.replay == Replay::IfPassedBefore && !steps.is_empty() {
-            return self.replay_checked(machine, steps, running);
-        }
-        for step in steps {
-            if self.replay == Replay::Unchecked
-                && let Some((fingerprint, _)) = self.outcome(step)
-            {
-                self.hold(step, fingerprint, running);
-            } else if !self.replay_in_full(machine, step, running) {
-                return false;
+    pub fn replay(&mut self, machine: &mut Machine<'p, 'v>, mut steps: Range<u32>, running: &mut Running) -> bool {
+        match self.replay {
+            Replay::Unchecked => {
+                let action = running.action as u32;
+                // Most bodies have one step or none, and which is hard to predict.
+                let count = self.waiting.len() + usize::from(!steps.is_empty());
+                self.waiting.push((action, steps.start));
+                self.waiting.truncate(count);
+                (steps.start + 1..steps.end).for_each(|step| self.waiting.push((action, step)));
+                true
             }
+            _ if steps.is_empty() => true,
+            Replay::IfPassedBefore => self.replay_checked(machine, steps, running),
+            Replay::InFull => steps.all(|step| self.replay_in_full(machine, step, running)),
         }
-        true
     }
 
-    /// The fingerprint after a step and the variables that it changes, if the constraint cache allows it.
+    /// Takes the steps that wait, and says whether the expansion can go on.
     #[inline(always)]
-    fn outcome(&mut self, step: u32) -> Option<(Fingerprint, u64)> {
-        self.fingerprinter.of_cached_step(&self.pending.cache, step, &self.keys, &mut self.constraints)
+    pub fn catch_up(&mut self, machine: &mut Machine<'p, 'v>, running: &mut Running) -> bool {
+        self.waiting.is_empty() || self.take_waiting(machine, running)
+    }
+
+    #[inline(never)]
+    fn take_waiting(&mut self, machine: &mut Machine<'p, 'v>, running: &mut Running) -> bool {
+        let (mut waiting, action) = (std::mem::take(&mut self.waiting), running.action);
+        let go_on = waiting.iter().all(|&(action, step)| {
+            running.action = action as usize;
+            match self.outcome(machine, step) {
+                Some((fingerprint, _)) => self.hold(step, fingerprint, running),
+                None => return self.replay_in_full(machine, step, running),
+            }
+            true
+        });
+        waiting.clear();
+        (self.waiting, running.action, machine.scratch.action) = (waiting, action, Some(action));
+        go_on
+    }
+
+    /// The fingerprint after a step and the variables that it changes, if those can be had without its next state.
+    #[inline(always)]
+    fn outcome(&mut self, machine: &mut Machine<'p, 'v>, step: u32) -> Option<(Fingerprint, u64)> {
+        let (sum, changed) =
+            self.fingerprinter.parent().after(&self.pending.cache, step, &self.keys, &mut self.constraints)?;
+        Some((if self.fingerprinter.is_sum() { sum } else { self.orbit_after(machine, step)? }, changed))
+    }
+
+    #[inline(never)]
+    fn orbit_after(&mut self, machine: &mut Machine<'p, 'v>, step: u32) -> Option<Fingerprint> {
+        machine.scope(|machine, _| {
+            let mut writes = Writes::new();
+            self.pending.cache.apply(step, machine.state(), &mut machine.arena, &mut writes);
+            self.fingerprinter.of_writes(machine, &writes)
+        })
     }
 
     #[inline(always)]
@@ -55,7 +93,7 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
         // The labels of a fair action's step say which action took it.
         let action = if is_fair { hash::element(running.action as u64) } else { 0 };
         steps.all(|step| {
-            let Some((fingerprint, changed)) = self.outcome(step) else {
+            let Some((fingerprint, changed)) = self.outcome(machine, step) else {
                 return self.replay_in_full(machine, step, running);
             };
             let key = hash::entry(changed & unchanged, action.wrapping_add(self.pending.cache.signature(step)));
@@ -84,6 +122,7 @@ impl<'p: 'v, 'v> Generator<'_, 'p> {
     #[inline(never)]
     fn replay_in_full(&mut self, machine: &mut Machine<'p, 'v>, step: u32, running: &mut Running) -> bool {
         let mut writes = Writes::new();
+        machine.scratch.action = Some(running.action);
         self.pending.cache.apply(step, machine.state(), &mut machine.arena, &mut writes);
         machine.undoing(|machine| {
             writes.iter().for_each(|&(variable, new)| machine.assign(variable, new));

@@ -1,7 +1,7 @@
 //! The engine's view of a worker.
 
-use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position};
-use tlcrs_eval::{Fault, Interpreter, Machine};
+use tlcrs_engine::{self as engine, Drain, Expansion, Handle, Position, Share};
+use tlcrs_eval::{Fault, Interpreter, Machine, is_same};
 use tlcrs_value::{Exporter, Importer, Within};
 
 use super::audit;
@@ -71,9 +71,8 @@ impl<'s, 'p> Worker<'s, 'p> {
                     None => (action, generator.run_action(machine, action, &mut out)),
                 };
                 for successor in &out.successors[found.len()..] {
-                    let is_child = child.is_some_and(|child| {
-                        audit::is_same(generator.pending.build(machine, successor.handle).0, child)
-                    });
+                    let is_child =
+                        child.is_some_and(|child| is_same(generator.pending.build(machine, successor.handle).0, child));
                     found.push((action, is_child));
                 }
                 if !goes_on || child.is_some() && found.iter().any(|&(_, is_child)| is_child) {
@@ -88,10 +87,17 @@ impl<'s, 'p> Worker<'s, 'p> {
 impl<'s, 'p> engine::Worker for Worker<'s, 'p> {
     type Fault = Fault;
 
-    fn initial(&mut self, out: &mut Expansion<Fault>, drain: &mut Drain<'_, Fault>) {
+    fn initial(&mut self, share: &mut Share, out: &mut Expansion<Fault>, drain: &mut Drain<'_, Fault>) {
         self.clear();
+        let (is_first, program) = (share.is_first(), &self.generator.compiled.program);
+        if program.checks().all(|check| !check.root.expr().reads.has_effects()) {
+            self.interpreter.scratch().share = Some(std::mem::take(share).into());
+        }
         self.interpreter.enter(|machine, _| self.generator.initial(machine, out, drain));
-        self.watching.initial();
+        self.interpreter.scratch().share.take().into_iter().for_each(|own| *share = *own);
+        if is_first {
+            self.watching.initial();
+        }
     }
 
     fn expand(&mut self, state: &[u64], at: &Position, out: &mut Expansion<Fault>) {

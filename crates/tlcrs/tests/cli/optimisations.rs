@@ -82,10 +82,11 @@ fn stats_list_the_caches_under_their_switches() {
     for name in &used {
         assert!(!caches(run(&format!("--no-opt={name}")).ends(0, SUCCESS)).contains_key(name), "{name}");
     }
-    for flags in ["--no-opt", &format!("--no-opt={}", names(Optimisations::HASHED).join(",")), "--fingerprint-bits 128"]
-    {
+    for flags in ["--no-opt", &format!("--no-opt={}", names(Optimisations::HASHED).join(","))] {
         run(flags).ends(0, SUCCESS).ends(0, "No cache was used.");
     }
+    // That one checks each hit.
+    assert_eq!(Vec::from_iter(caches(run("--fingerprint-bits 128").ends(0, SUCCESS)).into_keys()), ["images"]);
 }
 
 #[test]
