@@ -9,6 +9,7 @@ mod dice;
 mod expressions;
 mod jvm;
 mod model;
+mod parts;
 mod predicates;
 mod prelude;
 mod protocols;

@@ -5,154 +5,9 @@ use std::fmt::Write;
 
 use crate::dice::Dice;
 use crate::model::Model;
+use crate::parts::{MAILBOX, PARTS, Part, RULES};
 use crate::prelude::{CONSTANTS, with_prelude};
 use crate::specs::bullets;
-
-/// A variable, with text in which [`Terms::fill`] replaces each `$` word.
-struct Part {
-    name: &'static str,
-    initial: &'static str,
-    universe: &'static str,
-    /// A test that is false at first.
-    late: &'static str,
-    /// `$x` is the variable, which may be primed.
-    tests: &'static [&'static str],
-    values: &'static [&'static str],
-}
-
-const MAILBOX: Part = Part {
-    name: "msgs",
-    initial: "{}",
-    universe: "SUBSET Msgs",
-    late: "\\E v \\in $x : v.kind # $K",
-    tests: &[
-        "$m \\notin $x",
-        "$m \\in $x",
-        "\\E v \\in $x : v.kind = $k",
-        "\\E v \\in $x : v.kind = $K /\\ v.from = $p",
-        "\\E v \\in $x : v.n > $N /\\ v.from # $p",
-        "\\A v \\in $x : v.kind = $K => v.n <= $n",
-        "\\A v \\in $x : v.kind # $K \\/ v.n # $N",
-        "Cardinality({v \\in $x : v.kind = $K /\\ v.n >= $n}) = 1",
-        "{v.from : v \\in {o \\in $x : o.kind = $K}} # {$p}",
-        "(\\E v \\in $x : v.n = 1) /\\ (CHOOSE v \\in $x : v.n = 1).from # $p",
-        "$x \\subseteq [kind : Kinds, from : Procs, n : 0..1]",
-        "$x \\in SUBSET [kind : Kinds \\ {$K}, from : Procs, n : 0..2]",
-        "$x # {}",
-    ],
-    values: &[
-        "$x \\cup {$m}",
-        "$x \\cup {$m}",
-        "$x \\ {$m}",
-        "($x \\ {$m}) \\cup {$m}",
-        "($x \\cup {$m}) \\ {$m}",
-        "$x \\cup {[kind |-> $K, from |-> v, n |-> $n] : v \\in Procs \\ {$p}}",
-        "$x \\ {v \\in $x : v.kind = $K /\\ v.from = $p}",
-        "{v \\in $x : v.from # $p}",
-    ],
-};
-
-const PARTS: &[Part] = &[
-    Part {
-        name: "pc",
-        initial: "[q \\in Procs |-> \"a\"]",
-        universe: "[Procs -> Kinds]",
-        late: "$x[$p] = \"c\"",
-        tests: &["$x[$p] = $k", "$x[$p] # $k", "\\E v \\in Procs \\ {$p} : $x[v] = $K"],
-        values: &["[$x EXCEPT ![$p] = $k]", "[$x EXCEPT ![$p] = $k, ![$p] = $k]"],
-    },
-    MAILBOX,
-    Part {
-        name: "clock",
-        initial: "[q \\in Procs |-> 0]",
-        universe: "[Procs -> 0..2]",
-        late: "$x[$p] = 2",
-        tests: &["$x[$p] <= $n", "$x[$p] = $n", "$x[$p] # $x[$p]", "\\A v \\in Procs : $x[v] >= $n"],
-        values: &["[$x EXCEPT ![$p] = (@ + 1) % 3]", "[$x EXCEPT ![$p] = $n]", "[$x EXCEPT ![$p] = $x[$p]]"],
-    },
-    Part { name: "acks", ..MAILBOX },
-    Part {
-        name: "row",
-        initial: "[q \\in Procs |-> [kind |-> \"a\", from |-> q, n |-> 0]]",
-        universe: "[Procs -> Msgs]",
-        late: "$x[$p].n = 1",
-        tests: &["$x[$p].n = $n", "$x[$p].kind # $k", "$x[$x[$p].from].n = 0", "$x[$p] # $m"],
-        values: &[
-            "[$x EXCEPT ![$p].n = 1 - (@ % 2)]",
-            "[$x EXCEPT ![$p].from = $p]",
-            "[$x EXCEPT ![$p] = $m]",
-            "[$x EXCEPT ![$p].n = $n, ![$p].kind = $k]",
-            "[$x EXCEPT ![$p] = [@ EXCEPT !.n = $n, !.from = $p]]",
-            "[$x EXCEPT ![p1] = [$x[p1] EXCEPT !.n = $n], ![p2] = [$x[p3] EXCEPT !.kind = $k]]",
-        ],
-    },
-    Part {
-        name: "grid",
-        initial: "[q \\in Procs |-> [v \\in Procs \\ {q} |-> 0]]",
-        universe: "[Procs -> UNION {[keys -> 0..2] : keys \\in SUBSET Procs}]",
-        late: "$x[p1] # [v \\in {p2, p3} |-> 0]",
-        tests: &[
-            "$x[p1][p2] = $n",
-            "$x[p3][p2] <= $x[p2][p1]",
-            "\\E v \\in DOMAIN $x[$P] : v = $p",
-            "$!$x[$p][$p] = $n",
-        ],
-        values: &[
-            "[$x EXCEPT ![$p][p2] = 1 - (@ % 2)]",
-            "[$x EXCEPT ![$p][$p] = $n]",
-            "[$x EXCEPT ![$p][$p] = 1, ![$p][$p] = 0]",
-            "[$x EXCEPT ![p2] = (p2 :> $n) @@ @]",
-        ],
-    },
-    Part {
-        name: "heard",
-        initial: "[q \\in Procs |-> {}]",
-        universe: "[Procs -> SUBSET Procs]",
-        late: "$p \\in $x[$p]",
-        tests: &["$p \\notin $x[$p]", "$p \\in $x[$p]", "Cardinality($x[$p]) <= $n"],
-        values: &["[$x EXCEPT ![$p] = @ \\cup {$p}]", "[$x EXCEPT ![$p] = {}]"],
-    },
-    Part {
-        name: "ready",
-        initial: "{}",
-        universe: "SUBSET Procs",
-        late: "$p \\in $x",
-        tests: &["$p \\notin $x", "$p \\in $x", "$x \\subseteq {p1, p3}", "$x = {}", "\\A v \\in $x : v # $p"],
-        values: &["$x \\cup {$p}", "$x \\ {$p}", "($x \\ {$p}) \\cup {$p}", "{$p}"],
-    },
-    Part {
-        name: "queue",
-        initial: "<<>>",
-        universe: "Seq(0..2)",
-        late: "Len($x) = 2",
-        tests: &["$x # <<>> /\\ Head($x) = $n", "Len($x) = 2 /\\ $x[2] # $n", "$x = <<>>", "$!$x[1] = $n"],
-        values: &["Cap(Append($x, $n))", "IF $x = <<>> THEN $x ELSE Tail($x)", "[$x EXCEPT ![2] = $n]"],
-    },
-    Part {
-        name: "lease",
-        initial: "[q \\in {} |-> 0]",
-        universe: "UNION {[keys -> 0..2] : keys \\in SUBSET Procs}",
-        late: "$p \\in DOMAIN $x",
-        tests: &["$P \\in DOMAIN $x", "p2 \\in DOMAIN $x /\\ $x[p2] = $n", "$!$x[$p] = $n"],
-        values: &["($p :> $n) @@ $x", "[$x EXCEPT ![$p] = (@ + 1) % 3]", "Without($x, $p)"],
-    },
-    Part {
-        name: "turn",
-        initial: "0",
-        universe: "0..2",
-        late: "$x = 2",
-        tests: &["$x = $n", "$x # $n", "$x = 0 \\/ $x = $n", "$x > 0 /\\ 2 \\div $x = $n", "$!2 \\div (2 - $x) = 1"],
-        values: &["($x + 1) % 3", "$n"],
-    },
-    Part {
-        name: "slot",
-        initial: "Nil",
-        universe: "Msgs \\cup {Nil}",
-        late: "$x # Nil",
-        tests: &["$x = Nil", "$x # Nil /\\ $x.from = $p", "$x # $m", "$!$x.n = $n"],
-        values: &["$m", "Nil", "IF $x = Nil THEN Nil ELSE [$x EXCEPT !.n = $n]"],
-    },
-];
 
 /// What an action or a property may speak of.
 #[derive(Clone)]
@@ -300,7 +155,12 @@ impl Terms<'_> {
             }
             _ => {
                 inner.message = Some("m");
-                let from = if self.has("acks") { dice.pick(&["msgs", "acks"]) } else { "msgs" };
+                let mut sources = vec!["msgs"];
+                sources.extend(["acks", "past"].into_iter().filter(|name| self.has(name)));
+                sources.extend(
+                    self.has("bag").then_some(["DOMAIN bag", "{v \\in DOMAIN bag : bag[v] > 0}"]).into_iter().flatten(),
+                );
+                let from = dice.pick(&sources);
                 let filter = dice.pick(&["m.kind = $K", "m.kind # $K /\\ m.from = self", "m.n < 2", "TRUE"]);
                 Some(format!("\\E m \\in {from} : {}", self.fill(filter, "")))
             }
@@ -328,7 +188,10 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
     let mut define = |name: &str, body: &str| writeln!(text, "{name} == {body}").unwrap();
     define("spare", &format!("<<{spare}>>"));
     define("vars", &format!("<<{names}, spare>>"));
-    let initial = parts.iter().map(|part| format!("{} = {}", part.name, part.initial));
+    // Several workers share the initial states only where there are many choices.
+    let many = "\\E v \\in 1..150 : pc = [q \\in Procs |-> IF v % 71 = 0 /\\ q = p1 THEN \"b\" ELSE \"a\"]";
+    let first = if dice.one_in(6) { many.into() } else { format!("pc = {}", parts[0].initial) };
+    let initial = [first].into_iter().chain(parts[1..].iter().map(|part| format!("{} = {}", part.name, part.initial)));
     define("Init", &bullets("/\\", initial.chain(spares.iter().map(|name| format!("{name} = 0")))));
 
     let all_but = |name| {
@@ -369,7 +232,11 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
         format!("~ ({} /\\ {}) \\/ {}", terms.test(), terms.test_of(part, &format!("{}'", part.name)), terms.claim())
     };
     dice.maybe(10, || always("ACTION_CONSTRAINT", "Allowed", &on_steps()));
-    let is_reduced = dice.maybe(6, || match dice.below(3) {
+    let is_reduced = dice.maybe(5, || match dice.below(4) {
+        3 => {
+            always("VIEW", "Seen", &format!("<<{}>>", all_but(dice.pick(&parts).name)));
+            dice.maybe(2, || always("SYMMETRY", "Alike", "Permutations(Procs)"));
+        }
         0 => always("VIEW", "Seen", &format!("<<{}, {{v.from : v \\in msgs}}>>", all_but("msgs"))),
         _ => always("SYMMETRY", "Alike", dice.pick(&["Permutations(Procs)", "Permutations({p1, p2})"])),
     });
@@ -379,7 +246,9 @@ pub fn protocol(dice: &Dice) -> Vec<Model> {
     define("Typed", &bullets("/\\", typed.chain(filler)));
     let mut configs = vec!["INIT Init NEXT Next INVARIANT Typed".to_owned()];
     for number in 0..4 {
-        let claim = || match dice.below(9) {
+        let rules = Vec::from_iter(RULES.iter().filter(|rule| terms.has(rule.0)).map(|rule| rule.1));
+        let claim = || match dice.below(if rules.is_empty() { 9 } else { 15 }) {
+            9.. => terms.fill(dice.pick(&rules), ""),
             0..=2 => terms.claim(),
             3 => format!("\\A self \\in {{v.from : v \\in msgs}} : {}", of_self.claim()),
             8 => format!("\\A m \\in msgs : {}", Terms { message: Some("m"), ..terms.clone() }.claim()),

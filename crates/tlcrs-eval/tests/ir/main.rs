@@ -1,6 +1,7 @@
 //! Tests of `tlcrs-ir`, which are here because some passes need an interpreter.
 //! `cargo insta review` accepts changed snapshots.
 
+mod increments;
 mod passes;
 mod read_sets;
 mod structures;
@@ -11,12 +12,13 @@ use std::path::Path;
 
 use tlcrs_eval::{Compiler, Context, Store};
 use tlcrs_ir::scope::Piece;
-use tlcrs_ir::{Expr, Optimisations, Position};
+use tlcrs_ir::{Builder, Expr, Optimisations, Position};
 use tlcrs_library::Settings;
 use tlcrs_model::{Body, Extras, Model, Sources, Spec};
 
 /// A formula on its way through the passes.
-struct Formula<'p> {
+struct Formula<'b, 'p> {
+    build: &'b Builder<'p>,
     model: &'p Model,
     lowered: Expr<'p>,
     optimised: Expr<'p>,
@@ -28,9 +30,10 @@ fn compile<T>(
     formula: &str,
     position: Position,
     optimisations: Optimisations,
-    inspect: impl FnOnce(Formula<'_>) -> T,
+    inspect: impl FnOnce(Formula<'_, '_>) -> T,
 ) -> T {
-    let header = "---- MODULE M ----\nEXTENDS Integers, FiniteSets, TLC\nVARIABLES f, s, x, y\nIdle == FALSE";
+    let header =
+        "---- MODULE M ----\nEXTENDS Integers, Sequences, FiniteSets, TLC\nVARIABLES f, s, x, y\nIdle == FALSE";
     let text = format!("{header}\n{definitions}\nFormula == {formula}\n====");
     let sources = Sources::in_memory().with_text("M.tla", text).with_text("M.cfg", "INIT Idle NEXT Idle");
     let mut spec = Spec::load(&sources, Path::new("M.tla")).unwrap();
@@ -47,5 +50,5 @@ fn compile<T>(
         lowered.set(Some(expr));
         expr
     });
-    inspect(Formula { model: &model, lowered: lowered.get().unwrap(), optimised: root.expr() })
+    inspect(Formula { build: compiler.build(), model: &model, lowered: lowered.get().unwrap(), optimised: root.expr() })
 }

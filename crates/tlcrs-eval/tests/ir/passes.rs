@@ -129,6 +129,8 @@ fn loop_filter() {
         (Value, r#"{m \in DOMAIN f : f[m] > 0 /\ m.type = "vote"}"#),
         (Value, r#"\A m \in s : m.type = "vote" /\ m.round <= x"#),
         (Value, r#"\E m \in s : m.round <= x /\ m.type = "vote""#),
+        (Value, r"\A a \in s : \A b \in s : b.round = a.round => b.value = a.value"),
+        (Value, r"\A b \in s : b.round = b.last => b.value = x"),
     ];
     assert_pass("loop_filter", NONE, Some(Optimisations::LOOP_FILTER), "", &formulas);
 }

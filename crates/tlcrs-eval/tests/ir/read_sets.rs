@@ -1,7 +1,9 @@
 //! The parts of a state that formulas are found to read.
 
 use tlcrs_ir::Position::{self, Action, Value};
-use tlcrs_ir::{ElementFilter, Expr, Op, Optimisations, Pattern, Projection, ReadSet, print, variable_bit};
+use tlcrs_ir::{
+    ElementFilter, Expr, Growth, Op, Optimisations, Pattern, Projection, ReadSet, find_bags, print, variable_bit,
+};
 use tlcrs_model::Model;
 
 use crate::compile;
@@ -33,10 +35,14 @@ fn describe(model: &Model, set: &ReadSet<'_>) -> String {
     });
     let edited = set.edited.iter().map(|&it| format!("edits {}", name(it)));
     let in_rows = set.edited_in_rows.iter().map(|&it| format!("edits in a row of {}", name(it)));
+    let probes = set.probes.iter().map(|&(_, key)| format!("at {}", text(key)));
+    let appended = set.appended.iter().map(|&it| format!("appends to {}", name(it)));
+    let amended = set.amended.iter().map(|&it| format!("amends {}", name(it)));
+    let changes = edited.chain(in_rows).chain(appended).chain(amended);
     let variables = 0..model.variables.len() as u32;
     let asked =
         variables.filter(|&it| set.unchanged & variable_bit(it) != 0).map(|it| format!("{} unchanged", name(it)));
-    Vec::from_iter(projections.chain(filters).chain(dependent).chain(edited).chain(in_rows).chain(asked)).join("; ")
+    Vec::from_iter(projections.chain(filters).chain(dependent).chain(probes).chain(changes).chain(asked)).join("; ")
 }
 
 /// Asserts what `analyse` finds of each formula.
@@ -128,6 +134,24 @@ fn edits() {
         ("x' = [f EXCEPT ![1] = 0]", "f"),
     ];
     assert_reads(Action, &cases);
+}
+
+#[test]
+fn sequences_and_bags_that_grow() {
+    let cases = [
+        ("s' = Append(s, x)", "Len(s); x; appends to s"),
+        (r"Len(s) < 3 /\ s' = s \o <<1, 2>>", "Len(s); appends to s"),
+        ("s' = Append(s, Head(s))", "s"),
+        ("s' = Append(Tail(s), x)", "s; x"),
+        ("f' = f @@ (x :> 1)", "some entries of f; x; at x; amends f"),
+        (r"y \notin DOMAIN f /\ f' = (x :> 1) @@ f", "some entries of f; y; x; at y; at x; amends f"),
+        ("f' = f @@ (x :> Cardinality(DOMAIN f))", "x; f"),
+    ];
+    assert_analysis(Action, &cases, |action| {
+        let mut bags = Vec::new();
+        find_bags(action, &mut bags);
+        ReadSet::of_action(action, None, Growth { appends: true, bags: &bags })
+    });
 }
 
 #[test]
