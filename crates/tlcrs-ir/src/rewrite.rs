@@ -39,7 +39,7 @@ pub(crate) struct Rewriter<'b, 'p, P> {
     pub build: &'b Builder<'p>,
     pub pass: P,
     /// For each definition in scope, what its uses have become so far. It is rewritten on demand, once
-    /// for each position and mode in which it is used.
+    /// for each mode in which it is used, and once more if it is also walked as an action.
     variants: AHashMap<u32, Variants<'p>>,
     /// Whether an operand of the node in hand has changed.
     changed: bool,
@@ -95,6 +95,8 @@ impl<'p, P: Pass<'p>> Rewriter<'_, 'p, P> {
     }
 
     fn reference(&mut self, expr: Expr<'p>, def: &'p Def<'p>, position: Position) -> Expr<'p> {
+        // Each variant is evaluated by itself, so two for the uses of `LET r == F(n - 1)` would make F exponential.
+        let position = if position == Position::Value { Position::Any } else { position };
         let key = (if def.body.is_test(position) { Position::Value } else { position }, self.pass.mode());
         let Some(variants) = self.variants.get(&def.name.id) else {
             return expr;
