@@ -1,4 +1,4 @@
-//! Finds the uses of a *bag*, which is a function that grows by `@@`, that touch only some of its entries.
+//! Finds the uses of a *bag*, which here is any function that grows by `@@`, that touch only some of its entries.
 //!
 //! `[msgs EXCEPT ![m] = @ - 1] @@ (reply :> 1)` is `msgs` but for the keys `m` and `reply`. Its entries at those
 //! keys, and whether it has them, follow from those of `msgs`. All its other entries are those of `msgs`.

@@ -131,10 +131,12 @@ impl<'p> Deriver<'_, 'p> {
     fn is_stable(&mut self, expr: Expr<'p>) -> bool {
         let needed_old_entries = self.needs_old_entries;
         let is_stable = self.reads_only_entries(expr);
+        // What is evaluated again takes nothing for granted.
         self.needs_old_entries &= is_stable || needed_old_entries;
         is_stable
     }
 
+    /// Whether it reads the variable only as `x[key]`. It notes if a key may be that of a new item.
     fn reads_only_entries(&mut self, expr: Expr<'p>) -> bool {
         self.nodes += 1;
         match expr.op {

@@ -33,6 +33,12 @@ Folds ==
     /\ FoldLeft(LAMBDA done, k : done @@ ((k % 3) :> k), <<>>, Upward) = (0 :> 3) @@ (1 :> 1) @@ (2 :> 2)
     /\ FoldLeft(LAMBDA done, k : Append(done, Len(done) + 1), <<>>, Upward) = Upward
     /\ FoldLeft(LAMBDA done, k : IF k = n - 1 THEN <<>> ELSE Append(done, k), <<>>, Upward) = <<n>>
+\* A set that a union leaves symbolic is not listed.
+RECURSIVE Vast(_)
+Vast(k) == IF k = 0 THEN {} ELSE Vast(k - 1) \cup (IF k = 2 THEN SUBSET (1..n) ELSE IF k = 1 THEN SUBSET (1..12) ELSE {})
+Symbolic == {1, 2} \in Vast(n)
+Incomparable == {ToString(i) : i \in 1..13} \notin
+    FoldLeft(LAMBDA done, k : done \cup (IF k = 400 THEN SUBSET (1..n \div 37) ELSE {}), {}, Upward)
 Fails == Len(Failing(n)) = n
 
 \* An effect in a step happens once.
@@ -40,7 +46,7 @@ Counting(done, k) == IF TLCSet(1, TLCGet(1) + 1) THEN Append(done, Len(done) + 1
 Effects == TLCSet(1, 0) /\ FoldLeft(Counting, <<>>, Upward) = Upward /\ TLCGet(1) = n
 ====
 --- config
-INIT Init NEXT Next INVARIANTS Recursions Folds Effects
+INIT Init NEXT Next INVARIANTS Recursions Folds Effects Symbolic
 --- expect
 verdict: ok
 generated: 4
@@ -50,3 +56,8 @@ INIT Init NEXT Next INVARIANT Fails
 --- expect
 verdict: error
 at: 1 \div (k - 7)
+--- config
+INIT Init NEXT Next INVARIANT Incomparable
+--- expect
+verdict: error
+error: compare

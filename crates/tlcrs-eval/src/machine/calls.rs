@@ -44,10 +44,12 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 self.stamps.next_reads += 1;
                 Ok(value)
             }
-            Some((_, GATHERED)) if self.gathering == Gathering::Running => Err(self.out_of_fuel()),
-            _ => {
+            held => {
                 let reads = self.stamps.next_reads;
-                let value = deeper(|| compute(self))?;
+                let value = match held {
+                    Some((_, GATHERED)) => self.without_gathering(compute)?,
+                    _ => deeper(|| compute(self))?,
+                };
                 thunk.fill(
                     &mut self.arena,
                     value,
@@ -135,7 +137,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     ) -> Res<T> {
         let Some((body, slots)) = callee.body.get() else {
             // A pass has asked for a value of the very function that it is working on.
-            return Err(self.out_of_fuel());
+            return Err(self.give_up());
         };
         let frame = Frame::new(&mut self.arena, *slots, args);
         self.nested(|machine| run(machine, body, frame))

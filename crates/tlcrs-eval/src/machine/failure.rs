@@ -52,9 +52,9 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         }
     }
 
-    /// The failure that gives up work which is done ahead of time.
+    /// The failure that gives up work which is done ahead of time, or a short cut, as running out of fuel does.
     #[cold]
-    pub(super) fn out_of_fuel(&mut self) -> Fail {
+    pub(super) fn give_up(&mut self) -> Fail {
         self.with_fuel(0, |machine| machine.spend(1)).expect_err("there is no fuel")
     }
 

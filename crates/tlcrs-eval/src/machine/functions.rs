@@ -201,7 +201,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     fn warn_of_missing_key(&mut self, update: &Update<'p>, function: Value<'v>, key: Value<'v>) -> Res<()> {
         // The search may never get to what is done ahead of time.
         if self.scratch.fuel < u64::MAX / 2 {
-            return Err(self.out_of_fuel());
+            return Err(self.give_up());
         }
         let (run, span) = (self.context.run, update.value.source.expr.origin.span);
         if self.scratch.warned.insert(span) {

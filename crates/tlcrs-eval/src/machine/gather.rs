@@ -20,12 +20,25 @@ use crate::shape::{Join, Shape};
 /// A recursion or a fold with fewer steps than this is quicker the plain way.
 pub(super) const LONG: usize = 200;
 
+/// A gathered fold frees nothing. It is left to the plain way, which does, if its steps take more bytes each than this.
+const STEP_ALLOWANCE: usize = 1 << 10;
+
 /// The operator of a chain.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Operator {
     Concatenation,
     Merge,
     Union,
+}
+
+/// The sign that a chain goes on in an operand, from the weakest to the strongest.
+#[derive(PartialEq, PartialOrd)]
+enum Lead {
+    None,
+    Parameter,
+    Recursion,
+    /// It is what a fold has made so far.
+    Folded,
 }
 
 #[derive(Default)]
@@ -48,28 +61,41 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     #[cold]
     fn gathered_or_plain(&mut self, code: &Code<'p>, frame: Frame<'v>) -> Res<Value<'v>> {
-        self.attempt(Parts::default(), |machine, parts| machine.gather(code, frame, parts)).map_or_else(
-            || {
-                self.gathering = Gathering::Off;
-                let plain = self.eval(code, frame);
-                self.gathering = Gathering::Allowed;
-                plain
-            },
-            Ok,
-        )
+        let gathered = self.attempt(Parts::default(), |machine, parts| machine.gather(code, frame, parts));
+        gathered.map_or_else(|| self.without_gathering(|machine| machine.eval(code, frame)), Ok)
+    }
+
+    /// Evaluates the plain way what has been gathered, or could not be. A new attempt at each of its levels would take
+    /// quadratic time.
+    #[cold]
+    pub(super) fn without_gathering(&mut self, work: impl FnOnce(&mut Self) -> Res<Value<'v>>) -> Res<Value<'v>> {
+        if self.gathering == Gathering::Running {
+            return Err(self.give_up());
+        }
+        let outer = std::mem::replace(&mut self.gathering, Gathering::Off);
+        let value = deeper(|| work(self));
+        self.gathering = outer;
+        value
     }
 
     /// The result of a fold over these items, if its operator does nothing with what has been folded but add to it.
+    /// It may take `allowance` bytes besides those of its steps.
     pub(super) fn gathered_fold(
         &mut self,
         fold: Fold<'_, 'v>,
+        allowance: usize,
         mut items: impl FnMut(&mut Self) -> Res<Option<Value<'v>>>,
     ) -> Option<Value<'v>> {
         let earlier = self.arena.thunk(0, None);
         earlier.as_thunk()?.fill(&mut self.arena, Value::FALSE, GATHERED);
         let parts = Parts { operator: None, parts: [fold.base].into(), earlier: Some(earlier) };
         self.attempt(parts, |machine, parts| {
+            let mut limit = machine.arena.used() + allowance;
             while let Some(item) = items(machine)? {
+                limit += STEP_ALLOWANCE;
+                if machine.arena.used() > limit {
+                    return Err(machine.give_up());
+                }
                 let mut args = Values::new();
                 let callee = machine.operator(fold.operator, &mut args);
                 args.extend(if fold.item_first { [item, earlier] } else { [earlier, item] });
@@ -81,7 +107,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// An operator with an effect asks this first, since what is given up is evaluated again.
     pub(crate) fn before_effect(&mut self) -> Res<()> {
-        if self.gathering == Gathering::Running { Err(self.out_of_fuel()) } else { Ok(()) }
+        if self.gathering == Gathering::Running { Err(self.give_up()) } else { Ok(()) }
     }
 
     fn attempt(
@@ -147,7 +173,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
                 self.gather(body, frame, parts)
             }
             // A step that does not end in the parts so far has dropped them.
-            _ if parts.earlier.is_some() => Err(self.out_of_fuel()),
+            _ if parts.earlier.is_some() => Err(self.give_up()),
             _ => self.eval(code, frame).map(|last| parts.parts.push_back(last)),
         })
     }
@@ -168,14 +194,14 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         parts: &mut Parts<'v>,
     ) -> Res<()> {
         if *parts.operator.get_or_insert(operator) != operator {
-            return Err(self.out_of_fuel());
+            return Err(self.give_up());
         }
-        if !is_item && self.promise(b, frame, parts) > self.promise(a, frame, parts) {
-            let left = self.eval_listed(a, frame)?;
+        if !is_item && self.lead(b, frame, parts) > self.lead(a, frame, parts) {
+            let left = self.part(a, operator == Operator::Union, frame)?;
             return self.gather(b, frame, parts).map(|()| parts.parts.push_front(left));
         }
         self.gather(a, frame, parts)?;
-        let right = self.eval_listed(b, frame)?;
+        let right = self.part(b, operator == Operator::Union && !is_item, frame)?;
         parts.parts.push_back(match operator {
             _ if !is_item => right,
             Operator::Union => self.arena.sorted_set(&[right]),
@@ -184,13 +210,20 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
         Ok(())
     }
 
-    /// How likely the chain is to go on in an operand.
-    fn promise(&self, operand: &Code<'p>, frame: Frame<'v>, parts: &Parts<'v>) -> u8 {
+    /// The value of an operand beside the chain. One that the operator would leave symbolic is not listed here either.
+    fn part(&mut self, operand: &Code<'p>, is_set: bool, frame: Frame<'v>) -> Res<Value<'v>> {
+        let value = self.eval(operand, frame)?;
+        let value = if is_set { self.operand(value)? } else { value };
+        if value.has_symbolic() { Err(self.give_up()) } else { Ok(value) }
+    }
+
+    fn lead(&self, operand: &Code<'p>, frame: Frame<'v>, parts: &Parts<'v>) -> Lead {
         let expr = operand.source.expr;
         match operand.source.shape {
-            Shape::Param(slot) if Some(frame.get(&self.arena, slot)) == parts.earlier => 3,
-            _ if expr.reads.traits.contains(Traits::RECURSES) => 2,
-            _ => matches!(expr.op, Op::Param(_)).into(),
+            Shape::Param(slot) if Some(frame.get(&self.arena, slot)) == parts.earlier => Lead::Folded,
+            _ if expr.reads.traits.contains(Traits::RECURSES) => Lead::Recursion,
+            _ if matches!(expr.op, Op::Param(_)) => Lead::Parameter,
+            _ => Lead::None,
         }
     }
 }

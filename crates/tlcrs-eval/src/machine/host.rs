@@ -142,7 +142,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
     ) -> Res<Value<'v>> {
         let mut left = items.iter();
         let next = |machine: &mut Self| left.next().map(|&key| machine.item(key, function)).transpose();
-        if let Some(result) = (items.len() >= LONG).then(|| self.gathered_fold(fold, next)).flatten() {
+        if let Some(result) = (items.len() >= LONG).then(|| self.gathered_fold(fold, FOLD_ALLOWANCE, next)).flatten() {
             return Ok(result);
         }
         let (heap, outer, mut stored) = (self.context.run.heap, self.arena.outer(), Vec::new());

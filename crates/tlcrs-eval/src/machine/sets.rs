@@ -68,7 +68,7 @@ impl<'p: 'v, 'v> Machine<'p, 'v> {
 
     /// An operand of a set operation, listed if that is cheap.
     #[inline]
-    fn operand(&mut self, set: Value<'v>) -> Res<Value<'v>> {
+    pub(super) fn operand(&mut self, set: Value<'v>) -> Res<Value<'v>> {
         match set.form() {
             None if set.kind() == Kind::Set => Ok(set),
             Some(Form::Interval | Form::Difference) if size_bound(set) <= CHEAP_TO_LIST => self.materialise(set),

@@ -18,7 +18,8 @@ pub(crate) struct Step<'v> {
     pub changed: u64,
 }
 
-/// Whether a conjunct is shown to hold in the machine's current state, to which this step has led.
+/// `Some(true)` if a conjunct is shown to hold in the machine's current state, to which this step has led. Any other
+/// result says nothing.
 #[inline]
 pub(super) fn still_holds<'p: 'v, 'v>(
     machine: &mut Machine<'p, 'v>,
