@@ -70,6 +70,8 @@ bitflags::bitflags! {
         const APPENDS = 1 << 30;
         /// The key of a step that uses a few entries of a bag holds only those.
         const BAGS = 1 << 31;
+        /// The cache of states outside the constraints in which the invariants hold.
+        const REJECTED = 1 << 32;
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) mod invariants;
 pub(crate) mod keys;
 pub(crate) mod loop_keys;
 pub(crate) mod orbits;
+pub(crate) mod rejected;
 pub(crate) mod safe_steps;
 pub(crate) mod successors;
 pub(crate) mod transitions;

@@ -10,6 +10,7 @@ use super::generator::{Generator, raise};
 const OF_STEPS: Optimisations = Optimisations::GUARDS
     .union(Optimisations::SUCCESSORS)
     .union(Optimisations::CONSTRAINTS)
+    .union(Optimisations::REJECTED)
     .union(Optimisations::ORBITS)
     .union(Optimisations::IMAGES)
     .union(Optimisations::VIEWS)

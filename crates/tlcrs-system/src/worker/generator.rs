@@ -133,7 +133,8 @@ impl<'s, 'p: 'v, 'v> Generator<'s, 'p> {
             out.successors[at] = Successor { fingerprint, handle, in_model };
         } else {
             self.pending.meter.cut(action);
-            report(self.pending.check_rejected(machine, handle, &writes, changed), out)?;
+            let fingerprint = || self.fingerprinter.plain(writes.iter().copied());
+            report(self.pending.check_rejected(machine, handle, &writes, changed, fingerprint), out)?;
         }
         for property in &program.action_properties {
             report(property.require(machine), out)?;

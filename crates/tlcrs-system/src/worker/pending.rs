@@ -9,6 +9,7 @@ use tlcrs_value::{Encoder, Kept, Value};
 
 use crate::caches::increments::Step;
 use crate::caches::invariants::InvariantChecker;
+use crate::caches::rejected::RejectedStates;
 use crate::caches::safe_steps::SafeSteps;
 use crate::caches::successors::{SuccessorCache, Writes};
 use crate::compiled::Compiled;
@@ -24,6 +25,7 @@ pub(super) struct PendingSuccessors<'s, 'p> {
     pub cache: SuccessorCache<'p>,
     safe_steps: SafeSteps<'s, 'p>,
     invariants: InvariantChecker<'s, 'p>,
+    rejected: RejectedStates<'p>,
     encoder: Encoder<'p>,
     variables: usize,
     parents: Vec<Parent>,
@@ -69,6 +71,7 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
             cache: SuccessorCache::new(&context.store.statistics),
             safe_steps: SafeSteps::new(plan),
             invariants: InvariantChecker::new(compiled, &plan.invariants),
+            rejected: RejectedStates::new(plan, &context.store.statistics),
             encoder: Encoder::new(context.run.heap, variables, plan.uses(Optimisations::INTERN)),
             variables,
             parents: Vec::new(),
@@ -224,6 +227,7 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
         handle: Handle,
         writes: &Writes<'v>,
         changed: u64,
+        fingerprint: impl FnOnce() -> u64,
     ) -> Result<(), Fault> {
         let (state, risk) = (machine.state(), self.safe_steps.risk(self.successors[handle.0 as usize].cached_step));
         let each = writes
@@ -231,8 +235,10 @@ impl<'s, 'p: 'v, 'v> PendingSuccessors<'s, 'p> {
             .map(|&(variable, new)| self.invariants.affected(variable, state[variable as usize], new, risk));
         let affected = each.fold(0, |affected, more| affected | more);
         if self.invariants.due(affected) != 0 {
-            let next = machine.next_state();
-            self.check_invariants(machine, next, (affected, Some(Step { before: state, changed })))?;
+            self.rejected.check(fingerprint, || {
+                let (next, due) = (machine.next_state(), (affected, Some(Step { before: state, changed })));
+                machine.in_state(next, |machine| self.invariants.check(machine, due, &mut self.meter))
+            })?;
             self.note_safe(machine, handle);
         }
         Ok(())
