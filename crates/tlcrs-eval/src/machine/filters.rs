@@ -70,7 +70,8 @@ impl Tests<'_, '_, '_> {
 }
 
 impl<'p: 'v, 'v> Machine<'p, 'v> {
-    /// A bit for each of up to 64 elements of a listed set, from `first` on, that may pass a filter or be an error in it.
+    /// A bit for each of up to 64 elements of a listed set, from `first` on, that may pass a filter or be an error
+    /// in it.
     pub fn passing(&mut self, Filter(filter): &Filter<'p>, set: Value<'v>, first: usize) -> Res<u64> {
         let frame = Frame::new(&mut self.arena, 0, &[]);
         self.passing_in(filter, set, first, frame)

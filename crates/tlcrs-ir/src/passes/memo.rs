@@ -23,7 +23,8 @@ struct Memos<'p> {
     holds: bool,
     /// The innermost memo around the expression in hand.
     enclosing: Option<Expr<'p>>,
-    /// The set that the nearest `\in` tests. A memo around a union or an IF elsewhere could hide an edit, as in `x' = x \cup {m}`.
+    /// The set that the nearest `\in` tests. A memo around a union or an IF elsewhere could hide an edit,
+    /// as in `x' = x \cup {m}`.
     operand: Option<Expr<'p>>,
 }
 

@@ -1,7 +1,8 @@
 //! The states outside the constraints in which the invariants have held.
 //!
 //! The seen-set has no such state, so its invariants would be checked again at each step that leads to it. Sound because
-//! the key is the fingerprint of the whole state, the invariants depend on nothing else, and a state is entered only if they hold.
+//! the key is the fingerprint of the whole state, the invariants depend on nothing else, and a state is entered
+//! only if they hold.
 
 use tlcrs_eval::{Cache, MISS, Statistics};
 use tlcrs_ir::Optimisations;
