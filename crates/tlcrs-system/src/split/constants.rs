@@ -145,6 +145,8 @@ impl<'p> Finder<'_, 'p> {
             ExprKind::Apply(Operator::Def(id), _) | ExprKind::Operator(Operator::Def(id)) | ExprKind::Lambda(id) => {
                 closed = through(id, &piece.env);
             }
+            // A function captures what the definitions in it mention, even those that it does not use.
+            ExprKind::Let(ref defs, _) => closed = defs.iter().all(|&id| through(id, &piece.env)),
             _ => {}
         }
         piece.expr.for_each_child(|child| closed = closed && deeper(|| self.is_closed(&piece.part(child), seen)));
