@@ -16,6 +16,7 @@ const LARGE: usize = 128 << 10;
 /// a page-table walk on every access, and goes back to the system as soon as it is dropped.
 pub(crate) struct Pages<T> {
     items: NonNull<[T]>,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it is held only to be dropped"))]
     allocation: Allocation<T>,
 }
 
