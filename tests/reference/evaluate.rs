@@ -178,6 +178,10 @@ impl<'m> Evaluator<'m> {
             }
             _ => return Err(Fault::Unlistable),
         };
+        // The parts after the infinite one are evaluated too, and may be an error.
+        let mut parts = Vec::new();
+        term.expr.for_each_child(|part| parts.push(term.part(part)));
+        parts.iter().try_for_each(|part| if_listable(self.value(part, step)).map(drop))?;
         part.map_or_else(|| error("a key outside the domain"), |part| self.reduce(&term.part(part), step))
     }
 
