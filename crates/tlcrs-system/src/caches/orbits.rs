@@ -7,7 +7,7 @@ use tlcrs_eval::{Context, Machine, State};
 use tlcrs_ir::Optimisations;
 use tlcrs_value::{Delta, Value, hash};
 
-use super::vectors::{Slot, Vectors};
+use super::vectors::{Slot, Vectors, add};
 use crate::symmetry::Symmetry;
 
 /// A fingerprint, and if it is wide, the rest of it.
@@ -63,7 +63,7 @@ impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
         if !std::mem::replace(&mut self.has_parent, true) {
             self.load(machine, state);
         }
-        self.sums.iter_mut().zip(&self.parent_sums).for_each(|(sum, own)| *sum = *own);
+        self.sums.copy_from_slice(&self.parent_sums);
         self.written.clear();
         for &(variable, value) in writes {
             let variable = variable as usize;
@@ -97,8 +97,7 @@ impl<'s, 'p: 'v, 'v> Orbits<'s, 'p> {
                 *own = (name, self.vectors.of_variable(machine, variable, value, None));
             }
             if self.viewed[variable] {
-                let terms = self.vectors.terms(own.1);
-                self.parent_sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = sum.wrapping_add(*term));
+                add(&mut self.parent_sums, self.vectors.terms(own.1), 1);
             }
         }
     }

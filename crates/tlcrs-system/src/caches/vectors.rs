@@ -42,8 +42,9 @@ pub(super) struct Vectors<'s, 'p> {
     stack: Vec<u64>,
 }
 
+/// Adds one vector to another, `sign` times.
 #[inline(always)]
-fn add(sums: &mut [u64], terms: &[u64], sign: u64) {
+pub(super) fn add(sums: &mut [u64], terms: &[u64], sign: u64) {
     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = sum.wrapping_add(term.wrapping_mul(sign)));
 }
 
